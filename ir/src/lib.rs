@@ -1,0 +1,49 @@
+//! The typed representation that the prover, the evaluator and the C emitter share.
+//!
+//! What can no longer occur here: generics, patterns, methods, iterators, implicit coercions, and side effects inside
+//! an expression. Everything that can fail is a [`Check`], made by the front end; no later pass works out for itself
+//! what could go wrong. The program is assumed to obey Rust's borrow rules, which rustc confirms.
+
+mod diagnostic;
+pub mod eval;
+mod expr;
+mod proof;
+mod source;
+mod stmt;
+mod ty;
+mod unit;
+mod value;
+mod walk;
+
+pub use diagnostic::*;
+pub use expr::*;
+pub use num_bigint::BigInt;
+pub use proof::*;
+pub use source::*;
+pub use stmt::*;
+pub use ty::*;
+pub use unit::*;
+pub use value::*;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub usize);
+    )*};
+}
+
+ids! {
+    /// An index into [`Unit::adts`].
+    AdtId,
+    /// An index into [`Unit::consts`].
+    ConstId,
+    /// An index into [`Unit::functions`].
+    FnId,
+    /// An index into [`Function::vars`].
+    VarId,
+    /// An index into [`Function::checks`].
+    CheckId,
+    /// Names a loop or a block, uniquely within its function.
+    Label,
+}

@@ -1,0 +1,264 @@
+//! Types. All are concrete: each instance of a generic item is an item of its own.
+
+use crate::{AdtId, BigInt, Path, Pos, Unit};
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct IntTy {
+    pub signed: bool,
+    pub bits: u32,
+    /// `usize` or `isize`; `bits` is then the target's pointer width.
+    pub pointer_sized: bool,
+}
+
+impl IntTy {
+    pub const U8: IntTy = IntTy::new(false, 8);
+    pub const U32: IntTy = IntTy::new(false, 32);
+    pub const I32: IntTy = IntTy::new(true, 32);
+
+    pub const fn new(signed: bool, bits: u32) -> IntTy {
+        IntTy { signed, bits, pointer_sized: false }
+    }
+
+    pub fn min_value(self) -> BigInt {
+        if self.signed { -(BigInt::from(1) << (self.bits - 1)) } else { BigInt::ZERO }
+    }
+
+    pub fn max_value(self) -> BigInt {
+        (BigInt::from(1) << (self.bits - u32::from(self.signed))) - 1
+    }
+
+    pub fn contains(self, value: &BigInt) -> bool {
+        self.min_value() <= *value && *value <= self.max_value()
+    }
+
+    /// The value of this type that is congruent to `value`, as `as` gives it.
+    pub fn wrap(self, value: &BigInt) -> BigInt {
+        ((value - self.min_value()) & ((BigInt::from(1) << self.bits) - 1)) + self.min_value()
+    }
+}
+
+impl fmt::Display for IntTy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.signed { 'i' } else { 'u' };
+        if self.pointer_sized { write!(f, "{sign}size") } else { write!(f, "{sign}{}", self.bits) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FloatTy {
+    F32,
+    F64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mutability {
+    Shared,
+    Mutable,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ty {
+    Bool,
+    Int(IntTy),
+    /// The unbounded `int`. It occurs in the conditions of checks, in measures and in spec functions alone.
+    Exact,
+    Float(FloatTy),
+    /// A Unicode scalar value, handled as an integer in `0..=0x10FFFF`.
+    Char,
+    /// The empty tuple also stands for `!`.
+    Tuple(Arc<[Ty]>),
+    Array(Arc<Ty>, u64),
+    /// Unsized: the type of a place, never of a variable.
+    Slice(Arc<Ty>),
+    /// Like `Slice` of `u8`, holding UTF-8.
+    Str,
+    Vec(Arc<Ty>),
+    Ref(Mutability, Arc<Ty>),
+    Adt(AdtId),
+    /// Parameters and result.
+    FnPtr(Arc<[Ty]>, Arc<Ty>),
+}
+
+static BYTE: Ty = Ty::Int(IntTy::U8);
+
+impl Ty {
+    pub fn unit() -> Ty {
+        Ty::Tuple(Arc::new([]))
+    }
+
+    pub fn is_unit(&self) -> bool {
+        matches!(self, Ty::Tuple(fields) if fields.is_empty())
+    }
+
+    pub fn int(&self) -> Option<IntTy> {
+        if let Ty::Int(int) = self { Some(*int) } else { None }
+    }
+
+    /// Whether values are integers: machine integers, `int` and `char`.
+    pub fn is_integer(&self) -> bool {
+        matches!(self, Ty::Int(_) | Ty::Exact | Ty::Char)
+    }
+
+    /// The least and greatest value of a machine integer or `char`.
+    pub fn range(&self) -> Option<(BigInt, BigInt)> {
+        match self {
+            Ty::Int(int) => Some((int.min_value(), int.max_value())),
+            Ty::Char => Some((BigInt::ZERO, u32::from(char::MAX).into())),
+            _ => None,
+        }
+    }
+
+    /// The element type of a sequence: an array, slice, `str` or `Vec`.
+    pub fn element(&self) -> Option<&Ty> {
+        match self {
+            Ty::Array(element, _) | Ty::Slice(element) | Ty::Vec(element) => Some(element),
+            Ty::Str => Some(&BYTE),
+            _ => None,
+        }
+    }
+
+    pub fn pointee(&self) -> Option<&Ty> {
+        if let Ty::Ref(_, pointee) = self { Some(pointee) } else { None }
+    }
+
+    pub fn borrowed(self, mutability: Mutability) -> Ty {
+        Ty::Ref(mutability, Arc::new(self))
+    }
+}
+
+/// A struct (one variant) or an enum. No type contains itself, even behind a reference or a `Vec`.
+#[derive(Clone, Debug)]
+pub struct Adt {
+    pub path: Path,
+    pub origin: Origin,
+    /// The type of an enum's tag: its `#[repr]`, or else the narrowest that holds every discriminant.
+    /// `None` for a struct.
+    pub tag: Option<IntTy>,
+    /// Never empty.
+    pub variants: Vec<Variant>,
+    pub docs: Vec<String>,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Declared in the unit whose source has this index in `Unit::sources`; 0 is this unit.
+    Unit(u32),
+    /// `None`, then `Some`.
+    Option,
+    /// `Ok`, then `Err`.
+    Result,
+    /// Another type of `core`, such as `Ordering` or the field-less `TryFromIntError`; `path` names it.
+    Core,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: String,
+    pub discriminant: BigInt,
+    pub fields: Vec<Field>,
+    pub docs: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// A positional field is named by its number.
+    pub name: String,
+    pub ty: Ty,
+    pub docs: Vec<String>,
+}
+
+impl Unit {
+    pub fn usize(&self) -> IntTy {
+        IntTy { signed: false, bits: self.pointer_bits, pointer_sized: true }
+    }
+
+    /// The types of the fields of a tuple, or of one variant of a struct or enum.
+    pub fn fields<'a>(&'a self, ty: &'a Ty, variant: usize) -> Vec<&'a Ty> {
+        match ty {
+            Ty::Tuple(fields) => fields.iter().collect(),
+            Ty::Adt(id) => self.adts[id.0].variants[variant].fields.iter().map(|field| &field.ty).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether `test` holds of `ty` or of a type stored in it. References are not followed.
+    pub fn holds(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool) -> bool {
+        test(ty)
+            || match ty {
+                Ty::Tuple(fields) => fields.iter().any(|field| self.holds(field, test)),
+                Ty::Array(element, _) | Ty::Slice(element) | Ty::Vec(element) => self.holds(element, test),
+                Ty::Adt(id) => {
+                    let mut fields = self.adts[id.0].variants.iter().flat_map(|variant| &variant.fields);
+                    fields.any(|field| self.holds(&field.ty, test))
+                }
+                _ => false,
+            }
+    }
+
+    /// Whether a value owns a `Vec`, so that it is moved and freed, not copied.
+    pub fn owns_heap(&self, ty: &Ty) -> bool {
+        self.holds(ty, &|part| matches!(part, Ty::Vec(_)))
+    }
+
+    /// Whether something can be changed through a value of this type.
+    pub fn holds_mutable_borrow(&self, ty: &Ty) -> bool {
+        self.holds(ty, &|part| matches!(part, Ty::Ref(Mutability::Mutable, _)))
+    }
+
+    /// A size in bytes that no layout of `ty`, in Rust or in C, can be below.
+    pub fn min_size(&self, ty: &Ty) -> u64 {
+        let sum = |variant: usize| -> u64 {
+            self.fields(ty, variant).into_iter().fold(0, |size, field| size.saturating_add(self.min_size(field)))
+        };
+        match ty {
+            Ty::Bool => 1,
+            Ty::Int(int) => u64::from(int.bits / 8),
+            Ty::Char | Ty::Float(FloatTy::F32) => 4,
+            Ty::Float(FloatTy::F64) => 8,
+            Ty::Exact | Ty::Slice(_) | Ty::Str => 0,
+            Ty::Vec(_) | Ty::Ref(..) | Ty::FnPtr(..) => u64::from(self.pointer_bits / 8),
+            Ty::Array(element, len) => self.min_size(element).saturating_mul(*len),
+            Ty::Tuple(_) => sum(0),
+            Ty::Adt(id) => {
+                let variants = self.adts[id.0].variants.len();
+                (0..variants).map(sum).fold(u64::from(variants > 1), u64::max)
+            }
+        }
+    }
+
+    /// The most elements that a slice or `Vec` of `element` can have.
+    pub fn max_len(&self, element: &Ty) -> BigInt {
+        match self.min_size(element) {
+            0 => self.usize().max_value(),
+            size => (self.usize().max_value() >> 1u32) / size,
+        }
+    }
+
+    /// The type as Rust spells it, without module paths.
+    pub fn type_name(&self, ty: &Ty) -> String {
+        let list =
+            |types: &[Ty]| -> String { types.iter().map(|ty| self.type_name(ty)).collect::<Vec<_>>().join(", ") };
+        match ty {
+            Ty::Bool => "bool".into(),
+            Ty::Int(int) => int.to_string(),
+            Ty::Exact => "int".into(),
+            Ty::Float(FloatTy::F32) => "f32".into(),
+            Ty::Float(FloatTy::F64) => "f64".into(),
+            Ty::Char => "char".into(),
+            Ty::Str => "str".into(),
+            Ty::Tuple(fields) if fields.len() == 1 => format!("({},)", list(fields)),
+            Ty::Tuple(fields) => format!("({})", list(fields)),
+            Ty::Array(element, len) => format!("[{}; {len}]", self.type_name(element)),
+            Ty::Slice(element) => format!("[{}]", self.type_name(element)),
+            Ty::Vec(element) => format!("Vec<{}>", self.type_name(element)),
+            Ty::Ref(Mutability::Shared, pointee) => format!("&{}", self.type_name(pointee)),
+            Ty::Ref(Mutability::Mutable, pointee) => format!("&mut {}", self.type_name(pointee)),
+            Ty::Adt(id) => self.adts[id.0].path.last().map(|last| self.segment_name(last)).unwrap_or_default(),
+            Ty::FnPtr(params, result) if result.is_unit() => format!("fn({})", list(params)),
+            Ty::FnPtr(params, result) => format!("fn({}) -> {}", list(params), self.type_name(result)),
+        }
+    }
+}

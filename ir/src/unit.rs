@@ -1,0 +1,223 @@
+//! A unit, which is one macro invocation, and its items.
+
+use crate::{Adt, Block, Check, Expr, FnId, Pos, Source, Ty, Value, VarId};
+
+#[derive(Clone, Debug, Default)]
+pub struct Unit {
+    /// The module's or function's name; for a block, that of its first item.
+    pub name: String,
+    pub docs: Vec<String>,
+    pub pos: Pos,
+    /// The unit's own source, then one for each unit that it imports.
+    pub sources: Vec<Source>,
+    pub pointer_bits: u32,
+    /// Anything unproven is an error.
+    pub strict: bool,
+    /// Calls inside the unit check `requires` even where they are proven.
+    pub defensive: bool,
+    pub adts: Vec<Adt>,
+    pub consts: Vec<Const>,
+    pub functions: Vec<Function>,
+}
+
+/// An item's name with the modules, and for a method the type, around it. The unit's own module comes first.
+pub type Path = Vec<Segment>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Segment {
+    /// Without any `r#`.
+    pub name: String,
+    pub args: Vec<GenericArg>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GenericArg {
+    Type(Ty),
+    Const(Value),
+}
+
+#[derive(Clone, Debug)]
+pub struct Const {
+    /// Empty for a borrowed literal such as `&[1, 2]`, which lives as long as the program.
+    pub path: Path,
+    pub ty: Ty,
+    /// It owns no heap but empty `Vec`s.
+    pub value: Value,
+    pub public: bool,
+    pub docs: Vec<String>,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub path: Path,
+    pub docs: Vec<String>,
+    /// The function's name in the source.
+    pub pos: Pos,
+    pub access: Access,
+    pub annotations: Annotations,
+    pub vars: Vec<Var>,
+    /// A parameter that holds a mutable borrow is never changed itself, so `ensures` can read through it.
+    pub params: Vec<VarId>,
+    /// Has the return type. Only `ensures` names it.
+    pub result: VarId,
+    pub checks: Vec<CheckInfo>,
+    /// One for each conjunct, struct invariants first.
+    pub requires: Vec<Check>,
+    /// One for each conjunct. They name `result`, `Old` parameters, and parameters that hold a mutable borrow.
+    pub ensures: Vec<Check>,
+    /// Has a `#[decreases]`, which is checks in its body.
+    pub has_measure: bool,
+    pub body: Body,
+}
+
+/// Who can call a function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Access {
+    /// Only this unit's direct calls, which are all in view, and pointers that the unit makes to it.
+    #[default]
+    Internal,
+    /// Anyone, through an entry that checks the `requires`.
+    Entry,
+    /// A second copy of an internal function, with an entry for plain Rust inside the unit's module, such as its
+    /// tests. It is left out of the header and the report, and nothing in it needs to be proven.
+    Twin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Body {
+    /// Not lowered: the front end is still at work, or has reported an error.
+    #[default]
+    Missing,
+    Code(Block),
+    /// A spec function. If it is recursive, its definition means nothing until `termination` is proven, which must be
+    /// done without assuming the definitions of the functions in its cycle.
+    Spec {
+        value: Expr,
+        termination: Vec<Check>,
+    },
+    /// Existing C, by its symbol. Its `ensures` are checked after each call.
+    Foreign(String),
+    /// An entry of another unit, which vouches for the `ensures`. `hash` tells that unit's symbols from all others.
+    /// `checks` describes the contract alone, and is not part of this unit's report.
+    Imported {
+        hash: String,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Annotations {
+    /// `#[panics(never)]`
+    pub never_panics: Option<Pos>,
+    /// `#[mem(no_alloc)]`
+    pub no_alloc: Option<Pos>,
+    /// `#[caps(..)]`, with the foreign functions that may be reached.
+    pub caps: Option<(Pos, Vec<FnId>)>,
+    /// `#[terminates]`
+    pub terminates: Option<Pos>,
+    /// Each `#[example(..)]`, as an internal function with no parameters that returns whether it holds.
+    pub examples: Vec<FnId>,
+    /// The function is such an example, or computes a constant: it is run while compiling, not proven or emitted.
+    pub compile_time: bool,
+    /// `#[unchecked_entry]`: a second entry, with `_unchecked` after its name, skips the `requires`.
+    pub unchecked_entry: bool,
+    /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.
+    pub inline: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Var {
+    /// Not unique: Rust shadows. A temporary is named for what it holds.
+    pub name: String,
+    pub ty: Ty,
+    /// Made by the front end, so the source does not know its name.
+    pub temporary: bool,
+    pub pos: Pos,
+}
+
+/// What the report and a trap say of an obligation.
+#[derive(Clone, Debug)]
+pub struct CheckInfo {
+    pub kind: CheckKind,
+    /// The clause or the operation; for a `CallSite`, the call.
+    pub pos: Pos,
+    /// The source text of the clause or operation; for a `CallSite`, of the callee's clause.
+    pub text: String,
+    /// For a direct `CallSite`: the callee, and the index of the clause in its `requires`.
+    pub callee: Option<(FnId, usize)>,
+    /// The message of a `panic!` or `assert!`, or what else there is to say of a failure.
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CheckKind {
+    Requires,
+    Ensures,
+    CallSite,
+    Invariant,
+    Decreases,
+    Assert,
+    Bounds,
+    Overflow,
+    Division,
+    Shift,
+    Panic,
+}
+
+impl CheckKind {
+    /// The `clause` field of `discharge.json`.
+    pub fn name(self) -> &'static str {
+        match self {
+            CheckKind::Requires => "requires",
+            CheckKind::Ensures => "ensures",
+            CheckKind::CallSite => "call_site",
+            CheckKind::Invariant => "invariant",
+            CheckKind::Decreases => "decreases",
+            CheckKind::Assert => "assert",
+            CheckKind::Bounds => "bounds",
+            CheckKind::Overflow => "overflow",
+            CheckKind::Division => "division",
+            CheckKind::Shift => "shift",
+            CheckKind::Panic => "panic",
+        }
+    }
+}
+
+impl Function {
+    pub fn var(&self, id: VarId) -> Expr {
+        Expr::new(crate::ExprKind::Var(id), self.vars[id.0].ty.clone())
+    }
+
+    pub fn return_type(&self) -> &Ty {
+        &self.vars[self.result.0].ty
+    }
+}
+
+impl Unit {
+    pub fn function_ids(&self) -> impl Iterator<Item = FnId> + use<> {
+        (0..self.functions.len()).map(FnId)
+    }
+
+    pub fn text(&self, pos: Pos) -> String {
+        self.sources.get(pos.file as usize).map(|source| source.text(pos)).unwrap_or_default()
+    }
+
+    /// As in `uart::Ring<4>::push`.
+    pub fn path_name(&self, path: &[Segment]) -> String {
+        path.iter().map(|segment| self.segment_name(segment)).collect::<Vec<_>>().join("::")
+    }
+
+    pub fn segment_name(&self, segment: &Segment) -> String {
+        let name = |arg: &GenericArg| -> String {
+            match arg {
+                GenericArg::Type(ty) => self.type_name(ty),
+                GenericArg::Const(Value::Int(value)) => value.to_string(),
+                GenericArg::Const(value) => (*value == Value::Bool(true)).to_string(),
+            }
+        };
+        if segment.args.is_empty() {
+            return segment.name.clone();
+        }
+        format!("{}<{}>", segment.name, segment.args.iter().map(name).collect::<Vec<_>>().join(", "))
+    }
+}

@@ -1,0 +1,267 @@
+//! Traversals, and the questions that they answer.
+
+use crate::*;
+use std::collections::BTreeSet;
+
+impl Expr {
+    /// The same node over other operands, which `f` makes from the present ones, left to right.
+    pub fn map(&self, f: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+        use ExprKind::*;
+        let kind = match &self.kind {
+            Bool(_) | Int(..) | Float(_) | Bytes(_) | Var(_) | Const(_) | FnPtr(_) | Old(_) => return self.clone(),
+            Deref(a) => Deref(f(a)),
+            Borrow(a) => Borrow(f(a)),
+            Field { base, variant, field } => Field { base: f(base), variant: *variant, field: *field },
+            Index(a, b) => Index(f(a), f(b)),
+            Window { base, start, len } => Window { base: f(base), start: f(start), len: f(len) },
+            Len(a) => Len(f(a)),
+            IsVariant(a, variant) => IsVariant(f(a), *variant),
+            Record(variant, fields) => Record(*variant, fields.iter().map(f).collect()),
+            Array(elements) => Array(elements.iter().map(f).collect()),
+            Repeat(a) => Repeat(f(a)),
+            Unary(op, a) => Unary(*op, f(a)),
+            Binary(op, overflow, a, b) => Binary(*op, *overflow, f(a), f(b)),
+            Compare(op, a, b) => Compare(*op, f(a), f(b)),
+            Fits(a, int) => Fits(f(a), *int),
+            Cast(overflow, a) => Cast(*overflow, f(a)),
+            Not(a) => Not(f(a)),
+            And(a, b) => And(f(a), f(b)),
+            Or(a, b) => Or(f(a), f(b)),
+            If(a, b, c) => If(f(a), f(b), f(c)),
+            Guard(a, b) => Guard(f(a), f(b)),
+            Defined(a) => Defined(f(a)),
+            SpecCall(callee, args) => SpecCall(*callee, args.iter().map(f).collect()),
+            Permutation(a, b) => Permutation(f(a), f(b)),
+            Quantifier(old) => {
+                let mut binder = |old: &Binder| -> Binder {
+                    Binder { var: old.var, low: old.low.as_ref().map(&mut *f), high: old.high.as_ref().map(&mut *f) }
+                };
+                let binders = old.binders.iter().map(&mut binder).collect();
+                Quantifier(crate::Quantifier { all: old.all, binders, body: f(&old.body) })
+            }
+        };
+        Expr::new(kind, self.ty.clone())
+    }
+
+    /// The operands, left to right.
+    pub fn operands(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match &self.kind {
+            Bool(_) | Int(..) | Float(_) | Bytes(_) | Var(_) | Const(_) | FnPtr(_) | Old(_) => Vec::new(),
+            Deref(a) | Borrow(a) | Field { base: a, .. } | Len(a) | IsVariant(a, _) | Repeat(a) => vec![a],
+            Unary(_, a) | Fits(a, _) | Cast(_, a) | Not(a) | Defined(a) => vec![a],
+            Index(a, b) | Binary(_, _, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => vec![a, b],
+            Guard(a, b) | Permutation(a, b) => vec![a, b],
+            Window { base: a, start: b, len: c } | If(a, b, c) => vec![a, b, c],
+            Record(_, all) | Array(all) | SpecCall(_, all) => all.iter().collect(),
+            Quantifier(quantifier) => {
+                let bounds = quantifier.binders.iter().flat_map(|binder| binder.low.iter().chain(&binder.high));
+                bounds.chain([&quantifier.body]).collect()
+            }
+        }
+    }
+
+    /// Whether `test` holds of this node or one below it.
+    pub fn any(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+        test(self) || self.operands().into_iter().any(|operand| operand.any(test))
+    }
+
+    /// Calls `f` on this node, then on those below it.
+    pub fn visit<'a>(&'a self, f: &mut dyn FnMut(&'a Expr)) {
+        f(self);
+        for operand in self.operands() {
+            operand.visit(f);
+        }
+    }
+
+    pub fn mentions(&self, var: VarId) -> bool {
+        self.any(&mut |node| node.kind == ExprKind::Var(var))
+    }
+}
+
+impl MemoryOp {
+    pub fn operands(&self) -> Vec<&Expr> {
+        use MemoryOp::*;
+        match self {
+            Reverse(a) | Clone(_, a) => vec![a],
+            Swap(a, b) | Fill(a, b) | Copy(a, b) | Reserve(a, b) | Push(a, b) | Extend(a, b) | Truncate(a, b) => {
+                vec![a, b]
+            }
+            PushRepeated(a, b, c) => vec![a, b, c],
+        }
+    }
+
+    /// The places that it changes.
+    pub fn targets(&self) -> Vec<&Expr> {
+        match self {
+            MemoryOp::Swap(a, b) => vec![a, b],
+            MemoryOp::Clone(..) => Vec::new(),
+            _ => vec![self.operands()[0]],
+        }
+    }
+}
+
+impl Stmt {
+    /// The blocks directly inside it.
+    pub fn blocks(&self) -> Vec<&Block> {
+        match &self.kind {
+            StmtKind::If(_, then, otherwise) => vec![then, otherwise],
+            StmtKind::Block(_, block) => vec![block],
+            StmtKind::Loop(repeat) => match &repeat.head {
+                LoopHead::While(before, _) => vec![before, &repeat.body],
+                LoopHead::Range(_) => vec![&repeat.body],
+            },
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its own expressions, a loop's clauses too, but not those of the blocks inside it.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StmtKind::Let(_, value) => value.iter().collect(),
+            StmtKind::Assign(place, value) => vec![place, value],
+            StmtKind::Check(check) => vec![&check.condition],
+            StmtKind::Call { callee: Callee::Pointer(target, _), args, .. } => {
+                [target].into_iter().chain(args).collect()
+            }
+            StmtKind::Call { args, .. } => args.iter().collect(),
+            StmtKind::Memory(op) => op.operands(),
+            StmtKind::If(value, ..) | StmtKind::Return(value) => vec![value],
+            StmtKind::Loop(repeat) => {
+                let head = match &repeat.head {
+                    LoopHead::While(_, condition) => vec![condition],
+                    LoopHead::Range(range) => vec![&range.low, &range.high, &range.step],
+                };
+                let invariants = repeat.invariants.iter().map(|check| &check.condition);
+                invariants.chain(repeat.measure.iter().map(|measure| &measure.value)).chain(head).collect()
+            }
+            StmtKind::Block(..) | StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Unreachable => Vec::new(),
+        }
+    }
+
+    /// Calls `f` on this statement, then on those inside it.
+    pub fn visit<'a>(&'a self, f: &mut dyn FnMut(&'a Stmt)) {
+        f(self);
+        for stmt in self.blocks().into_iter().flatten() {
+            stmt.visit(f);
+        }
+    }
+}
+
+impl Function {
+    /// Calls `f` on every statement, in order.
+    pub fn visit<'a>(&'a self, f: &mut dyn FnMut(&'a Stmt)) {
+        if let Body::Code(block) = &self.body {
+            block.iter().for_each(|stmt| stmt.visit(f));
+        }
+    }
+
+    /// Calls `f` on every expression node of the contract and the body.
+    pub fn visit_exprs<'a>(&'a self, f: &mut dyn FnMut(&'a Expr)) {
+        self.requires.iter().chain(&self.ensures).for_each(|check| check.condition.visit(f));
+        if let Body::Spec { value, .. } = &self.body {
+            value.visit(f);
+        }
+        self.visit(&mut |stmt| stmt.exprs().into_iter().for_each(|expr| expr.visit(f)));
+    }
+
+    /// The functions that it calls, takes a pointer to, or names in a clause.
+    pub fn references(&self) -> BTreeSet<FnId> {
+        let mut found = BTreeSet::new();
+        self.visit(&mut |stmt| {
+            if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
+                found.insert(callee);
+            }
+        });
+        self.visit_exprs(&mut |expr| {
+            if let ExprKind::FnPtr(callee) | ExprKind::SpecCall(callee, _) = expr.kind {
+                found.insert(callee);
+            }
+        });
+        found
+    }
+}
+
+impl Unit {
+    /// Whether a clause can be evaluated at run time: every quantifier in it, and in the spec functions that it
+    /// reaches, has its bounds. One that cannot has no code, so it is true only if it is proven.
+    pub fn is_checkable(&self, clause: &Expr) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![clause];
+        let mut bounded = true;
+        while let Some(expr) = pending.pop() {
+            expr.visit(&mut |node| match &node.kind {
+                ExprKind::Quantifier(quantifier) => {
+                    bounded &= quantifier.binders.iter().all(|binder| binder.low.is_some() && binder.high.is_some());
+                }
+                ExprKind::SpecCall(callee, _) if seen.insert(*callee) => {
+                    if let Body::Spec { value, .. } = &self.functions[callee.0].body {
+                        pending.push(value);
+                    }
+                }
+                _ => {}
+            });
+        }
+        bounded
+    }
+
+    /// The functions to which the unit makes a pointer, in code or in a constant.
+    pub fn pointer_targets(&self) -> BTreeSet<FnId> {
+        fn collect(value: &Value, found: &mut BTreeSet<FnId>) {
+            match value {
+                Value::Fn(target) => _ = found.insert(*target),
+                Value::Record(_, parts) | Value::Seq(parts) => parts.iter().for_each(|part| collect(part, found)),
+                Value::Ref(pointee) => collect(pointee, found),
+                Value::Bool(_) | Value::Int(_) | Value::Float(_) => {}
+            }
+        }
+        let mut found = BTreeSet::new();
+        self.consts.iter().for_each(|constant| collect(&constant.value, &mut found));
+        for function in &self.functions {
+            function.visit_exprs(&mut |expr| {
+                if let ExprKind::FnPtr(target) = expr.kind {
+                    found.insert(target);
+                }
+            });
+        }
+        found
+    }
+
+    /// The strongly connected components of [`Function::references`], callees before their callers.
+    pub fn components(&self) -> Vec<Vec<FnId>> {
+        components(&self.functions.iter().map(Function::references).collect::<Vec<_>>())
+    }
+}
+
+/// The strongly connected components of a call graph, callees first. Kosaraju's method, with no recursion.
+pub fn components(callees: &[BTreeSet<FnId>]) -> Vec<Vec<FnId>> {
+    let mut callers = vec![BTreeSet::new(); callees.len()];
+    for (caller, called) in callees.iter().enumerate() {
+        called.iter().for_each(|callee| _ = callers[callee.0].insert(FnId(caller)));
+    }
+    let mut seen = vec![false; callees.len()];
+    let order: Vec<FnId> = (0..callees.len()).flat_map(|root| post_order(&callers, FnId(root), &mut seen)).collect();
+    seen.fill(false);
+    let found = order.into_iter().rev().map(|root| post_order(callees, root, &mut seen));
+    found.filter(|component| !component.is_empty()).collect()
+}
+
+/// The nodes that `root` reaches and that were not yet `seen`, each after those it leads to.
+fn post_order(edges: &[BTreeSet<FnId>], root: FnId, seen: &mut [bool]) -> Vec<FnId> {
+    let mut order = Vec::new();
+    let mut stack = Vec::new();
+    if !std::mem::replace(&mut seen[root.0], true) {
+        stack.push((root, edges[root.0].iter()));
+    }
+    while let Some((node, rest)) = stack.last_mut() {
+        match rest.next() {
+            Some(next) if !std::mem::replace(&mut seen[next.0], true) => stack.push((*next, edges[next.0].iter())),
+            Some(_) => {}
+            None => {
+                order.push(*node);
+                stack.pop();
+            }
+        }
+    }
+    order
+}

@@ -1,0 +1,53 @@
+//! From the IR and its verdicts to C, and the build of that C.
+//!
+//! # The boundary to Rust
+//!
+//! In memory, scalars are as in Rust, and a `char` is a `u32`. An array is its elements. A tuple or struct is a C struct
+//! of its fields in order. An enum is its tag, holding the discriminant, and if any variant has fields, a struct of the
+//! tag and a union of one struct for each such variant. A reference to a slice or `str` is `{pointer, length}`, any
+//! other a pointer; a `Vec` is `{pointer, length, capacity}`, and owns nothing while its capacity is 0. A `fn` pointer
+//! is `{call, context}`. Types of size 0, and fields, parameters and results of such types, do not exist in C.
+//!
+//! The glue is compiled for Rust callers alone. It includes the unit's source, and defines `stp_<hash>_f<n>` for each
+//! function `n` with an entry or a pointer to it, and `stp_<hash>_u<n>` for an unchecked entry. These take and return
+//! by value integers up to 64 bits, floats, `bool`, `char` and thin references. A slice or `str` reference parameter
+//! is two, pointer and length. Any other parameter is a pointer to the value, which the callee then owns; any other
+//! result is written through a last parameter.
+//!
+//! A `fn` pointer's `call` takes `context`, then its arguments as the glue does. For a function `n` of the unit,
+//! `call` is `stp_<hash>_p<n>` and `context` is null.
+//!
+//! Rust defines `stp_<hash>_trap(const char *message, size_t len)`, which does not return, and, if `Output::allocates`,
+//! `void *stp_<hash>_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align)`, which allocates when
+//! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out.
+
+use stipula_ir::{Proof, Unit};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Tells this unit's symbols from all others in a Rust program. It occurs in the glue alone.
+    pub hash: String,
+    pub line_directives: bool,
+    /// Keeps every check, and says so loudly if a proven one fails.
+    pub audit: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    /// The files' name, before `.c` and `.h`.
+    pub stem: String,
+    pub source: String,
+    pub header: String,
+    pub glue: String,
+    /// The code needs the heap, for a `Vec` or for a run-time check.
+    pub allocates: bool,
+}
+
+/// The name and text of each runtime header that the generated code includes.
+pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
+    &[]
+}
+
+pub fn emit(_unit: &Unit, _proof: &Proof, _options: &Options) -> Output {
+    Output::default()
+}
