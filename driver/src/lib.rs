@@ -1,17 +1,33 @@
 //! The options, and the one function that lists the passes. It serves the macro and the tool.
 
-use stipula_discharge::solver::Solvers;
-use stipula_ir::{Diagnostic, Proof};
+pub mod environment;
+pub mod files;
+pub mod report;
 
+use std::path::PathBuf;
+use stipula_discharge::solver::Solvers;
+use stipula_ir::{Diagnostic, Proof, Unit};
+
+pub use environment::Environment;
 pub use stipula_discharge as discharge;
 pub use stipula_frontend as frontend;
+pub use stipula_ir as ir;
 pub use stipula_transpiler as transpiler;
+
+/// The passes recurse over the program. Untouched pages of a stack cost nothing.
+const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Default)]
 pub struct Options {
     pub frontend: frontend::Settings,
     /// `None` stops after the proofs.
     pub emit: Option<transpiler::Options>,
+    /// The proof lock to use, if that file exists.
+    pub lock: Option<PathBuf>,
+    /// Gives the unit's part of a new proof lock.
+    pub record_lock: bool,
+    /// Checks that the front end's output is well formed. A fault there is ours, so users' builds skip this.
+    pub validate: bool,
 }
 
 /// All that is known of a unit. After an error, the later parts are empty.
@@ -20,21 +36,42 @@ pub struct Compiled {
     pub front: frontend::Output,
     pub diagnostics: Vec<Diagnostic>,
     pub proof: Proof,
-    /// The content of `discharge.json`.
+    /// The content of `discharge.json`. It is null after an error in the front end, and whole after any later one.
     pub report: serde_json::Value,
     pub c: Option<transpiler::Output>,
 }
 
+impl Compiled {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
 pub fn compile(input: &frontend::Input, options: &Options, solvers: &Solvers) -> Compiled {
+    // Inside rustc, tokens work only on the thread that was handed them.
     let mut front = frontend::read(input, &options.frontend);
     let diagnostics = std::mem::take(&mut front.diagnostics);
     let mut compiled =
         Compiled { front, diagnostics, proof: Proof::default(), report: serde_json::Value::Null, c: None };
-    if compiled.diagnostics.iter().any(Diagnostic::is_error) {
+    if compiled.has_errors() {
         return compiled;
     }
-    let unit = &compiled.front.unit;
-    compiled.proof = discharge::prove(unit, solvers);
-    compiled.c = options.emit.as_ref().map(|options| transpiler::emit(unit, &compiled.proof, options));
+    let unit: &Unit = &compiled.front.unit;
+    let emit = options.emit.as_ref();
+    (compiled.proof, compiled.c) = on_large_stack(|| {
+        let proof = discharge::prove(unit, solvers);
+        let c = emit.map(|options| transpiler::emit(unit, &proof, options));
+        (proof, c)
+    });
+    compiled.report = report::assemble(Vec::new(), Default::default());
     compiled
+}
+
+/// Runs `work` on a thread whose stack holds the deepest program that the front end accepts.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("stipula".into()).stack_size(STACK_BYTES);
+        let running = thread.spawn_scoped(scope, work).expect("the system has no room for another thread");
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
