@@ -12,14 +12,12 @@ const CACHE: &str = "STIPULA_CACHE";
 const OUT: &str = "STIPULA_OUT";
 const AUDIT: &str = "STIPULA_AUDIT";
 const IGNORE_LOCKS: &str = "STIPULA_IGNORE_LOCKS";
-const RECORD_LOCK: &str = "STIPULA_RECORD_LOCK";
 const LINE_DIRECTIVES: &str = "STIPULA_LINE_DIRECTIVES";
 const STRICT: &str = "STIPULA_STRICT";
 const LEVEL: &str = "STIPULA_LEVEL";
 
 /// Every variable that a build depends on.
-pub const VARIABLES: [&str; 11] =
-    [PROVE, BUDGET, Z3, CACHE, OUT, AUDIT, IGNORE_LOCKS, RECORD_LOCK, LINE_DIRECTIVES, STRICT, LEVEL];
+pub const VARIABLES: [&str; 10] = [PROVE, BUDGET, Z3, CACHE, OUT, AUDIT, IGNORE_LOCKS, LINE_DIRECTIVES, STRICT, LEVEL];
 
 pub const LEVELS: [&str; 5] = ["scalar", "contracts", "loop", "array", "builtin"];
 
@@ -41,8 +39,6 @@ pub struct Environment {
     pub out: Option<PathBuf>,
     pub audit: bool,
     pub ignore_locks: bool,
-    /// Proves without any lock, and leaves each unit's part of a new one among its files.
-    pub record_lock: bool,
     pub line_directives: Option<bool>,
     pub strict: bool,
     pub level: Option<String>,
@@ -66,7 +62,6 @@ impl Environment {
             out: get(OUT).map(PathBuf::from),
             audit: switch(AUDIT)? == Some(true),
             ignore_locks: switch(IGNORE_LOCKS)? == Some(true),
-            record_lock: switch(RECORD_LOCK)? == Some(true),
             line_directives: switch(LINE_DIRECTIVES)?,
             strict: switch(STRICT)? == Some(true),
             level: text(LEVEL).map(|value| parse_level(&value).map_err(about(LEVEL))).transpose()?,
@@ -86,7 +81,6 @@ impl Environment {
             (OUT, path(&self.out)),
             (AUDIT, flag(self.audit)),
             (IGNORE_LOCKS, flag(self.ignore_locks)),
-            (RECORD_LOCK, flag(self.record_lock)),
             (LINE_DIRECTIVES, switch(self.line_directives)),
             (STRICT, flag(self.strict)),
             (LEVEL, self.level.clone().map(OsString::from)),
@@ -114,8 +108,7 @@ impl Environment {
                 ..Default::default()
             },
             emit: Some(transpiler::Options { line_directives, audit: self.audit, ..Default::default() }),
-            lock: package.filter(|_| !self.ignore_locks && !self.record_lock).map(|folder| folder.join(LOCK_FILE)),
-            record_lock: self.record_lock,
+            lock: package.filter(|_| !self.ignore_locks).map(|folder| folder.join(LOCK_FILE)),
             validate: false,
         }
     }

@@ -24,8 +24,6 @@ pub struct Options {
     pub emit: Option<transpiler::Options>,
     /// The proof lock to use, if that file exists.
     pub lock: Option<PathBuf>,
-    /// Gives the unit's part of a new proof lock.
-    pub record_lock: bool,
     /// Checks that the front end's output is well formed. A fault there is ours, so users' builds skip this.
     pub validate: bool,
 }
@@ -49,7 +47,11 @@ impl Compiled {
 
 pub fn compile(input: &frontend::Input, options: &Options, solvers: &Solvers) -> Compiled {
     // Inside rustc, tokens work only on the thread that was handed them.
-    let mut front = frontend::read(input, &options.frontend);
+    finish(frontend::read(input, &options.frontend), options, solvers)
+}
+
+/// The passes after the front end.
+pub fn finish(mut front: frontend::Output, options: &Options, solvers: &Solvers) -> Compiled {
     let diagnostics = std::mem::take(&mut front.diagnostics);
     let mut compiled =
         Compiled { front, diagnostics, proof: Proof::default(), report: serde_json::Value::Null, c: None };
