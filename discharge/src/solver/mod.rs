@@ -1,5 +1,9 @@
 //! The edge to Z3: finding it, its processes, and the cache of its answers.
 
+mod locate;
+
+pub use locate::{PINNED_VERSION, find_program, installed_path};
+
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -30,9 +34,4 @@ impl Solvers {
     pub fn identity(&self) -> Option<(PathBuf, String)> {
         None
     }
-}
-
-/// Where `cargo stipula setup` puts the `z3` program.
-pub fn installed_path() -> Option<PathBuf> {
-    None
 }
