@@ -21,6 +21,8 @@
 //! `void *stp_<hash>_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align)`, which allocates when
 //! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out.
 
+pub mod abi;
+
 use stipula_ir::{Proof, Unit};
 
 #[derive(Clone, Debug, Default)]
@@ -50,4 +52,10 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 
 pub fn emit(_unit: &Unit, _proof: &Proof, _options: &Options) -> Output {
     Output::default()
+}
+
+/// For each function, the checks that remain in it and need the heap: for a copy of an `old` slice or `Vec`, or for a
+/// very wide number.
+pub fn heap_checks(unit: &Unit, _proof: &Proof) -> Vec<Vec<stipula_ir::CheckId>> {
+    vec![Vec::new(); unit.functions.len()]
 }

@@ -1,0 +1,80 @@
+//! The glue's symbols and its passing rule, for both sides of the boundary that the crate's documentation describes.
+
+use stipula_ir::{Access, Body, FnId, Function, Ty, Unit};
+
+/// How a value crosses the glue, or a call through a `fn` pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// It has no size, so it does not cross.
+    Absent,
+    Value,
+    /// A pointer, then a length. Parameters alone.
+    Pair,
+    /// A parameter is a pointer to the value, which the callee then owns. A result is written through a last parameter.
+    Pointer,
+}
+
+/// Whether a type has size 0, and so does not exist in C. An enum always has its tag.
+pub fn is_absent(unit: &Unit, ty: &Ty) -> bool {
+    match ty {
+        Ty::Array(element, len) => *len == 0 || is_absent(unit, element),
+        Ty::Adt(id) if unit.adts[id.0].tag.is_some() => false,
+        Ty::Adt(_) | Ty::Tuple(_) => unit.fields(ty, 0).into_iter().all(|field| is_absent(unit, field)),
+        _ => false,
+    }
+}
+
+/// Whether a type is a reference to a slice or `str`.
+pub fn is_slice_reference(ty: &Ty) -> bool {
+    matches!(ty.pointee(), Some(Ty::Slice(_) | Ty::Str))
+}
+
+pub fn parameter_passing(unit: &Unit, ty: &Ty) -> Passing {
+    match ty {
+        _ if is_absent(unit, ty) => Passing::Absent,
+        _ if is_slice_reference(ty) => Passing::Pair,
+        Ty::Int(int) if int.bits > 64 => Passing::Pointer,
+        Ty::Bool | Ty::Int(_) | Ty::Float(_) | Ty::Char | Ty::Ref(..) => Passing::Value,
+        _ => Passing::Pointer,
+    }
+}
+
+pub fn result_passing(unit: &Unit, ty: &Ty) -> Passing {
+    match parameter_passing(unit, ty) {
+        Passing::Pair => Passing::Pointer,
+        passing => passing,
+    }
+}
+
+/// Whether code outside the unit calls the function by name. The glue defines [`entry_symbol`] for these, and for
+/// `Unit::pointer_targets`.
+pub fn has_entry(function: &Function) -> bool {
+    function.access != Access::Internal
+        && !function.annotations.compile_time
+        && matches!(function.body, Body::Code(_) | Body::Foreign(_))
+}
+
+/// The entry that checks the `requires`.
+pub fn entry_symbol(hash: &str, function: FnId) -> String {
+    format!("stp_{hash}_f{}", function.0)
+}
+
+/// The entry that skips them, for a function that [`has_entry`] and `Annotations::unchecked_entry`.
+pub fn unchecked_symbol(hash: &str, function: FnId) -> String {
+    format!("stp_{hash}_u{}", function.0)
+}
+
+/// The `call` of a pointer to one of `Unit::pointer_targets`.
+pub fn pointer_symbol(hash: &str, function: FnId) -> String {
+    format!("stp_{hash}_p{}", function.0)
+}
+
+/// Rust's trap hook.
+pub fn trap_symbol(hash: &str) -> String {
+    format!("stp_{hash}_trap")
+}
+
+/// Rust's allocator hook.
+pub fn realloc_symbol(hash: &str) -> String {
+    format!("stp_{hash}_realloc")
+}
