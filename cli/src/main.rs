@@ -1,1 +1,37 @@
-fn main() {}
+//! `cargo stipula`. It finds units, hands them to the driver, and shows the results; it decides nothing about them.
+
+mod analysis;
+mod args;
+mod commands;
+mod message;
+mod project;
+mod rustc;
+mod sources;
+mod target;
+mod terminal;
+
+use args::{Cli, Command};
+use std::process::ExitCode;
+
+/// Whether a command that could do its work found all in order.
+pub type Passed = bool;
+
+fn main() -> ExitCode {
+    let command = Cli::from_process().command;
+    // Spans belong to the thread that read their text, so all the work is on one thread.
+    match stipula_driver::on_large_stack(|| run(command)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            terminal::error(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<Passed> {
+    match command {
+        Command::Check(args) => commands::check::run(&args),
+        Command::Compile(args) => commands::compile::run(&args),
+    }
+}

@@ -1,5 +1,6 @@
 //! The options, and the one function that lists the passes. It serves the macro and the tool.
 
+pub mod announce;
 pub mod environment;
 pub mod files;
 pub mod report;

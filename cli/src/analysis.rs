@@ -1,0 +1,184 @@
+//! The work that the commands share: find the units, run the driver's passes on each, and gather what they say.
+
+use crate::args::{Job, Proving};
+use crate::message::Message;
+use crate::project::package::Workspace;
+use crate::project::{self, Project};
+use crate::rustc::{self, Rustc};
+use crate::sources::Sources;
+use crate::target::Target;
+use anyhow::{Result, anyhow};
+use std::path::{Path, PathBuf};
+use stipula_driver::discharge::solver::Solvers;
+use stipula_driver::{Compiled, Environment, Options, frontend, report};
+use stipula_ir::Diagnostic;
+
+/// What a command needs of the analysis.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// Use the solver only when told to.
+    pub quick: bool,
+    pub c: bool,
+    /// Say nothing while working.
+    pub quiet: bool,
+}
+
+pub struct Analysis {
+    /// The file, or the packages.
+    pub name: String,
+    /// Empty after an error in types or borrows, since no verdict means anything then.
+    pub units: Vec<Analysed>,
+    pub messages: Vec<Message>,
+    pub sources: Sources,
+    pub environment: Environment,
+    /// Our own folder in Cargo's target folder.
+    pub folder: Option<PathBuf>,
+    pub solvers: Solvers,
+}
+
+pub struct Analysed {
+    pub unit: project::Unit,
+    pub compiled: Compiled,
+}
+
+impl Analysis {
+    pub fn run(job: &Job, needs: Needs) -> Result<Analysis> {
+        match &job.file {
+            Some(path) => Analysis::of_file(path, job, needs),
+            None => Analysis::of_packages(job, needs),
+        }
+    }
+
+    /// rustc and the solver start first, and work while this process does.
+    fn of_file(path: &Path, job: &Job, needs: Needs) -> Result<Analysis> {
+        let mut rustc = Rustc::start(job.edition.as_deref().unwrap_or("2024"))?;
+        let mut analysis = Analysis::new(&job.proving, needs, project::file::target_folder())?;
+        analysis.warm_up();
+        let target = target(&job.proving)?;
+        let mut units = analysis.open(project::file::load(path)?);
+        let (options, fronts) = analysis.read(&units, &target, needs);
+        if analysis.has_errors() {
+            return Ok(analysis);
+        }
+        rustc.ask(project::file::crate_of(&fronts));
+        analysis.prove(std::mem::take(&mut units), &options, fronts);
+        let errors = rustc.errors(&analysis.name)?;
+        if !errors.is_empty() {
+            (analysis.units, analysis.messages) = (Vec::new(), errors);
+        }
+        Ok(analysis)
+    }
+
+    fn of_packages(job: &Job, needs: Needs) -> Result<Analysis> {
+        let workspace = Workspace::find(&job.packages)?;
+        let mut analysis = Analysis::new(&job.proving, needs, Some(workspace.target_folder()))?;
+        let target = target(&job.proving)?;
+        let units = analysis.open(workspace.load(&target, !needs.quiet)?);
+        let (options, fronts) = analysis.read(&units, &target, needs);
+        if !analysis.has_errors() {
+            analysis.prove(units, &options, fronts);
+        }
+        Ok(analysis)
+    }
+
+    fn new(flags: &Proving, needs: Needs, target_folder: Option<PathBuf>) -> Result<Analysis> {
+        let environment = settings(flags, needs)?;
+        let folder = target_folder.map(|target| target.join("stipula"));
+        let solvers = Solvers::new(environment.solver_options(folder.as_ref().map(|folder| folder.join("cache"))));
+        let (name, units, messages, sources) = Default::default();
+        Ok(Analysis { name, units, messages, sources, environment, folder, solvers })
+    }
+
+    /// Only when the cache is empty: a run that the cache answers must start no solver.
+    fn warm_up(&self) {
+        let options = &self.solvers.options;
+        let entry = options.cache.as_ref().and_then(|folder| folder.read_dir().ok()?.next());
+        if options.enabled && entry.is_none() {
+            self.solvers.warm_up();
+        }
+    }
+
+    fn open(&mut self, project: Project) -> Vec<project::Unit> {
+        (self.name, self.sources, self.messages) = (project.name, project.sources, project.messages);
+        if project.units.is_empty() && !self.has_errors() {
+            let help = Some("put `#[stipula::contracts]` on an inline module or a function".to_owned());
+            self.messages.push(Message { help, ..Message::error("no-units", format!("no units in `{}`", self.name)) });
+        }
+        project.units
+    }
+
+    /// Runs the front end on every unit, so that all their errors come at once.
+    fn read(
+        &mut self,
+        units: &[project::Unit],
+        target: &Target,
+        needs: Needs,
+    ) -> (Vec<Options>, Vec<frontend::Output>) {
+        let read = |unit: &project::Unit| {
+            let options = self.options(unit, target, needs);
+            let mut front = frontend::read(&unit.input, &options.frontend);
+            self.add(&std::mem::take(&mut front.diagnostics), unit, &front);
+            (options, front)
+        };
+        units.iter().map(read).unzip()
+    }
+
+    fn options(&self, unit: &project::Unit, target: &Target, needs: Needs) -> Options {
+        let mut options = self.environment.options(target.pointer_bits, false, unit.package.as_deref());
+        options.frontend.imports = unit.imports.clone();
+        if unit.dependency {
+            (options.frontend.strict, options.frontend.level) = (false, None);
+        }
+        options.validate = cfg!(debug_assertions);
+        options.emit = options.emit.filter(|_| needs.c);
+        if let Some(emit) = &mut options.emit {
+            emit.hash = unit.hash.clone();
+        }
+        options
+    }
+
+    fn prove(&mut self, units: Vec<project::Unit>, options: &[Options], fronts: Vec<frontend::Output>) {
+        for ((unit, options), front) in units.into_iter().zip(options).zip(fronts) {
+            let compiled = stipula_driver::finish(front, options, &self.solvers);
+            self.add(&compiled.diagnostics, &unit, &compiled.front);
+            self.units.push(Analysed { unit, compiled });
+        }
+        if self.units.iter().any(|unit| unit.compiled.report.is_null()) {
+            self.units.clear();
+        }
+    }
+
+    fn add(&mut self, diagnostics: &[Diagnostic], unit: &project::Unit, front: &frontend::Output) {
+        let imported = front.unit.sources.iter().skip(1).map(|source| source.file.as_str());
+        let files: Vec<&str> = [unit.input.file.as_str()].into_iter().chain(imported).collect();
+        let shown = diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !unit.dependency);
+        self.messages.extend(shown.map(|diagnostic| Message::new(diagnostic, &files)));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.messages.iter().any(Message::is_error)
+    }
+
+    /// `discharge.json` for all the units.
+    pub fn report(&self) -> Option<serde_json::Value> {
+        (!self.units.is_empty()).then(|| report::merge(self.units.iter().map(|unit| unit.compiled.report.clone())))
+    }
+}
+
+fn target(flags: &Proving) -> Result<Target> {
+    flags.target.as_ref().map_or(Ok(Target::HOST), |triple| Target::ask(rustc::command(), triple))
+}
+
+/// The variables, with the flags over them.
+fn settings(flags: &Proving, needs: Needs) -> Result<Environment> {
+    let variables = Environment::read().map_err(|problem| anyhow!(problem))?;
+    let strict = flags.strict || variables.strict;
+    let flag = (flags.prove || flags.no_prove).then_some(flags.prove);
+    Ok(Environment {
+        prove: Some(flag.or(variables.prove).unwrap_or(strict || !needs.quick)),
+        budget_ms: flags.prove_budget.or(variables.budget_ms),
+        level: flags.level.clone().or(variables.level),
+        strict,
+        ..variables
+    })
+}

@@ -1,0 +1,155 @@
+//! The command line.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+use stipula_driver::environment::{LEVELS, parse_budget};
+
+const AFTER_HELP: &str = "\
+Variables, for `cargo build` and this tool alike (a flag overrides its variable):
+  STIPULA_PROVE         0 turns the solver off
+  STIPULA_PROVE_BUDGET  Milliseconds for each obligation
+  STIPULA_Z3            The solver; otherwise the one from `cargo stipula setup`, then PATH
+  STIPULA_CACHE         The proof cache's folder
+  STIPULA_OUT           Where the C and the reports go
+
+Exit status: 0 the source builds, 1 it has errors, 2 wrong use.";
+
+/// Prove the contracts of Rust functions, and compile them to C
+#[derive(Parser)]
+#[command(name = "cargo-stipula", bin_name = "cargo stipula", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check types and borrows, and prove what needs no solver (with --prove, all)
+    #[command(after_help = AFTER_HELP)]
+    Check(Check),
+    /// Prove, and write the C, its headers and discharge.json
+    #[command(after_help = AFTER_HELP)]
+    Compile(Compile),
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub job: Job,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Compile {
+    #[command(flatten)]
+    pub job: Job,
+    /// The folder to write to [default: STIPULA_OUT, or stipula/c in Cargo's target folder, or stipula-out]
+    #[arg(short, long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+/// What to work on, and how.
+#[derive(Args, Clone, Default)]
+pub struct Job {
+    /// A Rust source file that holds units [default: the current package]
+    #[arg(conflicts_with = "cargo")]
+    pub file: Option<PathBuf>,
+    /// The edition of FILE [default: 2024]
+    #[arg(long, value_name = "YEAR", value_parser = ["2021", "2024"], requires = "file")]
+    pub edition: Option<String>,
+    #[command(flatten)]
+    pub proving: Proving,
+    #[command(flatten)]
+    pub packages: Packages,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Proving {
+    /// Use the solver (the default, except for `check`)
+    #[arg(long, overrides_with = "no_prove", help_heading = "Proofs")]
+    pub prove: bool,
+    /// Prove only what needs no solver
+    #[arg(long, help_heading = "Proofs")]
+    pub no_prove: bool,
+    /// The solver's budget for each obligation, in milliseconds [default: 500]
+    #[arg(long, value_name = "MS", value_parser = parse_budget, help_heading = "Proofs")]
+    pub prove_budget: Option<u32>,
+    /// Make anything unproven an error; implies --prove
+    #[arg(long, help_heading = "Proofs")]
+    pub strict: bool,
+    /// Refuse constructs above this level of the language
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(LEVELS), help_heading = "Proofs")]
+    pub level: Option<String>,
+    /// Prove for this target's pointer width; its Rust library need not be installed
+    #[arg(long, value_name = "TRIPLE", help_heading = "Proofs")]
+    pub target: Option<String>,
+}
+
+/// Cargo's own options, which are passed on to it.
+#[derive(Args, Clone, Default)]
+#[group(id = "cargo", multiple = true)]
+pub struct Packages {
+    /// A package of the workspace
+    #[arg(short, long, value_name = "NAME", help_heading = "Cargo")]
+    pub package: Vec<String>,
+    /// Every package of the workspace
+    #[arg(long, conflicts_with = "package", help_heading = "Cargo")]
+    pub workspace: bool,
+    /// The package's Cargo.toml
+    #[arg(long, value_name = "PATH", help_heading = "Cargo")]
+    pub manifest_path: Option<PathBuf>,
+    /// Only the library
+    #[arg(long, help_heading = "Cargo")]
+    pub lib: bool,
+    /// Only this binary
+    #[arg(long, value_name = "NAME", help_heading = "Cargo")]
+    pub bin: Vec<String>,
+    /// Only this example
+    #[arg(long, value_name = "NAME", help_heading = "Cargo")]
+    pub example: Vec<String>,
+    /// Features to turn on
+    #[arg(short = 'F', long, help_heading = "Cargo")]
+    pub features: Vec<String>,
+    /// Turn on all features
+    #[arg(long, help_heading = "Cargo")]
+    pub all_features: bool,
+    /// Turn off the default features
+    #[arg(long, help_heading = "Cargo")]
+    pub no_default_features: bool,
+    /// Fail if Cargo.lock would change
+    #[arg(long, help_heading = "Cargo")]
+    pub locked: bool,
+    /// Do not use the network
+    #[arg(long, help_heading = "Cargo")]
+    pub offline: bool,
+}
+
+/// Where results go.
+#[derive(Args, Clone, Default)]
+pub struct Output {
+    /// Write discharge.json here; `-` is standard error
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    pub discharge_output: Option<PathBuf>,
+    /// With `json`, each message is one line on standard output
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t, help_heading = "Output")]
+    pub message_format: MessageFormat,
+}
+
+#[derive(ValueEnum, Clone, Copy, Default, PartialEq)]
+pub enum MessageFormat {
+    #[default]
+    Human,
+    Json,
+}
+
+impl Cli {
+    /// Cargo runs `cargo-stipula stipula check`, and people may leave out the second word.
+    pub fn from_process() -> Cli {
+        let words = std::env::args_os().enumerate().filter(|(index, word)| *index != 1 || word != "stipula");
+        Cli::parse_from(words.map(|(_, word)| word))
+    }
+}

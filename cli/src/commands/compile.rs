@@ -1,0 +1,61 @@
+//! `cargo stipula compile`: the C of all the units in one folder, where it builds by itself as one library.
+
+use super::check::conclude;
+use crate::analysis::{Analysis, Needs};
+use crate::args::Compile;
+use crate::message::{Label, Message};
+use crate::sources::Place;
+use crate::{Passed, terminal};
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use stipula_driver::{files, report};
+
+pub fn run(args: &Compile) -> Result<Passed> {
+    let mut analysis = Analysis::run(&args.job, Needs { c: true, ..args.output.needs() })?;
+    analysis.messages.extend(name_clashes(&analysis));
+    let folder = args.out.clone().unwrap_or_else(|| default_folder(&analysis));
+    if !analysis.has_errors() {
+        write_library(&analysis, &folder)?;
+    }
+    let passed = conclude(&analysis, &args.output)?;
+    if passed && !args.output.is_quiet() {
+        let stems = analysis.units.iter().filter_map(|unit| Some(format!("{}.c", unit.compiled.c.as_ref()?.stem)));
+        terminal::status("Wrote", format_args!("{} to {}", stems.collect::<Vec<_>>().join(", "), folder.display()));
+    }
+    Ok(passed)
+}
+
+fn default_folder(analysis: &Analysis) -> PathBuf {
+    let in_target = || Some(analysis.folder.as_ref()?.join("c"));
+    analysis.environment.out.clone().or_else(in_target).unwrap_or_else(|| "stipula-out".into())
+}
+
+/// The report comes last, so that it never speaks of C that is not there.
+pub fn write_library(analysis: &Analysis, folder: &Path) -> Result<()> {
+    for c in analysis.units.iter().filter_map(|unit| unit.compiled.c.as_ref()) {
+        files::write_c(folder, c)?;
+    }
+    if let Some(report) = analysis.report() {
+        files::write_if_changed(&folder.join(files::REPORT_FILE), report::text(&report).as_bytes())?;
+    }
+    Ok(())
+}
+
+/// Units whose files would replace each other's, on a file system that ignores case too.
+pub fn name_clashes(analysis: &Analysis) -> Vec<Message> {
+    let mut places = BTreeMap::new();
+    let mut clashes = Vec::new();
+    for unit in &analysis.units {
+        let Some(c) = &unit.compiled.c else { continue };
+        let place = Place::new(&unit.unit.input.file, unit.compiled.front.unit.pos);
+        if let Some(other) = places.insert(c.stem.to_lowercase(), place.clone()) {
+            clashes.push(Message {
+                labels: vec![Label { place, text: None }, Label { place: other, text: Some("the other unit".into()) }],
+                help: Some("C has one namespace: rename a unit, or choose one crate with `--lib` or `--bin`".into()),
+                ..Message::error("same-c-name", format!("two units would both be `{}.c`", c.stem))
+            });
+        }
+    }
+    clashes
+}

@@ -1,0 +1,36 @@
+//! The units to work on, from one file or from Cargo's packages.
+
+pub mod file;
+pub mod package;
+
+use crate::message::Message;
+use crate::sources::Sources;
+use std::path::{Component, Path, PathBuf};
+use stipula_driver::frontend::{Import, Input};
+
+#[derive(Default)]
+pub struct Project {
+    /// The file, or the packages.
+    pub name: String,
+    pub units: Vec<Unit>,
+    pub sources: Sources,
+    /// What is wrong with it. With an error here, there may be no units.
+    pub messages: Vec<Message>,
+}
+
+pub struct Unit {
+    pub input: Input,
+    pub imports: Vec<Import>,
+    /// Tells it from every other unit.
+    pub hash: String,
+    /// The folder of its `Cargo.toml`.
+    pub package: Option<PathBuf>,
+    /// It is not of the packages that were asked for, but they use it.
+    pub dependency: bool,
+}
+
+/// A relative path as reports spell it.
+fn slashed(path: &Path) -> String {
+    let parts = path.components().filter(|part| *part != Component::CurDir);
+    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,263 @@
+//! The units of Cargo's packages. `cargo check` expands the macros, which announce them, and has rustc check the types
+//! and borrows of the whole package.
+
+use super::{Project, Unit, slashed};
+use crate::args::Packages;
+use crate::sources::{Place, SourceFile};
+use crate::target::Target;
+use crate::{rustc, terminal};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufRead, BufReader, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use stipula_driver::Environment;
+use stipula_driver::announce::{self, Announcement, Spans};
+use stipula_driver::frontend::{Import, Input};
+
+pub struct Workspace<'a> {
+    options: &'a Packages,
+    metadata: Metadata,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn find(options: &'a Packages) -> Result<Workspace<'a>> {
+        let mut command = MetadataCommand::new();
+        if let Some(path) = &options.manifest_path {
+            command.manifest_path(path);
+        }
+        let metadata = command.no_deps().exec().map_err(|error| match error {
+            cargo_metadata::Error::CargoMetadata { stderr } => {
+                anyhow!(
+                    "{}\nName a source file, or run this in a package.",
+                    stderr.trim().trim_start_matches("error: ")
+                )
+            }
+            other => anyhow!(other),
+        })?;
+        Ok(Workspace { options, metadata })
+    }
+
+    pub fn target_folder(&self) -> PathBuf {
+        self.metadata.target_directory.clone().into()
+    }
+
+    /// `chatty` shows what Cargo is doing.
+    pub fn load(&self, target: &Target, chatty: bool) -> Result<Project> {
+        let packages = self.selected()?;
+        let names: Vec<&str> = packages.iter().map(|package| package.name.as_str()).collect();
+        let mut project = Project { name: names.join(", "), ..Project::default() };
+        let output = CargoOutput::of(self.check_command(target), chatty)?;
+        if output.success {
+            let folders: Vec<&Path> =
+                packages.iter().filter_map(|it| it.manifest_path.as_std_path().parent()).collect();
+            self.add_units(&mut project, &announcements(&output.announced)?, &folders)?;
+        } else {
+            ensure!(!output.errors.is_empty(), "Cargo failed:\n{}", output.remarks.trim_end());
+            self.add_errors(&mut project, &output.errors);
+        }
+        Ok(project)
+    }
+
+    fn selected(&self) -> Result<Vec<&Package>> {
+        let members = self.metadata.workspace_packages();
+        let named = |name: &String| {
+            let found = members.iter().copied().find(|package| package.name.as_str() == name);
+            found.with_context(|| format!("the workspace has no package `{name}`"))
+        };
+        match self.options {
+            Packages { workspace: true, .. } => Ok(members),
+            Packages { package, .. } if package.is_empty() => Ok(self.metadata.workspace_default_packages()),
+            Packages { package, .. } => package.iter().map(named).collect(),
+        }
+    }
+
+    fn check_command(&self, target: &Target) -> Command {
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        // A folder of its own: the variables below differ from a build's, and each would make the other start over.
+        cargo.args(["check", "--message-format=json", "--target-dir"]).arg(self.target_folder().join("stipula/cargo"));
+        cargo.args(target.installed.iter().map(|triple| format!("--target={triple}")));
+        cargo.args(self.options.words());
+        for (name, value) in (Environment { prove: Some(false), ..Environment::default() }).variables() {
+            match value {
+                Some(value) => cargo.env(name, value),
+                None => cargo.env_remove(name),
+            };
+        }
+        cargo.env(announce::VARIABLE, "1");
+        cargo
+    }
+
+    fn add_errors(&self, project: &mut Project, errors: &[Diagnostic]) {
+        for error in errors {
+            let message = rustc::message(error, |span: &DiagnosticSpan| {
+                // The compiler's own library has no file here, and the macro's code is no help to a user.
+                let in_macro = span.expansion.is_some() && Path::new(&span.file_name).is_absolute();
+                (!in_macro).then(|| Place {
+                    file: span.file_name.clone(),
+                    line: span.line_start as u32,
+                    column: span.column_start as u32,
+                    end_line: span.line_end as u32,
+                    end_column: span.column_end as u32,
+                })
+            });
+            for file in message.labels.iter().map(|label| &label.place.file) {
+                if let Ok(source) = SourceFile::read(self.metadata.workspace_root.join(file).as_ref()) {
+                    project.sources.insert(file.clone(), source);
+                }
+            }
+            if !project.messages.contains(&message) {
+                project.messages.push(message);
+            }
+        }
+    }
+
+    /// Adds the units of the packages in `folders`, and those that they use, in the order of the source.
+    fn add_units(&self, project: &mut Project, announced: &[Announcement], folders: &[&Path]) -> Result<()> {
+        let inputs = self.inputs(project, announced)?;
+        let mut units = BTreeMap::new();
+        let mut used = BTreeSet::new();
+        for announcement in announced {
+            let input = inputs[announcement.hash.as_str()].clone();
+            let imports = announcement.imports(&inputs).context("a unit uses another that Cargo did not show")?;
+            let dependency = !folders.contains(&announcement.package.as_path());
+            if !dependency {
+                add_hashes(&imports, &mut used);
+            }
+            let (hash, package) = (announcement.hash.clone(), Some(announcement.package.clone()));
+            units.insert(hash.clone(), Unit { input, imports, hash, package, dependency });
+        }
+        project.units = units.into_values().filter(|unit| !unit.dependency || used.contains(&unit.hash)).collect();
+        // A file that is a module of two crates, or a crate that is also a build dependency, is announced twice.
+        project.units.sort_by_cached_key(|unit| identity(&unit.input));
+        project.units.dedup_by_key(|unit| identity(&unit.input));
+        project.sources.retain(|name, _| project.units.iter().any(|unit| unit.input.file == *name));
+        Ok(())
+    }
+
+    /// The tokens of each unit by its hash. Their files are added to the project.
+    fn inputs<'u>(&self, project: &mut Project, announced: &'u [Announcement]) -> Result<BTreeMap<&'u str, Input>> {
+        let mut spans = BTreeMap::new();
+        let mut inputs = BTreeMap::new();
+        for announcement in announced {
+            let name = self.report_name(announcement);
+            if !spans.contains_key(&name) {
+                let source = SourceFile::read(&announcement.path)?;
+                spans.insert(name.clone(), Spans::of(&source.text));
+                project.sources.insert(name.clone(), source);
+            }
+            inputs.insert(announcement.hash.as_str(), announcement.input(&name, &spans[&name]).context(GARBLED)?);
+        }
+        Ok(inputs)
+    }
+
+    /// From the workspace's folder, or for a package elsewhere, from the folder that holds the package.
+    fn report_name(&self, unit: &Announcement) -> String {
+        let roots = [Some(self.metadata.workspace_root.as_std_path()), unit.package.parent(), unit.path.parent()];
+        slashed(roots.into_iter().flatten().find_map(|root| unit.path.strip_prefix(root).ok()).unwrap_or(&unit.path))
+    }
+}
+
+const GARBLED: &str = "cannot read a unit that the macro announced";
+
+fn announcements(lines: &[String]) -> Result<Vec<Announcement>> {
+    let read = |line: &String| {
+        let (version, unit) = line.split_once(' ').context(GARBLED)?;
+        if version != announce::VERSION {
+            bail!(
+                "the package uses Stipula {version}, but this tool is {}; install the same version",
+                announce::VERSION
+            );
+        }
+        Announcement::parse(unit).context(GARBLED)
+    };
+    lines.iter().map(read).collect()
+}
+
+fn add_hashes(imports: &[Import], hashes: &mut BTreeSet<String>) {
+    for import in imports {
+        hashes.insert(import.hash.clone());
+        add_hashes(&import.imports, hashes);
+    }
+}
+
+/// A unit's file and position, and its text for those that one macro makes several of.
+fn identity(input: &Input) -> (String, Option<proc_macro2::LineColumn>, String) {
+    let start = input.tokens.clone().into_iter().next().map(|token| token.span().start());
+    (input.file.clone(), start, input.tokens.to_string())
+}
+
+impl Packages {
+    /// As Cargo's arguments.
+    fn words(&self) -> Vec<std::ffi::OsString> {
+        let switches = [
+            ("--workspace", self.workspace),
+            ("--lib", self.lib),
+            ("--all-features", self.all_features),
+            ("--no-default-features", self.no_default_features),
+            ("--locked", self.locked),
+            ("--offline", self.offline),
+        ];
+        let lists =
+            [("package", &self.package), ("bin", &self.bin), ("example", &self.example), ("features", &self.features)];
+        let switches = switches.into_iter().filter(|(_, on)| *on).map(|(word, _)| word.into());
+        let lists =
+            lists.into_iter().flat_map(|(name, values)| values.iter().map(move |it| format!("--{name}={it}").into()));
+        let manifest = self.manifest_path.iter().flat_map(|path| ["--manifest-path".into(), path.into()]);
+        switches.chain(lists).chain(manifest).collect()
+    }
+}
+
+#[derive(Default)]
+struct CargoOutput {
+    success: bool,
+    /// Warnings are left out: ours come from the proofs, and the rest are `cargo check`'s to show.
+    errors: Vec<Diagnostic>,
+    /// The macro's lines, after their prefix.
+    announced: Vec<String>,
+    /// The rest of standard error.
+    remarks: String,
+}
+
+impl CargoOutput {
+    fn of(mut cargo: Command, chatty: bool) -> Result<CargoOutput> {
+        if chatty && std::io::stderr().is_terminal() {
+            cargo.arg("--color=always");
+        }
+        cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = cargo.spawn().context("cannot run Cargo")?;
+        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("Cargo has no output")?;
+        let errors = std::thread::spawn(|| read_errors(stdout));
+        let mut output = CargoOutput::default();
+        for line in BufReader::new(stderr).split(b'\n') {
+            output.read_remark(&String::from_utf8_lossy(&line?), chatty);
+        }
+        output.errors = errors.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        output.success = child.wait()?.success();
+        Ok(output)
+    }
+
+    fn read_remark(&mut self, line: &str, chatty: bool) {
+        if let Some(unit) = line.strip_prefix(announce::PREFIX) {
+            return self.announced.push(unit.to_owned());
+        }
+        let plain = anstream::adapter::strip_str(line).to_string();
+        match plain.split_whitespace().next() {
+            Some("Compiling" | "Checking" | "Updating" | "Downloading" | "Downloaded" | "Blocking") if chatty => {
+                terminal::remark(line)
+            }
+            _ => self.remarks += &format!("{plain}\n"),
+        }
+    }
+}
+
+fn read_errors(stdout: impl Read) -> Vec<Diagnostic> {
+    let events = cargo_metadata::Message::parse_stream(BufReader::new(stdout)).map_while(Result::ok);
+    let diagnostics = events.filter_map(|event| match event {
+        cargo_metadata::Message::CompilerMessage(event) => Some(event.message),
+        _ => None,
+    });
+    diagnostics.filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error).collect()
+}

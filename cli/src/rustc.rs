@@ -1,0 +1,159 @@
+//! Asks rustc about the units of a file. The proofs assume Rust's borrow rules, and only rustc checks those.
+
+use crate::message::{Label, Message};
+use crate::sources::Place;
+use anyhow::{Context, Result, bail};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use tempfile::TempDir;
+
+/// `RUSTC`, or else the compiler that built this tool, which starts a fifth sooner than through rustup's proxy.
+pub fn command() -> Command {
+    let own = || {
+        let path = Path::new(env!("CARGO")).with_file_name("rustc").with_extension(std::env::consts::EXE_EXTENSION);
+        path.is_file().then_some(path)
+    };
+    Command::new(std::env::var_os("RUSTC").map(PathBuf::from).or_else(own).unwrap_or_else(|| "rustc".into()))
+}
+
+/// A running rustc. It is started before its input is known, as loading it takes a third of its time.
+pub struct Rustc {
+    child: Child,
+    program: Program,
+    _scratch: TempDir,
+}
+
+impl Rustc {
+    pub fn start(edition: &str) -> Result<Rustc> {
+        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let child = command()
+            .args(["-", "--crate-name=units", "--emit=metadata", "--cap-lints=allow", "--error-format=json"])
+            .args(["--edition", edition, "--out-dir"])
+            .arg(scratch.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .context("cannot run `rustc`, which checks types and borrows; install Rust, or set `RUSTC`")?;
+        Ok(Rustc { child, program: Program::default(), _scratch: scratch })
+    }
+
+    /// Hands over the items of a crate, and returns while rustc works on them.
+    pub fn ask(&mut self, items: TokenStream) {
+        // A binary has no metadata to write.
+        self.program.text.push_str("#![no_main]\n");
+        self.program.print(items);
+        if let Some(mut input) = self.child.stdin.take() {
+            // Writing fails only if rustc has ended, and then `errors` tells why.
+            _ = input.write_all(self.program.text.as_bytes());
+        }
+    }
+
+    /// Waits for the answer, and gives its errors their places in `file`.
+    pub fn errors(mut self, file: &str) -> Result<Vec<Message>> {
+        let mut output = String::new();
+        self.child.stderr.take().context("rustc has no output")?.read_to_string(&mut output)?;
+        if self.child.wait()?.success() {
+            return Ok(Vec::new());
+        }
+        let diagnostics = output.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+        let placed = diagnostics.filter(|found| found.level == DiagnosticLevel::Error && !found.spans.is_empty());
+        let mut errors: Vec<_> = placed.map(|error| message(&error, |span| self.program.place(span, file))).collect();
+        errors.dedup();
+        if errors.is_empty() {
+            bail!("`rustc` failed, so types and borrows are not checked:\n{}", output.trim_end());
+        }
+        Ok(errors)
+    }
+}
+
+impl Drop for Rustc {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+/// One of rustc's errors. `place` tells where in the user's source a span lies, if it does.
+pub fn message(error: &Diagnostic, place: impl Fn(&DiagnosticSpan) -> Option<Place>) -> Message {
+    let label = |span: &DiagnosticSpan| {
+        let mut calls = std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span));
+        Some(Label { place: calls.find_map(&place)?, text: span.label.clone() })
+    };
+    let (primary, other): (Vec<_>, Vec<_>) = error.spans.iter().partition(|span| span.is_primary);
+    let children = |level| error.children.iter().filter(move |child| child.level == level);
+    Message {
+        labels: primary.into_iter().chain(other).filter_map(label).collect(),
+        notes: children(DiagnosticLevel::Note).map(|note| note.message.clone()).collect(),
+        help: children(DiagnosticLevel::Help).map(|help| help.message.clone()).next(),
+        ..Message::error(error.code.as_ref().map_or("rustc", |code| &code.code), &error.message)
+    }
+}
+
+/// Printed tokens, which remember where the user wrote them.
+#[derive(Default)]
+struct Program {
+    text: String,
+    /// The offset in `text` of each token.
+    spans: Vec<(usize, Span)>,
+}
+
+impl Program {
+    fn print(&mut self, tokens: TokenStream) {
+        let mut tokens = tokens.into_iter().peekable();
+        while let Some(token) = tokens.next() {
+            match token {
+                TokenTree::Punct(punct) if punct.as_char() == '#' && tokens.next_if(is_entry_mark).is_some() => {}
+                TokenTree::Group(group) => {
+                    let (open, close) = match group.delimiter() {
+                        Delimiter::Parenthesis | Delimiter::None => ("(", ")"),
+                        Delimiter::Bracket => ("[", "]"),
+                        Delimiter::Brace => ("{", "}\n"),
+                    };
+                    self.word(open, group.span_open(), Spacing::Alone);
+                    self.print(group.stream());
+                    self.word(close, group.span_close(), Spacing::Alone);
+                }
+                TokenTree::Punct(punct) => self.word(&punct.to_string(), punct.span(), punct.spacing()),
+                word => self.word(&word.to_string(), word.span(), Spacing::Alone),
+            }
+        }
+    }
+
+    fn word(&mut self, text: &str, span: Span, spacing: Spacing) {
+        self.spans.push((self.text.len(), span));
+        self.text.push_str(text);
+        if spacing == Spacing::Alone {
+            self.text.push(' ');
+        }
+    }
+
+    /// From the first to the last of the user's tokens in `span`, or else the user's nearest token before it.
+    fn place(&self, span: &DiagnosticSpan, file: &str) -> Option<Place> {
+        if span.file_name != "<anon>" {
+            return None;
+        }
+        let index = |byte: u32| self.spans.partition_point(|(offset, _)| *offset < byte as usize);
+        let (first, end) = (index(span.byte_start), index(span.byte_end));
+        let written = |(_, span): &(usize, Span)| (!span.byte_range().is_empty()).then(|| (span.start(), span.end()));
+        let within = self.spans[first..end].iter().filter_map(written);
+        let (start, end) = (within.reduce(|all, next| (all.0.min(next.0), all.1.max(next.1))))
+            .or_else(|| self.spans[..first].iter().rev().find_map(written))?;
+        Some(Place {
+            file: file.to_owned(),
+            line: start.line as u32,
+            column: start.column as u32 + 1,
+            end_line: end.line as u32,
+            end_column: end.column as u32 + 1,
+        })
+    }
+}
+
+/// `[stipula_entry(n)]`, which the front end leaves for the macro.
+fn is_entry_mark(token: &TokenTree) -> bool {
+    let TokenTree::Group(group) = token else { return false };
+    matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(name)) if name == "stipula_entry")
+}
