@@ -12,11 +12,8 @@ use stipula_ir::{Diagnostic, Proof, Unit};
 pub use environment::Environment;
 pub use stipula_discharge as discharge;
 pub use stipula_frontend as frontend;
-pub use stipula_ir as ir;
+pub use stipula_ir::{self as ir, on_large_stack};
 pub use stipula_transpiler as transpiler;
-
-/// The passes recurse over the program. Untouched pages of a stack cost nothing.
-const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -68,13 +65,4 @@ pub fn finish(mut front: frontend::Output, options: &Options, solvers: &Solvers)
     });
     compiled.report = report::assemble(Vec::new(), Default::default());
     compiled
-}
-
-/// Runs `work` on a thread whose stack holds the deepest program that the front end accepts.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("stipula".into()).stack_size(STACK_BYTES);
-        let running = thread.spawn_scoped(scope, work).expect("the system has no room for another thread");
-        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

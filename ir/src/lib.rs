@@ -7,11 +7,14 @@
 mod diagnostic;
 pub mod eval;
 mod expr;
+mod print;
 mod proof;
 mod source;
+mod stack;
 mod stmt;
 mod ty;
 mod unit;
+mod validate;
 mod value;
 mod walk;
 
@@ -20,6 +23,7 @@ pub use expr::*;
 pub use num_bigint::BigInt;
 pub use proof::*;
 pub use source::*;
+pub use stack::on_large_stack;
 pub use stmt::*;
 pub use ty::*;
 pub use unit::*;
