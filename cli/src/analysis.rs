@@ -7,6 +7,7 @@ use crate::project::{self, Project};
 use crate::rustc::{self, Rustc};
 use crate::sources::Sources;
 use crate::target::Target;
+use crate::terminal;
 use anyhow::{Result, anyhow};
 use std::path::{Path, PathBuf};
 use stipula_driver::discharge::solver::Solvers;
@@ -34,6 +35,7 @@ pub struct Analysis {
     /// Our own folder in Cargo's target folder.
     pub folder: Option<PathBuf>,
     pub solvers: Solvers,
+    quiet: bool,
 }
 
 pub struct Analysed {
@@ -86,7 +88,7 @@ impl Analysis {
         let folder = target_folder.map(|target| target.join("stipula"));
         let solvers = Solvers::new(environment.solver_options(folder.as_ref().map(|folder| folder.join("cache"))));
         let (name, units, messages, sources) = Default::default();
-        Ok(Analysis { name, units, messages, sources, environment, folder, solvers })
+        Ok(Analysis { name, units, messages, sources, environment, folder, solvers, quiet: needs.quiet })
     }
 
     /// Only when the cache is empty: a run that the cache answers must start no solver.
@@ -138,11 +140,15 @@ impl Analysis {
     }
 
     fn prove(&mut self, units: Vec<project::Unit>, options: &[Options], fronts: Vec<frontend::Output>) {
+        let progress = terminal::progress(units.len(), self.quiet);
         for ((unit, options), front) in units.into_iter().zip(options).zip(fronts) {
+            progress.set_message(front.unit.name.clone());
             let compiled = stipula_driver::finish(front, options, &self.solvers);
             self.add(&compiled.diagnostics, &unit, &compiled.front);
             self.units.push(Analysed { unit, compiled });
+            progress.inc(1);
         }
+        progress.finish_and_clear();
         if self.units.iter().any(|unit| unit.compiled.report.is_null()) {
             self.units.clear();
         }

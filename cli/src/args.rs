@@ -31,6 +31,20 @@ pub enum Command {
     /// Prove, and write the C, its headers and discharge.json
     #[command(after_help = AFTER_HELP)]
     Compile(Compile),
+    /// Show what is proven and what is left; write it as HTML, SARIF or evidence for a review
+    #[command(after_help = AFTER_HELP)]
+    Report(Report),
+    /// Show a function's obligations, each with what the prover knew there
+    Explain(Explain),
+    /// Install the Z3 solver for this user, and say which solver and C compiler will be used
+    Setup,
+    /// Start a project that uses Stipula
+    New(New),
+    /// Print a shell's completions for `cargo-stipula`
+    Completions { shell: clap_complete::Shell },
+    /// Serve check, explain and report to a coding agent, over the Model Context Protocol
+    #[cfg(feature = "mcp")]
+    Mcp,
 }
 
 #[derive(Args)]
@@ -50,6 +64,49 @@ pub struct Compile {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    pub job: Job,
+    /// Write one self-contained page: each obligation on its source, beside the C
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write the messages and the unproven obligations for code scanning
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
+    /// Write the source, the C, their hashes, and every obligation and assumption, for a review
+    #[arg(long, value_name = "DIR")]
+    pub evidence: Option<PathBuf>,
+    /// Fail if something that this discharge.json calls proven no longer is
+    #[arg(long, value_name = "OLD.json")]
+    pub deny_regressions: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A function's path, or its end: `ring::next`, `next`
+    pub function: String,
+    #[command(flatten)]
+    pub job: Job,
+    /// Also print each query, in SMT-LIB
+    #[arg(long)]
+    pub smt: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The project's folder, which must not exist yet
+    pub folder: PathBuf,
+    /// Take Stipula from this Git repository [default: from where this tool came]
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    pub git: Option<String>,
+    /// Take Stipula from this folder
+    #[arg(long, value_name = "DIR")]
+    pub path: Option<PathBuf>,
 }
 
 /// What to work on, and how.

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod message;
 mod project;
+mod report;
 mod rustc;
 mod sources;
 mod target;
@@ -33,5 +34,12 @@ fn run(command: Command) -> anyhow::Result<Passed> {
     match command {
         Command::Check(args) => commands::check::run(&args),
         Command::Compile(args) => commands::compile::run(&args),
+        Command::Report(args) => commands::report::run(&args),
+        Command::Explain(args) => commands::explain::run(&args),
+        Command::Setup => commands::setup::run(),
+        Command::New(args) => commands::new::run(&args),
+        Command::Completions { shell } => commands::completions::run(shell),
+        #[cfg(feature = "mcp")]
+        Command::Mcp => commands::mcp::run(),
     }
 }

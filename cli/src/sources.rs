@@ -1,14 +1,16 @@
 //! The text of the user's files, for showing places in them.
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt::{Display, Formatter};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use stipula_ir::Pos;
 
 /// A run of text in a named file. Lines and columns are as in [`Pos`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Place {
     pub file: String,
     pub line: u32,
@@ -24,10 +26,16 @@ impl Place {
     }
 }
 
+impl Display for Place {
+    fn fmt(&self, f: &mut Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
 /// One file, as rustc sees it: with no byte order mark, and with `\n` for `\r\n`.
 pub struct SourceFile {
-    /// Where it was read from.
-    pub path: PathBuf,
+    /// As it is on disk.
+    pub raw: String,
     pub text: String,
     line_starts: Vec<usize>,
 }
@@ -37,7 +45,7 @@ impl SourceFile {
         let raw = std::fs::read_to_string(path).with_context(|| format!("cannot read `{}`", path.display()))?;
         let text = raw.strip_prefix('\u{feff}').unwrap_or(&raw).replace("\r\n", "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Ok(SourceFile { path: path.to_owned(), text, line_starts })
+        Ok(SourceFile { raw, text, line_starts })
     }
 
     /// The bytes of `place`, cut to the text that there is.

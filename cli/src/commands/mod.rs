@@ -2,3 +2,10 @@
 
 pub mod check;
 pub mod compile;
+pub mod completions;
+pub mod explain;
+#[cfg(feature = "mcp")]
+pub mod mcp;
+pub mod new;
+pub mod report;
+pub mod setup;

@@ -75,7 +75,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn check_command(&self, target: &Target) -> Command {
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut cargo = cargo();
         // A folder of its own: the variables below differ from a build's, and each would make the other start over.
         cargo.args(["check", "--message-format=json", "--target-dir"]).arg(self.target_folder().join("stipula/cargo"));
         cargo.args(target.installed.iter().map(|triple| format!("--target={triple}")));
@@ -158,6 +158,11 @@ impl<'a> Workspace<'a> {
         let roots = [Some(self.metadata.workspace_root.as_std_path()), unit.package.parent(), unit.path.parent()];
         slashed(roots.into_iter().flatten().find_map(|root| unit.path.strip_prefix(root).ok()).unwrap_or(&unit.path))
     }
+}
+
+/// The Cargo that started this tool, if one did.
+pub fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 const GARBLED: &str = "cannot read a unit that the macro announced";

@@ -1,0 +1,99 @@
+//! `cargo stipula setup`: the one place where Stipula downloads anything.
+
+use crate::{Passed, rustc, terminal};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use stipula_driver::Environment;
+use stipula_driver::discharge::solver::{PINNED_VERSION, SolverOptions, Solvers, installed_path};
+
+pub fn run() -> Result<Passed> {
+    let options = Environment::read().map_err(|problem| anyhow!(problem))?.solver_options(None);
+    let path = installed_path().context("there is no home folder to install Z3 in; set `XDG_DATA_HOME`")?;
+    if !runs(&path) {
+        terminal::status("Installing", format_args!("Z3, from the Python package z3-solver {PINNED_VERSION}"));
+        install(&path)?;
+    }
+    let found = [("solver", solver(options)), ("C compiler", c_compiler())];
+    for (name, tool) in &found {
+        match tool {
+            Ok(description) => terminal::print(format_args!("{name}: {description}")),
+            Err(problem) => terminal::error(format_args!("no {name}: {problem:#}")),
+        }
+    }
+    Ok(found.iter().all(|(_, tool)| tool.is_ok()))
+}
+
+fn runs(z3: &Path) -> bool {
+    first_line(Command::new(z3).arg("--version")).is_ok_and(|line| line.starts_with("Z3 version"))
+}
+
+/// The wheel is unpacked beside its destination, so the program gets there in one step, whole and tried.
+fn install(path: &Path) -> Result<()> {
+    let (folder, name) = path.parent().zip(path.file_name()).context("the solver has no folder")?;
+    let scratch = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempdir_in(folder));
+    let scratch = scratch.with_context(|| format!("cannot write to `{}`", folder.display()))?;
+    download(scratch.path())?;
+    let program = scratch.path().join("bin").join(name);
+    ensure!(runs(&program), "the Z3 in the package does not run here; try a newer system, {OTHERWISE}");
+    std::fs::rename(program, path).with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+const OTHERWISE: &str = "or install Z3 in another way, and put it on PATH or name it in STIPULA_Z3";
+
+fn download(folder: &Path) -> Result<()> {
+    let python = std::env::var_os("PYTHON").unwrap_or(OsString::from(if cfg!(windows) { "python" } else { "python3" }));
+    let output = Command::new(&python)
+        // Python looks for `pip` in the current folder first, so that is an empty one.
+        .current_dir(folder)
+        .args(["-m", "pip", "install", "--no-input", "--no-deps", "--no-compile", "--only-binary=:all:", "--target"])
+        .arg(folder)
+        .arg(format!("z3-solver=={PINNED_VERSION}"))
+        .envs([("PIP_REQUIRE_VIRTUALENV", "0"), ("PIP_USER", "0")])
+        .output()
+        .with_context(|| format!("cannot run `{}`; install Python with pip, {OTHERWISE}", python.display()))?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "pip could not install Z3:\n{}\nInstall or mend pip, {OTHERWISE}",
+        said.trim_end()
+    );
+    Ok(())
+}
+
+fn solver(options: SolverOptions) -> Result<String> {
+    let mut remarks = String::new();
+    if options.program.is_some() {
+        remarks += ", as STIPULA_Z3 says";
+    }
+    if !options.enabled {
+        remarks += ", but STIPULA_PROVE turns it off";
+    }
+    let identity = Solvers::new(SolverOptions { enabled: true, ..options }).identity();
+    let (path, version) = identity.context("STIPULA_Z3 does not name a Z3 that runs")?;
+    Ok(format!("{} ({version}){remarks}", path.display()))
+}
+
+/// The one that a build for this machine finds.
+fn c_compiler() -> Result<String> {
+    let host = first_line(rustc::command().arg("--print=host-tuple")).context("cannot run `rustc`")?;
+    let mut build = cc::Build::new();
+    let compiler =
+        build.cargo_metadata(false).cargo_warnings(false).host(&host).target(&host).opt_level(0).try_get_compiler()?;
+    let path = compiler.path().display();
+    if compiler.is_like_msvc() {
+        return Ok(path.to_string());
+    }
+    let version = first_line(Command::new(compiler.path()).arg("--version"));
+    Ok(format!(
+        "{path} ({})",
+        version.with_context(|| format!("cannot run `{path}`; install gcc or clang, or set `CC`"))?
+    ))
+}
+
+pub fn first_line(command: &mut Command) -> Result<String> {
+    let output = command.stdin(Stdio::null()).output()?;
+    ensure!(output.status.success(), "{}", output.status);
+    Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
+}
