@@ -1,1 +1,106 @@
-//! To be written.
+//! The Rust side of the boundary to the C: what a unit expands to.
+//!
+//! The front end's plain Rust goes in. Each function that Rust can call comes out as a safe wrapper around its C entry,
+//! with the original body kept for rustc to check, and each type with a description of its fields. The wrappers convert
+//! values through `stipula::__boundary`, which compares the two layouts as rustc computes them; what this crate works
+//! out from the IR only decides how much memory to set aside.
+
+mod call;
+mod crossing;
+pub mod diagnostics;
+mod generics;
+mod hooks;
+mod items;
+pub mod link;
+mod pointers;
+mod sizes;
+mod types;
+mod wrapper;
+
+use crossing::Crossing;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use stipula_ir::{Diagnostic, Unit};
+
+pub use items::without_wrappers;
+
+/// How a unit's Rust reaches its C.
+pub struct Linkage {
+    /// The path of the `stipula` crate.
+    pub stipula: TokenStream,
+    /// As in the transpiler's options.
+    pub hash: String,
+    /// The static library to link, unless nothing will be.
+    pub library: Option<String>,
+    pub unwinds: bool,
+    /// The C calls the allocator hook.
+    pub allocates: bool,
+    /// The unit is a module, and not items beside their neighbours.
+    pub is_module: bool,
+}
+
+/// What cannot cross the boundary soundly.
+pub fn refusals(front: &stipula_frontend::Output) -> Vec<Diagnostic> {
+    Crossing::of(front).refusals
+}
+
+/// The unit's items with their wrappers. There must have been no error.
+pub fn with_wrappers(front: stipula_frontend::Output, linkage: &Linkage) -> Vec<syn::Item> {
+    let crossing = Crossing::of(&front);
+    let context = Context { unit: &front.unit, entries: &front.entries, crossing: &crossing, linkage, depth: 0 };
+    items::wrap(context, front.rust)
+}
+
+/// All that generated code depends on, at one place in the unit.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    unit: &'a Unit,
+    entries: &'a [Vec<generics::Instance>],
+    crossing: &'a Crossing,
+    linkage: &'a Linkage,
+    /// How many modules lie between this place and the unit's top.
+    depth: usize,
+}
+
+impl Context<'_> {
+    /// The path of the support code.
+    fn support(&self) -> TokenStream {
+        let stipula = &self.linkage.stipula;
+        quote!(#stipula::__boundary)
+    }
+
+    fn uses_heap(&self) -> bool {
+        self.crossing.needs_heap || self.linkage.allocates
+    }
+
+    fn own_type_name(&self) -> Ident {
+        format_ident!("__Stipula{}", self.linkage.hash)
+    }
+
+    /// A type at the unit's top, which carries its allocator.
+    fn own_type(&self) -> TokenStream {
+        let (up, name) = (vec![quote!(super::); self.depth], self.own_type_name());
+        quote!(#(#up)* #name)
+    }
+
+    /// The `U` of `Cross<U>`.
+    fn marker(&self) -> TokenStream {
+        let support = self.support();
+        if self.crossing.has_own_impls() { self.own_type() } else { quote!(#support::Plain) }
+    }
+
+    fn cross(&self) -> TokenStream {
+        let (support, marker) = (self.support(), self.marker());
+        quote!(#support::Cross<#marker>)
+    }
+
+    /// `"C-unwind"` does not link where there is no unwinder.
+    fn abi(&self) -> TokenStream {
+        if self.linkage.unwinds { quote!(extern "C-unwind") } else { quote!(extern "C") }
+    }
+}
+
+/// A name for a variable of ours, which no name of the user's can meet.
+fn local(name: &str, index: usize) -> Ident {
+    Ident::new(&format!("__{name}{index}"), Span::mixed_site())
+}

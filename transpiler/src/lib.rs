@@ -22,6 +22,7 @@
 //! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out.
 
 pub mod abi;
+pub mod build;
 
 use stipula_ir::{Proof, Unit};
 

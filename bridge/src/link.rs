@@ -1,0 +1,237 @@
+//! How a unit learns the source of the units that it uses, in this crate or another.
+//!
+//! A macro sees only its own tokens. So each unit that is a module holds a hidden module with a macro, which adds the
+//! unit's tokens to a list and passes the list on. A unit with imports sends its own tokens through those macros, and is
+//! expanded when they come back. The hidden module also re-exports those of the unit's own imports, as the paths that it
+//! wrote for them may mean nothing elsewhere. It exists before any import is asked for, so units can use each other.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::collections::BTreeMap;
+use stipula_frontend::{Form, Import, Input};
+use syn::parse::{Parse, ParseStream};
+use syn::spanned::Spanned;
+use syn::{Attribute, LitStr, Token, Visibility, braced, bracketed, parenthesized};
+
+/// rustc names this in its error when a module is no unit.
+const HIDDEN: &str = "__only_a_stipula_contracts_module_can_be_used_here";
+
+/// A unit, as it is passed from macro to macro.
+#[derive(Clone)]
+pub struct Parcel {
+    pub hash: String,
+    pub input: Input,
+    /// The path of each module that it uses.
+    pub uses: Vec<Vec<String>>,
+}
+
+impl ToTokens for Parcel {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Parcel { hash, input, uses } = self;
+        let (file, items, uses) = (&input.file, &input.tokens, uses.iter().map(|path| path.join(" ")));
+        let form = match &input.form {
+            Form::Attribute(arguments) => quote!(attribute(#arguments)),
+            Form::Block => quote!(block()),
+        };
+        tokens.extend(quote!(#hash #file [#(#uses)*] #form { #items }));
+    }
+}
+
+impl Parse for Parcel {
+    fn parse(stream: ParseStream) -> syn::Result<Parcel> {
+        let (hash, file) = (stream.parse::<LitStr>()?.value(), stream.parse::<LitStr>()?.value());
+        let paths;
+        bracketed!(paths in stream);
+        let mut uses = Vec::new();
+        while !paths.is_empty() {
+            uses.push(paths.parse::<LitStr>()?.value().split(' ').map(str::to_owned).collect());
+        }
+        let (form, tokens) = parse_source(stream)?;
+        Ok(Parcel { hash, input: Input { form, tokens, file }, uses })
+    }
+}
+
+/// `attribute(arguments) { items }` or `block() { items }`.
+pub fn parse_source(stream: ParseStream) -> syn::Result<(Form, TokenStream)> {
+    let (form, arguments, items) = (stream.parse::<Ident>()?, stream.parse::<Group>()?, stream.parse::<Group>()?);
+    Ok((if form == "block" { Form::Block } else { Form::Attribute(arguments.stream()) }, items.stream()))
+}
+
+pub fn path_segments(path: &syn::Path) -> Vec<String> {
+    path.segments.iter().map(|segment| segment.ident.to_string()).collect()
+}
+
+/// A module without its items.
+pub struct Shell {
+    head: TokenStream,
+    inner: Vec<Attribute>,
+}
+
+impl Shell {
+    /// `None` unless the unit is an inline module.
+    pub fn of(input: &Input) -> Option<Shell> {
+        let parse = |stream: ParseStream| {
+            let (mut outer, vis) = (stream.call(Attribute::parse_outer)?, stream.parse::<Visibility>()?);
+            let (keyword, name) = (stream.parse::<Token![mod]>()?, stream.parse::<Ident>()?);
+            let items;
+            braced!(items in stream);
+            let mut inner = items.call(Attribute::parse_inner)?;
+            items.parse::<TokenStream>()?;
+            outer.retain(|attr| !is_annotation(attr));
+            inner.retain(|attr| !is_annotation(attr));
+            Ok(Shell { head: quote!(#(#outer)* #vis #keyword #name), inner })
+        };
+        let Form::Attribute(_) = input.form else { return None };
+        syn::parse::Parser::parse2(parse, input.tokens.clone()).ok()
+    }
+
+    pub fn around(&self, items: TokenStream) -> TokenStream {
+        let Shell { head, inner } = self;
+        quote!(#head { #(#inner)* #items })
+    }
+}
+
+fn is_annotation(attr: &Attribute) -> bool {
+    ["contracts", "panics", "mem", "caps", "terminates"].iter().any(|name| attr.path().is_ident(name))
+}
+
+/// The items that let other units use this one. `paths` are those of its own imports.
+pub fn export(parcel: &Parcel, paths: &[syn::Path]) -> TokenStream {
+    let (name, hidden) = (format_ident!("__stipula_unit_{}", parcel.hash), format_ident!("{HIDDEN}"));
+    let contents = without_dollars(parcel.to_token_stream());
+    let aliases: Vec<Ident> = (0..paths.len()).map(import_name).collect();
+    let imports = paths.iter().map(hidden_module);
+    quote! {
+        #(#[doc(hidden)] #[allow(unused_imports)] pub use #imports as #aliases;)*
+
+        #[doc(hidden)]
+        #[allow(unused_imports, non_local_definitions)]
+        pub mod #hidden {
+            #[doc(hidden)]
+            #[macro_export]
+            macro_rules! #name {
+                ([$($next:tt)*] $($list:tt)*) => { $($next)*! { $($list)* (#contents) } };
+            }
+            pub use #name as unit;
+            #(pub use super::#aliases;)*
+        }
+    }
+}
+
+fn import_name(index: usize) -> Ident {
+    format_ident!("__stipula_import_{index}")
+}
+
+/// The path of a unit's hidden module, at the user's own tokens.
+fn hidden_module(path: &syn::Path) -> TokenStream {
+    let span = path.segments.last().map_or_else(Span::call_site, Spanned::span);
+    let hidden = Ident::new(HIDDEN, span);
+    quote_spanned!(span=> #path::#hidden)
+}
+
+/// A `$` would be taken for part of the macro that holds it. Only a macro of the unit's tests can have one.
+fn without_dollars(tokens: TokenStream) -> TokenStream {
+    if !tokens.to_string().contains('$') {
+        return tokens;
+    }
+    let kept = tokens.into_iter().filter(|token| !matches!(token, TokenTree::Punct(mark) if mark.as_char() == '$'));
+    let rebuilt = kept.map(|token| match token {
+        TokenTree::Group(group) => {
+            let mut inner = Group::new(group.delimiter(), without_dollars(group.stream()));
+            inner.set_span(group.span());
+            TokenTree::Group(inner)
+        }
+        token => token,
+    });
+    rebuilt.collect()
+}
+
+/// A unit and the answers so far: one parcel for each import of each unit met, breadth first.
+pub struct Search {
+    pub root: Parcel,
+    answers: Vec<Parcel>,
+}
+
+impl Parse for Search {
+    fn parse(stream: ParseStream) -> syn::Result<Search> {
+        let mut parcels = Vec::new();
+        while !stream.is_empty() {
+            let parcel;
+            parenthesized!(parcel in stream);
+            parcels.push(parcel.parse()?);
+        }
+        let mut parcels = parcels.into_iter();
+        let root = parcels.next().ok_or_else(|| stream.error("expected a unit"))?;
+        Ok(Search { root, answers: parcels.collect() })
+    }
+}
+
+pub enum Progress {
+    Done(Vec<Import>),
+    /// For each unit to ask next, the imports that lead to it.
+    Missing(Vec<Vec<usize>>),
+}
+
+impl Search {
+    pub fn new(root: Parcel) -> Search {
+        Search { root, answers: Vec::new() }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let mut imports: BTreeMap<&str, Vec<&Parcel>> = BTreeMap::from([(self.root.hash.as_str(), Vec::new())]);
+        let mut met = vec![(&self.root, Vec::new())];
+        let (mut answers, mut missing, mut next) = (self.answers.iter(), Vec::new(), 0);
+        while let Some((parcel, way)) = met.get(next).cloned() {
+            for index in 0..parcel.uses.len() {
+                let way = [way.as_slice(), &[index]].concat();
+                let Some(answer) = answers.next() else {
+                    missing.push(way);
+                    continue;
+                };
+                imports.entry(&parcel.hash).or_default().push(answer);
+                if !imports.contains_key(answer.hash.as_str()) {
+                    imports.insert(&answer.hash, Vec::new());
+                    met.push((answer, way));
+                }
+            }
+            next += 1;
+        }
+        if missing.is_empty() { Progress::Done(tree(&self.root, &imports, &mut Vec::new())) } else { Progress::Missing(missing) }
+    }
+
+    /// Sends the search through the macros of the missing units, and on to the macro `resume`, whose input then starts
+    /// with `prefix`. `paths` are the root's imports, unless the root has exported them.
+    pub fn ask(&self, missing: &[Vec<usize>], paths: Option<&[syn::Path]>, resume: TokenStream, prefix: TokenStream) -> TokenStream {
+        let mut macros = missing.iter().map(|way| {
+            let steps: Vec<Ident> = way.iter().copied().map(import_name).collect();
+            match paths {
+                Some(paths) => {
+                    let (first, rest) = (hidden_module(&paths[way[0]]), &steps[1..]);
+                    quote!(#first #(::#rest)* ::unit)
+                }
+                None => quote!(self #(::#steps)* ::unit),
+            }
+        });
+        let first = macros.next();
+        let parcels = [&self.root].into_iter().chain(&self.answers);
+        let parcels = parcels.map(|parcel| Group::new(Delimiter::Parenthesis, parcel.to_token_stream()));
+        quote!(#first! { #([#macros])* [#resume] #prefix #(#parcels)* })
+    }
+}
+
+/// A unit that is already on the way down is listed without its imports.
+fn tree<'a>(parcel: &'a Parcel, imports: &BTreeMap<&str, Vec<&'a Parcel>>, above: &mut Vec<&'a str>) -> Vec<Import> {
+    if above.contains(&parcel.hash.as_str()) {
+        return Vec::new();
+    }
+    above.push(&parcel.hash);
+    let import = |(path, used): (&Vec<String>, &&'a Parcel)| Import {
+        path: path.clone(),
+        input: used.input.clone(),
+        hash: used.hash.clone(),
+        imports: tree(used, imports, above),
+    };
+    let found = parcel.uses.iter().zip(&imports[parcel.hash.as_str()]).map(import).collect();
+    above.pop();
+    found
+}

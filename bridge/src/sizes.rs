@@ -1,0 +1,129 @@
+//! How much memory the conversion of a value takes, judged from its type in the IR. Sizes are upper bounds.
+
+use stipula_ir::{FloatTy, Mutability, Origin, Ty, Unit};
+use stipula_transpiler::abi;
+
+/// A call that needs more than this takes it from the heap.
+const MOST_STACK: u64 = 64 << 10;
+
+/// A short slice is converted on the stack.
+const SHORT_SLICE: u64 = 256;
+
+/// The record of one loan, with padding before it and before its values.
+const LOAN: u64 = 96;
+
+/// The size of a type's C form.
+pub fn c_size(unit: &Unit, ty: &Ty) -> u64 {
+    extent(unit, ty).0
+}
+
+/// Size and alignment, where each scalar is aligned to its size. No target wants more.
+fn extent(unit: &Unit, ty: &Ty) -> (u64, u64) {
+    let word = u64::from(unit.pointer_bits / 8);
+    let fields = |variant| in_a_row(unit.fields(ty, variant).into_iter().map(|field| extent(unit, field)));
+    let scalar = |bytes: u32| (u64::from(bytes), u64::from(bytes));
+    match ty {
+        _ if abi::is_absent(unit, ty) => (0, 1),
+        Ty::Bool => scalar(1),
+        Ty::Int(int) => scalar(int.bits / 8),
+        Ty::Char | Ty::Float(FloatTy::F32) => scalar(4),
+        Ty::Float(FloatTy::F64) => scalar(8),
+        Ty::Ref(..) if !abi::is_slice_reference(ty) => (word, word),
+        Ty::Ref(..) | Ty::FnPtr(..) => (2 * word, word),
+        Ty::Vec(_) => (3 * word, word),
+        Ty::Array(element, len) => {
+            let (size, align) = extent(unit, element);
+            (size.saturating_mul(*len), align)
+        }
+        Ty::Adt(id) if let Some(tag) = unit.adts[id.0].tag => {
+            let variants = (0..unit.adts[id.0].variants.len()).map(fields);
+            let union = variants.fold((0, 1), |most, variant| (variant.0.max(most.0), variant.1.max(most.1)));
+            in_a_row([scalar(tag.bits / 8), union].into_iter())
+        }
+        Ty::Adt(_) | Ty::Tuple(_) => fields(0),
+        Ty::Exact | Ty::Slice(_) | Ty::Str => (0, 1),
+    }
+}
+
+fn in_a_row(fields: impl Iterator<Item = (u64, u64)>) -> (u64, u64) {
+    let pad = |size: u64, align| size.checked_next_multiple_of(align).unwrap_or(size);
+    let (size, align) =
+        fields.fold((0, 1), |(end, most), (size, align)| (pad(end, align).saturating_add(size), align.max(most)));
+    (pad(size, align), align)
+}
+
+/// The types stored in a value, or for a reference, what it points to.
+pub fn parts<'a>(unit: &'a Unit, ty: &'a Ty) -> Vec<&'a Ty> {
+    match ty {
+        Ty::Array(part, _) | Ty::Slice(part) | Ty::Vec(part) | Ty::Ref(_, part) => vec![part],
+        Ty::Adt(id) => (0..unit.adts[id.0].variants.len()).flat_map(|variant| unit.fields(ty, variant)).collect(),
+        _ => unit.fields(ty, 0),
+    }
+}
+
+pub fn holds_reference(unit: &Unit, ty: &Ty) -> bool {
+    unit.holds(ty, &|part| matches!(part, Ty::Ref(..)))
+}
+
+/// Whether both forms will turn out to be the same bytes. Rust may reorder a tuple, but has no reason to if all its
+/// fields are alike.
+pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
+    let all_parts = || parts(unit, ty).into_iter().all(|part| is_direct(unit, part));
+    match ty {
+        // It has an alignment in Rust alone.
+        Ty::Array(element, 0) => extent(unit, element) == (1, 1),
+        Ty::Array(..) | Ty::Slice(_) => all_parts(),
+        Ty::Tuple(fields) => fields.windows(2).all(|pair| pair[0] == pair[1]) && all_parts(),
+        Ty::Adt(id) => match unit.adts[id.0].origin {
+            Origin::Unit(_) => all_parts(),
+            Origin::Core => unit.adts[id.0].tag.is_some(),
+            Origin::Option | Origin::Result => false,
+        },
+        Ty::Ref(_, pointee) => !abi::is_slice_reference(ty) && !abi::is_absent(unit, pointee) && !needs_loan(unit, ty),
+        Ty::Vec(_) | Ty::FnPtr(..) => false,
+        Ty::Bool | Ty::Int(_) | Ty::Float(_) | Ty::Char | Ty::Str | Ty::Exact => true,
+    }
+}
+
+fn needs_loan(unit: &Unit, reference: &Ty) -> bool {
+    let Ty::Ref(mutability, pointee) = reference else { return false };
+    !is_direct(unit, pointee) || (*mutability == Mutability::Mutable && holds_reference(unit, pointee))
+}
+
+/// The memory for the loans of one call.
+#[derive(Clone, Copy, Default)]
+pub struct Scratch {
+    pub stack: u64,
+    /// The stack may not be enough.
+    pub heap: bool,
+}
+
+impl Scratch {
+    pub fn for_arguments<'a>(unit: &Unit, types: impl IntoIterator<Item = &'a Ty>) -> Scratch {
+        let needed = Scratch::for_all(unit, types);
+        if needed.stack > MOST_STACK { Scratch { stack: SHORT_SLICE, heap: true } } else { needed }
+    }
+
+    fn for_all<'a>(unit: &Unit, types: impl IntoIterator<Item = &'a Ty>) -> Scratch {
+        types.into_iter().map(|ty| Scratch::for_one(unit, ty)).fold(Scratch::default(), Scratch::and)
+    }
+
+    fn for_one(unit: &Unit, ty: &Ty) -> Scratch {
+        let inner = || Scratch::for_all(unit, parts(unit, ty));
+        match ty {
+            Ty::Ref(..) if !needs_loan(unit, ty) => Scratch::default(),
+            Ty::Vec(element) if is_direct(unit, element) => Scratch::default(),
+            Ty::Ref(_, pointee) => inner().and(Scratch { stack: c_size(unit, pointee).saturating_add(LOAN), heap: false }),
+            Ty::Slice(_) | Ty::Vec(_) => Scratch { stack: SHORT_SLICE, heap: true },
+            Ty::Array(_, len) => {
+ let each = inner();
+ Scratch { stack: each.stack.saturating_mul(*len), ..each }
+ }
+            _ => inner(),
+        }
+    }
+
+    fn and(self, other: Scratch) -> Scratch {
+        Scratch { stack: self.stack.saturating_add(other.stack), heap: self.heap || other.heap }
+    }
+}

@@ -1,0 +1,141 @@
+//! What the generated wrappers call to pass values to the C and back. None of it is for use by hand.
+//!
+//! A value has a Rust form and a C form. Where the two are known to be the same bytes the value is *direct*, and a
+//! reference to it is passed as it is. Any other is *lowered* to its C form and *raised* from it, and a reference to it
+//! becomes a *loan*, which lasts for one [`Call`]. A reference that comes back may point into a loan, and is then
+//! *relinked* to the original.
+//!
+//! # Safety
+//!
+//! Every unsafe function here wants the same: a `rust` pointer is aligned and valid for the Rust form of the type, a `c`
+//! pointer for its C form, and the one that is read holds a value. The two are one pointer only where
+//! [`Layout::in_place`] allows it, and otherwise do not overlap.
+#![allow(clippy::missing_safety_doc, reason = "the module's comment states the one rule for all")]
+
+mod borrow;
+mod call;
+mod function;
+mod layout;
+mod name;
+mod record;
+mod statics;
+mod values;
+mod vec;
+
+pub use borrow::Pointee;
+pub use call::{Call, Pass, Realloc, Room};
+pub use function::{FunctionPointer, unknown_function};
+pub use layout::Layout;
+pub use name::Name;
+pub use record::{Fields, Visit};
+pub use vec::RawVec;
+
+use core::marker::PhantomData;
+use core::ptr;
+
+/// A type that has a C form.
+///
+/// This crate must not link `alloc`, and cannot know how a unit passes a `fn` pointer's arguments. So a unit that needs
+/// either implements this trait for those types itself, which Rust allows when `U` is a type of that unit.
+///
+/// The provided methods serve a struct, tuple or enum that lists its [`fields`](Cross::fields).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed to this Stipula unit",
+    label = "not among the unit's instances",
+    note = "outside its unit, a generic item can be used only as its `#[instances(..)]` lists it"
+)]
+pub unsafe trait Cross<U>: Sized {
+    const NAME: Name;
+    const LAYOUT: Layout;
+
+    /// Visits each field of the value, which is in either form. An enum's tag comes first.
+    #[inline(always)]
+    unsafe fn fields(_value: *const u8, _visit: &mut impl Visit) {}
+
+    #[inline]
+    unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
+        unsafe { Self::fields(rust, &mut record::Lower { rust, c, pass }) }
+    }
+
+    /// References are left pointing where the C had them.
+    #[inline]
+    unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
+        unsafe { Self::fields(c, &mut record::Raise { c, rust, pass }) }
+    }
+
+    #[inline]
+    unsafe fn relink(rust: *mut u8, call: &Call) {
+        unsafe { Self::fields(rust, &mut record::Relink { rust, call }) }
+    }
+
+    /// The part of the Rust form, of the type `wanted`, that is `offset` bytes into the C form.
+    unsafe fn find(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
+        let mut search = record::Find { rust, offset, wanted, found: None };
+        unsafe { Self::fields(rust, &mut search) };
+        search.found
+    }
+}
+
+/// The `U` of [`Cross`] for a unit that passes no `Vec` and no `fn` pointer.
+pub struct Plain;
+
+#[inline(always)]
+unsafe fn lower<U, T: Cross<U>>(rust: *mut u8, c: *mut u8, pass: Pass) {
+    unsafe { if const { T::LAYOUT.direct } { copy(rust, c, size_of::<T>()) } else { T::lower(rust, c, pass) } }
+}
+
+#[inline(always)]
+unsafe fn raise<U, T: Cross<U>>(c: *mut u8, rust: *mut u8, pass: Pass) {
+    unsafe { if const { T::LAYOUT.direct } { copy(c, rust, size_of::<T>()) } else { T::raise(c, rust, pass) } }
+}
+
+#[inline(always)]
+unsafe fn relink<U, T: Cross<U>>(rust: *mut u8, call: &Call) {
+    if const { T::LAYOUT.borrows } {
+        unsafe { T::relink(rust, call) }
+    }
+}
+
+unsafe fn find<U, T: Cross<U>>(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
+    if offset >= T::LAYOUT.c.size {
+        None
+    } else if T::LAYOUT.direct || (offset == 0 && T::NAME.is(wanted)) {
+        Some(unsafe { rust.add(offset) })
+    } else {
+        unsafe { T::find(rust, offset, wanted) }
+    }
+}
+
+#[inline(always)]
+unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
+    if from != to {
+        unsafe { ptr::copy_nonoverlapping(from, to, bytes) }
+    }
+}
+
+/// The layout of `T`. The argument lets `T` be a supertype of what was written: no `impl` can cover every
+/// `for<'a> fn(&'a A)`, but each is a `fn(B)` for some `B`.
+pub const fn layout<U, T: Cross<U>>(_: PhantomData<T>) -> Layout {
+    T::LAYOUT
+}
+
+/// Takes a function's original body, for rustc to check. It is never called, so that no code is made of the body, and
+/// the generic instances that only the body uses are not mistaken for uses from outside.
+pub fn retained<R>(body: impl FnOnce() -> R) -> R {
+    core::mem::forget(body);
+    unreachable!("a retained body never runs")
+}
+
+/// Turns a failed check into a panic. `message` is valid for `len` bytes.
+#[cold]
+#[track_caller]
+pub unsafe fn trap(message: *const u8, len: usize) -> ! {
+    let bytes = unsafe { core::slice::from_raw_parts(message, len) };
+    panic!("{}", bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+}
+
+/// Ends the program, where unwinding would leave the caller with a value that is half converted.
+#[cold]
+extern "C" fn give_up(why: &&str) -> ! {
+    panic!("Stipula cannot pass {why}")
+}

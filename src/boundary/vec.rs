@@ -1,0 +1,148 @@
+//! `Vec`, by its raw parts. Both sides use Rust's allocator, so a buffer of direct elements only changes its owner.
+
+use super::borrow::{borrow, lend, view};
+use super::call::Block;
+use super::record::Run;
+use super::{Call, Cross, Layout, Pass};
+use core::ptr;
+
+/// The parts of a `Vec` in either form, and its C form.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RawVec {
+    pub start: *mut u8,
+    pub len: usize,
+    pub capacity: usize,
+}
+
+impl RawVec {
+    pub const fn layout<U, Vec, T: Cross<U>>() -> Layout {
+        Layout::whole::<Vec, RawVec>(T::LAYOUT.borrows)
+    }
+
+    #[inline]
+    pub unsafe fn lower<U, T: Cross<U>>(self, pass: Pass) -> RawVec {
+        if const { T::LAYOUT.direct } {
+            return self;
+        }
+        if pass.shared {
+            return RawVec { start: unsafe { lend::<U, T>(self.start, self.len, pass) }, ..self };
+        }
+        let (rust, c) = (T::LAYOUT.rust, T::LAYOUT.c);
+        let start = if keeps_buffer(T::LAYOUT) { self.start } else { self.allocate(pass.call, c.size, c.align) };
+        unsafe {
+            Run { rust: self.start, c: start, len: self.len }.lower::<U, T>(pass);
+            if !keeps_buffer(T::LAYOUT) {
+                pass.call.allocator()(self.start, self.capacity * rust.size, 0, rust.align);
+            }
+        }
+        RawVec { start, ..self }
+    }
+
+    #[inline]
+    pub unsafe fn raise<U, T: Cross<U>>(self, pass: Pass) -> RawVec {
+        let (rust, c) = (T::LAYOUT.rust, T::LAYOUT.c);
+        if self.capacity == 0 || rust.size == 0 {
+            return RawVec { start: ptr::dangling_mut::<T>().cast(), ..self };
+        }
+        if const { T::LAYOUT.direct } {
+            return self;
+        }
+        if pass.shared {
+            return RawVec { start: unsafe { borrow::<U, T>(self.start, self.len, pass) }, ..self };
+        }
+        let mut run = Run { rust: self.start, c: self.start, len: self.len };
+        if !keeps_buffer(T::LAYOUT) {
+            run.rust = self.allocate(pass.call, rust.size, rust.align);
+            // References into the old buffer are told by their address, which must not be used again before that.
+            pass.call.free_later(Block { start: self.start, bytes: self.capacity * c.size, align: c.align });
+        }
+        unsafe { run.raise::<U, T>(pass) };
+        if !pass.call.from_c {
+            pass.call.lend(view::<U, T>(run));
+        }
+        RawVec { start: run.rust, ..self }
+    }
+
+    #[inline]
+    pub unsafe fn relink<U, T: Cross<U>>(self, call: &Call) {
+        unsafe { Run { rust: self.start, c: self.start, len: self.len }.relink::<U, T>(call) }
+    }
+
+    fn allocate(self, call: &Call, size: usize, align: usize) -> *mut u8 {
+        unsafe { call.allocator()(ptr::null_mut(), 0, self.capacity.saturating_mul(size), align) }
+    }
+}
+
+/// A buffer is freed with the alignment that it was allocated with.
+const fn keeps_buffer(element: Layout) -> bool {
+    element.in_place && element.rust.align == element.c.align
+}
+
+/// Defines `realloc`, a [`Realloc`](super::Realloc), where `alloc` names that crate.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __allocator {
+    ($alloc:ident, $realloc:ident) => {
+        unsafe fn $realloc(old: *mut u8, old_bytes: usize, new_bytes: usize, align: usize) -> *mut u8 {
+            use $alloc::alloc::{self as heap, Layout};
+            // A size past `isize::MAX` is memory that runs out too, and must not unwind from half a conversion.
+            let too_large = |_| heap::handle_alloc_error(Layout::new::<u8>());
+            let layout = |bytes| Layout::from_size_align(bytes, align).unwrap_or_else(too_large);
+            let (from, to) = (layout(old_bytes), layout(new_bytes));
+            let nothing = ::core::ptr::without_provenance_mut(align);
+            let new = match (old_bytes, new_bytes) {
+                (0, 0) => nothing,
+                (0, _) => unsafe { heap::alloc(to) },
+                (_, 0) => {
+                    unsafe { heap::dealloc(old, from) };
+                    nothing
+                }
+                _ => unsafe { heap::realloc(old, from, new_bytes) },
+            };
+            if new.is_null() { heap::handle_alloc_error(to) } else { new }
+        }
+    };
+}
+
+/// Implements [`Cross`] for `Vec`, for the unit `$unit`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cross_vec {
+    ($alloc:ident, $unit:ty) => {
+        const _: () = {
+            use $alloc::vec::Vec;
+            use $crate::__boundary::{Call, Cross, Layout, Name, Pass, RawVec};
+
+            /// The `Vec` may be behind a shared reference, but its buffer has rights of its own.
+            #[inline(always)]
+            unsafe fn __parts<T>(__rust: *mut u8) -> RawVec {
+                let mut __vec = unsafe { __rust.cast::<::core::mem::ManuallyDrop<Vec<T>>>().read() };
+                RawVec { start: __vec.as_mut_ptr().cast(), len: __vec.len(), capacity: __vec.capacity() }
+            }
+
+            unsafe impl<T: Cross<$unit>> Cross<$unit> for Vec<T> {
+                const NAME: Name = Name::new("Vec", &[T::NAME]);
+                const LAYOUT: Layout = RawVec::layout::<$unit, Self, T>();
+
+                #[inline]
+                unsafe fn lower(__rust: *mut u8, __c: *mut u8, __pass: Pass<'_>) {
+                    unsafe { __c.cast::<RawVec>().write(__parts::<T>(__rust).lower::<$unit, T>(__pass)) }
+                }
+
+                #[inline]
+                unsafe fn raise(__c: *mut u8, __rust: *mut u8, __pass: Pass<'_>) {
+                    unsafe {
+                        let __raw = __c.cast::<RawVec>().read().raise::<$unit, T>(__pass);
+                        __rust.cast::<Self>().write(Vec::from_raw_parts(__raw.start.cast(), __raw.len, __raw.capacity));
+                    }
+                }
+
+                #[inline]
+                unsafe fn relink(__rust: *mut u8, __call: &Call) {
+                    unsafe { __parts::<T>(__rust).relink::<$unit, T>(__call) }
+                }
+            }
+        };
+    };
+}

@@ -1,0 +1,172 @@
+//! Builds a unit's C into a static library, through `cc`.
+//!
+//! A library is named for all that it is made from, and appears in one step. So one that exists is right and whole,
+//! whatever other builds run beside this one or were killed before it.
+
+use crate::{Output, runtime_files};
+use sha2::{Digest, Sha256};
+use std::any::Any;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+use std::{env, fs, io};
+
+const LIBRARY_PREFIX: &str = "stp_";
+const WORK_PREFIX: &str = "stp-work-";
+
+/// No build that is still running began this long ago.
+const ABANDONED: Duration = Duration::from_secs(3600);
+
+/// Of a failed compiler's output, the first lines say what is wrong.
+const QUOTED_LINES: usize = 20;
+
+#[derive(Clone, Debug, Hash)]
+pub struct Settings {
+    pub target: String,
+    pub host: String,
+    /// As rustc spells it: `0` to `3`, `s` or `z`.
+    pub opt_level: String,
+    pub debug: bool,
+    /// A panic in the trap hook unwinds through the C.
+    pub unwinds: bool,
+    /// The folder that `#line` directives are relative to.
+    pub package: Option<PathBuf>,
+    /// Where a debugger finds the C.
+    pub sources: PathBuf,
+}
+
+impl Settings {
+    /// The variables by which `cc` chooses its tools and their flags.
+    pub fn variables(&self) -> Vec<String> {
+        let kind = if self.target == self.host { "HOST" } else { "TARGET" };
+        let (target, plain) = (&self.target, self.target.replace(['-', '.'], "_"));
+        let spellings =
+            |name| [format!("{name}_{target}"), format!("{name}_{plain}"), format!("{kind}_{name}"), format!("{name}")];
+        let mut names: Vec<String> = ["CC", "CFLAGS", "AR"].into_iter().flat_map(spellings).collect();
+        names.extend(["CRATE_CC_NO_DEFAULTS".into(), "CROSS_COMPILE".into()]);
+        names
+    }
+}
+
+/// Makes sure that `folder` holds the library of the unit with this hash. Returns its name for `#[link]`, or what went
+/// wrong.
+pub fn library(c: &Output, hash: &str, settings: &Settings, folder: &Path) -> Result<String, String> {
+    let variables: Vec<_> = settings.variables().iter().map(env::var_os).collect();
+    let family = format!("{LIBRARY_PREFIX}{hash}_");
+    let name = format!("{family}{}", digest(&(&c.stem, &c.source, &c.header, &c.glue, runtime_files(), settings, variables)));
+    let file = if settings.target.ends_with("msvc") { format!("{name}.lib") } else { format!("lib{name}.a") };
+    if folder.join(&file).is_file() {
+        return Ok(name);
+    }
+
+    let cannot_write = |error: io::Error| format!("cannot write into `{}`: {error}", folder.display());
+    remove_abandoned(folder, &family);
+    let work = tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(folder).map_err(cannot_write)?;
+    let glue = write_sources(c, work.path()).map_err(cannot_write)?;
+    compile(&glue, &name, settings, work.path())?;
+    fs::rename(work.path().join(&file), folder.join(&file)).map_err(cannot_write)?;
+    Ok(name)
+}
+
+/// 80 bits of the SHA-256 of a value, as text that can stand in a symbol or a file name.
+pub fn digest(value: &impl Hash) -> String {
+    struct Sha(Sha256);
+    impl Hasher for Sha {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.update(bytes);
+        }
+
+        fn finish(&self) -> u64 {
+            self.0.clone().finalize().iter().take(8).fold(0, |sum, byte| sum << 8 | u64::from(*byte))
+        }
+    }
+    let mut hasher = Sha(Sha256::new());
+    value.hash(&mut hasher);
+    hasher.0.finalize().iter().take(10).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Returns the file to compile, which includes the rest.
+fn write_sources(c: &Output, folder: &Path) -> io::Result<PathBuf> {
+    fs::write(folder.join(format!("{}.c", c.stem)), &c.source)?;
+    fs::write(folder.join(format!("{}.h", c.stem)), &c.header)?;
+    runtime_files().iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
+    let glue = folder.join("rust-glue.c");
+    fs::write(&glue, &c.glue)?;
+    Ok(glue)
+}
+
+fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<(), String> {
+    let output = Arc::new(CompilerOutput::default());
+    let mut build = cc::Build::new();
+    build.target(&settings.target).host(&settings.host).out_dir(work).file(glue).warnings(false);
+    build.opt_level_str(if settings.opt_level == "2" { "3" } else { &settings.opt_level }).debug(settings.debug);
+    // This is no build script: what it prints would be taken for rustc's own output.
+    build.cargo_metadata(false).cargo_warnings(false).cargo_output(false).message_logger(Some(output.clone()));
+
+    let explain = |error: cc::Error| output.explain(&error);
+    let compiler = build.try_get_compiler().map_err(explain)?;
+    if !compiler.is_like_msvc() {
+        build.flags(flags(settings, compiler.is_like_gnu())).flags(debugger_paths(settings, work));
+    }
+    build.try_compile(name).map_err(explain)
+}
+
+fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
+    // Rust neither fuses a multiplication with an addition, nor sets `errno`.
+    let mut flags = vec!["-std=c99", "-ffp-contract=off", "-fno-math-errno"];
+    if settings.unwinds {
+        flags.push("-fexceptions");
+    }
+    // A frame larger than the guard page must not step over it. Bare metal has no such page.
+    if ["linux", "bsd"].iter().any(|system| settings.target.contains(system)) {
+        flags.push("-fstack-clash-protection");
+    }
+    if gcc {
+        flags.push("-fno-semantic-interposition");
+    }
+    flags
+}
+
+/// The compiler takes the last mapping that fits.
+fn debugger_paths(settings: &Settings, work: &Path) -> Vec<String> {
+    let package = env::current_dir().ok().zip(settings.package.clone());
+    let pairs = package.into_iter().chain([(work.to_owned(), settings.sources.clone())]).filter(|_| settings.debug);
+    pairs.map(|(from, to)| format!("-fdebug-prefix-map={}={}", from.display(), to.display())).collect()
+}
+
+#[derive(Default)]
+struct CompilerOutput(Mutex<Vec<String>>);
+
+impl cc::BuildMessageLogger for CompilerOutput {
+    fn log(&self, kind: cc::BuildMessageKind, message: cc::BuildMessage<'_>, _: &dyn Any) {
+        if let (cc::BuildMessageKind::StderrForwarding, Ok(mut lines)) = (kind, self.0.lock()) {
+            lines.push(message.to_string());
+        }
+    }
+}
+
+impl CompilerOutput {
+    fn explain(&self, error: &cc::Error) -> String {
+        let lines = self.0.lock().map(|lines| lines.clone()).unwrap_or_default();
+        let quoted = lines.into_iter().take(QUOTED_LINES);
+        quoted.chain([error.to_string()]).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Removes the unit's old libraries, and what killed builds have left. What cannot be removed does no harm.
+fn remove_abandoned(folder: &Path, family: &str) {
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    let is_old = |entry: &fs::DirEntry| {
+        let modified = entry.metadata().and_then(|metadata| metadata.modified());
+        modified.is_ok_and(|modified| modified + ABANDONED < SystemTime::now())
+    };
+    for entry in entries.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with(WORK_PREFIX) && is_old(&entry) {
+            _ = fs::remove_dir_all(entry.path());
+        } else if name.contains(family) && is_old(&entry) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
