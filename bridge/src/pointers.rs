@@ -98,7 +98,8 @@ impl<'a> Generic<'a> {
             }
             Passing::Absent | Passing::Pair => {}
         }
-        let (begin, room, returns) = (begin(*context, signature.params, true), empty_room(*context, 16), returns.iter());
+        let (begin, room, returns) =
+            (begin(*context, signature.params, true), empty_room(*context, 16), returns.iter());
         quote!({
             unsafe #abi fn __thunk #declared (__function: *const (), #(#c_params),*) #(-> #returns)* {
                 unsafe {

@@ -113,12 +113,14 @@ impl Scratch {
         match ty {
             Ty::Ref(..) if !needs_loan(unit, ty) => Scratch::default(),
             Ty::Vec(element) if is_direct(unit, element) => Scratch::default(),
-            Ty::Ref(_, pointee) => inner().and(Scratch { stack: c_size(unit, pointee).saturating_add(LOAN), heap: false }),
+            Ty::Ref(_, pointee) => {
+                inner().and(Scratch { stack: c_size(unit, pointee).saturating_add(LOAN), heap: false })
+            }
             Ty::Slice(_) | Ty::Vec(_) => Scratch { stack: SHORT_SLICE, heap: true },
             Ty::Array(_, len) => {
- let each = inner();
- Scratch { stack: each.stack.saturating_mul(*len), ..each }
- }
+                let each = inner();
+                Scratch { stack: each.stack.saturating_mul(*len), ..each }
+            }
             _ => inner(),
         }
     }

@@ -65,7 +65,8 @@ fn name_parameters(signature: &mut Signature) -> Vec<Stmt> {
     for (index, input) in signature.inputs.iter_mut().enumerate() {
         let FnArg::Typed(input) = input else { continue };
         let is_wild = |pattern: &(_, Box<Pat>)| matches!(*pattern.1, Pat::Wild(_));
-        if !matches!(&*input.pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.as_ref().is_none_or(is_wild)) {
+        if !matches!(&*input.pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.as_ref().is_none_or(is_wild))
+        {
             let name = local("parameter", index);
             let pattern = std::mem::replace(&mut *input.pat, parse_quote!(#name));
             statements.push(Stmt::Expr(Expr::Verbatim(quote!(let #pattern = #name;)), None));

@@ -31,6 +31,8 @@ impl Pos {
 pub struct Source {
     /// The file, relative to its package or workspace, with `/` between folders.
     pub file: String,
+    /// For an imported unit, as in `Body::Imported`. Empty for the unit itself.
+    pub hash: String,
     /// Every token and bracket, in order of position.
     pub tokens: Vec<(Pos, String)>,
 }

@@ -60,14 +60,16 @@ impl<'a> Build<'a> {
             diagnostics.push(Diagnostic::error("bad-variable", Pos::default(), problem));
             Environment::default()
         });
-        let mut options = environment.options(facts.pointer_bits, compilation.debug, rustc::package_folder().as_deref());
+        let mut options =
+            environment.options(facts.pointer_bits, compilation.debug, rustc::package_folder().as_deref());
         options.frontend.imports = imports;
         options.frontend.test = compilation.test;
         options.emit.iter_mut().for_each(|emit| emit.hash = hash.to_owned());
 
         let (stipula, unwinds) = (facts.stipula.clone(), facts.unwinds && !compilation.aborts);
         let linkage = Linkage { stipula, hash: hash.to_owned(), library: None, unwinds, allocates: false, is_module };
-        let variables = environment::VARIABLES.iter().chain([&announce::VARIABLE]).map(|name| name.to_string()).collect();
+        let variables =
+            environment::VARIABLES.iter().chain([&announce::VARIABLE]).map(|name| name.to_string()).collect();
         Build { facts, environment, options, linkage, diagnostics, variables }
     }
 

@@ -19,7 +19,8 @@ impl Name {
 
     pub const fn is(&self, other: &Name) -> bool {
         let (head, other_head) = (self.head.as_bytes(), other.head.as_bytes());
-        let mut same = self.value == other.value && head.len() == other_head.len() && self.args.len() == other.args.len();
+        let mut same =
+            self.value == other.value && head.len() == other_head.len() && self.args.len() == other.args.len();
         let mut at = 0;
         while same && at < head.len() {
             same = head[at] == other_head[at];

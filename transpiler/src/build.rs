@@ -54,7 +54,8 @@ impl Settings {
 pub fn library(c: &Output, hash: &str, settings: &Settings, folder: &Path) -> Result<String, String> {
     let variables: Vec<_> = settings.variables().iter().map(env::var_os).collect();
     let family = format!("{LIBRARY_PREFIX}{hash}_");
-    let name = format!("{family}{}", digest(&(&c.stem, &c.source, &c.header, &c.glue, runtime_files(), settings, variables)));
+    let name =
+        format!("{family}{}", digest(&(&c.stem, &c.source, &c.header, &c.glue, runtime_files(), settings, variables)));
     let file = if settings.target.ends_with("msvc") { format!("{name}.lib") } else { format!("lib{name}.a") };
     if folder.join(&file).is_file() {
         return Ok(name);
