@@ -1,8 +1,15 @@
 //! Puts questions to the tiers, the cheapest first.
 
-use super::{Term, Terms};
-use crate::solver::Solvers;
+use super::smt::{self, Encoding, Slicer};
+use super::tier1::Tier1;
+use super::{Node, Term, Terms};
+use crate::solver::{Outcome, Query, Reply, Solvers};
 use stipula_ir::{BigInt, Cause, Tier};
+
+/// The part of the budget that one question about guesses gets.
+const GUESS_SHARE: u32 = 10;
+/// How many guesses are tried one by one, when the solver cannot settle them together.
+const MAX_SINGLE_GUESSES: usize = 8;
 
 /// What one solver's model gives the terms that were asked for; a boolean is 0 or 1.
 pub type Model = Vec<BigInt>;
@@ -13,45 +20,169 @@ pub enum Answer {
     Open(Cause),
 }
 
-/// Answers the questions of one function. Its answers depend on nothing that was asked of another `Decider`.
+/// Answers the questions of one function, all on one [`Terms`]. Its answers depend on nothing that was asked of another
+/// `Decider`.
 ///
 /// Successive lists of `facts` mostly share a long prefix, whose work is reused.
 pub struct Decider<'a> {
     pub solvers: &'a Solvers,
+    tier1: Tier1,
+    slicer: Slicer,
 }
 
 impl<'a> Decider<'a> {
     pub fn new(solvers: &'a Solvers) -> Decider<'a> {
-        Decider { solvers }
+        Decider { solvers, tier1: Tier1::default(), slicer: Slicer::default() }
     }
 
     /// Tier 1: whether the goal follows from the facts, with no solver and in bounded work.
-    pub fn follows(&mut self, _terms: &mut Terms, _facts: &[Term], _goal: Term) -> bool {
-        false
+    pub fn follows(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> bool {
+        let follows = self.tier1.follows(terms, facts, goal);
+        if follows && self.solvers.is_cross_checking() {
+            self.cross_check(terms, facts, goal);
+        }
+        follows
     }
 
     /// Tier 1: bounds of an integer term under the facts.
-    pub fn bounds(&mut self, _terms: &mut Terms, _facts: &[Term], _term: Term) -> (Option<BigInt>, Option<BigInt>) {
-        (None, None)
+    pub fn bounds(&mut self, terms: &mut Terms, facts: &[Term], term: Term) -> (Option<BigInt>, Option<BigInt>) {
+        let range = self.tier1.bounds(terms, facts, term);
+        if self.solvers.is_cross_checking() {
+            let claim = terms.confined(term, &range);
+            self.cross_check(terms, facts, claim);
+        }
+        (range.lo.map(|lo| lo.to_big()), range.hi.map(|hi| hi.to_big()))
+    }
+
+    fn cross_check(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) {
+        if terms.as_bool(goal) != Some(true) {
+            let doubt = self.solve(terms, facts, goal).or_else(|_| self.solve_with(terms, facts, goal)).err();
+            let script = |cause| (cause, format!("; {}\n{}", terms.show(goal), self.script(terms, facts, goal)));
+            let doubt = doubt.map(script);
+            self.solvers.record_cross_check(doubt);
+        }
     }
 
     /// Tier 1, then the solver with the whole budget.
-    pub fn prove(&mut self, _terms: &mut Terms, _facts: &[Term], _goal: Term) -> Answer {
-        Answer::Open(Cause::SolverOff)
+    pub fn prove(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Answer {
+        if self.follows(terms, facts, goal) {
+            return Answer::Proven(Tier::Syntactic);
+        }
+        self.solve(terms, facts, goal).map_or_else(Answer::Open, |()| Answer::Proven(Tier::Smt))
+    }
+
+    /// The solver alone, with the whole budget.
+    pub fn solve(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Result<(), Cause> {
+        self.solvers.availability()?;
+        let facts = self.slicer.relevant(terms, facts, &[goal]);
+        self.solve_with(terms, &facts, goal)
+    }
+
+    /// Tries integers, then bit-vectors if bits matter, then a search for instances if there are quantifiers.
+    fn solve_with(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Result<(), Cause> {
+        let opposite = opposite(terms, goal);
+        let integers = smt::in_integers(terms, &[facts, &[opposite]].concat(), &[]);
+        let share = 1 + u32::from(integers.has_opaque_bits) + u32::from(integers.has_quantifiers);
+        let mut outcome = self.ask(&integers, false, share)?.outcome;
+        let is_open_to_instances = outcome == Outcome::Incomplete && integers.has_quantifiers;
+        if outcome != Outcome::Unsatisfiable
+            && integers.has_opaque_bits
+            && let Some(bitvectors) = self.in_bitvectors(terms, facts, &[opposite], &[])
+        {
+            outcome = self.ask(&bitvectors, false, share)?.outcome;
+        }
+        if outcome != Outcome::Unsatisfiable && is_open_to_instances {
+            // A false goal often exhausts this search, so that is no sign that a larger budget would help.
+            let found = self.ask(&integers, true, share)?.outcome;
+            outcome = if found == Outcome::OutOfBudget { outcome } else { found };
+        }
+        match outcome {
+            Outcome::Unsatisfiable => Ok(()),
+            Outcome::OutOfBudget => Err(Cause::OutOfBudget),
+            Outcome::Satisfiable | Outcome::Incomplete => Err(Cause::NotImplied),
+        }
+    }
+
+    fn in_bitvectors(
+        &mut self,
+        terms: &mut Terms,
+        facts: &[Term],
+        needed: &[Term],
+        wanted: &[Term],
+    ) -> Option<Encoding> {
+        let facts: Vec<_> = facts.iter().flat_map(|fact| conjuncts(terms, *fact)).collect();
+        smt::in_bitvectors(terms, &facts, needed, wanted, &mut |terms, term| self.tier1.bounds(terms, &facts, term))
+    }
+
+    fn ask(&self, encoding: &Encoding, searches_instances: bool, share: u32) -> Result<Reply, Cause> {
+        self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, share })
     }
 
     /// The solver alone, with a small budget: which of many guesses follow. One model rules out all that it falsifies.
-    pub fn sift(&mut self, _terms: &mut Terms, _facts: &[Term], goals: &[Term]) -> Vec<bool> {
-        vec![false; goals.len()]
+    pub fn sift(&mut self, terms: &mut Terms, facts: &[Term], goals: &[Term]) -> Vec<bool> {
+        let mut follows = vec![false; goals.len()];
+        if self.solvers.availability().is_err() {
+            return follows;
+        }
+        let mut left: Vec<_> = goals.iter().map(|goal| opposite(terms, *goal)).enumerate().collect();
+        while !left.is_empty() {
+            let opposites: Vec<_> = left.iter().map(|pair| pair.1).collect();
+            match self.find_any(terms, facts, &opposites) {
+                Some(Reply { outcome: Outcome::Unsatisfiable, .. }) => break,
+                Some(Reply { values: Some(values), .. }) if values.contains(&BigInt::from(1)) => {
+                    left =
+                        left.into_iter().zip(values).filter(|pair| pair.1 == BigInt::ZERO).map(|pair| pair.0).collect();
+                }
+                Some(_) if left.len() > 1 => {
+                    left.truncate(MAX_SINGLE_GUESSES);
+                    let is_refuted = |reply: Reply| reply.outcome == Outcome::Unsatisfiable;
+                    left.retain(|pair| self.find_any(terms, facts, &[pair.1]).is_some_and(is_refuted));
+                    break;
+                }
+                _ => left.clear(),
+            }
+        }
+        left.into_iter().for_each(|(index, _)| follows[index] = true);
+        follows
+    }
+
+    /// Looks for a state where one of these formulas holds, and asks which.
+    fn find_any(&mut self, terms: &mut Terms, facts: &[Term], formulas: &[Term]) -> Option<Reply> {
+        let mut assertions = self.slicer.relevant(terms, facts, formulas);
+        assertions.push(terms.or(formulas.iter().copied()));
+        self.ask(&smt::in_integers(terms, &assertions, formulas), false, GUESS_SHARE).ok()
     }
 
     /// The values of `wanted` in a state where the facts may hold. It is a guess: quantified facts may be false in it.
-    pub fn model(&mut self, _terms: &mut Terms, _facts: &[Term], _wanted: &[Term]) -> Option<Model> {
-        None
+    pub fn model(&mut self, terms: &mut Terms, facts: &[Term], wanted: &[Term]) -> Option<Model> {
+        self.solvers.availability().ok()?;
+        let integers = smt::in_integers(terms, facts, wanted);
+        let exact = integers.has_opaque_bits.then(|| self.in_bitvectors(terms, facts, &[], wanted)).flatten();
+        match exact.map(|bitvectors| self.ask(&bitvectors, false, 4)) {
+            Some(Ok(reply)) if reply.outcome != Outcome::OutOfBudget => reply.values,
+            _ => self.ask(&integers, false, 4).ok()?.values,
+        }
     }
 
     /// The question as a whole SMT-LIB script.
-    pub fn script(&mut self, _terms: &mut Terms, _facts: &[Term], _goal: Term) -> String {
-        String::new()
+    pub fn script(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> String {
+        let mut assertions = self.slicer.relevant(terms, facts, &[goal]);
+        assertions.push(opposite(terms, goal));
+        let problem = smt::in_integers(terms, &assertions, &[]).text;
+        Query { problem: &problem, wanted: &[], searches_instances: false, share: 1 }
+            .script(self.solvers.options.budget_ms)
     }
+}
+
+/// A formula that can be met exactly when the goal can be false. A quantifier's variables become constants, which get
+/// lemmas as no bound variable does.
+fn opposite(terms: &mut Terms, mut goal: Term) -> Term {
+    while let Node::Forall(..) = terms.node(goal) {
+        goal = terms.open(goal).1;
+    }
+    terms.not(goal)
+}
+
+fn conjuncts(terms: &Terms, fact: Term) -> Vec<Term> {
+    if let Node::And(parts) = terms.node(fact) { parts.clone() } else { vec![fact] }
 }

@@ -2,13 +2,16 @@
 
 mod build;
 mod decider;
+mod lemmas;
 mod linear;
 mod number;
 mod range;
 mod rewrite;
 mod show;
 mod simplify;
+mod smt;
 mod terms;
+mod tier1;
 
 pub use decider::{Answer, Decider, Model};
 pub use terms::Terms;

@@ -81,6 +81,19 @@ impl Num {
         self + &Small(step)
     }
 
+    /// Adds `a * b` in place.
+    #[inline(always)]
+    pub fn add_product(&mut self, a: &Num, b: &Num) {
+        if let (Small(total), &Small(a), &Small(b)) = (&mut *self, a, b)
+            && let (product, false) = if a == 1 { (b, false) } else { a.overflowing_mul(b) }
+            && let (sum, false) = total.overflowing_add(product)
+        {
+            *total = sum;
+        } else {
+            *self = &*self + &(a * b);
+        }
+    }
+
     /// The complement of every bit.
     pub fn complement(&self) -> Num {
         &Num::MINUS_ONE - self

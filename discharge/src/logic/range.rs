@@ -64,6 +64,14 @@ impl Range {
         Some(self.lo.as_ref()?.bits().max(self.hi.as_ref()?.bits()))
     }
 
+    pub fn nearest(&self, value: Num) -> Num {
+        match (&self.lo, &self.hi) {
+            (Some(lo), _) if value < *lo => lo.clone(),
+            (_, Some(hi)) if *hi < value => hi.clone(),
+            _ => value,
+        }
+    }
+
     pub fn hull(&self, other: &Range) -> Range {
         Range { lo: both(&self.lo, &other.lo, min), hi: both(&self.hi, &other.hi, max) }
     }
@@ -175,7 +183,7 @@ impl Terms {
         range
     }
 
-    fn known_sum(sum: &Linear, atoms: Known) -> Range {
+    pub(super) fn known_sum(sum: &Linear, atoms: Known) -> Range {
         let mut range = Range::exactly(sum.constant.clone());
         for (atom, coefficient) in &sum.parts {
             range.accumulate(&atoms(*atom), coefficient);

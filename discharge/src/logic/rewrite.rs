@@ -1,6 +1,6 @@
 //! Walks over terms, and substitution.
 
-use super::{Node, Term, Terms};
+use super::{Node, Symbol, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 macro_rules! each_operand {
@@ -51,7 +51,35 @@ impl Node {
     }
 }
 
+/// What a term applies to its arguments. Equal heads and equal arguments give equal values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Head {
+    Array(Term),
+    Function(Symbol),
+    /// With the number of bits that it counts.
+    Operator(std::mem::Discriminant<Node>, u32),
+}
+
 impl Terms {
+    /// A term as an application. The arguments of an element of a nested array are all its indices.
+    pub(super) fn arguments(&self, term: Term) -> (Head, Vec<Term>) {
+        let node = self.node(term);
+        let head = match *node {
+            Node::Select(array, index) if matches!(self.node(array), Node::Select(..)) => {
+                let (head, mut indices) = self.arguments(array);
+                indices.push(index);
+                return (head, indices);
+            }
+            Node::Select(array, index) => return (Head::Array(array), vec![index]),
+            Node::Apply(symbol, _) => Head::Function(symbol),
+            Node::CountOnes(_, bits) | Node::LeadingZeros(_, bits) | Node::TrailingZeros(_, bits) => {
+                Head::Operator(std::mem::discriminant(node), bits)
+            }
+            _ => Head::Operator(std::mem::discriminant(node), 0),
+        };
+        (head, node.operands())
+    }
+
     /// The roots and all below them, each once, operands before their users.
     pub fn subterms(&self, roots: &[Term]) -> Vec<Term> {
         self.subterms_where(roots, |_| true)
@@ -117,6 +145,20 @@ impl Terms {
         }
         let body = self.substitute(body, &inner);
         self.make(Node::Forall(bound, body))
+    }
+
+    /// The body of a `Forall` on new constants, with those constants. Any other term stays as it is.
+    pub(super) fn open(&mut self, term: Term) -> (Vec<Term>, Term) {
+        let Node::Forall(bound, body) = self.node(term).clone() else { return (Vec::new(), term) };
+        let renamed: Vec<_> = bound.into_iter().map(|variable| (variable, self.fresh_like(variable))).collect();
+        (renamed.iter().map(|pair| pair.1).collect(), self.substitute(body, &renamed))
+    }
+
+    /// The arrays that one was made from by writes and choices, at which every read of it ends up.
+    pub(super) fn origins(&self, array: Term) -> Vec<Term> {
+        let is_alike = |term| self.sort(term) == self.sort(array);
+        let is_built = |term| is_alike(term) && matches!(self.node(term), Node::Store(..) | Node::Ite(..));
+        self.subterms_where(&[array], is_built).into_iter().filter(|&term| is_alike(term) && !is_built(term)).collect()
     }
 
     /// A new constant with the name, sort and range of another.

@@ -1,10 +1,25 @@
 //! The edge to Z3: finding it, its processes, and the cache of its answers.
 
+mod cache;
+#[cfg(feature = "linked-z3")]
+pub mod linked;
 mod locate;
+mod process;
+mod protocol;
+mod system;
 
 pub use locate::{PINNED_VERSION, find_program, installed_path};
+pub use protocol::{Outcome, Query, Reply};
 
-use std::path::PathBuf;
+use cache::Cache;
+use process::{Fault, Process};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+use stipula_ir::Cause;
+
+/// How long a solver may take to start and tell its version.
+const START_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug)]
 pub struct SolverOptions {
@@ -16,22 +31,135 @@ pub struct SolverOptions {
     pub cache: Option<PathBuf>,
 }
 
+/// What the solver made of tier 1's claims.
+#[derive(Debug, Default)]
+pub struct CrossCheck {
+    pub confirmed: usize,
+    /// Why each of the others is not confirmed, and its script.
+    pub doubted: Vec<(Cause, String)>,
+}
+
 /// The solver processes of one run, shared by its threads. Dropping it ends them.
 pub struct Solvers {
     pub options: SolverOptions,
+    program: OnceLock<Option<PathBuf>>,
+    version: OnceLock<Result<String, String>>,
+    cache: Cache,
+    idle: Mutex<Vec<Process>>,
+    cross_check: Option<Mutex<CrossCheck>>,
 }
 
 impl Solvers {
     /// Starts no process: that waits for the first question that the cache cannot answer.
     pub fn new(options: SolverOptions) -> Solvers {
-        Solvers { options }
+        let cache = Cache::new(options.cache.clone());
+        let (program, version, idle) = Default::default();
+        Solvers { options, program, version, cache, idle, cross_check: None }
     }
 
-    /// Starts a process in the background, for a caller that expects a cold cache.
-    pub fn warm_up(&self) {}
+    /// Like [`Solvers::new`], but everything that tier 1 claims is put to the solver as well.
+    pub fn cross_checking(options: SolverOptions) -> Solvers {
+        Solvers { cross_check: Some(Mutex::default()), ..Solvers::new(options) }
+    }
+
+    /// What has been cross-checked since the last call.
+    pub fn take_cross_check(&self) -> CrossCheck {
+        self.cross_check.as_ref().map(|record| std::mem::take(&mut *lock(record))).unwrap_or_default()
+    }
+
+    pub(crate) fn is_cross_checking(&self) -> bool {
+        self.cross_check.is_some()
+    }
+
+    pub(crate) fn record_cross_check(&self, doubt: Option<(Cause, String)>) {
+        if let Some(mut record) = self.cross_check.as_ref().map(lock) {
+            record.confirmed += usize::from(doubt.is_none());
+            record.doubted.extend(doubt);
+        }
+    }
+
+    /// Starts a process in the background, unless the cache has been used with this solver before.
+    pub fn warm_up(&self) {
+        if self.availability().is_ok()
+            && let Some(program) = self.program()
+            && self.remembered_version(program).is_none()
+        {
+            lock(&self.idle).extend(Process::start(program).ok());
+        }
+    }
 
     /// The solver that is used, and its version.
     pub fn identity(&self) -> Option<(PathBuf, String)> {
-        None
+        let program = self.program()?;
+        Some((program.to_owned(), self.version(program).ok()?.to_owned()))
     }
+
+    /// Why no question can be asked, as far as that shows without starting the solver.
+    pub fn availability(&self) -> Result<(), Cause> {
+        match self.options.enabled {
+            true => self.program().map(drop).ok_or(Cause::SolverMissing),
+            false => Err(Cause::SolverOff),
+        }
+    }
+
+    pub(crate) fn ask(&self, query: &Query) -> Result<Reply, Cause> {
+        self.availability()?;
+        let program = self.program().ok_or(Cause::SolverMissing)?;
+        let script = query.script(self.options.budget_ms);
+        let key = Cache::key(&["reply", self.version(program)?, &script, &query.wanted.join(" ")]);
+        if let Some(reply) = self.cache.read(&key).and_then(|text| Reply::from_record(&text, query.wanted.len())) {
+            return Ok(reply);
+        }
+        let limit = 2 * Duration::from_millis(self.options.budget_ms.into());
+        let reply = self.with_process(program, |process| protocol::solve(process, &script, query.wanted, limit));
+        let reply = reply.map_err(|fault| match fault {
+            Fault::Killed => Cause::OutOfBudget,
+            Fault::Failed(reason) => Cause::SolverFailed(reason),
+        })?;
+        self.cache.write(&key, &reply.to_record());
+        Ok(reply)
+    }
+
+    fn program(&self) -> Option<&Path> {
+        self.program.get_or_init(|| find_program(self.options.program.as_deref())).as_deref()
+    }
+
+    /// A process that has been at fault is not used again.
+    fn with_process<T>(&self, program: &Path, job: impl FnOnce(&mut Process) -> Result<T, Fault>) -> Result<T, Fault> {
+        let idle = lock(&self.idle).pop();
+        let mut process = idle.map_or_else(|| Process::start(program), Ok)?;
+        process.await_start(START_LIMIT)?;
+        let result = job(&mut process)?;
+        lock(&self.idle).push(process);
+        Ok(result)
+    }
+
+    /// A program that cannot tell its version is asked nothing else.
+    fn version(&self, program: &Path) -> Result<&str, Cause> {
+        let version = self.version.get_or_init(|| {
+            if let Some(version) = self.remembered_version(program) {
+                return Ok(version);
+            }
+            let version = self.with_process(program, |process| protocol::version(process, START_LIMIT));
+            let version = version.map_err(Fault::into_reason)?;
+            program_key(program).inspect(|key| self.cache.write(key, &version));
+            Ok(version)
+        });
+        version.as_deref().map_err(|reason| Cause::SolverFailed(reason.clone()))
+    }
+
+    fn remembered_version(&self, program: &Path) -> Option<String> {
+        self.cache.read(&program_key(program)?)
+    }
+}
+
+/// Tells programs apart without running or reading them.
+fn program_key(program: &Path) -> Option<String> {
+    let (file, path) = (program.metadata().ok()?, program.canonicalize().ok()?);
+    Some(Cache::key(&["version", &format!("{path:?} {} {:?}", file.len(), file.modified().ok()?)]))
+}
+
+/// What these locks guard is whole after any panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

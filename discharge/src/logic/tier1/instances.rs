@@ -1,0 +1,222 @@
+//! Uses a `Forall` at the indices that are read: what holds for all values in a range holds for each.
+
+use super::Tier1;
+use super::formula::{Statement, Translator};
+use crate::logic::linear::Linear;
+use crate::logic::number::Num;
+use crate::logic::rewrite::Head;
+use crate::logic::{Node, Sort, Term, Terms};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// A read that took this many instances to appear makes no more, or `a[k] <= a[k + 1]` would go on for ever.
+const MAX_GENERATION: u8 = 2;
+/// The most instances that one round makes, of all quantifiers together and of one.
+const MAX_PER_ROUND: usize = 160;
+const MAX_PER_QUANTIFIER: usize = 64;
+
+/// An element of an array, or the value of a function, that is a variable of the search.
+struct Read {
+    head: Head,
+    arguments: Vec<Term>,
+    generation: u8,
+}
+
+/// A place in a quantifier's body where an argument is `sign * variable + offset`.
+#[derive(PartialEq)]
+struct Trigger {
+    head: Head,
+    position: usize,
+    sign: Num,
+    offset: Linear,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    quantifiers: usize,
+    reads: usize,
+    /// How many of each have been matched with each other.
+    matched: (usize, usize),
+}
+
+#[derive(Default)]
+pub struct Instances {
+    quantifiers: Vec<Term>,
+    reads: Vec<Read>,
+    matched: (usize, usize),
+    generation: u8,
+    /// For each variable of a quantifier.
+    triggers: FxHashMap<Term, Rc<Vec<Vec<Trigger>>>>,
+    made: FxHashMap<(Term, Vec<Term>), Rc<Statement>>,
+}
+
+impl Instances {
+    pub fn mark(&self) -> Mark {
+        Mark { quantifiers: self.quantifiers.len(), reads: self.reads.len(), matched: self.matched }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        self.quantifiers.truncate(mark.quantifiers);
+        self.reads.truncate(mark.reads);
+        self.matched = mark.matched;
+    }
+
+    pub fn add_quantifiers(&mut self, quantifiers: &[Term]) {
+        for quantifier in quantifiers {
+            if !self.quantifiers.contains(quantifier) {
+                self.quantifiers.push(*quantifier);
+            }
+        }
+    }
+
+    pub fn add_read(&mut self, terms: &Terms, atom: Term) {
+        if is_read(terms, atom) && self.generation < MAX_GENERATION {
+            let (head, arguments) = terms.arguments(atom);
+            self.reads.push(Read { head, arguments, generation: self.generation });
+        }
+    }
+
+    /// The instances that the quantifiers and reads since the last round allow, each with its generation.
+    fn round(&mut self, terms: &mut Terms, translator: &mut Translator) -> Vec<(Rc<Statement>, u8)> {
+        let (old_quantifiers, old_reads) =
+            std::mem::replace(&mut self.matched, (self.quantifiers.len(), self.reads.len()));
+        let mut found = Vec::new();
+        for index in (0..self.quantifiers.len()).rev() {
+            let quantifier = self.quantifiers[index];
+            let triggers =
+                self.triggers.entry(quantifier).or_insert_with(|| Rc::new(triggers(terms, quantifier))).clone();
+            let first_new = if index < old_quantifiers { old_reads } else { 0 };
+            let is_triggered = |read: &Read| triggers.iter().flatten().any(|trigger| trigger.head == read.head);
+            if found.len() < MAX_PER_ROUND && self.reads[first_new..].iter().any(is_triggered) {
+                let choices = self.choices(terms, &triggers).into_iter().filter(|choice| choice.newest >= first_new);
+                for choice in choices.take(MAX_PER_QUANTIFIER) {
+                    let made = self.made.entry((quantifier, choice.values)).or_insert_with_key(|(_, values)| {
+                        let body = instance(terms, quantifier, values);
+                        translator.consequence(terms, quantifier, body)
+                    });
+                    found.push((made.clone(), choice.generation + 1));
+                }
+            }
+        }
+        found
+    }
+
+    /// Values for all variables of a quantifier, those from the newest reads first.
+    fn choices(&self, terms: &mut Terms, triggers: &[Vec<Trigger>]) -> Vec<Choice> {
+        let mut choices = vec![Choice { values: Vec::new(), newest: 0, generation: 0 }];
+        for triggers in triggers {
+            let candidates = self.candidates(terms, triggers);
+            let pairs =
+                choices.iter().flat_map(|choice| candidates.iter().map(move |candidate| choice.with(candidate)));
+            choices = pairs.take(4 * MAX_PER_QUANTIFIER).collect();
+        }
+        choices
+    }
+
+    fn candidates(&self, terms: &mut Terms, triggers: &[Trigger]) -> Vec<Choice> {
+        let mut candidates: Vec<Choice> = Vec::new();
+        for (index, read) in self.reads.iter().enumerate().skip(self.reads.len().saturating_sub(MAX_PER_ROUND)) {
+            for trigger in triggers.iter().filter(|trigger| trigger.head == read.head) {
+                let Some(&argument) = read.arguments.get(trigger.position) else { continue };
+                let value = terms.sum(terms.linear(argument).combine(&trigger.sign, &trigger.offset, &-&trigger.sign));
+                if candidates.iter().all(|known| known.values[0] != value) {
+                    candidates.push(Choice { values: vec![value], newest: index, generation: read.generation });
+                }
+            }
+        }
+        candidates.reverse();
+        candidates
+    }
+}
+
+/// Values for some variables, with the newest of the reads that they come from, and the highest generation.
+struct Choice {
+    values: Vec<Term>,
+    newest: usize,
+    generation: u8,
+}
+
+impl Choice {
+    fn with(&self, more: &Choice) -> Choice {
+        Choice {
+            values: [self.values.as_slice(), &more.values].concat(),
+            newest: self.newest.max(more.newest),
+            generation: self.generation.max(more.generation),
+        }
+    }
+}
+
+impl Tier1 {
+    pub(super) fn instantiate(&mut self, terms: &mut Terms) {
+        for _ in 0..=MAX_GENERATION {
+            let Instances { quantifiers, reads, matched, .. } = &self.instances;
+            if quantifiers.is_empty() || *matched == (quantifiers.len(), reads.len()) {
+                break;
+            }
+            for (statement, generation) in self.instances.round(terms, &mut self.translator) {
+                self.instances.generation = generation;
+                self.state(terms, &statement);
+            }
+            self.instances.generation = 0;
+        }
+    }
+}
+
+fn is_read(terms: &Terms, term: Term) -> bool {
+    match terms.node(term) {
+        Node::Apply(_, arguments) => !arguments.is_empty(),
+        Node::Select(..) => true,
+        _ => false,
+    }
+}
+
+/// That the body of a quantifier holds at these values, if they are within the ranges of its variables.
+fn instance(terms: &mut Terms, quantifier: Term, values: &[Term]) -> Term {
+    let Node::Forall(bound, body) = terms.node(quantifier).clone() else { unreachable!("a quantifier") };
+    let replacements: Vec<_> = bound.into_iter().zip(values.iter().copied()).collect();
+    let mut premises = Vec::new();
+    for &(variable, value) in &replacements {
+        let range = terms.range(variable).clone();
+        match terms.sort(variable) {
+            Sort::Int => premises.push(terms.confined(value, &range)),
+            _ if terms.range(value).is_within(&range) => {}
+            _ => return terms.bool(true),
+        }
+    }
+    let (premise, conclusion) = (terms.and(premises), terms.substitute(body, &replacements));
+    terms.implies(premise, conclusion)
+}
+
+fn triggers(terms: &Terms, quantifier: Term) -> Vec<Vec<Trigger>> {
+    let Node::Forall(bound, body) = terms.node(quantifier) else { unreachable!("a quantifier") };
+    let oldest = bound.iter().min().copied().unwrap_or(quantifier);
+    let inside = terms.subterms_where(&[*body], |term| term > oldest);
+    let inner = inside
+        .iter()
+        .filter_map(|term| if let Node::Forall(inner, _) = terms.node(*term) { Some(inner) } else { None });
+    let variables: Vec<_> = inner.chain([bound]).flatten().copied().collect();
+    let is_ground = |atom| variables.iter().all(|variable| !terms.mentions(atom, *variable));
+    let mut found: Vec<Vec<Trigger>> = bound.iter().map(|_| Vec::new()).collect();
+    for read in inside.iter().filter(|term| **term > oldest && is_read(terms, **term)) {
+        let (head, arguments) = terms.arguments(*read);
+        for (position, argument) in arguments.into_iter().enumerate() {
+            let (varying, offset) = terms.linear(argument).partition(|atom, _| !is_ground(atom));
+            if let [(variable, sign)] = varying.parts.as_slice()
+                && let Some(index) = bound.iter().position(|known| known == variable).filter(|_| sign.is_unit())
+            {
+                for head in with_origins(terms, head) {
+                    let trigger = Trigger { head, position, sign: sign.clone(), offset: offset.clone() };
+                    if !found[index].contains(&trigger) {
+                        found[index].push(trigger);
+                    }
+                }
+            }
+        }
+    }
+    found
+}
+
+fn with_origins(terms: &Terms, head: Head) -> Vec<Head> {
+    let Head::Array(array) = head else { return vec![head] };
+    terms.origins(array).into_iter().map(Head::Array).chain([head]).collect()
+}

@@ -1,0 +1,115 @@
+//! Lemmas that wait until the values contradict them: ranges under the facts, and that equal arguments give equal
+//! results.
+
+use super::Tier1;
+use super::formula::{Formula, Statement};
+use crate::logic::linear::Linear;
+use crate::logic::number::Num;
+use crate::logic::range::Range;
+use crate::logic::{Node, Sort, Term, Terms};
+use rustc_hash::FxHashMap;
+
+/// How many of the newest atoms are checked against their meaning.
+const MAX_CHECKED: usize = 256;
+
+impl Tier1 {
+    /// Gives a new atom the value and the range that its operands give it.
+    pub(super) fn settle(&mut self, terms: &Terms, atom: Term, definition: &Statement) {
+        let value = match (terms.node(atom), &definition.formula) {
+            (Node::Apply(..), _) => return,
+            (Node::Ite(_, a, b), Formula::Any(cases)) => {
+                let is_met = matches!(&cases.options[0], Formula::All(parts) if parts[0].holds(&self.rows));
+                Some(self.rows.evaluate(terms.linear(if is_met { *a } else { *b })))
+            }
+            _ => self.meaning(terms, atom),
+        };
+        if terms.sort(atom) == Sort::Int {
+            self.confine(atom, self.range_by_operands(terms, atom));
+        }
+        if let Some(value) = value {
+            self.rows.suggest(atom, value);
+        }
+    }
+
+    /// The value of an operator at the values of its operands.
+    fn meaning(&self, terms: &Terms, atom: Term) -> Option<Num> {
+        terms.node(atom).compute(|operand| Some(self.rows.evaluate(terms.linear(operand))))
+    }
+
+    fn range_by_operands(&self, terms: &Terms, atom: Term) -> Range {
+        let known = |operand| {
+            if self.rows.is_declared(operand) { self.rows.implied_range(operand) } else { terms.range(operand).clone() }
+        };
+        terms.range_of_node(terms.node(atom), &known)
+    }
+
+    /// Assumes a range that follows from the rows as they are, if it is news.
+    fn confine(&mut self, atom: Term, range: Range) {
+        if let Some(lo) = range.lo.filter(|lo| !self.rows.range(atom).at_least(lo)) {
+            self.assume(&Formula::row(Linear::atom(atom).negated().shifted(&lo)), self.open, None);
+        }
+        if let Some(hi) = range.hi.filter(|hi| !self.rows.range(atom).at_most(hi)) {
+            self.assume(&Formula::row(Linear::atom(atom).shifted(&-&hi)), self.open, None);
+        }
+    }
+
+    /// Adds lemmas that the values falsify, and tells whether there were any.
+    pub(super) fn refine(&mut self, terms: &mut Terms) -> bool {
+        let newest = self.entered.iter().rev().filter(|atom| is_loosely_defined(terms, **atom));
+        let loose: Vec<_> = newest.take(MAX_CHECKED).copied().collect();
+        let before = self.rows.count();
+        let mut products = Vec::new();
+        for &atom in &loose {
+            let is_computed = match *terms.node(atom) {
+                Node::Select(array, _) => matches!(terms.node(array), Node::Table(_)),
+                Node::Apply(..) | Node::IsPowerOfTwo(_) => false,
+                _ => self.meaning(terms, atom).as_ref() != Some(self.rows.value(atom)),
+            };
+            if is_computed {
+                let range = self.range_by_operands(terms, atom);
+                if !Range::exactly(self.rows.value(atom).clone()).is_within(&range) {
+                    self.confine(atom, range);
+                }
+                products.extend(terms.factors.contains_key(&atom).then_some(atom));
+            }
+        }
+        self.rows.count() > before || self.equate_results(terms, &loose) || self.multiply_rows(terms, &products)
+    }
+
+    /// Finds two applications of one operator whose arguments have equal values, and whose results do not.
+    fn equate_results(&mut self, terms: &mut Terms, atoms: &[Term]) -> bool {
+        let (mut seen, mut clashes) = (FxHashMap::default(), Vec::new());
+        for &atom in atoms.iter().filter(|atom| !terms.factors.contains_key(atom)) {
+            let (head, arguments) = terms.arguments(atom);
+            let value = |argument: &Term| match terms.sort(*argument) {
+                Sort::Int => self.rows.evaluate(terms.linear(*argument)),
+                _ => argument.0.into(),
+            };
+            let first = *seen.entry((head, arguments.iter().map(value).collect::<Vec<_>>())).or_insert(atom);
+            if self.rows.value(first) != self.rows.value(atom) {
+                clashes.push((first, atom));
+            }
+        }
+        for &(a, b) in &clashes {
+            let pairs = terms.arguments(a).1.into_iter().zip(terms.arguments(b).1);
+            let mut cases: Vec<_> = pairs.map(|(x, y)| terms.ne(x, y)).collect();
+            cases.push(terms.eq(a, b));
+            let lemma = terms.or(cases);
+            let statement = self.translator.statement(terms, lemma, true);
+            self.state(terms, &statement);
+            self.question.spend(4);
+        }
+        !clashes.is_empty()
+    }
+}
+
+/// Whether an atom's definition leaves it more than one value.
+fn is_loosely_defined(terms: &Terms, atom: Term) -> bool {
+    match terms.node(atom) {
+        Node::Apply(_, arguments) => !arguments.is_empty(),
+        Node::Div(_, divisor) | Node::Mod(_, divisor) => terms.number(*divisor).is_none(),
+        Node::Select(array, _) => !matches!(terms.node(*array), Node::Store(..) | Node::Ite(..)),
+        Node::Add(..) | Node::Ite(..) | Node::And(_) | Node::Or(_) | Node::Eq(..) | Node::Forall(..) => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,354 @@
+//! A stack of linear inequalities over the integers, and values for their variables.
+//!
+//! Variables are ranked, and each row belongs to its highest one. A variable is repaired by moving it into the interval
+//! that its rows leave it, given the values of lower ones. If the interval is empty, the two rows that clash are added
+//! up so that the variable cancels, and the sum goes to a lower one. This is Fourier-Motzkin elimination of only the
+//! pairs that matter. The values just steer: the only inference is that sum, rounded to integers.
+
+use crate::logic::Term;
+use crate::logic::linear::Linear;
+use crate::logic::number::Num;
+use crate::logic::range::Range;
+use std::rc::Rc;
+
+/// The open cases that something rests on, one bit for each.
+pub type Reasons = u128;
+
+/// How often one repair passes over a variable that only a fraction would satisfy.
+const TOLERATED_GAPS: u32 = 12;
+/// How many of a variable's newest rows are searched for bounds and lemmas.
+const RECENT_ROWS: usize = 16;
+
+/// States that `sum <= 0`.
+struct Row {
+    sum: Rc<Linear>,
+    reasons: Reasons,
+    owner: Term,
+    /// The place of the owner in the sum.
+    place: usize,
+    is_derived: bool,
+    /// The owner's range before this row narrowed it.
+    wider: Option<Box<Range>>,
+}
+
+struct Variable {
+    rank: u64,
+    value: Num,
+    changed_at: u32,
+    is_queued: bool,
+    /// What its rows of one variable say.
+    range: Range,
+    /// The rows that give its range by structure. They rest on nothing, and are never undone.
+    limits: [Option<Rc<Linear>>; 2],
+    owned: Vec<usize>,
+    used_in: Vec<usize>,
+}
+
+/// One end of a variable's interval.
+struct End<'a> {
+    value: Num,
+    sum: &'a Linear,
+    reasons: Reasons,
+}
+
+pub enum Repair {
+    Done,
+    Conflict(Reasons),
+    /// The variable must lie strictly between this value and the next.
+    Gap(Term, Num),
+    OutOfWork,
+}
+
+#[derive(Default)]
+pub struct Rows {
+    /// By term. They are boxed because few terms are atoms.
+    variables: Vec<Option<Box<Variable>>>,
+    rows: Vec<Row>,
+    queue: Vec<Term>,
+    /// The gaps that the last repair passed over.
+    gaps: Vec<(Term, Num)>,
+    /// Ticks whenever a value changes.
+    pub clock: u32,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn variable(&self, atom: Term) -> &Variable {
+        let Some(variable) = &self.variables.as_slice()[atom.0 as usize] else { panic!("an undeclared variable") };
+        variable
+    }
+
+    #[inline(always)]
+    fn variable_mut(&mut self, atom: Term) -> &mut Variable {
+        let Some(variable) = &mut self.variables.as_mut_slice()[atom.0 as usize] else {
+            panic!("an undeclared variable")
+        };
+        variable
+    }
+
+    pub fn is_declared(&self, atom: Term) -> bool {
+        matches!(self.variables.get(atom.0 as usize), Some(Some(_)))
+    }
+
+    pub fn declare(&mut self, atom: Term, rank: u64, range: &Range) {
+        let least = range.lo.as_ref().map(|lo| Rc::new(Linear::atom(atom).negated().shifted(lo)));
+        let most = range.hi.as_ref().map(|hi| Rc::new(Linear::atom(atom).shifted(&-hi)));
+        let variable = Variable {
+            rank,
+            value: range.nearest(Num::ZERO),
+            changed_at: 0,
+            is_queued: false,
+            range: range.clone(),
+            limits: [least, most],
+            owned: Vec::new(),
+            used_in: Vec::new(),
+        };
+        self.variables.resize_with(self.variables.len().max(atom.0 as usize + 1), || None);
+        self.variables[atom.0 as usize] = Some(Box::new(variable));
+    }
+
+    #[inline(always)]
+    pub fn value(&self, atom: Term) -> &Num {
+        &self.variable(atom).value
+    }
+
+    #[inline(always)]
+    pub fn changed_at(&self, atom: Term) -> u32 {
+        self.variable(atom).changed_at
+    }
+
+    pub fn rank(&self, atom: Term) -> u64 {
+        self.variable(atom).rank
+    }
+
+    pub fn range(&self, atom: Term) -> &Range {
+        &self.variable(atom).range
+    }
+
+    pub fn evaluate(&self, sum: &Linear) -> Num {
+        self.evaluate_without(sum, usize::MAX)
+    }
+
+    fn evaluate_without(&self, sum: &Linear, skipped: usize) -> Num {
+        let (mut total, mut place, mut parts) = (sum.constant.clone(), 0, sum.parts.as_slice());
+        while let [(atom, coefficient), rest @ ..] = parts {
+            if place != skipped {
+                total.add_product(coefficient, self.value(*atom));
+            }
+            (place, parts) = (place + 1, rest);
+        }
+        total
+    }
+
+    /// Suggests a value, which the next repair keeps if it can.
+    pub fn suggest(&mut self, atom: Term, value: Num) {
+        self.set(atom, self.range(atom).nearest(value));
+        self.enqueue(atom);
+    }
+
+    fn set(&mut self, atom: Term, value: Num) {
+        self.clock += 1;
+        let now = self.clock;
+        let variable = self.variable_mut(atom);
+        (variable.value, variable.changed_at) = (value, now);
+        let mut next = variable.used_in.len();
+        while next > 0 {
+            next -= 1;
+            self.enqueue(self.rows.as_slice()[self.variable(atom).used_in.as_slice()[next]].owner);
+        }
+    }
+
+    fn enqueue(&mut self, atom: Term) {
+        let variable = self.variable_mut(atom);
+        if !variable.is_queued {
+            variable.is_queued = true;
+            self.queue.push(atom);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Adds `sum <= 0`, for a sum with at least one variable.
+    pub fn push(&mut self, sum: Rc<Linear>, reasons: Reasons, is_derived: bool) {
+        let (index, parts) = (self.rows.len(), sum.parts.as_slice());
+        let (mut place, mut other) = (0, 1);
+        while other < parts.len() {
+            let lower = if self.rank(parts[other].0) > self.rank(parts[place].0) {
+                std::mem::replace(&mut place, other)
+            } else {
+                other
+            };
+            self.variable_mut(parts[lower].0).used_in.push(index);
+            other += 1;
+        }
+        let owner = parts[place].0;
+        let variable = self.variable_mut(owner);
+        variable.owned.push(index);
+        let wider = (parts.len() == 1).then(|| {
+            let narrower = variable.range.meet(&solve(&parts[0].1, &sum.constant));
+            Box::new(std::mem::replace(&mut variable.range, narrower))
+        });
+        self.enqueue(owner);
+        self.rows.push(Row { sum, reasons, owner, place, is_derived, wider });
+    }
+
+    /// Takes back the newest rows. The values stay, since they satisfy fewer rows all the more.
+    pub fn truncate(&mut self, count: usize) {
+        while self.rows.len() > count
+            && let Some(row) = self.rows.pop()
+        {
+            let mut parts = row.sum.parts.as_slice();
+            while let [(atom, _), rest @ ..] = parts {
+                let variable = self.variable_mut(*atom);
+                if atom.0 == row.owner.0 {
+                    variable.owned.pop()
+                } else {
+                    variable.used_in.pop()
+                };
+                parts = rest;
+            }
+            if let Some(wider) = row.wider {
+                self.variable_mut(row.owner).range = *wider;
+            }
+        }
+    }
+
+    /// Moves values until every row holds, but for gaps, or the rows are seen to conflict.
+    pub fn repair(&mut self, work: &mut u32) -> Repair {
+        while let Some((atom, _)) = self.gaps.pop() {
+            self.enqueue(atom);
+        }
+        let mut tolerated = TOLERATED_GAPS;
+        while let Some(position) = self.lowest_queued() {
+            let Some(left) = work.checked_sub(1) else { return Repair::OutOfWork };
+            *work = left;
+            let atom = self.queue.as_slice()[position];
+            let target = match self.interval(atom) {
+                (Some(lo), Some(hi)) if hi.value < lo.value => {
+                    let (sum, reasons) = (eliminate(atom, lo.sum, hi.sum), lo.reasons | hi.reasons);
+                    let below = hi.value;
+                    if self.evaluate(&sum).is_positive() {
+                        if sum.parts.is_empty() {
+                            return Repair::Conflict(reasons);
+                        }
+                        self.push(Rc::new(sum), reasons, true);
+                        continue;
+                    } else if tolerated == 0 {
+                        return Repair::Gap(atom, below);
+                    }
+                    tolerated -= 1;
+                    self.gaps.push((atom, below.clone()));
+                    Some(if below < *self.value(atom) { below.plus(1) } else { below })
+                }
+                (Some(lo), _) if *self.value(atom) < lo.value => Some(lo.value),
+                (_, Some(hi)) if hi.value < *self.value(atom) => Some(hi.value),
+                _ => None,
+            };
+            self.queue.swap_remove(position);
+            self.variable_mut(atom).is_queued = false;
+            if let Some(target) = target {
+                self.set(atom, target);
+            }
+        }
+        Repair::Done
+    }
+
+    /// A gap that the last repair left.
+    pub fn gap(&self) -> Option<(Term, Num)> {
+        let is_open = |atom| matches!(self.interval(atom), (Some(lo), Some(hi)) if hi.value < lo.value);
+        self.gaps.iter().rev().find(|(atom, _)| is_open(*atom)).cloned()
+    }
+
+    fn lowest_queued(&self) -> Option<usize> {
+        let (queue, mut lowest, mut position) = (self.queue.as_slice(), (u64::MAX, None), 0);
+        while position < queue.len() {
+            let rank = self.variable(queue[position]).rank;
+            if rank < lowest.0 {
+                lowest = (rank, Some(position));
+            }
+            position += 1;
+        }
+        lowest.1
+    }
+
+    /// The tightest lower and upper bound on a variable, given the values of those below it. Of equal bounds the oldest
+    /// is taken, which rests on the fewest cases.
+    fn interval(&self, atom: Term) -> (Option<End<'_>>, Option<End<'_>>) {
+        let variable = self.variable(atom);
+        let (mut lo, mut hi) = (None::<End>, None::<End>);
+        if let Some(sum) = &variable.limits[0] {
+            lo = Some(End { value: sum.constant.clone(), sum, reasons: 0 });
+        }
+        if let Some(sum) = &variable.limits[1] {
+            hi = Some(End { value: -&sum.constant, sum, reasons: 0 });
+        }
+        let mut owned = variable.owned.as_slice();
+        while let [index, later @ ..] = owned {
+            let row = &self.rows.as_slice()[*index];
+            let sum: &Linear = &row.sum;
+            let (coefficient, rest) = (&sum.parts.as_slice()[row.place].1, self.evaluate_without(sum, row.place));
+            let value = bound(coefficient, rest);
+            if coefficient.is_negative() {
+                if !matches!(&lo, Some(lo) if !lo.value.lt(&value)) {
+                    lo = Some(End { value, sum, reasons: row.reasons });
+                }
+            } else if !matches!(&hi, Some(hi) if !value.lt(&hi.value)) {
+                hi = Some(End { value, sum, reasons: row.reasons });
+            }
+            owned = later;
+        }
+        (lo, hi)
+    }
+
+    /// The newest rows that mention a variable among others, and were not derived here.
+    pub fn relations(&self, atom: Term) -> impl Iterator<Item = (&Rc<Linear>, Reasons)> {
+        let variable = self.variable(atom);
+        let lists = [&variable.owned, &variable.used_in].into_iter();
+        let given = |index: &usize| Some(&self.rows[*index]).filter(|row| !row.is_derived && row.wider.is_none());
+        lists
+            .flat_map(move |list| list.iter().rev().filter_map(given).take(RECENT_ROWS))
+            .map(|row| (&row.sum, row.reasons))
+    }
+
+    /// A variable's range, narrowed by each row in which the ranges of the other variables bound it.
+    pub fn implied_range(&self, atom: Term) -> Range {
+        let mut range = self.range(atom).clone();
+        'rows: for (sum, _) in self.relations(atom) {
+            let (mut least, mut own) = (sum.constant.clone(), &Num::ONE);
+            for (other, coefficient) in &sum.parts {
+                let ends = self.range(*other);
+                match if coefficient.is_negative() { &ends.hi } else { &ends.lo } {
+                    _ if other.0 == atom.0 => own = coefficient,
+                    Some(end) => least.add_product(coefficient, end),
+                    None => continue 'rows,
+                }
+            }
+            range = range.meet(&solve(own, &least));
+        }
+        range
+    }
+}
+
+/// The bound that `coefficient * x + rest <= 0` puts on `x`: a lower one if the coefficient is negative.
+#[inline(always)]
+fn bound(coefficient: &Num, rest: Num) -> Num {
+    match coefficient {
+        Num::Small(-1) => rest,
+        Num::Small(1) => -&rest,
+        _ if coefficient.is_negative() => rest.quotient_up(&-coefficient),
+        _ => (-&rest).quotient(coefficient),
+    }
+}
+
+fn solve(coefficient: &Num, rest: &Num) -> Range {
+    let end = Some(bound(coefficient, rest.clone()));
+    if coefficient.is_negative() { Range { lo: end, hi: None } } else { Range { lo: None, hi: end } }
+}
+
+/// Adds positive multiples of a lower and an upper bound on a variable, so that it cancels.
+fn eliminate(atom: Term, lower: &Linear, upper: &Linear) -> Linear {
+    let magnitude = |sum: &Linear| sum.coefficient(atom).expect("a row mentions its owner").abs();
+    lower.combine(&magnitude(upper), upper, &magnitude(lower)).tightened()
+}

@@ -1,0 +1,186 @@
+//! Case splits. A clause is split only when the values falsify it, and a case that a conflict does not rest on ends
+//! its whole split.
+
+use super::formula::{Cases, Formula};
+use super::rows::{Reasons, Repair};
+use super::{Tier1, WORK};
+use crate::logic::linear::Linear;
+use crate::logic::number::Num;
+use crate::logic::{Term, Terms};
+use std::rc::Rc;
+
+/// How many splits on a fraction one question may make. They need not end by themselves.
+const MAX_GAP_SPLITS: u32 = 12;
+/// How many atoms count as near the goal.
+const MAX_NEAR: usize = 48;
+
+pub struct Clause {
+    cases: Rc<Cases>,
+    reasons: Reasons,
+    defined: Option<Term>,
+    /// Whether it held, and when that was.
+    held: Option<(bool, u32)>,
+}
+
+impl Clause {
+    pub fn new(cases: Rc<Cases>, reasons: Reasons, defined: Option<Term>) -> Clause {
+        Clause { cases, reasons, defined, held: None }
+    }
+}
+
+/// Why a search ended with no conflict.
+pub enum Stop {
+    /// No rule has anything against the values.
+    Consistent,
+    OutOfWork,
+}
+
+/// What steers and limits the search for one goal.
+#[derive(Default)]
+pub struct Question {
+    pub work: u32,
+    gap_splits: u32,
+    /// The goal's atoms, and once a clause has to be chosen, those that they are defined by.
+    near: Vec<Term>,
+    /// By term, the last question in which it was near.
+    near_in: Vec<u32>,
+    number: u32,
+    /// The clauses that came with the goal.
+    own_clauses: std::ops::Range<usize>,
+}
+
+impl Question {
+    #[inline(always)]
+    fn is_near(&self, atom: Term) -> bool {
+        let (marks, index) = (self.near_in.as_slice(), atom.0 as usize);
+        index < marks.len() && marks[index] == self.number
+    }
+
+    pub fn spend(&mut self, steps: u32) {
+        self.work = self.work.saturating_sub(steps);
+    }
+}
+
+impl Tier1 {
+    pub(super) fn begin(&mut self, atoms: &[Term], first_clause: usize) {
+        let question = &mut self.question;
+        question.work = WORK + 2 * self.entered.len() as u32;
+        question.gap_splits = MAX_GAP_SPLITS;
+        question.near.clear();
+        question.near.extend_from_slice(atoms);
+        question.number += 1;
+        question.own_clauses = first_clause..self.clauses.len();
+    }
+
+    /// Derives a conflict from what is assumed, and tells the cases that it rests on.
+    pub(super) fn refute(&mut self, terms: &mut Terms) -> Result<Reasons, Stop> {
+        loop {
+            if let Some(reasons) = self.conflict {
+                return Ok(reasons);
+            }
+            match self.rows.repair(&mut self.question.work) {
+                Repair::Conflict(reasons) => return Ok(reasons),
+                Repair::Gap(atom, below) => return self.split_gap(terms, atom, below),
+                Repair::OutOfWork => return Err(Stop::OutOfWork),
+                Repair::Done if self.question.work == 0 => return Err(Stop::OutOfWork),
+                Repair::Done => self.question.spend(1),
+            }
+            if let Some(index) = self.falsified_clause(terms) {
+                let clause = &self.clauses[index];
+                return self.split(terms, &clause.cases.clone().options, clause.reasons);
+            }
+            if !self.refine(terms) {
+                let (atom, below) = self.rows.gap().ok_or(Stop::Consistent)?;
+                return self.split_gap(terms, atom, below);
+            }
+        }
+    }
+
+    fn split_gap(&mut self, terms: &mut Terms, atom: Term, below: Num) -> Result<Reasons, Stop> {
+        self.question.gap_splits = self.question.gap_splits.checked_sub(1).ok_or(Stop::OutOfWork)?;
+        let at_most = Linear::atom(atom).shifted(&-&below);
+        self.split(terms, &[Formula::row(at_most.opposite()), Formula::row(at_most)], 0)
+    }
+
+    /// Refutes each option of a disjunction that rests on `reasons`.
+    fn split(&mut self, terms: &mut Terms, options: &[Formula], mut reasons: Reasons) -> Result<Reasons, Stop> {
+        let outer = self.open;
+        let case = outer.checked_add(1).ok_or(Stop::OutOfWork)?;
+        let mut order: Vec<_> = options.iter().map(|option| (self.ease(option), option)).collect();
+        order.sort_by_key(|pair| std::cmp::Reverse(pair.0));
+        for (_, option) in order {
+            let mark = self.mark();
+            self.open = outer | case;
+            self.assume(option, case, None);
+            let outcome = self.refute(terms);
+            self.open = outer;
+            self.undo(mark);
+            let conflict = outcome?;
+            if conflict & case == 0 {
+                return Ok(conflict);
+            }
+            reasons |= conflict & outer;
+            if let Formula::Row(sum) = option {
+                self.rows.push(Rc::new(sum.opposite()), conflict & outer, false);
+            }
+        }
+        Ok(reasons)
+    }
+
+    /// The lowest rank of a variable that must move for a formula to hold. Few others depend on a high one.
+    fn ease(&self, formula: &Formula) -> u64 {
+        match formula {
+            Formula::Row(_) if formula.holds(&self.rows) => u64::MAX,
+            Formula::Row(sum) => sum.parts.iter().map(|part| self.rows.rank(part.0)).max().unwrap_or(0),
+            Formula::All(parts) => parts.iter().map(|part| self.ease(part)).min().unwrap_or(u64::MAX),
+            Formula::Any(cases) => cases.options.iter().map(|option| self.ease(option)).max().unwrap_or(0),
+        }
+    }
+
+    /// Of the clauses that the values falsify, the nearest to the goal, and then the one that was disturbed last.
+    fn falsified_clause(&mut self, terms: &mut Terms) -> Option<usize> {
+        let mut best = None;
+        for index in 0..self.clauses.len() {
+            let clause = &mut self.clauses.as_mut_slice()[index];
+            let (mut changed_at, mut atoms) = (0, clause.cases.atoms.as_slice());
+            while let [atom, rest @ ..] = atoms {
+                let time = self.rows.changed_at(*atom);
+                (changed_at, atoms) = (if time > changed_at { time } else { changed_at }, rest);
+            }
+            if !matches!(clause.held, Some((_, when)) if when >= changed_at) {
+                clause.held = Some((clause.cases.hold(&self.rows), self.rows.clock));
+            }
+            if let Some((false, _)) = clause.held {
+                self.mark_near(terms);
+                best = best.max(Some((self.nearness(index), changed_at, index)));
+            }
+        }
+        best.map(|(.., index)| index)
+    }
+
+    fn nearness(&self, index: usize) -> u8 {
+        let (clause, question) = (&self.clauses[index], &self.question);
+        match clause.defined {
+            _ if clause.reasons != 0 => 3,
+            Some(atom) => 2 * u8::from(question.is_near(atom)),
+            None if question.own_clauses.contains(&index) => 3,
+            None => u8::from(clause.cases.atoms.iter().any(|atom| question.is_near(*atom))),
+        }
+    }
+
+    fn mark_near(&mut self, terms: &mut Terms) {
+        if self.question.near.is_empty() {
+            return;
+        }
+        let (mut waiting, mut next, mut marked) = (std::mem::take(&mut self.question.near), 0, 0);
+        self.question.near_in.resize(terms.count(), 0);
+        while let Some(&atom) = waiting.get(next).filter(|_| marked < MAX_NEAR) {
+            next += 1;
+            if self.has_entered(atom) && !self.question.is_near(atom) {
+                self.question.near_in[atom.0 as usize] = self.question.number;
+                waiting.extend(&self.translator.definition(terms, atom).atoms);
+                marked += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! One long-lived solver process. Threads of its own do the writing and the reading, so a solver that hangs blocks
+//! no one else.
+
+use super::system;
+use std::io::{BufRead, BufReader, PipeReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::time::{Duration, Instant};
+
+pub const ARGUMENTS: [&str; 2] = ["-smt2", "-in"];
+pub const MAX_MEGABYTES: &str = "2048";
+/// The solver echoes this after each answer.
+const END: &str = "end-of-answer";
+/// More output than this for one question is garbage.
+const MAX_OUTPUT: usize = 1 << 22;
+const POLL: Duration = Duration::from_millis(20);
+/// Processor time is counted in coarse ticks, and even the smallest question takes a few milliseconds.
+const LEAST_LIMIT: Duration = Duration::from_millis(50);
+
+#[derive(Debug, PartialEq)]
+pub enum Fault {
+    /// It used up its time.
+    Killed,
+    Failed(String),
+}
+
+impl Fault {
+    pub fn unexpected(output: &str) -> Fault {
+        let line = output.lines().find(|line| line.contains("error")).or(output.lines().next()).unwrap_or("");
+        Fault::Failed(format!(
+            "it printed `{}`",
+            line.chars().filter(|c| !c.is_control()).take(120).collect::<String>()
+        ))
+    }
+
+    pub fn into_reason(self) -> String {
+        match self {
+            Fault::Killed => "it does not answer".to_owned(),
+            Fault::Failed(reason) => reason,
+        }
+    }
+}
+
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Fault {
+        Fault::Failed(format!("it could not be started: {error}"))
+    }
+}
+
+pub struct Process {
+    child: Child,
+    input: Sender<String>,
+    lines: Receiver<String>,
+    has_started: bool,
+}
+
+impl Process {
+    /// Does not wait for the solver to be ready.
+    pub fn start(program: &Path) -> Result<Process, Fault> {
+        let (output, solver_output) = std::io::pipe()?;
+        let mut command = Command::new(program);
+        command.args(ARGUMENTS).arg(format!("-memory:{MAX_MEGABYTES}")).stdin(Stdio::piped());
+        command.stderr(solver_output.try_clone()?).stdout(solver_output);
+        let ((input, texts), (started, child), (found, lines)) =
+            (mpsc::channel(), mpsc::channel(), mpsc::sync_channel(256));
+        std::thread::Builder::new().spawn(move || read_lines(output, &found))?;
+        std::thread::Builder::new().spawn(move || spawn_and_write(command, &started, &texts))?;
+        let child = child.recv().map_err(std::io::Error::other)??;
+        let process = Process { child, input, lines, has_started: false };
+        process.send(&format!("(echo \"{END}\")\n"));
+        Ok(process)
+    }
+
+    /// Keeps the time that the solver takes to load from counting against a question.
+    pub fn await_start(&mut self, limit: Duration) -> Result<(), Fault> {
+        if !std::mem::replace(&mut self.has_started, true) {
+            let greeting = self.receive(limit).map_err(|fault| Fault::Failed(fault.into_reason()))?;
+            if !greeting.is_empty() {
+                return Err(Fault::unexpected(&greeting));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends commands that print nothing. If the solver has gone, the next exchange tells.
+    pub fn send(&self, commands: &str) {
+        let _ = self.input.send(commands.to_owned());
+    }
+
+    /// All that the solver prints for these commands.
+    pub fn exchange(&mut self, commands: &str, limit: Duration) -> Result<String, Fault> {
+        self.send(&format!("{commands}(echo \"{END}\")\n"));
+        self.receive(limit.max(LEAST_LIMIT))
+    }
+
+    fn receive(&mut self, limit: Duration) -> Result<String, Fault> {
+        let (mut output, mut meter) = (String::new(), Meter::new(self.child.id()));
+        loop {
+            match self.lines.recv_timeout(POLL) {
+                Ok(line) if line.trim_end().trim_matches('"') == END => return Ok(output),
+                Ok(_) if output.len() > MAX_OUTPUT => return Err(Fault::unexpected(&output)),
+                Ok(line) => output.push_str(&line),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) if output.is_empty() => {
+                    return Err(Fault::Failed("it stopped without an answer".to_owned()));
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(Fault::unexpected(&output)),
+            }
+            if meter.charged() > limit {
+                return Err(Fault::Killed);
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        system::kill(&mut self.child);
+        let _ = self.child.wait();
+    }
+}
+
+/// The time that counts against a solver: all but what it spends waiting for a processor.
+struct Meter {
+    process: u32,
+    polled: Instant,
+    used: Option<Duration>,
+    charged: Duration,
+}
+
+impl Meter {
+    fn new(process: u32) -> Meter {
+        Meter { process, polled: Instant::now(), used: None, charged: Duration::ZERO }
+    }
+
+    fn charged(&mut self) -> Duration {
+        let passed = self.polled.elapsed();
+        if passed >= POLL {
+            let usage = system::usage(self.process);
+            self.charged += match (&usage, self.used) {
+                (Some(now), Some(before)) if now.is_runnable => now.time.saturating_sub(before),
+                // However late this thread woke, it knows only of about one interval.
+                _ => passed.min(2 * POLL),
+            };
+            (self.polled, self.used) = (Instant::now(), usage.map(|usage| usage.time));
+        }
+        self.charged
+    }
+}
+
+/// The thread that starts the solver must live as long as it is needed, since the solver dies with that thread.
+fn spawn_and_write(mut command: Command, started: &Sender<std::io::Result<Child>>, texts: &Receiver<String>) {
+    system::tie_to_this_thread(&mut command);
+    let mut child = command.spawn();
+    drop(command);
+    let mut input = child.as_mut().ok().and_then(|child| child.stdin.take());
+    let _ = started.send(child);
+    system::survive_broken_pipes();
+    for text in texts {
+        input = input.and_then(|mut input| input.write_all(text.as_bytes()).is_ok().then_some(input));
+    }
+}
+
+fn read_lines(output: PipeReader, lines: &SyncSender<String>) {
+    let mut output = BufReader::new(output);
+    loop {
+        let mut line = Vec::new();
+        let length = output.by_ref().take(MAX_OUTPUT as u64).read_until(b'\n', &mut line);
+        if !matches!(length, Ok(1..)) || lines.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What is said to Z3, and the reading of its answers. Anything unexpected, an error above all, voids an answer.
+
+use super::process::{Fault, Process};
+use std::time::Duration;
+use stipula_ir::BigInt;
+
+/// Z3's resource count, which repeats exactly, stands in for time. This many units take about a millisecond.
+const UNITS_PER_MS: u64 = 4000;
+
+pub struct Query<'a> {
+    /// Declarations and assertions.
+    pub problem: &'a str,
+    /// The constants whose values are wanted.
+    pub wanted: &'a [String],
+    /// Whether to look for instances of quantifiers in models, and not only where a trigger matches.
+    pub searches_instances: bool,
+    /// The budget is divided by this.
+    pub share: u32,
+}
+
+impl Query<'_> {
+    /// Every option is set each time, since `reset` keeps them. Without the `push`, Z3 preprocesses in ways that stall
+    /// on products.
+    pub fn script(&self, budget_ms: u32) -> String {
+        // A limit of 0 would mean none.
+        let units = (u64::from(budget_ms) * UNITS_PER_MS / u64::from(self.share)).clamp(1, u32::MAX.into());
+        format!(
+            "(set-option :auto_config false)\n(set-option :smt.mbqi {})\n(set-option :smt.mbqi.max_iterations 10)\n\
+             (push)\n{}(set-option :rlimit {units})\n(check-sat)\n",
+            self.searches_instances, self.problem
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Unsatisfiable,
+    Satisfiable,
+    /// The solver ran out of ideas.
+    Incomplete,
+    OutOfBudget,
+}
+
+const OUTCOMES: [(Outcome, &str); 4] = [
+    (Outcome::Unsatisfiable, "unsat"),
+    (Outcome::Satisfiable, "sat"),
+    (Outcome::Incomplete, "incomplete"),
+    (Outcome::OutOfBudget, "out-of-budget"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reply {
+    pub outcome: Outcome,
+    /// One for each constant that was wanted, if there is a model or a candidate for one.
+    pub values: Option<Vec<BigInt>>,
+}
+
+impl Reply {
+    pub(super) fn to_record(&self) -> String {
+        let (_, word) = OUTCOMES.iter().find(|pair| pair.0 == self.outcome).expect("every outcome is listed");
+        let values =
+            self.values.iter().map(|values| values.iter().map(|value| format!(" {value}")).collect::<String>());
+        values.fold((*word).to_owned(), |record, values| format!("{record} model{values}"))
+    }
+
+    pub(super) fn from_record(record: &str, wanted: usize) -> Option<Reply> {
+        let mut words = record.split(' ');
+        let first = words.next()?;
+        let outcome = OUTCOMES.iter().find(|pair| pair.1 == first)?.0;
+        let values = match words.next() {
+            Some(_) => Some(words.map(|word| word.parse().ok()).collect::<Option<Vec<_>>>()?),
+            None => None,
+        };
+        values.as_ref().is_none_or(|values| values.len() == wanted).then_some(Reply { outcome, values })
+    }
+}
+
+pub(super) fn version(process: &mut Process, limit: Duration) -> Result<String, Fault> {
+    let output = process.exchange("(get-info :version)\n", limit)?;
+    info(&output, "version").map(str::to_owned).ok_or_else(|| Fault::unexpected(&output))
+}
+
+/// Leaves the process as it was at its start, so that no answer depends on an earlier question.
+pub(super) fn solve(process: &mut Process, script: &str, wanted: &[String], limit: Duration) -> Result<Reply, Fault> {
+    let output = process.exchange(script, limit)?;
+    let outcome = match output.trim() {
+        "unsat" => Outcome::Unsatisfiable,
+        "sat" => Outcome::Satisfiable,
+        "unknown" => why_unknown(process, limit)?,
+        _ => return Err(Fault::unexpected(&output)),
+    };
+    let values = match outcome {
+        Outcome::Unsatisfiable | Outcome::OutOfBudget => None,
+        _ if wanted.is_empty() => Some(Vec::new()),
+        _ => {
+            let request = format!("(set-option :rlimit 0)\n(get-value ({}))\n", wanted.join(" "));
+            values(&process.exchange(&request, limit)?, wanted)
+        }
+    };
+    process.send("(set-option :rlimit 0)\n(reset)\n");
+    Ok(Reply { outcome, values })
+}
+
+fn why_unknown(process: &mut Process, limit: Duration) -> Result<Outcome, Fault> {
+    let output = process.exchange("(get-info :reason-unknown)\n", limit)?;
+    let reason = info(&output, "reason-unknown").ok_or_else(|| Fault::unexpected(&output))?;
+    let gave_up = reason.contains("incomplete") && !reason.contains("resource") && !reason.contains("cancel");
+    Ok(if gave_up { Outcome::Incomplete } else { Outcome::OutOfBudget })
+}
+
+/// The text in `(:key "text")`.
+fn info<'a>(output: &'a str, key: &str) -> Option<&'a str> {
+    let text = output.trim().strip_prefix("(:")?.strip_prefix(key)?.strip_prefix(" \"")?.strip_suffix("\")")?;
+    (!text.contains(['"', '\n'])).then_some(text)
+}
+
+/// Reads `((name value) ..)`, for exactly these names.
+fn values(output: &str, wanted: &[String]) -> Option<Vec<BigInt>> {
+    let spaced = output.replace('(', " ( ").replace(')', " ) ");
+    let tokens: Vec<_> = spaced.split_ascii_whitespace().collect();
+    let ["(", pairs @ .., ")"] = tokens.as_slice() else { return None };
+    let (mut rest, mut found) = (pairs, Vec::new());
+    for expected in wanted {
+        let (name, value);
+        (name, value, rest) = match rest {
+            ["(", name, "(", "-", digits, ")", ")", rest @ ..] => (name, -natural(digits, 10)?, rest),
+            ["(", name, word, ")", rest @ ..] => (name, literal(word)?, rest),
+            _ => return None,
+        };
+        found.push((name == expected).then_some(value)?);
+    }
+    rest.is_empty().then_some(found)
+}
+
+fn literal(word: &str) -> Option<BigInt> {
+    let (digits, bits_per_digit) = match (word, word.split_at_checked(2)) {
+        ("true" | "false", _) => return Some(u8::from(word == "true").into()),
+        (_, Some(("#x", digits))) => (digits, 4),
+        (_, Some(("#b", digits))) => (digits, 1),
+        _ => return natural(word, 10),
+    };
+    // Every bit-vector is signed.
+    let (value, width) = (natural(digits, 1 << bits_per_digit)?, digits.len() as u64 * bits_per_digit);
+    Some(if value.bit(width - 1) { value - (BigInt::from(1) << width) } else { value })
+}
+
+fn natural(digits: &str, radix: u32) -> Option<BigInt> {
+    let is_plain = digits.len() <= 4096 && digits.chars().all(|digit| digit.is_digit(radix));
+    BigInt::parse_bytes(digits.as_bytes(), radix).filter(|_| is_plain)
+}

@@ -1,0 +1,3 @@
+//! The prover's tests, in one program.
+
+mod logic;
