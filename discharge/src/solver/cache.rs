@@ -25,10 +25,12 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// With no folder, it keeps nothing.
     pub fn new(folder: Option<PathBuf>) -> Cache {
         Cache { folder, prepared: Once::new() }
     }
 
+    /// The key for an answer that rests on these texts. The first should name its kind.
     pub fn key(parts: &[&str]) -> String {
         let mut hash = Sha256::new();
         for part in parts {

@@ -8,12 +8,13 @@ mod process;
 mod protocol;
 mod system;
 
+pub use cache::Cache;
 pub use locate::{PINNED_VERSION, find_program, installed_path};
 pub use protocol::{Outcome, Query, Reply};
 
-use cache::Cache;
 use process::{Fault, Process};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use stipula_ir::Cause;
@@ -46,6 +47,7 @@ pub struct Solvers {
     version: OnceLock<Result<String, String>>,
     cache: Cache,
     idle: Mutex<Vec<Process>>,
+    disturbances: AtomicUsize,
     cross_check: Option<Mutex<CrossCheck>>,
 }
 
@@ -53,8 +55,8 @@ impl Solvers {
     /// Starts no process: that waits for the first question that the cache cannot answer.
     pub fn new(options: SolverOptions) -> Solvers {
         let cache = Cache::new(options.cache.clone());
-        let (program, version, idle) = Default::default();
-        Solvers { options, program, version, cache, idle, cross_check: None }
+        let (program, version, idle, disturbances) = Default::default();
+        Solvers { options, program, version, cache, idle, disturbances, cross_check: None }
     }
 
     /// Like [`Solvers::new`], but everything that tier 1 claims is put to the solver as well.
@@ -76,6 +78,15 @@ impl Solvers {
             record.confirmed += usize::from(doubt.is_none());
             record.doubted.extend(doubt);
         }
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// How many questions so far ended in a kill or a failure. What rests on such an answer must not be cached.
+    pub fn disturbances(&self) -> usize {
+        self.disturbances.load(Ordering::SeqCst)
     }
 
     /// Starts a process in the background, unless the cache has been used with this solver before.
@@ -104,7 +115,12 @@ impl Solvers {
 
     pub(crate) fn ask(&self, query: &Query) -> Result<Reply, Cause> {
         self.availability()?;
-        let program = self.program().ok_or(Cause::SolverMissing)?;
+        let reply = self.recall_or_solve(self.program().ok_or(Cause::SolverMissing)?, query);
+        self.disturbances.fetch_add(reply.is_err().into(), Ordering::SeqCst);
+        reply
+    }
+
+    fn recall_or_solve(&self, program: &Path, query: &Query) -> Result<Reply, Cause> {
         let script = query.script(self.options.budget_ms);
         let key = Cache::key(&["reply", self.version(program)?, &script, &query.wanted.join(" ")]);
         if let Some(reply) = self.cache.read(&key).and_then(|text| Reply::from_record(&text, query.wanted.len())) {
