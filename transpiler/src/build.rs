@@ -41,8 +41,9 @@ impl Settings {
     pub fn variables(&self) -> Vec<String> {
         let kind = if self.target == self.host { "HOST" } else { "TARGET" };
         let (target, plain) = (&self.target, self.target.replace(['-', '.'], "_"));
-        let spellings =
-            |name| [format!("{name}_{target}"), format!("{name}_{plain}"), format!("{kind}_{name}"), format!("{name}")];
+        let spellings = |name: &str| {
+            [format!("{name}_{target}"), format!("{name}_{plain}"), format!("{kind}_{name}"), name.to_owned()]
+        };
         let mut names: Vec<String> = ["CC", "CFLAGS", "AR"].into_iter().flat_map(spellings).collect();
         names.extend(["CRATE_CC_NO_DEFAULTS".into(), "CROSS_COMPILE".into()]);
         names

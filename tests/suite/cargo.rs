@@ -1,0 +1,92 @@
+//! Cargo builds a unit again exactly when something that it depends on has changed.
+
+use crate::harness::{Project, Run, manifest, target_folder, unproven};
+use std::process::Command;
+
+/// It takes the solver to prove this.
+const NEEDS_SOLVER: &str = "
+#[stipula::contracts]
+pub mod bits {
+    #[ensures(result == (a | b))]
+    pub fn either(a: u8, b: u8) -> u8 { (a ^ b) ^ (a & b) }
+}";
+
+/// Runs Cargo, and tells whether it compiled the package.
+fn rebuilds(cargo: &mut Command) -> bool {
+    cargo.succeeds().stderr.lines().any(|line| line.contains("Compiling cargo-"))
+}
+
+#[test]
+fn a_variable_takes_effect_without_a_clean() {
+    let project = Project::package("cargo-variables", "");
+    project.write("src/lib.rs", NEEDS_SOLVER);
+    assert!(rebuilds(&mut project.cargo("build")));
+    assert!(!rebuilds(&mut project.cargo("build")));
+    assert_eq!(unproven(&project.report()).len(), 0);
+
+    assert!(rebuilds(project.cargo("build").env("STIPULA_PROVE", "0")));
+    assert_eq!(unproven(&project.report()).len(), 1);
+    assert!(rebuilds(&mut project.cargo("build")));
+    assert_eq!(unproven(&project.report()).len(), 0);
+
+    project.cargo("build").env("CFLAGS", "--no-such-flag").fails().says("--no-such-flag");
+}
+
+#[test]
+fn a_change_of_the_lock_takes_effect() {
+    let project = Project::package("cargo-lock", "");
+    project.write("src/lib.rs", NEEDS_SOLVER);
+    project.write("stipula.lock", "");
+    assert!(rebuilds(&mut project.cargo("build")));
+    assert!(!rebuilds(&mut project.cargo("build")));
+    project.write("stipula.lock", "\n");
+    assert!(rebuilds(&mut project.cargo("build")));
+}
+
+#[test]
+fn files_go_under_the_target_folder_and_those_of_a_removed_unit_go_away() {
+    let project = Project::package("cargo-files", "");
+    let files = target_folder().join("debug/stipula/cargo-files-0.1.0/cargo_files");
+    for name in ["first", "second"] {
+        project.write("src/lib.rs", &NEEDS_SOLVER.replace("bits", name));
+        project.cargo("build").env_remove("STIPULA_OUT").succeeds();
+        for file in [&format!("{name}.c"), &format!("{name}.h"), "discharge.json"] {
+            assert!(files.join(name).join(file).is_file(), "{file}");
+        }
+    }
+    assert!(!files.join("first").exists());
+}
+
+#[test]
+fn two_versions_of_a_crate_in_one_program() {
+    let versions = "old = { package = \"answer\", path = \"../cargo-answers/1\" }\n\
+                    new = { package = \"answer\", path = \"../cargo-answers/2\" }";
+    let (project, answers) = (Project::package("cargo-versions", versions), Project::new("cargo-answers"));
+    for version in [1, 2] {
+        let text = format!("#[stipula::contracts] pub mod answer {{ pub fn get() -> u8 {{ {version} }} }}");
+        let manifest = manifest("answer", &format!("{version}.0.0"), "[workspace]");
+        answers.write(&format!("{version}/Cargo.toml"), &manifest);
+        answers.write(&format!("{version}/src/lib.rs"), &text);
+    }
+    project.write(
+        "src/main.rs",
+        "#[stipula::contracts]
+         mod both {
+             use old::answer as first;
+             use new::answer as second;
+             pub fn get() -> [u8; 2] { [first::get(), second::get()] }
+         }
+         fn main() { assert_eq!([[old::answer::get(), new::answer::get()], both::get()], [[1, 2]; 2]); }",
+    );
+    project.cargo("run").succeeds();
+    assert_eq!(project.outputs("answer.c").len(), 2);
+}
+
+#[test]
+fn a_library_with_its_tests_and_its_documentation() {
+    let project = Project::package("cargo-library", "");
+    let docs = "//! ```\n//! assert_eq!(cargo_library::bits::either(1, 3), 3);\n//! ```\n";
+    project.write("src/lib.rs", &format!("{docs}{NEEDS_SOLVER}\n#[test] fn inside() {{ bits::either(1, 2); }}"));
+    project.write("tests/outside.rs", "#[test] fn outside() { assert_eq!(cargo_library::bits::either(1, 2), 3); }");
+    assert_eq!(project.cargo("test").succeeds().stdout.matches("1 passed").count(), 3);
+}

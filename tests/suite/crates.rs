@@ -1,0 +1,109 @@
+//! The kinds of crate that a unit can be in.
+
+use crate::harness::{Project, Run, program, unproven};
+
+#[test]
+fn edition_2021() {
+    let project = Project::new("crates-2021");
+    for name in ["values", "units"] {
+        project.compiler("rustc", "stipula", &program(name)).args(["--edition=2021", "-Dwarnings"]).succeeds();
+        project.run(name).succeeds();
+    }
+}
+
+#[test]
+fn a_renamed_dependency() {
+    let project = Project::new("crates-renamed");
+    let source = project.write(
+        "renamed.rs",
+        "#[proofs::contracts(crate = ::proofs, strict)]
+         mod a { pub fn one() -> Option<Vec<u8>> { Some(vec![1]) } }
+         proofs::block! { fn two() -> u8 { 2 } }
+         fn main() { assert_eq!((a::one(), two()), (Some(vec![1]), 2)); }",
+    );
+    project.compiler("rustc", "proofs", &source).arg("--edition=2024").succeeds();
+    project.run("renamed").succeeds();
+}
+
+#[test]
+fn no_std_with_no_allocator_and_no_unwinding() {
+    let project = Project::new("crates-bare");
+    project.rustc(&program("bare")).args(["-Cpanic=abort", "-O"]).succeeds();
+    let outcome = project.run("bare").fails();
+    assert_eq!(outcome.code, Some(7));
+    assert!(outcome.stdout.contains("!self.rest.is_empty()"), "{}", outcome.stdout);
+}
+
+#[test]
+fn a_units_tests_reach_its_private_functions() {
+    let project = Project::new("crates-tests");
+    let source = project.write(
+        "tested.rs",
+        r#"#[stipula::contracts]
+           pub mod m {
+               fn half(x: u8, by: u8) -> u8 { x / by }
+               pub fn quarter(x: u8) -> u8 { half(half(x, 2), 2) }
+
+               #[cfg(test)]
+               mod tests {
+                   macro_rules! same { ($a:expr, $b:expr) => { assert_eq!($a, $b) }; }
+                   #[test]
+                   fn halves() { same!(super::half(8, 2), super::quarter(16)); }
+                   #[test]
+                   #[should_panic(expected = "m::half")]
+                   fn traps() { super::half(8, 0); }
+               }
+           }"#,
+    );
+    project.rustc(&source).args(["--test", "-Dwarnings"]).succeeds();
+    assert!(project.run("tested").succeeds().stdout.contains("2 passed"));
+}
+
+#[test]
+fn a_contract_is_known_in_another_crate() {
+    let project = Project::new("crates-two");
+    let library = |bound: u8| {
+        let text = format!(
+            "#![no_std]
+             #[stipula::contracts]
+             pub mod digits {{
+                 #[ensures(result < {bound})]
+                 pub fn last(x: u32) -> usize {{ (x % 10) as usize }}
+             }}"
+        );
+        project.rustc(&project.write("base.rs", &text)).arg("--crate-type=lib").succeeds();
+        std::fs::remove_dir_all(project.path("out")).unwrap();
+    };
+    let user = project.write(
+        "user.rs",
+        r#"#[stipula::contracts]
+           mod text {
+               use base::digits;
+               pub fn last(x: u32) -> u8 { b"0123456789"[digits::last(x)] }
+           }
+           fn main() { assert_eq!(text::last(127), b'7'); }"#,
+    );
+    for (bound, checks) in [(10, 0), (11, 1)] {
+        library(bound);
+        project.rustc(&user).args(["--extern=base", "-O"]).succeeds();
+        project.run("user").succeeds();
+        assert_eq!(unproven(&project.report()).len(), checks);
+    }
+}
+
+#[test]
+fn one_macro_makes_the_same_unit_twice() {
+    let project = Project::new("crates-macro");
+    let source = project.write(
+        "twice.rs",
+        "macro_rules! adder {
+             ($by:literal) => { #[stipula::contracts] pub mod add { pub fn to(x: u8) -> u8 { x + $by } } };
+         }
+         mod one { adder!(1); }
+         mod two { adder!(2); }
+         fn main() { assert_eq!((one::add::to(1), two::add::to(1)), (2, 3)); }",
+    );
+    project.rustc(&source).succeeds();
+    project.run("twice").succeeds();
+    assert_eq!(project.outputs("add.c").len(), 2);
+}

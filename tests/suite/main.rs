@@ -1,0 +1,10 @@
+//! Builds programs as a user would, with rustc and Cargo, and runs them.
+
+mod boundary;
+mod cargo;
+mod corpus;
+mod crates;
+mod examples;
+mod faults;
+mod harness;
+mod messages;

@@ -1,0 +1,108 @@
+//! What rustc says of a unit, and where.
+
+use crate::harness::{Outcome, Project, Run};
+
+fn compile(name: &str, text: &str) -> Outcome {
+    let project = Project::new(&format!("messages-{name}"));
+    project.rustc(&project.write("main.rs", text)).arg("--error-format=json").outcome()
+}
+
+/// The one error of a program is on `line`, and has `words` in it.
+#[track_caller]
+fn one_error(name: &str, text: &str, line: u64, words: &str) {
+    let outcome = compile(name, text);
+    let errors = outcome.messages("error");
+    assert!(matches!(&errors[..], [(at, message)] if *at == line && message.contains(words)), "{errors:#?}");
+    assert_eq!(outcome.messages("warning"), []);
+}
+
+#[test]
+fn after_an_error_the_functions_still_exist() {
+    let text = "#[stipula::contracts]
+                mod m {
+                    pub fn f(x: u8) -> u8 { println!(); x }
+                    pub fn g() -> u8 { 1 }
+                }
+                fn main() { m::f(m::g()); }";
+    one_error("exist", text, 3, "println");
+}
+
+#[test]
+fn rustc_checks_the_borrows_of_a_body() {
+    let text = "#[stipula::contracts]
+                mod m {
+                    pub fn f(a: &mut [u8; 2]) -> u8 {
+                        let first = &a[0];
+                        a[0] = 1;
+                        *first
+                    }
+                }
+                fn main() { m::f(&mut [0; 2]); }";
+    one_error("borrows", text, 5, "borrowed");
+}
+
+#[test]
+fn a_warning_does_not_fail_a_build_that_denies_warnings() {
+    let text = "#![deny(warnings)]
+                #[stipula::contracts]
+                mod m {
+                    #[ensures(result > x)]
+                    pub fn f(x: u8) -> u8 { x }
+                }
+                fn main() { m::f(1); }";
+    let outcome = compile("warning", text);
+    assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+    assert!(matches!(&outcome.messages("warning")[..], [(4, text)] if text.contains("x = ")), "{}", outcome.stderr);
+}
+
+#[test]
+fn only_what_is_dead_is_called_dead() {
+    let text = "#[stipula::contracts]
+                mod m {
+                    fn helper() -> u8 { 1 }
+                    fn unused() -> u8 { 2 }
+                    #[requires(limit > 0)]
+                    pub fn f(limit: u8) -> u8 { helper() }
+                }
+                fn main() { m::f(1); }";
+    assert!(matches!(&compile("dead", text).messages("warning")[..], [(4, _)]));
+}
+
+const RING: &str = "#[stipula::contracts]
+                    mod m {
+                        #[instances(size<u8, 4>)]
+                        pub fn size<T, const N: usize>(_: &[T; N]) -> usize { N }
+                    }\n";
+
+#[test]
+fn an_instance_that_is_not_listed_is_an_error() {
+    let main = |argument: &str| format!("{RING} fn main() {{ m::size(&{argument}); }}");
+    assert_eq!(compile("listed", &main("[0_u8; 4]")).code, Some(0));
+    for (name, argument) in [("length", "[0_u8; 5]"), ("element", "[0_i8; 4]"), ("foreign", "[String::new()]")] {
+        let outcome = compile(name, &main(argument));
+        assert_eq!(outcome.code, Some(1));
+        outcome.says("#[instances(..)]").says(r#""line_start":6"#);
+    }
+}
+
+#[test]
+fn a_use_of_what_is_no_unit_says_so() {
+    let text = "mod plain { pub fn one() -> u8 { 1 } }
+                #[stipula::contracts]
+                mod m {
+                    use super::plain;
+                    pub fn f() -> u8 { plain::one() }
+                }
+                fn main() { m::f(); }";
+    one_error("no-unit", text, 4, "stipula");
+}
+
+#[test]
+fn a_callback_cannot_return_a_borrow_of_a_converted_argument() {
+    let text = "#[stipula::contracts]
+                mod m {
+                    pub fn f(pick: fn(&(u8, u32)) -> &u32) -> u32 { *pick(&(1, 2)) }
+                }
+                fn main() { m::f(|pair| &pair.1); }";
+    one_error("callback", text, 3, "cannot be passed");
+}
