@@ -70,6 +70,13 @@ impl<'a> Walker<'a> {
                 return self.describe(&item.ident, &item.generics, &variants);
             }
             Item::Impl(item) if !is_test(&item.attrs) => self.implementation(item),
+            // Plain Rust, such as a `Display`, which may call the generic functions of its type.
+            Item::Verbatim(tokens) => {
+                if let Ok(mut plain) = syn::parse2::<syn::ItemImpl>(tokens.clone()) {
+                    generics::bound(self.context, &mut plain.generics);
+                    *item = Item::Impl(plain);
+                }
+            }
             Item::Trait(item) if !is_test(&item.attrs) => self.declaration(item),
             Item::Mod(item) if !is_test(&item.attrs) => {
                 self.modules.push(item.ident.unraw().to_string());

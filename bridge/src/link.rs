@@ -100,7 +100,7 @@ pub fn export(parcel: &Parcel, paths: &[syn::Path]) -> TokenStream {
     let (name, hidden) = (format_ident!("__stipula_unit_{}", parcel.hash), format_ident!("{HIDDEN}"));
     let contents = without_dollars(parcel.to_token_stream());
     let aliases: Vec<Ident> = (0..paths.len()).map(import_name).collect();
-    let imports = paths.iter().map(from_inside).map(|path| hidden_module(&path));
+    let imports = paths.iter().map(hidden_module);
     quote! {
         #(#[doc(hidden)] #[allow(unused_imports)] pub use #imports as #aliases;)*
 
@@ -116,19 +116,6 @@ pub fn export(parcel: &Parcel, paths: &[syn::Path]) -> TokenStream {
             #(pub use super::#aliases;)*
         }
     }
-}
-
-/// A path that starts around a module, as it is written inside that module.
-fn from_inside(path: &syn::Path) -> syn::Path {
-    let mut path = path.clone();
-    let first = path.segments[0].ident.clone();
-    let up = Ident::new("super", first.span()).into();
-    if first == "self" {
-        path.segments[0] = up;
-    } else if first == "super" {
-        path.segments.insert(0, up);
-    }
-    path
 }
 
 fn import_name(index: usize) -> Ident {

@@ -25,7 +25,6 @@ pub struct Entry<'a> {
 
 pub fn wrap(context: Context, function: Function, entry: &Entry) {
     let Function { attrs, signature, block } = function;
-    signature.constness = None;
     let patterns = name_parameters(signature);
     block.stmts.splice(0..0, patterns);
     let call = calls(context, signature, entry, abi::entry_symbol);
