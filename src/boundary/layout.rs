@@ -39,8 +39,8 @@ pub struct Layout {
     pub(super) c: Extent,
     /// Both forms are the same bytes.
     pub(super) direct: bool,
-    /// Each part fits where it is in the other form, so a value can be converted without moving its direct parts.
-    pub(super) in_place: bool,
+    /// Each part begins at the same offset in both forms, or is converted apart from both.
+    aligned_parts: bool,
     /// It holds a reference.
     pub(super) borrows: bool,
     /// Where an enum's fields begin, in Rust and in C.
@@ -48,6 +48,12 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// A value can be converted where it lies, without moving its direct parts. A field that is larger in C then
+    /// takes the padding after it.
+    pub(super) const fn in_place(&self) -> bool {
+        self.aligned_parts && self.rust.size == self.c.size && self.rust.align >= self.c.align
+    }
+
     /// A type with the C form `C`, which is converted as a whole.
     pub(super) const fn whole<T, C>(borrows: bool) -> Layout {
         Layout::parts(Extent::of::<C>(), false, true, borrows).closed::<T>()
@@ -60,12 +66,12 @@ impl Layout {
     /// An `Option` or `Result`, whose variants have these payloads.
     pub(super) const fn choice<T>(first: Layout, second: Layout) -> Layout {
         let layout = Layout::enumeration::<T, u8>(&[&[first], &[second]]);
-        Layout { direct: false, in_place: true, ..layout }.closed::<T>()
+        Layout { direct: false, aligned_parts: true, ..layout }
     }
 
     pub(super) const fn array<T>(element: Layout, len: usize) -> Layout {
         let c = Extent { size: element.c.size * len, align: element.c.align };
-        Layout::parts(c, element.direct, element.in_place, element.borrows).closed::<T>()
+        Layout::parts(c, element.direct, element.in_place(), element.borrows).closed::<T>()
     }
 
     pub(super) const fn tuple<T>(fields: &[Layout], offsets: &[usize]) -> Layout {
@@ -93,8 +99,8 @@ impl Layout {
         layout.closed::<T>()
     }
 
-    const fn parts(c: Extent, direct: bool, in_place: bool, borrows: bool) -> Layout {
-        Layout { rust: Extent::NOTHING, c, direct, in_place, borrows, payload: (0, 0) }
+    const fn parts(c: Extent, direct: bool, aligned_parts: bool, borrows: bool) -> Layout {
+        Layout { rust: Extent::NOTHING, c, direct, aligned_parts, borrows, payload: (0, 0) }
     }
 
     /// Fields one after another. In Rust they are at `offsets`, or else where `repr(C)` puts them.
@@ -114,7 +120,7 @@ impl Layout {
 
     const fn include(&mut self, part: Layout, same_offset: bool) {
         self.direct &= part.direct && same_offset;
-        self.in_place &= part.in_place && same_offset;
+        self.aligned_parts &= part.aligned_parts && same_offset;
         self.borrows |= part.borrows;
     }
 
@@ -124,7 +130,6 @@ impl Layout {
         self.c = if self.c.size == 0 { Extent::NOTHING } else { self.c.padded() };
         let same_size = self.rust.size == self.c.size;
         self.direct &= same_size && (self.rust.align == self.c.align || self.c.size == 0);
-        self.in_place &= same_size && self.rust.align >= self.c.align;
         self
     }
 }

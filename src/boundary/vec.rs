@@ -76,7 +76,7 @@ impl RawVec {
 
 /// A buffer is freed with the alignment that it was allocated with.
 const fn keeps_buffer(element: Layout) -> bool {
-    element.in_place && element.rust.align == element.c.align
+    element.in_place() && element.rust.align == element.c.align
 }
 
 /// Defines `realloc`, a [`Realloc`](super::Realloc), where `alloc` names that crate.
