@@ -130,7 +130,11 @@ pub(super) unsafe fn lend<U, T: Cross<U>>(rust: *mut u8, len: usize, pass: Pass)
     if const { !needs_loan(T::LAYOUT, true) } || !needs_loan(T::LAYOUT, !shared) {
         return rust;
     }
-    let c = if !shared && const { T::LAYOUT.in_place() } { rust } else { call.scratch(len, T::LAYOUT.c.size, T::LAYOUT.c.align) };
+    let c = if !shared && const { T::LAYOUT.in_place() } {
+        rust
+    } else {
+        call.scratch(len, T::LAYOUT.c.size, T::LAYOUT.c.align)
+    };
     let run = Run { rust, c, len };
     unsafe { run.lower::<U, T>(pass) };
     let mut loan = view::<U, T>(run);

@@ -40,7 +40,7 @@ pub struct Layout {
     /// Both forms are the same bytes.
     pub(super) direct: bool,
     /// Each part begins at the same offset in both forms, or is converted apart from both.
-    aligned_parts: bool,
+    pub(super) aligned_parts: bool,
     /// It holds a reference.
     pub(super) borrows: bool,
     /// Where an enum's fields begin, in Rust and in C.
