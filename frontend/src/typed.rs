@@ -16,6 +16,8 @@ pub struct Program {
     pub functions: Vec<Option<Function>>,
     /// The struct invariants of each instance.
     pub invariants: std::collections::BTreeMap<AdtId, StructInvariant>,
+    /// The `#[default]` variant of each enum that derives `Default`.
+    pub defaults: std::collections::BTreeMap<AdtId, usize>,
 }
 
 pub struct StructInvariant {

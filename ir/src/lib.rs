@@ -28,6 +28,7 @@ pub use stmt::*;
 pub use ty::*;
 pub use unit::*;
 pub use value::*;
+pub use walk::components;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(

@@ -64,7 +64,7 @@ pub struct Function {
     pub checks: Vec<CheckInfo>,
     /// One for each conjunct, struct invariants first.
     pub requires: Vec<Check>,
-    /// One for each conjunct. They name `result`, `Old` parameters, and parameters that hold a mutable borrow.
+    /// One for each conjunct. They name `result`, `Old` parameters, and parameters that are never changed themselves.
     pub ensures: Vec<Check>,
     /// Has a `#[decreases]`, which is checks in its body.
     pub has_measure: bool,

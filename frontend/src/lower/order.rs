@@ -1,0 +1,172 @@
+//! Keeps Rust's order of evaluation. A pure value is read where it is used, which may be after the statements of later
+//! operands; if those could change it, it is stored first.
+
+use super::Lowerer;
+use stipula_ir::*;
+
+/// A value of more nodes is stored, so that the checks which repeat it stay small.
+const REPEAT_LIMIT: usize = 48;
+
+/// Whether an expression has at most `limit` nodes.
+pub(super) fn is_within(expr: &Expr, limit: usize) -> bool {
+    let mut seen = 0;
+    !expr.any(&mut |_| {
+        seen += 1;
+        seen > limit
+    })
+}
+
+pub(super) fn is_small(expr: &Expr) -> bool {
+    is_within(expr, REPEAT_LIMIT)
+}
+
+/// Whether computing a value reads more than plain variables.
+fn loads(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Deref(_) | ExprKind::Index(..) | ExprKind::Field { .. } => true,
+        ExprKind::Len(sequence) if matches!(sequence.ty, Ty::Vec(_)) => true,
+        ExprKind::Len(place) | ExprKind::Borrow(place) => address_inputs(place).into_iter().any(loads),
+        _ => value.operands().into_iter().any(loads),
+    }
+}
+
+/// The values that decide where a place is.
+fn address_inputs(place: &Expr) -> Vec<&Expr> {
+    match &place.kind {
+        ExprKind::Var(_) | ExprKind::Const(_) => Vec::new(),
+        ExprKind::Deref(reference) => vec![reference],
+        ExprKind::Field { base, .. } | ExprKind::Index(base, _) | ExprKind::Window { base, .. } => {
+            let mut inputs = address_inputs(base);
+            inputs.extend(&place.operands()[1..]);
+            inputs
+        }
+        _ => vec![place],
+    }
+}
+
+/// The same place, with each value that decides where it is passed through `f`.
+fn map_address(place: &Expr, f: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+    match &place.kind {
+        ExprKind::Var(_) | ExprKind::Const(_) => place.clone(),
+        ExprKind::Deref(_) => place.map(f),
+        ExprKind::Field { .. } | ExprKind::Index(..) | ExprKind::Window { .. } => {
+            let mut is_base = true;
+            place.map(&mut |part| if std::mem::take(&mut is_base) { map_address(part, f) } else { f(part) })
+        }
+        _ => f(place),
+    }
+}
+
+impl Lowerer<'_> {
+    /// Whether a value stays the same for as long as its variables are in scope.
+    pub(super) fn is_stable(&self, value: &Expr) -> bool {
+        match &value.kind {
+            ExprKind::Var(var) => !self.mutable[var.0] && !self.unit.owns_heap(&value.ty),
+            // What a shared parameter points to is frozen for the whole call; a local borrow may end sooner.
+            ExprKind::Deref(reference) => {
+                matches!(reference.ty, Ty::Ref(Mutability::Shared, _))
+                    && matches!(reference.kind, ExprKind::Var(var) if self.out.params.contains(&var))
+                    && self.is_stable(reference)
+            }
+            ExprKind::Len(sequence) if matches!(sequence.ty, Ty::Vec(_)) => self.is_stable(sequence),
+            ExprKind::Len(place) | ExprKind::Borrow(place) => {
+                address_inputs(place).into_iter().all(|input| self.is_stable(input))
+            }
+            _ => value.operands().into_iter().all(|operand| self.is_stable(operand)),
+        }
+    }
+
+    /// Whether statements could change a value that was computed before them.
+    fn writes(&self, stmts: &[Stmt]) -> bool {
+        let moves = |value: &Expr| -> bool { self.unit.owns_heap(&value.ty) };
+        let mut found = false;
+        for stmt in stmts {
+            stmt.visit(&mut |stmt| {
+                found |= match &stmt.kind {
+                    StmtKind::Assign(place, value) => {
+                        moves(value) || !matches!(place.kind, ExprKind::Var(var) if !self.mutable[var.0])
+                    }
+                    StmtKind::Let(_, value) => value.as_ref().is_some_and(moves),
+                    StmtKind::Call { args, .. } => {
+                        args.iter().any(|arg| moves(arg) || self.unit.holds_mutable_borrow(&arg.ty))
+                    }
+                    StmtKind::Memory(_) => true,
+                    _ => false,
+                }
+            });
+        }
+        found
+    }
+
+    /// The value as it was when the block had `at` statements.
+    fn store_at(&mut self, at: usize, value: &Expr) -> Expr {
+        if self.is_stable(value) || !self.live {
+            return value.clone();
+        }
+        let var = self.temporary("before", value.ty.clone());
+        self.block.insert(at, self.stmt(StmtKind::Let(var, Some(value.clone()))));
+        self.var(var)
+    }
+
+    /// Lowers `count` operands, left to right, to values that can all be read after the last.
+    pub(super) fn in_order(&mut self, count: usize, mut lower: impl FnMut(&mut Self, usize) -> Expr) -> Vec<Expr> {
+        let mut values = Vec::with_capacity(count);
+        let mut ends = Vec::with_capacity(count);
+        for nth in 0..count {
+            let value = lower(self, nth);
+            values.push(self.repeatable(value));
+            ends.push(self.block.len());
+        }
+        let mut endangered = false;
+        for nth in (1..count).rev() {
+            endangered = endangered || self.writes(&self.block[ends[nth - 1]..ends[nth]]);
+            if endangered {
+                values[nth - 1] = self.store_at(ends[nth - 1], &values[nth - 1]);
+            }
+        }
+        values
+    }
+
+    /// Lowers `later`, and gives it with `value` as it was before.
+    pub(super) fn value_before<T>(&mut self, value: Expr, later: impl FnOnce(&mut Self) -> T) -> (Expr, T) {
+        let at = self.block.len();
+        let result = later(self);
+        (if self.writes(&self.block[at..]) { self.store_at(at, &value) } else { value }, result)
+    }
+
+    /// Lowers `later`, and gives it with the place that `place` named before.
+    pub(super) fn place_before<T>(&mut self, place: Expr, later: impl FnOnce(&mut Self) -> T) -> (Expr, T) {
+        let at = self.block.len();
+        let result = later(self);
+        let endangered = self.writes(&self.block[at..]);
+        (if endangered { map_address(&place, &mut |input| self.store_at(at, input)) } else { place }, result)
+    }
+
+    /// The value, small enough to be repeated.
+    pub fn repeatable(&mut self, value: Expr) -> Expr {
+        let is_borrowed_value = matches!(&value.kind, ExprKind::Borrow(inner) if !inner.is_place());
+        let keep = self.in_clause() || is_borrowed_value || self.unit.owns_heap(&value.ty) || is_small(&value);
+        if keep { value } else { self.store("value", value) }
+    }
+
+    /// The value, safe from every later statement and cheap to read again.
+    pub fn hold(&mut self, name: &str, value: Expr) -> Expr {
+        let keep = self.in_clause() || (self.is_stable(&value) && !loads(&value) && is_within(&value, 8));
+        if keep { value } else { self.store(name, value) }
+    }
+
+    /// The place, which no later statement can make name another.
+    pub fn hold_place(&mut self, place: &Expr) -> Expr {
+        map_address(place, &mut |input| self.hold("at", input.clone()))
+    }
+
+    /// The value, safe from a write to the elements or length of any sequence.
+    pub fn detach(&mut self, name: &str, value: &Expr) -> Expr {
+        if loads(value) { self.store(name, value.clone()) } else { value.clone() }
+    }
+
+    /// The place, safe from a write to the elements or length of any sequence.
+    pub fn detach_place(&mut self, place: &Expr) -> Expr {
+        map_address(place, &mut |input| self.detach("at", input))
+    }
+}
