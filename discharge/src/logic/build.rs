@@ -27,7 +27,7 @@ impl Terms {
         self.num(value.into().into())
     }
 
-    pub(super) fn num(&mut self, value: Num) -> Term {
+    pub(crate) fn num(&mut self, value: Num) -> Term {
         self.intern_sum(Linear::constant(value))
     }
 

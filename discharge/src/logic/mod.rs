@@ -14,6 +14,8 @@ mod terms;
 mod tier1;
 
 pub use decider::{Answer, Decider, Model};
+#[allow(unused_imports)]
+pub(crate) use {linear::Linear, number::Num, range::Range};
 pub use terms::Terms;
 
 use stipula_ir::BigInt;

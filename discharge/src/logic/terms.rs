@@ -88,24 +88,24 @@ impl Terms {
         (sum.parts.iter().map(|(atom, coefficient)| (*atom, coefficient.to_big())).collect(), sum.constant.to_big())
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.entries.len()
     }
 
-    pub(super) fn range(&self, term: Term) -> &Range {
+    pub(crate) fn range(&self, term: Term) -> &Range {
         &self.entry(term).range
     }
 
-    pub(super) fn linear(&self, term: Term) -> &Linear {
+    pub(crate) fn linear(&self, term: Term) -> &Linear {
         &self.entry(term).linear
     }
 
-    pub(super) fn number(&self, term: Term) -> Option<&Num> {
+    pub(crate) fn number(&self, term: Term) -> Option<&Num> {
         self.linear(term).as_constant()
     }
 
     /// The left side less the right of an `Le`, or of an `Eq` on integers.
-    pub(super) fn difference(&self, comparison: Term) -> &Linear {
+    pub(crate) fn difference(&self, comparison: Term) -> &Linear {
         self.entry(comparison).difference.as_ref().expect("a comparison of integers")
     }
 

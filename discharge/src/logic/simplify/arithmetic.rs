@@ -11,7 +11,7 @@ const MAX_SUMMANDS: usize = 24;
 const MAX_DEGREE: usize = 6;
 
 impl Terms {
-    pub(in crate::logic) fn sum(&mut self, mut sum: Linear) -> Term {
+    pub(crate) fn sum(&mut self, mut sum: Linear) -> Term {
         if sum.parts.len() <= MAX_SUMMANDS {
             return self.intern_sum(sum);
         }
@@ -45,7 +45,7 @@ impl Terms {
         Some(sum)
     }
 
-    pub(in crate::logic) fn factors_of(&self, atom: Term) -> Vec<Term> {
+    pub(crate) fn factors_of(&self, atom: Term) -> Vec<Term> {
         self.factors.get(&atom).cloned().unwrap_or_else(|| vec![atom])
     }
 

@@ -8,7 +8,7 @@ use crate::logic::{Node, Sort, Term, Terms};
 const MAX_MERGED: usize = 16;
 
 impl Terms {
-    pub(in crate::logic) fn at_most_zero(&mut self, difference: Linear) -> Term {
+    pub(crate) fn at_most_zero(&mut self, difference: Linear) -> Term {
         let difference = difference.tightened();
         let range = self.range_of_sum(&difference);
         if range.at_most(&Num::ZERO) || range.at_least(&Num::ONE) {
