@@ -1,8 +1,11 @@
 //! The options, and the one function that lists the passes. It serves the macro and the tool.
 
+mod analysis;
 pub mod announce;
+mod digest;
 pub mod environment;
 pub mod files;
+mod policy;
 pub mod report;
 
 use std::path::PathBuf;
@@ -56,13 +59,42 @@ pub fn finish(mut front: frontend::Output, options: &Options, solvers: &Solvers)
     if compiled.has_errors() {
         return compiled;
     }
-    let unit: &Unit = &compiled.front.unit;
-    let emit = options.emit.as_ref();
-    (compiled.proof, compiled.c) = on_large_stack(|| {
-        let proof = discharge::prove(unit, solvers);
-        let c = emit.map(|options| transpiler::emit(unit, &proof, options));
-        (proof, c)
-    });
-    compiled.report = report::assemble(Vec::new(), Default::default());
-    compiled
+    let unit = &compiled.front.unit;
+    let plan =
+        Plan { emit: options.emit.as_ref(), level: options.frontend.level.as_deref(), validate: options.validate };
+    let later = on_large_stack(|| passes(unit, &plan, solvers));
+    compiled.diagnostics.extend(later.diagnostics);
+    Compiled { proof: later.proof, report: later.report, c: later.c, ..compiled }
+}
+
+/// The part of [`Options`] that holds no tokens, and so can go to another thread.
+struct Plan<'a> {
+    emit: Option<&'a transpiler::Options>,
+    level: Option<&'a str>,
+    validate: bool,
+}
+
+/// The part of [`Compiled`] that holds no tokens, and so can be made on another thread.
+#[derive(Default)]
+struct Outcome {
+    diagnostics: Vec<Diagnostic>,
+    proof: Proof,
+    report: serde_json::Value,
+    c: Option<transpiler::Output>,
+}
+
+fn passes(unit: &Unit, plan: &Plan, solvers: &Solvers) -> Outcome {
+    let faults = if plan.validate { unit.validate() } else { Vec::new() };
+    if !faults.is_empty() {
+        let error = Diagnostic::error("internal", unit.pos, "Stipula has a bug: it read this unit into ill-formed IR");
+        return Outcome { diagnostics: vec![faults.into_iter().fold(error, Diagnostic::note)], ..Outcome::default() };
+    }
+    let proof = discharge::prove(unit, solvers);
+    let analysis = analysis::Analysis::new(unit, &proof);
+    let diagnostics = policy::judge(&analysis, solvers);
+    let emit = plan.emit.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    let c = emit.map(|options| transpiler::emit(unit, &proof, options));
+    let locked = &Default::default();
+    let report = report::Reporter { analysis: &analysis, plan, solvers, locked, c: c.as_ref() }.report();
+    Outcome { diagnostics, proof, report, c }
 }

@@ -191,6 +191,12 @@ impl Function {
     pub fn return_type(&self) -> &Ty {
         &self.vars[self.result.0].ty
     }
+
+    /// The type of a pointer to it.
+    pub fn pointer_type(&self) -> Ty {
+        let params = self.params.iter().map(|param| self.vars[param.0].ty.clone());
+        Ty::FnPtr(params.collect(), self.return_type().clone().into())
+    }
 }
 
 impl Unit {

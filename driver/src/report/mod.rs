@@ -1,5 +1,11 @@
 //! `discharge.json`. Its shape is `docs/discharge.schema.json`, and it only ever gains fields.
 
+mod assumptions;
+mod entries;
+mod functions;
+
+pub(crate) use entries::Reporter;
+
 use serde_json::{Value, json};
 
 pub const FORMAT: u64 = 1;
@@ -31,7 +37,7 @@ fn take_list(report: &mut Value, name: &str) -> Vec<Value> {
     report.get_mut(name).and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default()
 }
 
-pub(crate) fn assemble(units: Vec<Value>, lists: [Vec<Value>; LISTS.len()]) -> Value {
+fn assemble(units: Vec<Value>, lists: [Vec<Value>; LISTS.len()]) -> Value {
     let mut report = json!({ "format": FORMAT });
     for status in STATUSES {
         report[status] = lists[0].iter().filter(|entry| entry["status"] == status).count().into();

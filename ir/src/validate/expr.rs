@@ -69,7 +69,7 @@ impl Validator<'_> {
             }),
             Var(var) | Old(var) => self.function.vars[var.0].ty == *ty,
             Const(id) => unit.consts[id.0].ty == *ty,
-            FnPtr(id) => *ty == pointer_type(&unit.functions[id.0]),
+            FnPtr(id) => *ty == unit.functions[id.0].pointer_type(),
             Deref(reference) => reference.ty.pointee() == Some(ty),
             Borrow(place) => ty.pointee() == Some(&place.ty),
             Field { base, variant, field } => {
@@ -105,11 +105,6 @@ impl Validator<'_> {
             Permutation(a, b) => is_bool && a.ty.element().is_some() && can_equal(&a.ty, &b.ty),
         }
     }
-}
-
-pub(super) fn pointer_type(function: &Function) -> Ty {
-    let params = function.params.iter().map(|param| function.vars[param.0].ty.clone());
-    Ty::FnPtr(params.collect(), function.return_type().clone().into())
 }
 
 /// Any integer is an `int`.

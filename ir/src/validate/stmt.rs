@@ -1,6 +1,6 @@
 //! The rules of statements: scopes, labels, and the types of what is stored and passed.
 
-use super::expr::{all_suit, pointer_type};
+use super::expr::all_suit;
 use super::{Context, State, Validator};
 use crate::*;
 
@@ -63,7 +63,7 @@ impl Validator<'_> {
             Callee::Direct(id) => {
                 let callee = &self.unit.functions[id.0];
                 self.require(!matches!(callee.body, Body::Spec { .. }), "code calls a spec function");
-                pointer_type(callee)
+                callee.pointer_type()
             }
             Callee::Pointer(pointer, check) => {
                 self.expr(pointer);

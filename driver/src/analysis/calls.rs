@@ -1,0 +1,112 @@
+//! Which functions a call may run.
+//!
+//! A call through a pointer that is not constant may run any function of its type to which the unit makes a pointer.
+//! Unless the prover knows its target, it may also run code from outside, if a pointer can get in.
+
+use super::Constants;
+use std::collections::{BTreeSet, VecDeque};
+use stipula_ir::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Direct(FnId),
+    Pointer(FnId),
+    /// Through a pointer that was made outside the unit.
+    Outside,
+}
+
+impl Target {
+    pub fn function(self) -> Option<FnId> {
+        match self {
+            Target::Direct(id) | Target::Pointer(id) => Some(id),
+            Target::Outside => None,
+        }
+    }
+}
+
+pub struct CallGraph {
+    /// For each function, each target of each of its calls.
+    pub sites: Vec<Vec<(Pos, Target)>>,
+    pub pointer_targets: BTreeSet<FnId>,
+    callees: Vec<BTreeSet<FnId>>,
+    /// The sets of functions that can call each other, callees first.
+    components: Vec<Vec<FnId>>,
+    component_of: Vec<usize>,
+}
+
+impl CallGraph {
+    pub fn of(unit: &Unit, proof: &Proof, constants: &[Constants]) -> CallGraph {
+        let pointer_targets = unit.pointer_targets();
+        let pointers_get_in = unit.functions.iter().any(|function| takes_pointers_in(unit, function));
+        let targets = |id: FnId, callee: &Callee| match callee {
+            Callee::Direct(callee) => vec![Target::Direct(*callee)],
+            Callee::Pointer(_, check) if let Some(target) = constants[id.0].targets.get(check) => {
+                vec![Target::Pointer(*target)]
+            }
+            Callee::Pointer(pointer, check) => {
+                let own = pointer_targets.iter().filter(|target| unit.functions[target.0].pointer_type() == pointer.ty);
+                let outside = pointers_get_in && !proof.verdict(id, *check).is_proven();
+                own.map(|target| Target::Pointer(*target)).chain(outside.then_some(Target::Outside)).collect()
+            }
+        };
+        let mut sites = vec![Vec::new(); unit.functions.len()];
+        for id in unit.function_ids() {
+            unit.functions[id.0].visit(&mut |stmt| {
+                if let StmtKind::Call { callee, .. } = &stmt.kind {
+                    sites[id.0].extend(targets(id, callee).into_iter().map(|target| (stmt.pos, target)));
+                }
+            });
+        }
+        let functions = |sites: &Vec<(Pos, Target)>| sites.iter().filter_map(|(_, target)| target.function()).collect();
+        let callees: Vec<BTreeSet<FnId>> = sites.iter().map(functions).collect();
+        let components = components(&callees);
+        let mut component_of = vec![0; callees.len()];
+        for (at, component) in components.iter().enumerate() {
+            component.iter().for_each(|id| component_of[id.0] = at);
+        }
+        CallGraph { sites, pointer_targets, callees, components, component_of }
+    }
+
+    /// Whether a call from `caller` to `callee` can lead back to `caller`.
+    pub fn is_recursive(&self, caller: FnId, callee: FnId) -> bool {
+        self.component_of[caller.0] == self.component_of[callee.0]
+    }
+
+    /// For each function, the nearest of `roots` that reaches it, which may be itself.
+    pub fn reached_from(&self, roots: impl IntoIterator<Item = FnId>) -> Vec<Option<FnId>> {
+        let mut reached = vec![None; self.callees.len()];
+        let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, root)).collect();
+        while let Some((id, root)) = pending.pop_front() {
+            if reached[id.0].is_none() {
+                reached[id.0] = Some(root);
+                pending.extend(self.callees[id.0].iter().map(|callee| (*callee, root)));
+            }
+        }
+        reached
+    }
+
+    /// For each function, all that `own` gives for it and for the functions that it reaches.
+    pub fn gather<T: Ord + Clone>(&self, own: impl Fn(FnId) -> Vec<T>) -> Vec<BTreeSet<T>> {
+        let mut gathered = vec![BTreeSet::new(); self.callees.len()];
+        for component in &self.components {
+            let callees = component.iter().flat_map(|id| &self.callees[id.0]);
+            let mut all: BTreeSet<T> = callees.flat_map(|callee| &gathered[callee.0]).cloned().collect();
+            all.extend(component.iter().flat_map(|id| own(*id)));
+            component.iter().for_each(|id| gathered[id.0] = all.clone());
+        }
+        gathered
+    }
+}
+
+fn takes_pointers_in(unit: &Unit, function: &Function) -> bool {
+    let mut signature = function.params.iter().chain([&function.result]).map(|var| &function.vars[var.0].ty);
+    let crosses = function.access == Access::Entry || matches!(function.body, Body::Foreign(_) | Body::Imported { .. });
+    crosses && signature.any(|ty| reaches_pointer(unit, ty))
+}
+
+fn reaches_pointer(unit: &Unit, ty: &Ty) -> bool {
+    unit.holds(ty, &|part| match part {
+        Ty::Ref(_, pointee) => reaches_pointer(unit, pointee),
+        _ => matches!(part, Ty::FnPtr(..)),
+    })
+}

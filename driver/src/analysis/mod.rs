@@ -1,0 +1,85 @@
+//! What follows from a unit and its verdicts. The policy and the report both read it, so they cannot disagree.
+
+mod calls;
+mod constants;
+mod obligation;
+mod promises;
+
+pub use calls::{CallGraph, Target};
+pub use constants::Constants;
+pub use obligation::Obligation;
+pub use promises::{Breach, Promise};
+
+use stipula_ir::*;
+
+pub struct Analysis<'a> {
+    pub unit: &'a Unit,
+    pub proof: &'a Proof,
+    /// One for each function.
+    pub constants: Vec<Constants>,
+    pub calls: CallGraph,
+    heap_checks: Vec<Vec<CheckId>>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(unit: &'a Unit, proof: &'a Proof) -> Analysis<'a> {
+        let constants: Vec<_> = unit.function_ids().map(|id| Constants::of(unit, proof, id)).collect();
+        let calls = CallGraph::of(unit, proof, &constants);
+        Analysis { unit, proof, constants, calls, heap_checks: crate::transpiler::heap_checks(unit, proof) }
+    }
+
+    /// The functions that are judged and reported, in the order of the source.
+    pub fn subjects(&self) -> Vec<FnId> {
+        let mut subjects: Vec<_> = self.unit.function_ids().filter(|id| is_subject(self.function(*id))).collect();
+        subjects.sort_by_key(|id| self.function(*id).pos);
+        subjects
+    }
+
+    pub fn function(&self, id: FnId) -> &'a Function {
+        &self.unit.functions[id.0]
+    }
+
+    /// Whether code outside the unit can call it, by name or through a pointer.
+    pub fn has_entry(&self, id: FnId) -> bool {
+        let function = self.function(id);
+        let is_entry = function.access == Access::Entry && matches!(function.body, Body::Code(_));
+        is_entry || self.calls.pointer_targets.contains(&id)
+    }
+
+    /// In the order of their ids.
+    pub fn obligations(&self, id: FnId) -> Vec<Obligation<'a>> {
+        let (unit, function, has_entry) = (self.unit, self.function(id), self.has_entry(id));
+        let conditions = conditions(function);
+        let described = function.checks.iter().zip(&self.proof.functions[id.0].verdicts).enumerate();
+        let obligation = |(at, (info, verdict)): (usize, (&'a CheckInfo, &'a Verdict))| {
+            let checkable = verdict.is_proven() || conditions[at].is_none_or(|clause| unit.is_checkable(clause));
+            Obligation { unit, function: id, check: CheckId(at), info, verdict, checkable, has_entry }
+        };
+        described.map(obligation).collect()
+    }
+}
+
+/// Twins, examples, the code of constants and other units' functions are not this unit's to answer for.
+pub fn is_subject(function: &Function) -> bool {
+    function.access != Access::Twin
+        && !function.annotations.compile_time
+        && !matches!(function.body, Body::Imported { .. } | Body::Missing)
+}
+
+/// For each check that has code, what that code evaluates.
+fn conditions(function: &Function) -> Vec<Option<&Expr>> {
+    let mut checks: Vec<&Check> = function.requires.iter().chain(&function.ensures).collect();
+    let mut conditions = vec![None; function.checks.len()];
+    function.visit(&mut |stmt| match &stmt.kind {
+        StmtKind::Check(check) => checks.push(check),
+        StmtKind::Loop(repeat) => {
+            checks.extend(&repeat.invariants);
+            if let Some(Measure { value, non_negative, falls }) = &repeat.measure {
+                (conditions[non_negative.0], conditions[falls.0]) = (Some(value), Some(value));
+            }
+        }
+        _ => {}
+    });
+    checks.into_iter().for_each(|check| conditions[check.id.0] = Some(&check.condition));
+    conditions
+}

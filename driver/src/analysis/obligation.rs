@@ -1,0 +1,146 @@
+//! One check with its verdict, and the words for it. Diagnostics and the report say the same things.
+
+use stipula_ir::*;
+
+pub struct Obligation<'a> {
+    pub unit: &'a Unit,
+    pub function: FnId,
+    pub check: CheckId,
+    pub info: &'a CheckInfo,
+    pub verdict: &'a Verdict,
+    /// It is proven, or has a run-time form.
+    pub checkable: bool,
+    /// Of its function.
+    pub has_entry: bool,
+}
+
+impl Obligation<'_> {
+    pub const GET_A_SOLVER: &'static str = "run `cargo stipula setup` to install Z3, or name one in STIPULA_Z3";
+
+    pub fn open(&self) -> Option<&Open> {
+        if let Verdict::Open(open) = self.verdict { Some(open) } else { None }
+    }
+
+    fn body(&self) -> &Body {
+        &self.unit.functions[self.function.0].body
+    }
+
+    /// A function's own `requires`, or the `ensures` of foreign code: no prover could do anything about it.
+    pub fn is_boundary(&self) -> bool {
+        self.info.kind == CheckKind::Requires || matches!(self.body(), Body::Foreign(_))
+    }
+
+    /// It is what makes the definition of a recursive spec function mean something.
+    pub fn is_spec_measure(&self) -> bool {
+        matches!(self.body(), Body::Spec { .. }) && !self.is_boundary()
+    }
+
+    /// The user wrote it, as against its being implied by an operation.
+    pub fn is_written(&self) -> bool {
+        use CheckKind::*;
+        matches!(self.info.kind, Requires | Ensures | CallSite | Invariant | Decreases | Assert)
+    }
+
+    /// What is to be proven of a written obligation, and what is to be ruled out of any other.
+    pub fn subject(&self) -> String {
+        let text = &self.info.text;
+        match (self.info.kind, self.info.callee) {
+            (CheckKind::CallSite, Some((callee, _))) => {
+                format!("the precondition `{text}` of `{}`", self.unit.function_name(callee))
+            }
+            (CheckKind::CallSite, None) => format!("the precondition of `{text}`"),
+            (CheckKind::Requires, _) => format!("the precondition `{text}`"),
+            (CheckKind::Ensures, _) => format!("the postcondition `{text}`"),
+            (CheckKind::Invariant, _) => format!("the invariant `{text}`"),
+            (CheckKind::Decreases, _) => format!("the measure `{text}`"),
+            (CheckKind::Assert, _) => format!("the assertion `{text}`"),
+            (CheckKind::Bounds, _) => format!("an access out of bounds in `{text}`"),
+            (CheckKind::Overflow, _) => format!("overflow in `{text}`"),
+            (CheckKind::Division, _) => format!("division by zero in `{text}`"),
+            (CheckKind::Shift, _) => format!("a shift out of range in `{text}`"),
+            (CheckKind::Panic, _) => format!("a panic in `{text}`"),
+        }
+    }
+
+    /// Says that it is not proven, whether or not it is known to fail.
+    pub fn unproven(&self) -> String {
+        let on_entry = self.open().is_some_and(|open| open.on_entry);
+        let predicate = match self.info.kind {
+            CheckKind::Invariant if on_entry => "is not proven on entry to the loop",
+            CheckKind::Invariant => "is not proven to be kept by a round of the loop",
+            _ if self.is_written() => "is not proven",
+            _ => "is not ruled out",
+        };
+        format!("{} {predicate}", self.subject())
+    }
+
+    /// Says how it failed when the function was run, if it did.
+    pub fn refuted(&self) -> Option<String> {
+        let open = self.open()?;
+        let Counterexample { function, args } = open.counterexample.as_ref()?;
+        let predicate = match self.info.kind {
+            CheckKind::Invariant if open.on_entry => "fails on entry to the loop",
+            CheckKind::Invariant => "is not kept by a round of the loop",
+            _ if self.is_written() => "fails",
+            _ => "occurs",
+        };
+        let (name, values) = (self.unit.function_name(*function), self.unit.show_arguments(*function, args));
+        let with = if args.is_empty() { String::new() } else { format!(" with {values}") };
+        Some(format!("{} {predicate} when `{name}` is called{with}", self.subject()))
+    }
+
+    /// What to do about it.
+    pub fn advice(&self, open: &Open) -> String {
+        let text = &self.info.text;
+        match (&open.suggestion, &open.cause) {
+            (Some(clause), _) => {
+                format!("it is proven with `#[requires({clause})]` on `{}`", self.unit.function_name(self.function))
+            }
+            _ if open.counterexample.is_some() && self.is_written() => {
+                "correct the code or the clause, or rule out these values with a `requires`".into()
+            }
+            _ if open.counterexample.is_some() => {
+                "test for these values first, or rule them out with a `requires`".into()
+            }
+            (_, Cause::SolverOff) => "the solver is off; turn it on with `--prove`, or unset STIPULA_PROVE".into(),
+            (_, Cause::SolverMissing) => format!("it needs a solver; {}", Self::GET_A_SOLVER),
+            (_, Cause::SolverFailed(why)) => format!("the solver failed ({why}); {}", Self::GET_A_SOLVER),
+            (_, Cause::OutOfBudget) => format!(
+                "the solver timed out on `{text}`; split it into smaller clauses or steps with `claim!`, or raise the \
+                 budget with `--prove-budget` or STIPULA_PROVE_BUDGET"
+            ),
+            (_, Cause::UnknownTarget(pointer)) => format!(
+                "the target of `{pointer}` is not known, so the callee checks its own `requires` on entry; call the \
+                 function by name to have them proven"
+            ),
+            (_, Cause::Boundary | Cause::NotImplied) => {
+                "no failing input was found, but it does not follow from what is \
+                 known there; state what is missing in a `requires`, a loop's `invariant` or a callee's `ensures`"
+                    .into()
+            }
+        }
+    }
+
+    /// The `reason` of the report.
+    pub fn reason(&self, open: &Open) -> String {
+        match self.info.kind {
+            CheckKind::Requires if self.has_entry && self.checkable => "checked on entry".into(),
+            CheckKind::Requires if !self.has_entry => "owed by each call, where it is a `call_site` obligation".into(),
+            _ if !self.checkable => {
+                format!("not verified: {} has a quantifier with no bounds; give it bounds", self.subject())
+            }
+            _ if self.is_boundary() => "checked after each call, since the function is foreign".into(),
+            _ => {
+                let hints = open.hints.iter().map(|(_, hint)| format!("; {hint}")).collect::<String>();
+                format!("{}: {}{hints}", self.refuted().unwrap_or_else(|| self.unproven()), self.advice(open))
+            }
+        }
+    }
+
+    /// For a call, the callee's clause.
+    pub fn clause_at(&self) -> Option<Pos> {
+        let (callee, index) = self.info.callee?;
+        let callee = &self.unit.functions[callee.0];
+        Some(callee.checks[callee.requires[index].id.0].pos)
+    }
+}
