@@ -7,10 +7,10 @@ use crate::project::{self, Project};
 use crate::rustc::{self, Rustc};
 use crate::sources::Sources;
 use crate::target::Target;
-use crate::terminal;
+use crate::{solver, terminal};
 use anyhow::{Result, anyhow};
 use std::path::{Path, PathBuf};
-use stipula_driver::discharge::solver::Solvers;
+use stipula_discharge::solver::Solvers;
 use stipula_driver::{Compiled, Environment, Options, frontend, report};
 use stipula_ir::Diagnostic;
 
@@ -32,8 +32,8 @@ pub struct Analysis {
     pub messages: Vec<Message>,
     pub sources: Sources,
     pub environment: Environment,
-    /// Our own folder in Cargo's target folder.
-    pub folder: Option<PathBuf>,
+    /// Cargo's, where there is one.
+    pub target_folder: Option<PathBuf>,
     pub solvers: Solvers,
     quiet: bool,
 }
@@ -55,15 +55,14 @@ impl Analysis {
     fn of_file(path: &Path, job: &Job, needs: Needs) -> Result<Analysis> {
         let mut rustc = Rustc::start(job.edition.as_deref().unwrap_or("2024"))?;
         let mut analysis = Analysis::new(&job.proving, needs, project::file::target_folder())?;
-        analysis.warm_up();
+        analysis.solvers.warm_up();
         let target = target(&job.proving)?;
-        let mut units = analysis.open(project::file::load(path)?);
+        let (project, layout) = project::file::load(path)?;
+        let units = analysis.open(project);
         let (options, fronts) = analysis.read(&units, &target, needs);
-        if analysis.has_errors() {
-            return Ok(analysis);
-        }
-        rustc.ask(project::file::crate_of(&fronts));
-        analysis.prove(std::mem::take(&mut units), &options, fronts);
+        let Some(layout) = layout.filter(|_| !analysis.has_errors()) else { return Ok(analysis) };
+        rustc.ask(layout.crate_of(&fronts));
+        analysis.prove(units, &options, fronts);
         let errors = rustc.errors(&analysis.name)?;
         if !errors.is_empty() {
             (analysis.units, analysis.messages) = (Vec::new(), errors);
@@ -85,19 +84,10 @@ impl Analysis {
 
     fn new(flags: &Proving, needs: Needs, target_folder: Option<PathBuf>) -> Result<Analysis> {
         let environment = settings(flags, needs)?;
-        let folder = target_folder.map(|target| target.join("stipula"));
-        let solvers = Solvers::new(environment.solver_options(folder.as_ref().map(|folder| folder.join("cache"))));
+        let cache = target_folder.as_ref().map(|folder| folder.join("stipula-cache"));
+        let solvers = Solvers::new(solver::options(&environment, cache));
         let (name, units, messages, sources) = Default::default();
-        Ok(Analysis { name, units, messages, sources, environment, folder, solvers, quiet: needs.quiet })
-    }
-
-    /// Only when the cache is empty: a run that the cache answers must start no solver.
-    fn warm_up(&self) {
-        let options = &self.solvers.options;
-        let entry = options.cache.as_ref().and_then(|folder| folder.read_dir().ok()?.next());
-        if options.enabled && entry.is_none() {
-            self.solvers.warm_up();
-        }
+        Ok(Analysis { name, units, messages, sources, environment, target_folder, solvers, quiet: needs.quiet })
     }
 
     fn open(&mut self, project: Project) -> Vec<project::Unit> {
@@ -106,7 +96,7 @@ impl Analysis {
             let help = Some("put `#[stipula::contracts]` on an inline module or a function".to_owned());
             self.messages.push(Message { help, ..Message::error("no-units", format!("no units in `{}`", self.name)) });
         }
-        project.units
+        if self.has_errors() { Vec::new() } else { project.units }
     }
 
     /// Runs the front end on every unit, so that all their errors come at once.
@@ -119,6 +109,9 @@ impl Analysis {
         let read = |unit: &project::Unit| {
             let options = self.options(unit, target, needs);
             let mut front = frontend::read(&unit.input, &options.frontend);
+            if !front.diagnostics.iter().any(Diagnostic::is_error) {
+                front.diagnostics.extend(stipula_bridge::refusals(&front));
+            }
             self.add(&std::mem::take(&mut front.diagnostics), unit, &front);
             (options, front)
         };

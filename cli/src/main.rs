@@ -7,6 +7,7 @@ mod message;
 mod project;
 mod report;
 mod rustc;
+mod solver;
 mod sources;
 mod target;
 mod terminal;
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 pub type Passed = bool;
 
 fn main() -> ExitCode {
+    solver::serve_if_asked();
     let command = Cli::from_process().command;
     // Spans belong to the thread that read their text, so all the work is on one thread.
     match stipula_driver::on_large_stack(|| run(command)) {

@@ -30,7 +30,7 @@ impl Rustc {
     pub fn start(edition: &str) -> Result<Rustc> {
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         let child = command()
-            .args(["-", "--crate-name=units", "--emit=metadata", "--cap-lints=allow", "--error-format=json"])
+            .args(["-", "--crate-type=lib", "--emit=metadata", "--cap-lints=allow", "--error-format=json"])
             .args(["--edition", edition, "--out-dir"])
             .arg(scratch.path())
             .stdin(Stdio::piped())
@@ -43,8 +43,6 @@ impl Rustc {
 
     /// Hands over the items of a crate, and returns while rustc works on them.
     pub fn ask(&mut self, items: TokenStream) {
-        // A binary has no metadata to write.
-        self.program.text.push_str("#![no_main]\n");
         self.program.print(items);
         if let Some(mut input) = self.child.stdin.take() {
             // Writing fails only if rustc has ended, and then `errors` tells why.
@@ -103,10 +101,8 @@ struct Program {
 
 impl Program {
     fn print(&mut self, tokens: TokenStream) {
-        let mut tokens = tokens.into_iter().peekable();
-        while let Some(token) = tokens.next() {
+        for token in tokens {
             match token {
-                TokenTree::Punct(punct) if punct.as_char() == '#' && tokens.next_if(is_entry_mark).is_some() => {}
                 TokenTree::Group(group) => {
                     let (open, close) = match group.delimiter() {
                         Delimiter::Parenthesis | Delimiter::None => ("(", ")"),
@@ -138,22 +134,10 @@ impl Program {
         }
         let index = |byte: u32| self.spans.partition_point(|(offset, _)| *offset < byte as usize);
         let (first, end) = (index(span.byte_start), index(span.byte_end));
-        let written = |(_, span): &(usize, Span)| (!span.byte_range().is_empty()).then(|| (span.start(), span.end()));
-        let within = self.spans[first..end].iter().filter_map(written);
-        let (start, end) = (within.reduce(|all, next| (all.0.min(next.0), all.1.max(next.1))))
-            .or_else(|| self.spans[..first].iter().rev().find_map(written))?;
-        Some(Place {
-            file: file.to_owned(),
-            line: start.line as u32,
-            column: start.column as u32 + 1,
-            end_line: end.line as u32,
-            end_column: end.column as u32 + 1,
-        })
+        let written = |(_, span): &(usize, Span)| (!span.byte_range().is_empty()).then_some(*span);
+        let within =
+            self.spans[first..end].iter().filter_map(written).reduce(|all, next| all.join(next).unwrap_or(all));
+        let span = within.or_else(|| self.spans[..first].iter().rev().find_map(written))?;
+        Some(Place::of_span(file, span))
     }
-}
-
-/// `[stipula_entry(n)]`, which the front end leaves for the macro.
-fn is_entry_mark(token: &TokenTree) -> bool {
-    let TokenTree::Group(group) = token else { return false };
-    matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(name)) if name == "stipula_entry")
 }

@@ -27,7 +27,7 @@ pub fn run(args: &Compile) -> Result<Passed> {
 }
 
 fn default_folder(analysis: &Analysis) -> PathBuf {
-    let in_target = || Some(analysis.folder.as_ref()?.join("c"));
+    let in_target = || Some(analysis.target_folder.as_ref()?.join("stipula/c"));
     analysis.environment.out.clone().or_else(in_target).unwrap_or_else(|| "stipula-out".into())
 }
 

@@ -8,7 +8,7 @@ use crate::sources::Place;
 use crate::terminal::{BOLD, print};
 use crate::{Passed, terminal};
 use anyhow::{Result, ensure};
-use stipula_driver::discharge::{self, Explanation};
+use stipula_discharge::{self as discharge, Explanation};
 use stipula_ir::{FnId, Unit};
 
 pub fn run(args: &Explain) -> Result<Passed> {

@@ -1,21 +1,24 @@
 //! `cargo stipula setup`: the one place where Stipula downloads anything.
 
-use crate::{Passed, rustc, terminal};
+use crate::{Passed, rustc, solver, terminal};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use stipula_discharge::solver::{PINNED_VERSION, SolverOptions, Solvers, installed_path};
 use stipula_driver::Environment;
-use stipula_driver::discharge::solver::{PINNED_VERSION, SolverOptions, Solvers, installed_path};
+
+/// The folder of libz3, in the wheel and beside the installed program. The feature `linked-z3` is built against it.
+const LIBRARY: &str = "lib";
 
 pub fn run() -> Result<Passed> {
-    let options = Environment::read().map_err(|problem| anyhow!(problem))?.solver_options(None);
+    let environment = Environment::read().map_err(|problem| anyhow!(problem))?;
     let path = installed_path().context("there is no home folder to install Z3 in; set `XDG_DATA_HOME`")?;
-    if !runs(&path) {
+    if !runs(&path) || !path.with_file_name(LIBRARY).is_dir() {
         terminal::status("Installing", format_args!("Z3, from the Python package z3-solver {PINNED_VERSION}"));
         install(&path)?;
     }
-    let found = [("solver", solver(options)), ("C compiler", c_compiler())];
+    let found = [("solver", solver(&environment)), ("C compiler", c_compiler())];
     for (name, tool) in &found {
         match tool {
             Ok(description) => terminal::print(format_args!("{name}: {description}")),
@@ -37,6 +40,8 @@ fn install(path: &Path) -> Result<()> {
     download(scratch.path())?;
     let program = scratch.path().join("bin").join(name);
     ensure!(runs(&program), "the Z3 in the package does not run here; try a newer system, {OTHERWISE}");
+    // It fails only where a library is there already, which is the same one.
+    _ = std::fs::rename(scratch.path().join("z3").join(LIBRARY), folder.join(LIBRARY));
     std::fs::rename(program, path).with_context(|| format!("cannot write `{}`", path.display()))
 }
 
@@ -62,9 +67,10 @@ fn download(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn solver(options: SolverOptions) -> Result<String> {
+fn solver(environment: &Environment) -> Result<String> {
+    let options = solver::options(environment, None);
     let mut remarks = String::new();
-    if options.program.is_some() {
+    if environment.z3.is_some() {
         remarks += ", as STIPULA_Z3 says";
     }
     if !options.enabled {

@@ -1,39 +1,124 @@
 //! The units of one source file, and how they use each other.
 
+use super::outline::{ModuleId, Outline};
 use super::{Project, Unit};
-use crate::message::Message;
-use crate::sources::SourceFile;
+use crate::message::{Label, Message};
+use crate::sources::{Place, SourceFile};
 use anyhow::Result;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use stipula_driver::frontend;
+use stipula_bridge::link::{Shell, path_segments};
+use stipula_driver::frontend::{self, Import, Input};
+use syn::spanned::Spanned;
 
-pub fn load(path: &Path) -> Result<Project> {
-    let source = SourceFile::read(path)?;
-    let name = report_name(path);
-    let mut project = Project::default();
-    match frontend::units_in(&source.text, &name) {
-        Ok(inputs) => {
-            let unit = |(index, input)| Unit {
-                input,
-                imports: Vec::new(),
-                hash: format!("{index}"),
-                package: None,
-                dependency: false,
-            };
-            project.units = inputs.into_iter().enumerate().map(unit).collect();
-        }
-        Err(error) => project.messages.push(Message::new(&error, &[&name])),
-    }
-    project.sources.insert(name.clone(), source);
-    Ok(Project { name, ..project })
+/// Where the units stand in their file.
+pub struct Layout {
+    outline: Outline,
+    /// For each unit, the module around it, and its own if it is one.
+    homes: Vec<(ModuleId, Option<ModuleId>)>,
 }
 
-/// A crate of nothing but the units' plain Rust.
-pub fn crate_of(units: &[frontend::Output]) -> TokenStream {
-    let items = units.iter().flat_map(|unit| &unit.rust);
-    quote!(#(#items)*)
+/// Without a layout, the project has an error.
+pub fn load(path: &Path) -> Result<(Project, Option<Layout>)> {
+    let mut project = Project { name: report_name(path), ..Project::default() };
+    let source = match SourceFile::read(path) {
+        Err(error) if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::InvalidData) => {
+            project
+                .messages
+                .push(Message::error("not-utf8", format!("`{}` is not UTF-8, as Rust must be", project.name)));
+            return Ok((project, None));
+        }
+        source => source?,
+    };
+    let layout = match frontend::units_in(&source.text, &project.name) {
+        Ok(inputs) => {
+            let layout = Layout::new(&source.text, &inputs);
+            layout.add_units(&inputs, &mut project);
+            Some(layout)
+        }
+        Err(error) => {
+            project.messages.push(Message::new(&error, &[&project.name]));
+            None
+        }
+    };
+    project.sources.insert(project.name.clone(), source);
+    Ok((project, layout))
+}
+
+/// For each unit, the path and the index of each unit that it uses.
+type Uses = [Vec<(Vec<String>, usize)>];
+
+impl Layout {
+    fn new(text: &str, inputs: &[Input]) -> Layout {
+        let outline = Outline::of(text);
+        let home = |input: &Input| {
+            let last = input.tokens.clone().into_iter().last().map_or_else(Span::call_site, |it| it.span()).start();
+            (outline.around(last), Shell::of(input).and_then(|_| outline.opened_at(last)))
+        };
+        Layout { homes: inputs.iter().map(home).collect(), outline }
+    }
+
+    fn add_units(&self, inputs: &[Input], project: &mut Project) {
+        let mut uses = vec![Vec::new(); inputs.len()];
+        for (index, input) in inputs.iter().enumerate() {
+            for path in frontend::wanted_imports(input) {
+                match self.unit_at(&path, index) {
+                    Some(used) => uses[index].push((path_segments(&path), used)),
+                    None => project.messages.push(not_here(&path, &input.file)),
+                }
+            }
+        }
+        let unit = |(index, input): (usize, &Input)| {
+            let imports = imports(index, inputs, &uses, &mut Vec::new());
+            Unit { input: input.clone(), imports, hash: index.to_string(), package: None, dependency: false }
+        };
+        project.units = inputs.iter().enumerate().map(unit).collect();
+    }
+
+    /// The unit that one of the imports of the unit `user` names.
+    fn unit_at(&self, path: &syn::Path, user: usize) -> Option<usize> {
+        let (around, own) = self.homes[user];
+        let module = self.outline.resolve(own.unwrap_or(around), path.segments.iter().map(|it| &it.ident))?;
+        self.homes.iter().position(|(_, own)| *own == Some(module))
+    }
+
+    /// A crate of nothing but the units' plain Rust.
+    pub fn crate_of(&self, units: &[frontend::Output]) -> TokenStream {
+        let items = self.homes.iter().zip(units).map(|((around, _), unit)| {
+            let items = stipula_bridge::without_wrappers(unit.rust.clone());
+            (*around, quote!(#(#items)*))
+        });
+        let modules: Vec<ModuleId> = self.homes.iter().filter_map(|(_, own)| *own).collect();
+        self.outline.assemble(&items.collect::<Vec<_>>(), &modules)
+    }
+}
+
+/// As in a build, a unit that is already on the way down is listed without its imports.
+fn imports(unit: usize, inputs: &[Input], uses: &Uses, above: &mut Vec<usize>) -> Vec<Import> {
+    if above.contains(&unit) {
+        return Vec::new();
+    }
+    above.push(unit);
+    let import = |(path, used): &(Vec<String>, usize)| {
+        let imports = imports(*used, inputs, uses, above);
+        Import { path: path.clone(), input: inputs[*used].clone(), hash: used.to_string(), imports }
+    };
+    let found = uses[unit].iter().map(import).collect();
+    above.pop();
+    found
+}
+
+fn not_here(path: &syn::Path, file: &str) -> Message {
+    let text = format!("`{}` is not a unit in this file", path_segments(path).join("::"));
+    let help = "a unit can use only modules marked `#[stipula::contracts]`; for one in another file, name no FILE, so \
+        that the whole package is read";
+    Message {
+        labels: vec![Label { place: Place::of_span(file, path.span()), text: None }],
+        help: Some(help.to_owned()),
+        ..Message::error("unit-not-found", text)
+    }
 }
 
 /// The path from the current folder, or for a file elsewhere its name alone: no absolute path may reach the C.

@@ -1,6 +1,7 @@
 //! The units to work on, from one file or from Cargo's packages.
 
 pub mod file;
+mod outline;
 pub mod package;
 
 use crate::message::Message;
