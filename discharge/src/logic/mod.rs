@@ -11,6 +11,8 @@ mod show;
 mod simplify;
 mod smt;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod tier1;
 
 pub use decider::{Answer, Decider, Model};

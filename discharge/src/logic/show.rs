@@ -53,7 +53,7 @@ impl Printer<'_> {
             Node::Mul(a, b) => self.infix(*a, "*", *b, Product, Prefix),
             Node::Div(a, b) => self.infix(*a, "/", *b, Product, Prefix),
             Node::Mod(a, b) => self.infix(*a, "%", *b, Product, Prefix),
-            Node::BitAnd(a, b) => self.infix(*a, "&", *b, BitAnd, Sum),
+            Node::BitAnd(a, b) => self.infix(*a, "&", *b, BitAnd, Prefix),
             Node::BitOr(a, b) => self.infix(*a, "|", *b, BitOr, BitXor),
             Node::BitXor(a, b) => self.infix(*a, "^", *b, BitXor, BitAnd),
             Node::Le(a, b) => self.comparison(*a, *b),

@@ -68,7 +68,8 @@ impl Reply {
         let first = words.next()?;
         let outcome = OUTCOMES.iter().find(|pair| pair.1 == first)?.0;
         let values = match words.next() {
-            Some(_) => Some(words.map(|word| word.parse().ok()).collect::<Option<Vec<_>>>()?),
+            Some("model") => Some(words.map(|word| word.parse().ok()).collect::<Option<Vec<_>>>()?),
+            Some(_) => return None,
             None => None,
         };
         values.as_ref().is_none_or(|values| values.len() == wanted).then_some(Reply { outcome, values })
@@ -147,4 +148,55 @@ fn literal(word: &str) -> Option<BigInt> {
 fn natural(digits: &str, radix: u32) -> Option<BigInt> {
     let is_plain = digits.len() <= 4096 && digits.chars().all(|digit| digit.is_digit(radix));
     BigInt::parse_bytes(digits.as_bytes(), radix).filter(|_| is_plain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MODEL: &str =
+        "((w1 (- 12))\n (w2 true)\n (w3 #xfe)\n (w4 #b011)\n (w5 340282366920938463463374607431768211456))\n";
+
+    fn names() -> Vec<String> {
+        (1..=5).map(|n| format!("w{n}")).collect()
+    }
+
+    #[test]
+    fn a_model_is_read_and_recorded() {
+        let read = values(MODEL, &names());
+        assert_eq!(read, Some(vec![(-12).into(), 1.into(), (-2).into(), 3.into(), BigInt::from(1) << 128]));
+        for (outcome, values) in OUTCOMES.into_iter().flat_map(|pair| [(pair.0, None), (pair.0, read.clone())]) {
+            let reply = Reply { outcome, values };
+            assert_eq!(Reply::from_record(&reply.to_record(), 5), Some(reply));
+        }
+    }
+
+    #[test]
+    fn a_model_for_other_names_is_refused() {
+        assert_eq!(values(MODEL, &names()[..4]), None);
+        assert_eq!(values(&MODEL.replace("w2", "w9"), &names()), None);
+        assert_eq!(values(&format!("(error \"no model\")\n{MODEL}"), &names()), None);
+    }
+
+    #[test]
+    fn mangled_output_is_refused_or_read_whole() {
+        let pieces = ["", "(", ")", " ", "\"", "-", "#x", "#b", "é", "\0", "\n", "_", "+1", "(error \"x\")", "unsat"];
+        let (mut state, mut refused) = (1u64, 0);
+        let mut below = |limit: usize| {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 33) as usize % limit
+        };
+        for _ in 0..20_000 {
+            let mut text = [MODEL, "(:version \"5.5.0\")", "sat model 1 -2 3 4 5"][below(3)].to_owned();
+            for _ in 0..=below(3) {
+                let start = text.floor_char_boundary(below(text.len() + 1));
+                text.replace_range(start..text.floor_char_boundary(start + below(6)), pieces[below(pieces.len())]);
+            }
+            let (model, record) =
+                (values(&text, &names()), Reply::from_record(&text, 5).and_then(|reply| reply.values));
+            assert!(model.iter().chain(&record).all(|values| values.len() == 5 && !text.contains("error")), "{text}");
+            refused += usize::from(model.is_none() && record.is_none() && info(&text, "version").is_none());
+        }
+        assert!((10_000..20_000).contains(&refused));
+    }
 }

@@ -1,3 +1,4 @@
 //! The prover's tests, in one program.
 
 mod logic;
+mod solver;

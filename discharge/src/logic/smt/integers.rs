@@ -174,7 +174,8 @@ impl Encoder<'_> {
     }
 
     fn explain(&mut self, atom: Term) {
-        if let Some(bounds) = within(&self.written[&atom].0, Sort::Int, self.terms.range(atom), Vec::new()) {
+        if let Some(bounds) = within(&self.written[&atom].0, self.terms.sort(atom), self.terms.range(atom), Vec::new())
+        {
             self.out.assert(&bounds);
         }
         let mut lemmas = [self.terms.lemmas(atom), self.terms.tabulation(atom)].concat();

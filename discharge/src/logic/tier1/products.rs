@@ -31,9 +31,8 @@ impl Products {
 }
 
 impl Tier1 {
-    /// Adds the lemmas on these products that the values falsify, and tells whether there were any.
-    pub(super) fn multiply_rows(&mut self, terms: &mut Terms, products: &[Term]) -> bool {
-        let before = self.rows.count();
+    /// Adds the lemmas on these products that the values falsify.
+    pub(super) fn multiply_rows(&mut self, terms: &mut Terms, products: &[Term]) {
         for &product in products {
             let derived =
                 self.products.derived.get(&product).filter(|(at, ..)| self.entered.get(*at) == Some(&product));
@@ -49,7 +48,6 @@ impl Tier1 {
                 }
             }
         }
-        self.rows.count() > before
     }
 
     /// Multiplies the rows on a factor by the multiplier's distance from each of its bounds.

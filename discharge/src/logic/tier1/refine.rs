@@ -73,7 +73,8 @@ impl Tier1 {
                 products.extend(terms.factors.contains_key(&atom).then_some(atom));
             }
         }
-        self.rows.count() > before || self.equate_results(terms, &loose) || self.multiply_rows(terms, &products)
+        self.multiply_rows(terms, &products);
+        self.rows.count() > before || self.equate_results(terms, &loose)
     }
 
     /// Finds two applications of one operator whose arguments have equal values, and whose results do not.

@@ -16,6 +16,8 @@ pub type Reasons = u128;
 
 /// How often one repair passes over a variable that only a fraction would satisfy.
 const TOLERATED_GAPS: u32 = 12;
+/// The ranks below this are for variables that have had a gap.
+const DEMOTED: u64 = 1 << 31;
 /// How many of a variable's newest rows are searched for bounds and lemmas.
 const RECENT_ROWS: usize = 16;
 
@@ -67,6 +69,7 @@ pub struct Rows {
     queue: Vec<Term>,
     /// The gaps that the last repair passed over.
     gaps: Vec<(Term, Num)>,
+    demotions: u64,
     /// Ticks whenever a value changes.
     pub clock: u32,
 }
@@ -172,26 +175,54 @@ impl Rows {
 
     /// Adds `sum <= 0`, for a sum with at least one variable.
     pub fn push(&mut self, sum: Rc<Linear>, reasons: Reasons, is_derived: bool) {
-        let (index, parts) = (self.rows.len(), sum.parts.as_slice());
-        let (mut place, mut other) = (0, 1);
-        while other < parts.len() {
-            let lower = if self.rank(parts[other].0) > self.rank(parts[place].0) {
-                std::mem::replace(&mut place, other)
+        let (index, parts, place) = (self.rows.len(), sum.parts.as_slice(), self.highest(&sum));
+        let (owner, mut rest) = (parts[place].0, parts);
+        while let [(atom, _), later @ ..] = rest {
+            let variable = self.variable_mut(*atom);
+            if atom.0 == owner.0 {
+                variable.owned.push(index)
             } else {
-                other
+                variable.used_in.push(index)
             };
-            self.variable_mut(parts[lower].0).used_in.push(index);
-            other += 1;
+            rest = later;
         }
-        let owner = parts[place].0;
-        let variable = self.variable_mut(owner);
-        variable.owned.push(index);
-        let wider = (parts.len() == 1).then(|| {
-            let narrower = variable.range.meet(&solve(&parts[0].1, &sum.constant));
-            Box::new(std::mem::replace(&mut variable.range, narrower))
-        });
+        let mut wider = None;
+        if let [(_, coefficient)] = parts {
+            let range = &mut self.variable_mut(owner).range;
+            wider = Some(Box::new(std::mem::replace(range, range.meet(&solve(coefficient, &sum.constant)))));
+        }
         self.enqueue(owner);
         self.rows.push(Row { sum, reasons, owner, place, is_derived, wider });
+    }
+
+    /// The place of a sum's highest variable.
+    fn highest(&self, sum: &Linear) -> usize {
+        let (parts, mut place, mut other) = (sum.parts.as_slice(), 0, 1);
+        while other < parts.len() {
+            if self.variable(parts[other].0).rank > self.variable(parts[place].0).rank {
+                place = other;
+            }
+            other += 1;
+        }
+        place
+    }
+
+    /// Ranks a variable below all others. A counter `k` with `i == 3 * k` is only rounded well once `i` is gone.
+    fn demote(&mut self, atom: Term) {
+        self.demotions += 1;
+        self.variable_mut(atom).rank = DEMOTED - self.demotions;
+        for index in self.variable(atom).owned.clone() {
+            let place = self.highest(&self.rows[index].sum);
+            let owner = self.rows[index].sum.parts[place].0;
+            if owner != atom {
+                (self.rows[index].place, self.rows[index].owner) = (place, owner);
+                let old = self.variable_mut(atom);
+                transfer(index, &mut old.owned, &mut old.used_in);
+                let new = self.variable_mut(owner);
+                transfer(index, &mut new.used_in, &mut new.owned);
+                self.enqueue(owner);
+            }
+        }
     }
 
     /// Takes back the newest rows. The values stay, since they satisfy fewer rows all the more.
@@ -234,6 +265,9 @@ impl Rows {
                             return Repair::Conflict(reasons);
                         }
                         self.push(Rc::new(sum), reasons, true);
+                        continue;
+                    } else if self.rank(atom) > DEMOTED {
+                        self.demote(atom);
                         continue;
                     } else if tolerated == 0 {
                         return Repair::Gap(atom, below);
@@ -329,6 +363,12 @@ impl Rows {
         }
         range
     }
+}
+
+/// Moves a row from one sorted list to another.
+fn transfer(index: usize, from: &mut Vec<usize>, to: &mut Vec<usize>) {
+    from.retain(|other| *other != index);
+    to.insert(to.partition_point(|other| *other < index), index);
 }
 
 /// The bound that `coefficient * x + rest <= 0` puts on `x`: a lower one if the coefficient is negative.

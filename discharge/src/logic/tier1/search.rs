@@ -11,6 +11,8 @@ use std::rc::Rc;
 
 /// How many splits on a fraction one question may make. They need not end by themselves.
 const MAX_GAP_SPLITS: u32 = 12;
+/// How many rounds of lemmas one case gets. Bounds on products can creep up for ever.
+const MAX_REFINEMENTS: u32 = 8;
 /// How many atoms count as near the goal.
 const MAX_NEAR: usize = 48;
 
@@ -74,7 +76,7 @@ impl Tier1 {
 
     /// Derives a conflict from what is assumed, and tells the cases that it rests on.
     pub(super) fn refute(&mut self, terms: &mut Terms) -> Result<Reasons, Stop> {
-        loop {
+        for _ in 0..MAX_REFINEMENTS {
             if let Some(reasons) = self.conflict {
                 return Ok(reasons);
             }
@@ -94,6 +96,7 @@ impl Tier1 {
                 return self.split_gap(terms, atom, below);
             }
         }
+        Err(Stop::OutOfWork)
     }
 
     fn split_gap(&mut self, terms: &mut Terms, atom: Term, below: Num) -> Result<Reasons, Stop> {

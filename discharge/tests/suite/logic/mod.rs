@@ -1,7 +1,10 @@
 //! Terms, tier 1 and the encodings, with no program in sight.
 
 mod formulas;
+pub mod notation;
 mod random;
+mod rules;
+mod size;
 
 use stipula_discharge::solver::{SolverOptions, Solvers};
 
