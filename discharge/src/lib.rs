@@ -5,8 +5,14 @@ pub mod solver;
 
 use stipula_ir::{Cause, FnId, FunctionProof, Proof, Unit, Verdict};
 
+/// A fix of soundness raises this, which voids every proof lock.
+pub const PROVER_VERSION: u32 = 1;
+
+/// Changes with any change to the prover, which voids every cached proof.
+pub const SOURCE_HASH: &str = env!("STIPULA_SOURCE_HASH");
+
 /// Proves what it can of a unit. The result does not depend on how many threads did the work.
-pub fn prove(unit: &Unit, _solvers: &solver::Solvers) -> Proof {
+pub fn prove(unit: &Unit, _solvers: &solver::Solvers, _known: Vec<Option<FunctionProof>>) -> Proof {
     let open =
         |checks: usize| FunctionProof { verdicts: vec![Verdict::open(Cause::SolverOff); checks], ..Default::default() };
     Proof { functions: unit.functions.iter().map(|function| open(function.checks.len())).collect() }

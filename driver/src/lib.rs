@@ -7,8 +7,9 @@ pub mod environment;
 pub mod files;
 mod policy;
 pub mod report;
+mod stored;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use stipula_discharge::solver::Solvers;
 use stipula_ir::{Diagnostic, Proof, Unit};
 
@@ -17,6 +18,7 @@ pub use stipula_discharge as discharge;
 pub use stipula_frontend as frontend;
 pub use stipula_ir::{self as ir, on_large_stack};
 pub use stipula_transpiler as transpiler;
+pub use stored::Lock;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -44,6 +46,12 @@ impl Compiled {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
+
+    /// The unit's part of a proof lock. After an error nothing is locked, since a proof may rest on what failed.
+    pub fn lock(&self) -> Lock {
+        let (unit, proof) = (&self.front.unit, &self.proof);
+        if self.has_errors() { Lock::default() } else { on_large_stack(|| stored::record(unit, proof)) }
+    }
 }
 
 pub fn compile(input: &frontend::Input, options: &Options, solvers: &Solvers) -> Compiled {
@@ -60,8 +68,12 @@ pub fn finish(mut front: frontend::Output, options: &Options, solvers: &Solvers)
         return compiled;
     }
     let unit = &compiled.front.unit;
-    let plan =
-        Plan { emit: options.emit.as_ref(), level: options.frontend.level.as_deref(), validate: options.validate };
+    let plan = Plan {
+        emit: options.emit.as_ref(),
+        level: options.frontend.level.as_deref(),
+        lock: options.lock.as_deref(),
+        validate: options.validate,
+    };
     let later = on_large_stack(|| passes(unit, &plan, solvers));
     compiled.diagnostics.extend(later.diagnostics);
     Compiled { proof: later.proof, report: later.report, c: later.c, ..compiled }
@@ -71,6 +83,7 @@ pub fn finish(mut front: frontend::Output, options: &Options, solvers: &Solvers)
 struct Plan<'a> {
     emit: Option<&'a transpiler::Options>,
     level: Option<&'a str>,
+    lock: Option<&'a Path>,
     validate: bool,
 }
 
@@ -89,12 +102,11 @@ fn passes(unit: &Unit, plan: &Plan, solvers: &Solvers) -> Outcome {
         let error = Diagnostic::error("internal", unit.pos, "Stipula has a bug: it read this unit into ill-formed IR");
         return Outcome { diagnostics: vec![faults.into_iter().fold(error, Diagnostic::note)], ..Outcome::default() };
     }
-    let proof = discharge::prove(unit, solvers);
+    let stored::Proven { proof, locked, warning } = stored::prove(unit, solvers, plan.lock);
     let analysis = analysis::Analysis::new(unit, &proof);
-    let diagnostics = policy::judge(&analysis, solvers);
+    let diagnostics: Vec<_> = warning.into_iter().chain(policy::judge(&analysis, solvers)).collect();
     let emit = plan.emit.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
     let c = emit.map(|options| transpiler::emit(unit, &proof, options));
-    let locked = &Default::default();
-    let report = report::Reporter { analysis: &analysis, plan, solvers, locked, c: c.as_ref() }.report();
+    let report = report::Reporter { analysis: &analysis, plan, solvers, locked: &locked, c: c.as_ref() }.report();
     Outcome { diagnostics, proof, report, c }
 }

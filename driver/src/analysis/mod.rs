@@ -8,7 +8,7 @@ mod promises;
 pub use calls::{CallGraph, Target};
 pub use constants::Constants;
 pub use obligation::Obligation;
-pub use promises::{Breach, Promise};
+pub use promises::Promise;
 
 use stipula_ir::*;
 

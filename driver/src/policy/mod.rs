@@ -41,7 +41,7 @@ impl Policy<'_> {
 
     /// Adds how to get the solver, to an error that may be due to there being none.
     fn mind_missing_solver(&self, diagnostic: Diagnostic) -> Diagnostic {
-        if diagnostic.severity == Severity::Error && self.solvers.identity().is_none() {
+        if diagnostic.severity == Severity::Error && self.solvers.availability().is_err() {
             return diagnostic.note(format!("there is no solver; {}", Obligation::GET_A_SOLVER));
         }
         diagnostic

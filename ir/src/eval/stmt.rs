@@ -59,7 +59,9 @@ impl<'u> Machine<'u> {
             let Body::Code(body) = &function.body else { return Err(Halt::Stuck) };
             let Flow::Return = machine.block(body)? else { return Err(Halt::Stuck) };
             function.ensures.iter().try_for_each(|check| machine.check(check))?;
-            machine.slot(machine.frame.base + function.result.0)
+            let result = machine.slot(machine.frame.base + function.result.0)?;
+            // The code of a constant may return a borrow of its own variable.
+            if function.annotations.compile_time { machine.freeze(result, function.return_type()) } else { Ok(result) }
         })
     }
 
