@@ -114,13 +114,13 @@ fn main() {
     let (taps, image, other) =
         (random(3, 48, |r| r as i8), random(4, 76800, |r| r as u8), random(5, 76800, |r| r as u8));
     time("fir", filters::fir as fn(&[i16], &[i8], &mut [i16]), vec![0; 4096], |f, out| f(&a, &taps, out));
-    time("box_blur", filters::box_blur as fn(&[u8], &mut [u8], _, _), vec![0; 76800], |f, out| {
+    time("box_blur", filters::box_blur as fn(&[u8], &mut [u8], usize, usize), vec![0; 76800], |f, out| {
         f(&image, out, 320, 240)
     });
     time("median3", filters::median3 as fn(&[u8], &mut [u8]), vec![0; 76000], |f, out| f(&image, out));
-    time("mix", filters::mix as fn(&[i16], &[i16], _, &mut [i16]), vec![0; 16384], |f, out| f(&a, &b, 200, out));
+    time("mix", filters::mix as fn(&[i16], &[i16], u16, &mut [i16]), vec![0; 16384], |f, out| f(&a, &b, 200, out));
     time("smooth", filters::smooth as fn(&[i16], &mut [i16]), vec![0; 16384], |f, out| f(&a, out));
     time("difference", filters::difference as fn(&[u8], &[u8]) -> _, (), |f, _| f(&image, &other));
     time("energy", filters::energy as fn(&[i16]) -> _, (), |f, _| f(&a));
-    time("count_above", filters::count_above as fn(&[i16], _) -> _, (), |f, _| f(&a, 100));
+    time("count_above", filters::count_above as fn(&[i16], i16) -> _, (), |f, _| f(&a, 100));
 }

@@ -101,7 +101,9 @@ fn main() {
     });
     time("premultiply", pixels::premultiply as fn(&mut [u8]), bytes.clone(), |f, out| f(out));
     time("rgba_to_bgr", pixels::rgba_to_bgr as Convert, vec![0; 3 * N], |f, out| f(&bytes, out));
-    time("halve", pixels::halve as fn(&[u8], &mut [u8], _, _), vec![0; N], |f, out| f(&bytes, out, 160, 120));
+    time("halve", pixels::halve as fn(&[u8], &mut [u8], usize, usize), vec![0; N], |f, out| f(&bytes, out, 160, 120));
     time("apply_curve", pixels::apply_curve as fn(&mut [u8], &[u8; 256]), bytes.clone(), |f, out| f(out, &curve));
-    time("transpose", pixels::transpose as fn(&[u32], &mut [u32], _, _), vec![0; N], |f, out| f(&wide, out, 160, 120));
+    time("transpose", pixels::transpose as fn(&[u32], &mut [u32], usize, usize), vec![0; N], |f, out| {
+        f(&wide, out, 160, 120)
+    });
 }
