@@ -16,9 +16,9 @@ mod tests;
 mod tier1;
 
 pub use decider::{Answer, Decider, Model};
+pub use terms::Terms;
 #[allow(unused_imports)]
 pub(crate) use {linear::Linear, number::Num, range::Range};
-pub use terms::Terms;
 
 use stipula_ir::BigInt;
 

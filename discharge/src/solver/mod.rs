@@ -12,15 +12,13 @@ pub use cache::Cache;
 pub use locate::{PINNED_VERSION, find_program, installed_path};
 pub use protocol::{Outcome, Query, Reply};
 
-use process::{Fault, Process};
+use process::Fault;
+use protocol::Solver;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use stipula_ir::Cause;
-
-/// How long a solver may take to start and tell its version.
-const START_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug)]
 pub struct SolverOptions {
@@ -46,7 +44,7 @@ pub struct Solvers {
     program: OnceLock<Option<PathBuf>>,
     version: OnceLock<Result<String, String>>,
     cache: Cache,
-    idle: Mutex<Vec<Process>>,
+    idle: Mutex<Vec<Solver>>,
     disturbances: AtomicUsize,
     cross_check: Option<Mutex<CrossCheck>>,
 }
@@ -95,7 +93,7 @@ impl Solvers {
             && let Some(program) = self.program()
             && self.remembered_version(program).is_none()
         {
-            lock(&self.idle).extend(Process::start(program).ok());
+            lock(&self.idle).extend(Solver::start(program).ok());
         }
     }
 
@@ -127,7 +125,7 @@ impl Solvers {
             return Ok(reply);
         }
         let limit = 2 * Duration::from_millis(self.options.budget_ms.into());
-        let reply = self.with_process(program, |process| protocol::solve(process, &script, query.wanted, limit));
+        let reply = self.with_solver(program, |solver| solver.solve(&script, query.wanted, limit));
         let reply = reply.map_err(|fault| match fault {
             Fault::Killed => Cause::OutOfBudget,
             Fault::Failed(reason) => Cause::SolverFailed(reason),
@@ -141,12 +139,11 @@ impl Solvers {
     }
 
     /// A process that has been at fault is not used again.
-    fn with_process<T>(&self, program: &Path, job: impl FnOnce(&mut Process) -> Result<T, Fault>) -> Result<T, Fault> {
+    fn with_solver<T>(&self, program: &Path, job: impl FnOnce(&mut Solver) -> Result<T, Fault>) -> Result<T, Fault> {
         let idle = lock(&self.idle).pop();
-        let mut process = idle.map_or_else(|| Process::start(program), Ok)?;
-        process.await_start(START_LIMIT)?;
-        let result = job(&mut process)?;
-        lock(&self.idle).push(process);
+        let mut solver = idle.map_or_else(|| Solver::start(program), Ok)?;
+        let result = job(&mut solver)?;
+        lock(&self.idle).push(solver);
         Ok(result)
     }
 
@@ -156,7 +153,7 @@ impl Solvers {
             if let Some(version) = self.remembered_version(program) {
                 return Ok(version);
             }
-            let version = self.with_process(program, |process| protocol::version(process, START_LIMIT));
+            let version = self.with_solver(program, Solver::version);
             let version = version.map_err(Fault::into_reason)?;
             program_key(program).inspect(|key| self.cache.write(key, &version));
             Ok(version)

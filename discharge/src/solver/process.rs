@@ -52,7 +52,6 @@ pub struct Process {
     child: Child,
     input: Sender<String>,
     lines: Receiver<String>,
-    has_started: bool,
 }
 
 impl Process {
@@ -61,26 +60,15 @@ impl Process {
         let (output, solver_output) = std::io::pipe()?;
         let mut command = Command::new(program);
         command.args(ARGUMENTS).arg(format!("-memory:{MAX_MEGABYTES}")).stdin(Stdio::piped());
+        // Otherwise glibc hands Z3's large tables back at a reset, and faulting them in again takes 5 ms.
+        command.envs([("MALLOC_TRIM_THRESHOLD_", "134217728"), ("MALLOC_MMAP_THRESHOLD_", "33554432")]);
         command.stderr(solver_output.try_clone()?).stdout(solver_output);
         let ((input, texts), (started, child), (found, lines)) =
             (mpsc::channel(), mpsc::channel(), mpsc::sync_channel(256));
         std::thread::Builder::new().spawn(move || read_lines(output, &found))?;
         std::thread::Builder::new().spawn(move || spawn_and_write(command, &started, &texts))?;
         let child = child.recv().map_err(std::io::Error::other)??;
-        let process = Process { child, input, lines, has_started: false };
-        process.send(&format!("(echo \"{END}\")\n"));
-        Ok(process)
-    }
-
-    /// Keeps the time that the solver takes to load from counting against a question.
-    pub fn await_start(&mut self, limit: Duration) -> Result<(), Fault> {
-        if !std::mem::replace(&mut self.has_started, true) {
-            let greeting = self.receive(limit).map_err(|fault| Fault::Failed(fault.into_reason()))?;
-            if !greeting.is_empty() {
-                return Err(Fault::unexpected(&greeting));
-            }
-        }
-        Ok(())
+        Ok(Process { child, input, lines })
     }
 
     /// Sends commands that print nothing. If the solver has gone, the next exchange tells.
@@ -88,13 +76,18 @@ impl Process {
         let _ = self.input.send(commands.to_owned());
     }
 
-    /// All that the solver prints for these commands.
-    pub fn exchange(&mut self, commands: &str, limit: Duration) -> Result<String, Fault> {
+    /// Sends commands whose output [`Process::receive`] will return.
+    pub fn request(&self, commands: &str) {
         self.send(&format!("{commands}(echo \"{END}\")\n"));
-        self.receive(limit.max(LEAST_LIMIT))
     }
 
-    fn receive(&mut self, limit: Duration) -> Result<String, Fault> {
+    pub fn exchange(&mut self, commands: &str, limit: Duration) -> Result<String, Fault> {
+        self.request(commands);
+        self.receive(limit)
+    }
+
+    /// All that the solver prints for the oldest open request.
+    pub fn receive(&mut self, limit: Duration) -> Result<String, Fault> {
         let (mut output, mut meter) = (String::new(), Meter::new(self.child.id()));
         loop {
             match self.lines.recv_timeout(POLL) {
@@ -107,7 +100,7 @@ impl Process {
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::unexpected(&output)),
             }
-            if meter.charged() > limit {
+            if meter.charged() > limit.max(LEAST_LIMIT) {
                 return Err(Fault::Killed);
             }
         }

@@ -1,11 +1,20 @@
 //! What is said to Z3, and the reading of its answers. Anything unexpected, an error above all, voids an answer.
 
 use super::process::{Fault, Process};
+use std::path::Path;
 use std::time::Duration;
 use stipula_ir::BigInt;
 
 /// Z3's resource count, which repeats exactly, stands in for time. This many units take about a millisecond.
 const UNITS_PER_MS: u64 = 4000;
+
+/// How every script begins. An idle solver has been sent it already, since it takes longer than most questions.
+///
+/// `reset` keeps options, so they are set each time. Without the `push`, Z3 preprocesses in ways that stall on products.
+const PREAMBLE: &str =
+    "(set-option :auto_config false)\n(set-option :smt.mbqi false)\n(set-option :smt.mbqi.max_iterations 10)\n(push)\n";
+/// How long a solver may take to start and tell its version.
+const START_LIMIT: Duration = Duration::from_secs(3);
 
 pub struct Query<'a> {
     /// Declarations and assertions.
@@ -19,16 +28,11 @@ pub struct Query<'a> {
 }
 
 impl Query<'_> {
-    /// Every option is set each time, since `reset` keeps them. Without the `push`, Z3 preprocesses in ways that stall
-    /// on products.
     pub fn script(&self, budget_ms: u32) -> String {
         // A limit of 0 would mean none.
         let units = (u64::from(budget_ms) * UNITS_PER_MS / u64::from(self.share)).clamp(1, u32::MAX.into());
-        format!(
-            "(set-option :auto_config false)\n(set-option :smt.mbqi {})\n(set-option :smt.mbqi.max_iterations 10)\n\
-             (push)\n{}(set-option :rlimit {units})\n(check-sat)\n",
-            self.searches_instances, self.problem
-        )
+        let search = if self.searches_instances { "(set-option :smt.mbqi true)\n" } else { "" };
+        format!("{PREAMBLE}{search}{}(set-option :rlimit {units})\n(check-sat)\n", self.problem)
     }
 }
 
@@ -76,30 +80,50 @@ impl Reply {
     }
 }
 
-pub(super) fn version(process: &mut Process, limit: Duration) -> Result<String, Fault> {
-    let output = process.exchange("(get-info :version)\n", limit)?;
-    info(&output, "version").map(str::to_owned).ok_or_else(|| Fault::unexpected(&output))
+/// A process between questions.
+pub(super) struct Solver {
+    process: Process,
+    version: Option<String>,
 }
 
-/// Leaves the process as it was at its start, so that no answer depends on an earlier question.
-pub(super) fn solve(process: &mut Process, script: &str, wanted: &[String], limit: Duration) -> Result<Reply, Fault> {
-    let output = process.exchange(script, limit)?;
-    let outcome = match output.trim() {
-        "unsat" => Outcome::Unsatisfiable,
-        "sat" => Outcome::Satisfiable,
-        "unknown" => why_unknown(process, limit)?,
-        _ => return Err(Fault::unexpected(&output)),
-    };
-    let values = match outcome {
-        Outcome::Unsatisfiable | Outcome::OutOfBudget => None,
-        _ if wanted.is_empty() => Some(Vec::new()),
-        _ => {
-            let request = format!("(set-option :rlimit 0)\n(get-value ({}))\n", wanted.join(" "));
-            values(&process.exchange(&request, limit)?, wanted)
+impl Solver {
+    /// Does not wait for it to be ready.
+    pub fn start(program: &Path) -> Result<Solver, Fault> {
+        let process = Process::start(program)?;
+        process.request("(get-info :version)\n");
+        process.send(PREAMBLE);
+        Ok(Solver { process, version: None })
+    }
+
+    pub fn version(&mut self) -> Result<String, Fault> {
+        if let Some(version) = &self.version {
+            return Ok(version.clone());
         }
-    };
-    process.send("(set-option :rlimit 0)\n(reset)\n");
-    Ok(Reply { outcome, values })
+        let output = self.process.receive(START_LIMIT).map_err(|fault| Fault::Failed(fault.into_reason()))?;
+        let version = info(&output, "version").ok_or_else(|| Fault::unexpected(&output))?;
+        Ok(self.version.insert(version.to_owned()).clone())
+    }
+
+    /// Leaves the process as it was at its start, so that no answer depends on an earlier question.
+    pub fn solve(&mut self, script: &str, wanted: &[String], limit: Duration) -> Result<Reply, Fault> {
+        self.version()?;
+        let process = &mut self.process;
+        let output = process.exchange(&script[PREAMBLE.len()..], limit)?;
+        let outcome = match output.trim() {
+            "unsat" => Outcome::Unsatisfiable,
+            "sat" => Outcome::Satisfiable,
+            "unknown" => why_unknown(process, limit)?,
+            _ => return Err(Fault::unexpected(&output)),
+        };
+        process.send("(set-option :rlimit 0)\n");
+        let values = match outcome {
+            Outcome::Unsatisfiable | Outcome::OutOfBudget => None,
+            _ if wanted.is_empty() => Some(Vec::new()),
+            _ => values(&process.exchange(&format!("(get-value ({}))\n", wanted.join(" ")), limit)?, wanted),
+        };
+        process.send(&format!("(reset)\n{PREAMBLE}"));
+        Ok(Reply { outcome, values })
+    }
 }
 
 fn why_unknown(process: &mut Process, limit: Duration) -> Result<Outcome, Fault> {

@@ -169,6 +169,8 @@ impl Encoder<'_> {
         }
         let body = self.term(body);
         let lets = self.scopes.pop().expect("pushed above");
+        // A quantifier inside this one may occur elsewhere too, where these `let`s are out of scope.
+        self.written.retain(|_, (_, depth)| *depth <= self.scopes.len());
         let (binders, guard, closing) = (binders.join(" "), apply("and", &guards), ")".repeat(lets.len()));
         format!("(forall ({binders}) {}(=> {guard} {body}){closing})", lets.concat())
     }

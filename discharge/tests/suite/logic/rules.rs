@@ -152,6 +152,8 @@ fn what_needs_the_solver() {
             "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",
             "|x: u32| [x != 0, (x >> trailing_zeros(x)) & 1 == {1/0}]",
             "|x: int, y: int| [x * x + y * y >= {2/3} * x * y]",
+            "|a: [u8], p: bool, q: bool| [p == forall(|j: u8| a[2 * j] > 0 || q == forall(|k: u8| a[3 * k] > 1)), p, \
+             a[4] == 0, q, a[6] > {1/2}]",
             "|a: [i32], i: u8| [forall(|k: u8| a[2 * k] == 0), a[2 * i + {0/1}] == 0]",
         ],
     );
