@@ -55,13 +55,3 @@ fn at_the_edges_of_types() {
         }
     }
 }
-
-#[test]
-#[ignore = "takes minutes"]
-fn on_all_bytes() {
-    let solvers = z3();
-    for (operator, (lo, hi)) in OPERATORS.into_iter().flat_map(|operator| BYTES.map(|range| (operator, range))) {
-        let all: Vec<_> = (lo..=hi).collect();
-        pairs(operator, &all).chunks(32).for_each(|pairs| check(&solvers, operator, (lo, hi), pairs));
-    }
-}
