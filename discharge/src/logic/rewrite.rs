@@ -52,7 +52,7 @@ impl Node {
 }
 
 /// What a term applies to its arguments. Equal heads and equal arguments give equal values.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Head {
     Array(Term),
     Function(Symbol),

@@ -57,6 +57,39 @@ fn on_an_unknown_byte_and_a_constant() {
 }
 
 #[test]
+fn one_after_another_on_a_multiple() {
+    let mut terms = Terms::default();
+    let x = unknown(&mut terms, (-6, 9));
+    let steps: Vec<_> =
+        OPERATORS[3..8].iter().flat_map(|step| [-4, 2, 3, 4, 6, 12].map(|constant| (*step, constant))).collect();
+    for (factor, offset) in [1, 2, 4, -6].into_iter().flat_map(|factor| [0, 1, 6, -9].map(|offset| (factor, offset))) {
+        let [multiplier, addend] = [factor, offset].map(|value| terms.int(value));
+        let multiple = terms.mul(x, multiplier);
+        let start = terms.add(multiple, addend);
+        for pair in steps.iter().flat_map(|first| steps.iter().map(move |second| [*first, *second])) {
+            let term = pair.iter().fold(start, |term, (step, constant)| {
+                let constant = terms.int(*constant);
+                terms.make(step(term, constant))
+            });
+            for a in -6..=9 {
+                let right = pair
+                    .iter()
+                    .try_fold(a * factor + offset, |value, (step, constant)| expected(*step, value, *constant));
+                check(&terms, &(term, Vec::new()), &[a], right);
+            }
+        }
+    }
+}
+
+#[test]
+fn counts_of_different_widths_are_unrelated() {
+    let mut terms = Terms::default();
+    let x = unknown(&mut terms, (0, 65_535));
+    let [narrow, wide] = [8, 16].map(|bits| terms.make(Node::CountOnes(x, bits)));
+    assert_ne!(terms.arguments(narrow).0, terms.arguments(wide).0);
+}
+
+#[test]
 fn on_every_small_range() {
     let ranges: Vec<_> = (-4..=4).flat_map(|lo| (lo..=4).map(move |hi| (lo, hi))).collect();
     for (&first, &second) in ranges.iter().flat_map(|first| ranges.iter().map(move |second| (first, second))) {

@@ -32,8 +32,6 @@ pub struct Tier1 {
     translator: Translator,
     rows: Rows,
     clauses: Vec<Clause>,
-    /// What a statement that is plainly false rests on.
-    conflict: Option<Reasons>,
     /// The atoms whose definitions are assumed, in order, and by term whether it is one.
     entered: Vec<Term>,
     is_entered: Vec<bool>,
@@ -52,7 +50,6 @@ pub struct Tier1 {
 struct Mark {
     rows: usize,
     clauses: usize,
-    conflict: Option<Reasons>,
     entered: usize,
     instances: instances::Mark,
 }
@@ -154,7 +151,6 @@ impl Tier1 {
         Mark {
             rows: self.rows.count(),
             clauses: self.clauses.len(),
-            conflict: self.conflict,
             entered: self.entered.len(),
             instances: self.instances.mark(),
         }
@@ -163,7 +159,6 @@ impl Tier1 {
     fn undo(&mut self, mark: Mark) {
         self.rows.truncate(mark.rows);
         self.clauses.truncate(mark.clauses);
-        self.conflict = mark.conflict;
         while self.entered.len() > mark.entered
             && let Some(atom) = self.entered.pop()
         {
@@ -184,7 +179,6 @@ impl Tier1 {
         match formula {
             Formula::Row(sum) => self.rows.push(sum.clone(), reasons, false),
             Formula::All(parts) => parts.iter().for_each(|part| self.assume(part, reasons, defined)),
-            Formula::Any(cases) if cases.options.is_empty() => self.conflict = self.conflict.or(Some(reasons)),
             Formula::Any(cases) => self.clauses.push(Clause::new(cases.clone(), reasons, defined)),
         }
     }

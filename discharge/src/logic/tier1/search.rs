@@ -77,9 +77,6 @@ impl Tier1 {
     /// Derives a conflict from what is assumed, and tells the cases that it rests on.
     pub(super) fn refute(&mut self, terms: &mut Terms) -> Result<Reasons, Stop> {
         for _ in 0..MAX_REFINEMENTS {
-            if let Some(reasons) = self.conflict {
-                return Ok(reasons);
-            }
             match self.rows.repair(&mut self.question.work) {
                 Repair::Conflict(reasons) => return Ok(reasons),
                 Repair::Gap(atom, below) => return self.split_gap(terms, atom, below),
@@ -164,7 +161,7 @@ impl Tier1 {
     fn nearness(&self, index: usize) -> u8 {
         let (clause, question) = (&self.clauses[index], &self.question);
         match clause.defined {
-            _ if clause.reasons != 0 => 3,
+            _ if clause.reasons != 0 || clause.cases.options.is_empty() => 3,
             Some(atom) => 2 * u8::from(question.is_near(atom)),
             None if question.own_clauses.contains(&index) => 3,
             None => u8::from(clause.cases.atoms.iter().any(|atom| question.is_near(*atom))),

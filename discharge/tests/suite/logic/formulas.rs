@@ -254,6 +254,39 @@ impl World {
         })
     }
 
+    /// A disjunction of comparisons among a few quantities. Many of these together need deep case splits.
+    pub fn clause(&mut self, quantities: &[Rc<Expr>]) -> Rc<Expr> {
+        let mut clause = self.comparison(quantities);
+        for _ in 0..=self.random.below(2) {
+            let mut case = self.comparison(quantities);
+            if self.random.below(3) == 0 {
+                case = Rc::new(Expr::Binary(AND, case, self.comparison(quantities)));
+            }
+            clause = Rc::new(Expr::Binary(OR, clause, case));
+        }
+        clause
+    }
+
+    fn comparison(&mut self, quantities: &[Rc<Expr>]) -> Rc<Expr> {
+        let [a, b] = [(); 2].map(|()| {
+            let (quantity, factor) = (self.random.pick(quantities), self.random.pick(&[0, 0, 1, 1, 1, 2, 3]));
+            Rc::new(Expr::Binary(BINARY[2], quantity, Rc::new(Expr::Int(factor))))
+        });
+        let shifted = Rc::new(Expr::Binary(BINARY[0], b, Rc::new(Expr::Int(self.random.below(7) as i128 - 3))));
+        Rc::new(Expr::Binary(self.random.pick(&[LE, LE, LE, EQ]), a, shifted))
+    }
+
+    /// The unknowns, and some operators on them.
+    pub fn quantities(&mut self) -> Vec<Rc<Expr>> {
+        let mut quantities: Vec<_> = (0..UNKNOWNS).map(|index| Rc::new(Expr::Variable(index))).collect();
+        for _ in 0..self.variety / 2 {
+            let operator = if self.random.below(2) == 0 { BINARY[2] } else { self.random.pick(&BINARY[2..]) };
+            let [a, b] = [(); 2].map(|()| self.random.pick(&quantities[..UNKNOWNS]));
+            quantities.push(Rc::new(Expr::Binary(operator, a, b)));
+        }
+        quantities
+    }
+
     fn quantified(&mut self, depth: u32) -> Expr {
         let variable = UNKNOWNS + self.random.below(2);
         let index = Expr::Binary(self.random.pick(&BINARY[..2]), self.integer(0), Rc::new(Expr::Variable(variable)));

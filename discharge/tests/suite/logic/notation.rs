@@ -1,7 +1,7 @@
 //! Reads a question from text: `|x: u8, a: [i32], p: bool, n: int| [fact, fact, goal]`.
 
 use std::collections::HashMap;
-use stipula_discharge::logic::{Node, Sort, Term, Terms};
+use stipula_discharge::logic::{Node, Sort, Symbol, Term, Terms};
 use stipula_ir::BigInt;
 use syn::{BinOp, Expr, Pat, Type, UnOp};
 
@@ -10,6 +10,7 @@ pub struct Question {
     pub terms: Terms,
     pub facts: Vec<Term>,
     names: HashMap<String, Term>,
+    function: Option<Symbol>,
 }
 
 impl Question {
@@ -29,7 +30,11 @@ impl Question {
     }
 
     fn declare(&mut self, input: &Pat) -> Term {
-        let Pat::Type(typed) = input else { panic!("a name with a type") };
+        let typed = match input {
+            Pat::Type(typed) => typed,
+            Pat::Ident(known) => return self.names[&known.ident.to_string()],
+            _ => panic!("a name"),
+        };
         let Pat::Ident(name) = &*typed.pat else { panic!("a name") };
         let (mut ty, mut depth) = (&*typed.ty, 0);
         while let Type::Slice(slice) = ty {
@@ -85,6 +90,10 @@ impl Question {
             ("ite", &[condition, a, b]) => Node::Ite(condition, a, b),
             ("store", &[array, index, value]) => Node::Store(array, index, value),
             ("filled", &[value]) => Node::Everywhere(value),
+            ("first", &[array]) => {
+                let declare = || self.terms.symbol("first", &[Sort::Array(1)], Sort::Int, Some((0.into(), 255.into())));
+                Node::Apply(*self.function.get_or_insert_with(declare), vec![array])
+            }
             ("is_power_of_two", &[a]) => Node::IsPowerOfTwo(a),
             ("count_ones", &[a]) => Node::CountOnes(a, 32),
             ("leading_zeros", &[a]) => Node::LeadingZeros(a, 32),

@@ -82,10 +82,13 @@ impl Trial<'_> {
     }
 }
 
+fn rounds() -> u64 {
+    std::env::var("STIPULA_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().expect("a number"))
+}
+
 fn run(solvers: &Solvers, problems: u64, depth: u32, prover: Prover) -> Tally {
-    let rounds = std::env::var("STIPULA_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().expect("a number"));
     let mut tally = Tally::default();
-    for seed in 0..problems * rounds {
+    for seed in 0..problems * rounds() {
         let mut world = World::new(seed);
         let (mut states, mut facts) = (world.states(), world.range_facts());
         facts.retain(|_| world.random.below(16) > 0);
@@ -109,4 +112,27 @@ fn the_solver_proves_nothing_false_and_most_that_is_true() {
         outcome => outcome.is_ok(),
     });
     assert!(tally.refused > 100 && tally.proven * 4 > tally.plausible * 3, "{tally:?}");
+}
+
+/// Adds clauses until one more would leave no state, so that a single wrong step finds a contradiction.
+#[test]
+fn tier_1_finds_no_contradiction_in_clauses_that_are_barely_met() {
+    let (solvers, mut tally) = (super::no_solver(), Tally::default());
+    for seed in 0..150 * rounds() {
+        let mut world = World::new(seed);
+        let (mut states, facts, quantities) = (world.states(), world.range_facts(), world.quantities());
+        let (decider, falsehood) = (Decider::new(&solvers), world.terms.bool(false));
+        let prover: Prover = |decider, terms, facts, goal| decider.follows(terms, facts, goal);
+        let mut trial = Trial { seed, world, decider, prover, facts, tally: &mut tally };
+        for _ in 0..40 {
+            let clause = trial.world.clause(&quantities);
+            let mut left = states.clone();
+            left.retain_mut(|state| state.evaluate(&clause) == Some(1));
+            trial.facts.push(trial.world.term(&clause));
+            trial.claim(falsehood, left.is_empty());
+            if left.is_empty() { trial.facts.truncate(trial.facts.len() - 1) } else { states = left }
+        }
+    }
+    println!("{tally:?}");
+    assert!(tally.refused > 3000 && tally.proven * 4 > tally.plausible * 3, "{tally:?}");
 }

@@ -127,6 +127,8 @@ fn arrays_and_quantifiers() {
         Tier::Syntactic,
         &[
             "|a: [u8], i: u64, j: u64| [i {==/<=} j, a[i] == a[j]]",
+            "|a: [[u8]], i: u64, j: u64, k: u64, l: u64| [i == k, j {==/<=} l, a[i][j] == a[k][l]]",
+            "|a: [{u8/u16}]| [forall(|c: [u8]| first(c) == c[0]), first(a) == a[0]]",
             "|a: [u8], i: u64, j: u64| [i {</<=} j, store(a, i, 7)[j] == a[j]]",
             "|a: [[u8]], i: u64, j: u64, k: u64| [i {==/<=} k, store(a, i, store(a[i], j, 7))[k][j] == 7]",
             "|i: u64| [i < {3/4}, [5, 1, 4, 9][i] <= 5]",
@@ -152,8 +154,8 @@ fn what_needs_the_solver() {
             "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",
             "|x: u32| [x != 0, (x >> trailing_zeros(x)) & 1 == {1/0}]",
             "|x: int, y: int| [x * x + y * y >= {2/3} * x * y]",
-            "|a: [u8], p: bool, q: bool| [p == forall(|j: u8| a[2 * j] > 0 || q == forall(|k: u8| a[3 * k] > 1)), p, \
-             a[4] == 0, q, a[6] > {1/2}]",
+            "|a: [u8], k: u8| [forall(|j: u8| a[2 * j] > 0 || forall(|k| a[3 * k] > 1)), forall(|k| a[3 * k] > 1) || a[4] > {0/1}]",
+            "|a: [u8], x: u128, y: u8| [(x ^ y) ^ y == x && a[x] == a[x + ({0/1} << 136)]]",
             "|a: [i32], i: u8| [forall(|k: u8| a[2 * k] == 0), a[2 * i + {0/1}] == 0]",
         ],
     );
