@@ -6,6 +6,7 @@ use crate::rustc::{self, Compilation};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use stipula_bridge::link::Parcel;
 use stipula_bridge::{Linkage, diagnostics};
 use stipula_driver::discharge::solver::Solvers;
@@ -85,7 +86,7 @@ impl<'a> Build<'a> {
             let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
             self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
         }
-        self.diagnostics.append(&mut compiled.diagnostics);
+        self.diagnostics.extend(compiled.diagnostics.into_iter().filter(is_news));
 
         let Some(c) = compiled.c.filter(|_| !failed) else { return compiled.front };
         self.linkage.allocates = c.allocates;
@@ -126,6 +127,12 @@ impl<'a> Build<'a> {
             };
         }
     }
+}
+
+/// One warning for a crate says that there is no solver.
+fn is_news(diagnostic: &Diagnostic) -> bool {
+    static WARNED: AtomicBool = AtomicBool::new(false);
+    diagnostic.is_error() || diagnostic.code != "solver-missing" || !WARNED.swap(true, Ordering::Relaxed)
 }
 
 fn compiler_failure(pos: Pos, problem: String) -> Diagnostic {

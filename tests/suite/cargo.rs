@@ -1,15 +1,7 @@
 //! Cargo builds a unit again exactly when something that it depends on has changed.
 
-use crate::harness::{Project, Run, manifest, target_folder, unproven};
+use crate::harness::{NEEDS_SOLVER, Project, Run, manifest, target_folder, unproven};
 use std::process::Command;
-
-/// It takes the solver to prove this.
-const NEEDS_SOLVER: &str = "
-#[stipula::contracts]
-pub mod bits {
-    #[ensures(result == (a | b))]
-    pub fn either(a: u8, b: u8) -> u8 { (a ^ b) ^ (a & b) }
-}";
 
 /// Runs Cargo, and tells whether it compiled the package.
 fn rebuilds(cargo: &mut Command) -> bool {

@@ -1,7 +1,7 @@
 //! Whatever goes wrong around a build ends in a right program or a clear message.
 #![cfg(unix)]
 
-use crate::harness::{Outcome, Project, Run};
+use crate::harness::{NEEDS_SOLVER, Outcome, Project, Run};
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -83,6 +83,16 @@ fn an_output_folder_that_cannot_be_made_is_a_warning() {
     let (project, source) = fresh("unwritable");
     project.write("out", "a file where the folder should be");
     project.rustc(&source).succeeds().says("cannot write").says("STIPULA_OUT");
+    project.run("main").succeeds();
+}
+
+#[test]
+fn a_missing_solver_is_one_warning() {
+    let project = Project::new("faults-solver");
+    let units = format!("mod a {{ {NEEDS_SOLVER} }} mod b {{ {NEEDS_SOLVER} }}");
+    let source =
+        project.write("main.rs", &format!("{units} fn main() {{ a::bits::either(b::bits::either(1, 2), 4); }}"));
+    project.rustc(&source).env("STIPULA_Z3", project.path("no-z3")).succeeds().says("Z3").says("1 warning emitted");
     project.run("main").succeeds();
 }
 

@@ -9,6 +9,14 @@ use std::{env, fs};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// It takes the solver to prove this.
+pub const NEEDS_SOLVER: &str = "
+#[stipula::contracts]
+pub mod bits {
+    #[ensures(result == (a | b))]
+    pub fn either(a: u8, b: u8) -> u8 { (a ^ b) ^ (a & b) }
+}";
+
 pub fn target_folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("user-target")
 }
