@@ -20,6 +20,8 @@ pub struct Needs {
     /// Use the solver only when told to.
     pub quick: bool,
     pub c: bool,
+    /// Take no verdict from a lock or the cache, and leave out the units of dependencies.
+    pub afresh: bool,
     /// Say nothing while working.
     pub quiet: bool,
 }
@@ -27,6 +29,8 @@ pub struct Needs {
 pub struct Analysis {
     /// The file, or the packages.
     pub name: String,
+    /// The folder of each package that was asked for.
+    pub packages: Vec<PathBuf>,
     /// Empty after an error in types or borrows, since no verdict means anything then.
     pub units: Vec<Analysed>,
     pub messages: Vec<Message>,
@@ -74,7 +78,8 @@ impl Analysis {
         let workspace = Workspace::find(&job.packages)?;
         let mut analysis = Analysis::new(&job.proving, needs, Some(workspace.target_folder()))?;
         let target = target(&job.proving)?;
-        let units = analysis.open(workspace.load(&target, !needs.quiet)?);
+        let mut units = analysis.open(workspace.load(&target, !needs.quiet)?);
+        units.retain(|unit| !(needs.afresh && unit.dependency));
         let (options, fronts) = analysis.read(&units, &target, needs);
         if !analysis.has_errors() {
             analysis.prove(units, &options, fronts);
@@ -84,14 +89,25 @@ impl Analysis {
 
     fn new(flags: &Proving, needs: Needs, target_folder: Option<PathBuf>) -> Result<Analysis> {
         let environment = settings(flags, needs)?;
-        let cache = target_folder.as_ref().map(|folder| folder.join("stipula-cache"));
+        let cache = target_folder.as_ref().filter(|_| !needs.afresh).map(|folder| folder.join("stipula-cache"));
         let solvers = Solvers::new(solver::options(&environment, cache));
-        let (name, units, messages, sources) = Default::default();
-        Ok(Analysis { name, units, messages, sources, environment, target_folder, solvers, quiet: needs.quiet })
+        let (name, packages, units, messages, sources) = Default::default();
+        Ok(Analysis {
+            name,
+            packages,
+            units,
+            messages,
+            sources,
+            environment,
+            target_folder,
+            solvers,
+            quiet: needs.quiet,
+        })
     }
 
     fn open(&mut self, project: Project) -> Vec<project::Unit> {
         (self.name, self.sources, self.messages) = (project.name, project.sources, project.messages);
+        self.packages = project.packages;
         if project.units.is_empty() && !self.has_errors() {
             let help = Some("put `#[stipula::contracts]` on an inline module or a function".to_owned());
             self.messages.push(Message { help, ..Message::error("no-units", format!("no units in `{}`", self.name)) });
@@ -178,6 +194,8 @@ fn settings(flags: &Proving, needs: Needs) -> Result<Environment> {
         budget_ms: flags.prove_budget.or(variables.budget_ms),
         level: flags.level.clone().or(variables.level),
         strict,
+        cache: variables.cache.filter(|_| !needs.afresh),
+        ignore_locks: variables.ignore_locks || needs.afresh,
         ..variables
     })
 }

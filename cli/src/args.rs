@@ -36,6 +36,8 @@ pub enum Command {
     Report(Report),
     /// Show a function's obligations, each with what the prover knew there
     Explain(Explain),
+    /// Record the proofs in stipula.lock, so that the crate's users need no solver
+    Lock(Lock),
     /// Install the Z3 solver for this user, and say which solver and C compiler will be used
     Setup,
     /// Start a project that uses Stipula
@@ -95,6 +97,21 @@ pub struct Explain {
     /// Also print each query, in SMT-LIB
     #[arg(long)]
     pub smt: bool,
+}
+
+#[derive(Args)]
+pub struct Lock {
+    /// Write nothing: prove everything afresh, and fail unless the lock agrees
+    #[arg(long)]
+    pub verify: bool,
+    /// The solver's budget for each obligation, in milliseconds [default: 500]
+    #[arg(long, value_name = "MS", value_parser = parse_budget)]
+    pub prove_budget: Option<u32>,
+    /// Work on the entries for this target's pointer width; the others are kept
+    #[arg(long, value_name = "TRIPLE")]
+    pub target: Option<String>,
+    #[command(flatten)]
+    pub packages: Packages,
 }
 
 #[derive(Args)]

@@ -38,6 +38,7 @@ fn run(command: Command) -> anyhow::Result<Passed> {
         Command::Compile(args) => commands::compile::run(&args),
         Command::Report(args) => commands::report::run(&args),
         Command::Explain(args) => commands::explain::run(&args),
+        Command::Lock(args) => commands::lock::run(&args),
         Command::Setup => commands::setup::run(),
         Command::New(args) => commands::new::run(&args),
         Command::Completions { shell } => commands::completions::run(shell),

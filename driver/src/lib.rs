@@ -2,7 +2,7 @@
 
 mod analysis;
 pub mod announce;
-mod digest;
+pub mod digest;
 pub mod environment;
 pub mod files;
 mod policy;

@@ -4,6 +4,7 @@ pub mod check;
 pub mod compile;
 pub mod completions;
 pub mod explain;
+pub mod lock;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 pub mod new;

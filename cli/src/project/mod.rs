@@ -13,6 +13,8 @@ use stipula_driver::frontend::{Import, Input};
 pub struct Project {
     /// The file, or the packages.
     pub name: String,
+    /// The folder of each package that was asked for.
+    pub packages: Vec<PathBuf>,
     pub units: Vec<Unit>,
     pub sources: Sources,
     /// What is wrong with it. With an error here, there may be no units.

@@ -54,9 +54,8 @@ impl<'a> Workspace<'a> {
         let mut project = Project { name: names.join(", "), ..Project::default() };
         let output = CargoOutput::of(self.check_command(target), chatty)?;
         if output.success {
-            let folders: Vec<&Path> =
-                packages.iter().filter_map(|it| it.manifest_path.as_std_path().parent()).collect();
-            self.add_units(&mut project, &announcements(&output.announced)?, &folders)?;
+            project.packages = packages.iter().filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
+            self.add_units(&mut project, &announcements(&output.announced)?)?;
         } else {
             ensure!(!output.errors.is_empty(), "Cargo failed:\n{}", output.remarks.trim_end());
             self.add_errors(&mut project, &output.errors);
@@ -118,15 +117,15 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// Adds the units of the packages in `folders`, and those that they use, in the order of the source.
-    fn add_units(&self, project: &mut Project, announced: &[Announcement], folders: &[&Path]) -> Result<()> {
+    /// Adds the units of the project's packages, and those that they use, in the order of the source.
+    fn add_units(&self, project: &mut Project, announced: &[Announcement]) -> Result<()> {
         let inputs = self.inputs(project, announced)?;
         let mut units = BTreeMap::new();
         let mut used = BTreeSet::new();
         for announcement in announced {
             let input = inputs[announcement.hash.as_str()].clone();
             let imports = announcement.imports(&inputs).context("a unit uses another that Cargo did not show")?;
-            let dependency = !folders.contains(&announcement.package.as_path());
+            let dependency = !project.packages.contains(&announcement.package);
             if !dependency {
                 add_hashes(&imports, &mut used);
             }

@@ -7,9 +7,9 @@ use crate::rustc;
 use anyhow::{Context, Result};
 use askama::Template;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use stipula_driver::digest::sha256;
 use stipula_driver::{files, transpiler};
 
 /// Rule 4 asks that a function fit on a page.
@@ -91,10 +91,6 @@ fn write_subjects(analysis: &Analysis, folder: &Path) -> Result<BTreeSet<String>
         names.insert(copy);
     }
     Ok(names)
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn rules(function: &Function) -> Rules<'_> {
