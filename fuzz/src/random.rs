@@ -65,7 +65,7 @@ impl Random {
         if !self.chance(wild) {
             return (self.below(41) as f64 - 10.0) / 4.0;
         }
-        let size = self.pick(&[0.0, 0.1, 0.5, 255.5, 256.0, 2147483648.0, 4294967296.0, 9.223372036854775808e18, 3e38]);
+        let size = self.pick(&[0.0, 0.1, 0.5, 255.5, 256.0, 2147483648.0, 4294967296.0, -(i64::MIN as f64), 3e38]);
         let size = self.weighted(&[(8, size), (1, f64::NAN), (1, f64::INFINITY), (1, 1e-40)]);
         if self.chance(40) { -size } else { size }
     }
