@@ -1,9 +1,22 @@
 //! Gives each check of a unit its verdict.
 
+mod attempt;
+mod failure;
+mod findings;
+mod infer;
 pub mod logic;
+mod parallel;
+mod projection;
+mod session;
 pub mod solver;
+mod survey;
+mod symbolic;
+mod unit;
 
-use stipula_ir::{Cause, FnId, FunctionProof, Proof, Unit, Verdict};
+use session::Session;
+use stipula_ir::{FnId, FunctionProof, Proof, Unit, on_large_stack};
+use symbolic::{Context, Debts, Plan};
+use unit::Prover;
 
 /// A fix of soundness raises this, which voids every proof lock.
 pub const PROVER_VERSION: u32 = 1;
@@ -12,10 +25,10 @@ pub const PROVER_VERSION: u32 = 1;
 pub const SOURCE_HASH: &str = env!("STIPULA_SOURCE_HASH");
 
 /// Proves what it can of a unit. The result does not depend on how many threads did the work.
-pub fn prove(unit: &Unit, _solvers: &solver::Solvers, _known: Vec<Option<FunctionProof>>) -> Proof {
-    let open =
-        |checks: usize| FunctionProof { verdicts: vec![Verdict::open(Cause::SolverOff); checks], ..Default::default() };
-    Proof { functions: unit.functions.iter().map(|function| open(function.checks.len())).collect() }
+///
+/// `known` has the proofs that need not be made again, by function; it may be empty.
+pub fn prove(unit: &Unit, solvers: &solver::Solvers, known: Vec<Option<FunctionProof>>) -> Proof {
+    Prover::new(unit, solvers, &known).prove(known)
 }
 
 /// One obligation, with what the prover knew there.
@@ -28,11 +41,33 @@ pub struct Explanation {
     pub smt: String,
 }
 
-pub fn explain(_unit: &Unit, _solvers: &solver::Solvers, _function: FnId) -> Vec<Explanation> {
-    Vec::new()
+/// Each goal of a function's own checks. A check has one for each way in which it is reached.
+pub fn explain(unit: &Unit, solvers: &solver::Solvers, function: FnId) -> Vec<Explanation> {
+    on_large_stack(|| {
+        let mut session = Prover::new(unit, solvers, &[]).attempt_of(function).session;
+        let mut goals = std::mem::take(&mut session.run.goals);
+        goals.retain(|goal| goal.obligation.0 == function);
+        let explain = |goal: symbolic::Goal| {
+            let facts = session.facts(goal.path);
+            let smt = session.decider.script(&mut session.terms, &facts, goal.claim);
+            let known = facts.iter().map(|fact| session.terms.show(*fact)).collect();
+            Explanation { check: goal.obligation.1, goal: session.terms.show(goal.claim), known, smt }
+        };
+        goals.into_iter().map(explain).collect()
+    })
 }
 
-/// Whether a function's contract alone would allow an example of it to be false.
-pub fn example_is_loose(_unit: &Unit, _solvers: &solver::Solvers, _example: FnId) -> bool {
-    false
+/// Whether a function's contract alone would allow an example of it to be false. Only the solver can tell.
+pub fn example_is_loose(unit: &Unit, solvers: &solver::Solvers, example: FnId) -> bool {
+    on_large_stack(|| {
+        let plan = Plan { trusts_unchecked: true, sees_through: false, sees_all: false };
+        let run =
+            |context: Context| Session::new(Context { debts: &|_| Debts::new(), ..context }, plan, example, solvers);
+        let mut session = Prover::new(unit, solvers, &[]).with_context(run);
+        std::mem::take(&mut session.run.answers).into_iter().any(|(path, holds)| {
+            let facts = session.facts(path);
+            session.decider.prove(&mut session.terms, &facts, holds)
+                == logic::Answer::Open(stipula_ir::Cause::NotImplied)
+        })
+    })
 }

@@ -23,7 +23,7 @@ pub use expr::*;
 pub use num_bigint::BigInt;
 pub use proof::*;
 pub use source::*;
-pub use stack::on_large_stack;
+pub use stack::{STACK_BYTES, on_large_stack};
 pub use stmt::*;
 pub use ty::*;
 pub use unit::*;

@@ -1,7 +1,7 @@
 //! Room for passes that recurse over a program.
 
 /// Untouched pages of a stack cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 
 /// Runs `work` on a thread whose stack holds the deepest program that the front end accepts.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {

@@ -81,7 +81,7 @@ impl Terms {
     }
 
     /// That an integer is within a range.
-    pub(super) fn confined(&mut self, term: Term, range: &super::range::Range) -> Term {
+    pub(crate) fn confined(&mut self, term: Term, range: &super::range::Range) -> Term {
         let sum = self.linear(term).clone();
         let above = range.lo.as_ref().map(|lo| self.at_most_zero(sum.negated().shifted(lo)));
         let below = range.hi.as_ref().map(|hi| self.at_most_zero(sum.shifted(&-hi)));

@@ -17,7 +17,6 @@ mod tier1;
 
 pub use decider::{Answer, Decider, Model};
 pub use terms::Terms;
-#[allow(unused_imports)]
 pub(crate) use {linear::Linear, number::Num, range::Range};
 
 use stipula_ir::BigInt;

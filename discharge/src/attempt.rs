@@ -1,0 +1,142 @@
+//! Proves the goals of one function, with the cheapest means first.
+
+use crate::infer::{Effort, Inference, Wish};
+use crate::logic::Term;
+use crate::session::Session;
+use crate::solver::Solvers;
+use crate::symbolic::{Context, Goal, Obligation, Plan};
+use std::collections::{BTreeMap, BTreeSet};
+use stipula_ir::{Cause, FnId, Tier};
+
+/// How often inference starts again from what it has found, at one effort.
+const MAX_PASSES: usize = 4;
+
+/// One run of a function, with how far its goals have got.
+pub struct Attempt<'a> {
+    pub session: Session<'a>,
+    pub inference: Inference,
+    /// The goals that are not proven.
+    pub open: Vec<OpenGoal>,
+    /// The highest tier that a goal of each obligation has needed.
+    tiers: BTreeMap<Obligation, Tier>,
+}
+
+pub struct OpenGoal {
+    pub goal: Goal,
+    pub cause: Cause,
+    /// The facts with which each tier last failed.
+    tried: [Option<Vec<Term>>; 2],
+}
+
+impl<'a> Attempt<'a> {
+    /// Callees are first known mostly by their contracts. Only if that leaves a goal open are all seen through.
+    pub fn best(context: Context, function: FnId, solvers: &'a Solvers) -> Attempt<'a> {
+        let plan = Plan { trusts_unchecked: solvers.options.enabled, sees_through: true, sees_all: false };
+        let mut attempt = Attempt::new(Session::new(context, plan, function, solvers), BTreeMap::new());
+        attempt.begin();
+        if !attempt.open.is_empty() && attempt.session.run.could_see_more {
+            let session = Session::new(context, Plan { sees_all: true, ..plan }, function, solvers);
+            attempt = Attempt::new(session, attempt.proven());
+            attempt.begin();
+        }
+        attempt.finish();
+        attempt
+    }
+
+    pub fn new(session: Session<'a>, proven: BTreeMap<Obligation, Tier>) -> Attempt<'a> {
+        let goals = session.run.goals.iter().filter(|goal| !proven.contains_key(&goal.obligation));
+        let open = goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None, None] });
+        Attempt { open: open.collect(), session, inference: Inference::default(), tiers: proven }
+    }
+
+    /// The obligations that have goals, all of them proven.
+    pub fn proven(&self) -> BTreeMap<Obligation, Tier> {
+        let mut proven = self.tiers.clone();
+        self.open.iter().for_each(|open| _ = proven.remove(&open.goal.obligation));
+        proven
+    }
+
+    fn begin(&mut self) {
+        self.ask_tier1();
+        // Where the author has written the proof, what tier 1 leaves is more likely hard than in want of an invariant.
+        if self.session.run.is_specified {
+            self.ask_solver();
+        }
+        self.infer(Effort::Quick);
+        if self.session.run.is_specified {
+            self.ask_solver();
+        }
+    }
+
+    fn finish(&mut self) {
+        self.infer(Effort::Deep);
+        self.ask_solver();
+        if self.session.decider.solvers.availability().is_ok() && self.advance(Effort::Solver) {
+            self.infer(Effort::Deep);
+            self.ask_solver();
+        }
+    }
+
+    fn infer(&mut self, effort: Effort) {
+        for _ in 0..MAX_PASSES {
+            if !self.advance(effort) {
+                return;
+            }
+        }
+    }
+
+    fn advance(&mut self, effort: Effort) -> bool {
+        let provable = self.open.iter().filter(|open| open.goal.unknown_target.is_none());
+        let wishes: Vec<Wish> = provable.map(|open| Wish { path: open.goal.path, claim: open.goal.claim }).collect();
+        let has_advanced = !wishes.is_empty()
+            && !self.session.run.loops.is_empty()
+            && self.inference.advance(&mut self.session, &wishes, effort);
+        if has_advanced {
+            self.ask_tier1();
+        }
+        has_advanced
+    }
+
+    fn ask_tier1(&mut self) {
+        let tier = if self.inference.used_solver() { Tier::Smt } else { Tier::Syntactic };
+        self.settle(0, tier, &mut |session, open, facts| session.follows(facts, open.goal.claim));
+    }
+
+    fn ask_solver(&mut self) {
+        let mut failed = BTreeSet::new();
+        self.settle(1, Tier::Smt, &mut |session, open, facts| {
+            let Goal { obligation, claim, .. } = open.goal;
+            // One open goal leaves its obligation open, so the others are not worth the solver's time.
+            if failed.contains(&obligation) {
+                open.tried[1] = None;
+                return false;
+            }
+            let answer = match &open.goal.unknown_target {
+                Some(name) => Err(Cause::UnknownTarget(name.clone())),
+                None => session.decider.solve(&mut session.terms, facts, claim),
+            };
+            answer.map_err(|cause| (open.cause, _) = (cause, failed.insert(obligation))).is_ok()
+        });
+    }
+
+    /// Closes the open goals that `prove` proves. It is not asked again what it has failed at.
+    fn settle(
+        &mut self,
+        means: usize,
+        tier: Tier,
+        prove: &mut dyn FnMut(&mut Session, &mut OpenGoal, &[Term]) -> bool,
+    ) {
+        self.open.retain_mut(|open| {
+            let is_proven = self.session.terms.as_bool(open.goal.claim) == Some(true) || {
+                let facts = self.session.facts(open.goal.path);
+                open.tried[means].replace(facts.clone()).as_ref() != Some(&facts)
+                    && prove(&mut self.session, open, &facts)
+            };
+            if is_proven {
+                let highest = self.tiers.entry(open.goal.obligation).or_insert(tier);
+                *highest = tier.max(*highest);
+            }
+            !is_proven
+        });
+    }
+}

@@ -1,0 +1,97 @@
+//! Looks for inputs on which a function fails its open checks. Only what the evaluator confirms is kept.
+
+use super::inputs::{self, Builder, Edges, Source};
+use crate::logic::{Num, Range, Sort, Term, Terms};
+use crate::session::Session;
+use crate::symbolic::{Goal, Obligation, Val};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use stipula_ir::eval::{self, Stop};
+use stipula_ir::{BigInt, Counterexample, FnId, Unit, Value};
+
+const EDGE_ATTEMPTS: usize = 40;
+/// The evaluator's steps for an input from the edges, and for one from a model.
+const FUEL: (u64, u64) = (8_000, 40_000);
+/// The edges are given up after this many runs that used all their fuel.
+const MAX_EXHAUSTED: usize = 3;
+/// The bounds on lengths and on other integers within which a model is sought, in turn.
+const SIZES: [(u32, Option<u32>); 3] = [(4, Some(9)), (8, None), (4096, None)];
+
+struct Search<'s> {
+    unit: &'s Unit,
+    function: FnId,
+    inputs: Vec<Val>,
+    found: BTreeMap<Obligation, Counterexample>,
+    exhausted: usize,
+}
+
+pub fn search(
+    unit: &Unit,
+    function: FnId,
+    session: &mut Session,
+    goals: &[Goal],
+) -> BTreeMap<Obligation, Counterexample> {
+    let mut search =
+        Search { unit, function, inputs: session.run.inputs.clone(), found: BTreeMap::new(), exhausted: 0 };
+    let mut scalars = Vec::new();
+    search.inputs.iter().for_each(|input| inputs::scalars(&mut session.terms, input, &[], &mut scalars));
+    scalars.retain(|(term, _)| session.terms.number(*term).is_none());
+    goals.iter().for_each(|goal| search.try_models(session, goal, &scalars));
+    for attempt in 0..EDGE_ATTEMPTS {
+        if search.exhausted < MAX_EXHAUSTED && goals.iter().any(|goal| !search.found.contains_key(&goal.obligation)) {
+            search.run(&mut Edges { attempt, drawn: 0 }, FUEL.0);
+        }
+    }
+    search.found
+}
+
+impl Search<'_> {
+    fn try_models(&mut self, session: &mut Session, goal: &Goal, scalars: &[(Term, bool)]) {
+        if session.decider.solvers.availability().is_err() || scalars.is_empty() {
+            return;
+        }
+        let (mut facts, wanted) = (session.facts(goal.path), scalars.iter().map(|it| it.0).collect::<Vec<_>>());
+        facts.push(session.terms.not(goal.claim));
+        for size in SIZES {
+            if self.found.contains_key(&goal.obligation) {
+                return;
+            }
+            let limits = scalars.iter().filter_map(|scalar| limit(&mut session.terms, *scalar, size));
+            let facts: Vec<Term> = facts.iter().copied().chain(limits).collect();
+            if let Some(model) = session.decider.model(&mut session.terms, &facts, &wanted) {
+                let values = wanted.iter().copied().zip(model).collect();
+                self.run(&mut Modelled { terms: &mut session.terms, values }, FUEL.1);
+            }
+        }
+    }
+
+    fn run(&mut self, source: &mut dyn Source, fuel: u64) {
+        let (function, mut builder) = (&self.unit.functions[self.function.0], Builder::new(self.unit, source));
+        let typed = function.params.iter().zip(&self.inputs);
+        let args = typed.map(|(param, input)| builder.value(&function.vars[param.0].ty, Some(input)));
+        let Some(args) = args.collect::<Option<Vec<Value>>>() else { return };
+        match eval::call(self.unit, self.function, &args, fuel) {
+            Err(Stop::Trap(function, check)) => {
+                self.found.entry((function, check)).or_insert(Counterexample { function: self.function, args });
+            }
+            Err(Stop::OutOfFuel) => self.exhausted += 1,
+            Ok(_) | Err(Stop::Unsupported) => {}
+        }
+    }
+}
+
+fn limit(terms: &mut Terms, (scalar, is_length): (Term, bool), (length, other): (u32, Option<u32>)) -> Option<Term> {
+    let greatest = Num::from(if is_length { length } else { other? });
+    (terms.sort(scalar) == Sort::Int).then(|| terms.confined(scalar, &Range::new(-&greatest, greatest)))
+}
+
+struct Modelled<'t> {
+    terms: &'t mut Terms,
+    values: FxHashMap<Term, BigInt>,
+}
+
+impl Source for Modelled<'_> {
+    fn integer(&mut self, leaf: Option<Term>, indices: &[usize], _: (BigInt, BigInt), _: bool) -> BigInt {
+        leaf.and_then(|leaf| self.values.get(&inputs::at(self.terms, leaf, indices))).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,189 @@
+//! What a proof shows besides its verdicts: invariants worth reading, loops that end, ranges, and contradictions.
+
+use crate::attempt::Attempt;
+use crate::infer::{Effort, Wish};
+use crate::logic::{Linear, Node, Num, Range, Term};
+use crate::projection::helpful_forms;
+use crate::session::Session;
+use crate::symbolic::{Variable, VariableKind};
+use std::collections::{BTreeMap, BTreeSet};
+use stipula_ir::{BigInt, CheckId, Expr, ExprKind, Function, Label, Mutability, Pos, StmtKind, Ty, VarId, Verdict};
+
+const MAX_SHOWN: usize = 8;
+/// A bound with more bits says little more than a type does.
+const MAX_SHOWN_BITS: u32 = 40;
+const MAX_MEASURES: usize = 12;
+/// How many values of one function are bounded for `FunctionProof::ranges`.
+const MAX_RANGED: usize = 48;
+
+impl Attempt<'_> {
+    pub fn inferred(&mut self) -> Vec<(Pos, String)> {
+        let mut shown = Vec::new();
+        for index in self.own_loops() {
+            let counted = self.counter_in_source(index);
+            let mut texts: Vec<String> = Vec::new();
+            for invariant in self.inference.invariants(index).to_vec() {
+                let invariant = self.session.terms.substitute(invariant, counted.as_slice());
+                let text = self.session.terms.show(invariant);
+                if self.is_readable(invariant, index) && !texts.contains(&text) {
+                    texts.push(text);
+                }
+            }
+            shown.extend(texts.into_iter().take(MAX_SHOWN).map(|text| (self.session.run.loops[index].pos, text)));
+        }
+        shown
+    }
+
+    fn own_loops(&self) -> Vec<usize> {
+        let loops = &self.session.run.loops;
+        (0..loops.len()).filter(|index| loops[*index].is_own).collect()
+    }
+
+    /// A loop's counter, and its value in terms of a variable that moves at a constant pace.
+    fn counter_in_source(&mut self, index: usize) -> Option<(Term, Term)> {
+        let (terms, run) = (&mut self.session.terms, &self.session.run);
+        let (counter, variables) = run.loops[index].variables.split_first().filter(|_| !run.loops[index].counts)?;
+        variables.iter().filter(|it| it.kind == VariableKind::Number && run.named.contains(&it.head)).find_map(|it| {
+            let (step, progress) = (terms.sub(it.back, it.head), terms.sub(it.head, it.entry));
+            terms.number(step).is_some_and(Num::is_positive).then(|| (counter.head, terms.div(progress, step)))
+        })
+    }
+
+    /// Whether a user could have written it at the loop: each name in it means there what it means in the term.
+    fn is_readable(&self, invariant: Term, index: usize) -> bool {
+        let (terms, run) = (&self.session.terms, &self.session.run);
+        let heads: Vec<Term> = run.loops[index].variables.iter().map(|variable| variable.head).collect();
+        let is_stale =
+            |part: Term| !heads.contains(&part) && heads.iter().any(|head| terms.show(*head) == terms.show(part));
+        terms.as_bool(invariant).is_none()
+            && terms.subterms(&[invariant]).into_iter().all(|part| match terms.node(part) {
+                Node::Apply(..) => Some(part) == run.element_index || run.named.contains(&part) && !is_stale(part),
+                Node::Int(value) => value.bits() <= u64::from(MAX_SHOWN_BITS),
+                Node::Ite(..) | Node::Store(..) | Node::Everywhere(_) | Node::Table(_) => false,
+                _ => true,
+            })
+    }
+
+    pub fn ending_loops(&mut self, function: &Function, verdicts: &[Verdict]) -> Vec<Label> {
+        let runs: BTreeMap<Label, usize> =
+            self.own_loops().into_iter().map(|it| (self.session.run.loops[it].label, it)).collect();
+        let mut ending = Vec::new();
+        function.visit(&mut |stmt| {
+            let StmtKind::Loop(repeat) = &stmt.kind else { return };
+            let is_proven = |check: CheckId| verdicts[check.0].is_proven();
+            let is_measured =
+                repeat.measure.as_ref().is_some_and(|it| is_proven(it.non_negative) && is_proven(it.falls));
+            // A loop that was not run is never reached.
+            if is_measured || runs.get(&repeat.label).is_none_or(|index| self.ends(*index)) {
+                ending.push(repeat.label);
+            }
+        });
+        ending
+    }
+
+    /// Variables are bounded by their types, so a loop ends if any sum of them falls in each round.
+    fn ends(&mut self, index: usize) -> bool {
+        let repeat = &self.session.run.loops[index];
+        let Some(path) = repeat.back.filter(|_| !repeat.counts) else { return true };
+        let claims = falling_measures(&mut self.session, index);
+        if claims.iter().any(|claim| self.session.follows_at(path, *claim)) {
+            return true;
+        }
+        let wishes: Vec<Wish> = claims.iter().map(|claim| Wish { path, claim: *claim }).collect();
+        self.inference.advance(&mut self.session, &wishes, Effort::Quick);
+        claims.iter().any(|claim| self.session.follows_at(path, *claim))
+    }
+
+    /// The ranges of the integer variables that loops give values to.
+    pub fn ranges(&mut self, function: &Function) -> BTreeMap<VarId, (BigInt, BigInt)> {
+        let mut values: BTreeMap<VarId, Vec<_>> =
+            plainly_assigned_in_loops(function).into_iter().map(|var| (var, Vec::new())).collect();
+        for assignment in &self.session.run.assignments {
+            values.entry(assignment.var).and_modify(|all| all.push((assignment.path, assignment.value)));
+        }
+        let (mut ranges, mut left) = (BTreeMap::new(), MAX_RANGED);
+        for (var, values) in values {
+            let (Some((least, greatest)), Some(rest)) =
+                (function.vars[var.0].ty.range(), left.checked_sub(values.len()))
+            else {
+                continue;
+            };
+            left = rest;
+            let each = values.into_iter().map(|(path, value)| self.session.bounds_at(path, value));
+            let Some(Range { lo, hi }) = each.reduce(|a, b| a.hull(&b)) else { continue };
+            let lo = lo.iter().map(Num::to_big).fold(least.clone(), BigInt::max);
+            let hi = hi.iter().map(Num::to_big).fold(greatest.clone(), BigInt::min);
+            if lo <= hi && (lo > least || hi < greatest) {
+                ranges.insert(var, (lo, hi));
+            }
+        }
+        ranges
+    }
+
+    /// A set of `requires` that no input meets, from which none can be left out; or nothing.
+    pub fn contradiction(&mut self) -> Vec<CheckId> {
+        let (mut clauses, never) = (self.session.run.requires.clone(), self.session.terms.bool(false));
+        let session = &mut self.session;
+        let mut is_contradictory = |clauses: &[(CheckId, Term)]| {
+            let facts: Vec<Term> = clauses.iter().map(|clause| clause.1).collect();
+            !facts.is_empty() && session.follows(&facts, never)
+        };
+        if !is_contradictory(&clauses) {
+            return Vec::new();
+        }
+        for index in (0..clauses.len()).rev() {
+            let others = [&clauses[..index], &clauses[index + 1..]].concat();
+            if is_contradictory(&others) {
+                clauses = others;
+            }
+        }
+        clauses.into_iter().map(|clause| clause.0).collect()
+    }
+}
+
+/// For each likely measure of a loop, the claim that a round has made it smaller.
+fn falling_measures(session: &mut Session, index: usize) -> Vec<Term> {
+    let (terms, run) = (&mut session.terms, &session.run);
+    let repeat = &run.loops[index];
+    let is_bounded = |it: &&Variable| it.kind == VariableKind::Number && terms.as_bool(it.guard) == Some(true);
+    let variables: Vec<Variable> = repeat.variables[1..].iter().filter(is_bounded).copied().collect();
+    let outcomes = repeat.back.map(|back| run.paths.decisions(repeat.head, back)).unwrap_or_default();
+    let mut measures: Vec<Linear> =
+        outcomes.iter().flat_map(|outcome| helpful_forms(terms, *outcome)).map(|form| form.negated()).collect();
+    measures.extend(variables.iter().flat_map(|it| [Linear::atom(it.head), Linear::atom(it.head).negated()]));
+    let mut claims = Vec::new();
+    for measure in measures {
+        let steps = variables.iter().filter_map(|it| {
+            Some(terms.linear(it.back).minus(terms.linear(it.head)).times(measure.coefficient(it.head)?))
+        });
+        let change = steps.fold(Linear::constant(Num::ONE), |sum, step| sum.plus(&step));
+        let claim = terms.at_most_zero(change);
+        if terms.as_bool(claim) != Some(false) && !claims.contains(&claim) {
+            claims.push(claim);
+        }
+    }
+    claims.truncate(MAX_MEASURES);
+    claims
+}
+
+/// The local variables that get a value in a loop, and that nothing but a `Let`, an `Assign` or a call ever sets.
+fn plainly_assigned_in_loops(function: &Function) -> BTreeSet<VarId> {
+    let mut assigned = BTreeSet::new();
+    let as_var = |place: &Expr| if let ExprKind::Var(var) = place.kind { Some(var) } else { None };
+    let mut excluded: BTreeSet<VarId> = function.params.iter().copied().collect();
+    function.visit(&mut |stmt| match &stmt.kind {
+        StmtKind::Loop(_) => stmt.visit(&mut |inner| match &inner.kind {
+            StmtKind::Let(var, _) | StmtKind::Call { result: Some(var), .. } => _ = assigned.insert(*var),
+            StmtKind::Assign(place, _) => assigned.extend(as_var(place)),
+            _ => {}
+        }),
+        StmtKind::Memory(op) => excluded.extend(op.targets().into_iter().filter_map(as_var)),
+        _ => {}
+    });
+    function.visit_exprs(&mut |expr| {
+        if let (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) = (&expr.kind, &expr.ty) {
+            excluded.extend(as_var(place));
+        }
+    });
+    &assigned - &excluded
+}

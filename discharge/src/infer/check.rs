@@ -1,0 +1,240 @@
+//! Keeps the guesses that are inductive together. This is the trusted part of inference.
+//!
+//! All guesses are assumed at their loops' heads. Any that then fails on entry, or after a round, is dropped, until
+//! none does (Flanagan and Leino's Houdini).
+
+use crate::logic::{Node, Num, Symbol, Term, Terms};
+use crate::session::Session;
+use crate::symbolic::{LoopRun, Path, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+/// A formula about the state before a loop's test. It holds there if `on_entry` does on entry, and `after_round`
+/// does at the end of each round.
+#[derive(Clone, Copy)]
+pub struct Guess {
+    pub fact: Term,
+    pub on_entry: Term,
+    pub after_round: Term,
+}
+
+/// Tells which terms mean something before a loop's test.
+pub struct Scope {
+    variables: Vec<Variable>,
+    first_symbol: Symbol,
+    kinds: FxHashMap<Term, Dependence>,
+}
+
+/// The most changeable thing that a term mentions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dependence {
+    /// It is the same in each round.
+    Fixed,
+    /// The loop's variables.
+    Variables,
+    /// Something that arises within a round, or later.
+    Other,
+}
+
+impl Scope {
+    pub fn of(terms: &Terms, repeat: &LoopRun) -> Scope {
+        let Node::Apply(first_symbol, _) = *terms.node(repeat.variables[0].head) else { unreachable!("an unknown") };
+        let kinds = repeat.variables.iter().map(|variable| (variable.head, Dependence::Variables)).collect();
+        Scope { variables: repeat.variables.clone(), first_symbol, kinds }
+    }
+
+    pub fn dependence(&mut self, terms: &Terms, term: Term) -> Dependence {
+        // Whatever was built before the counter mentions nothing newer.
+        let counter = self.variables[0].head;
+        if term < counter {
+            return Dependence::Fixed;
+        }
+        if let Some(known) = self.kinds.get(&term) {
+            return *known;
+        }
+        for part in terms.subterms_where(&[term], |part| part >= counter && !self.kinds.contains_key(&part)) {
+            let own = match terms.node(part) {
+                _ if part < counter || self.kinds.contains_key(&part) => continue,
+                Node::Apply(symbol, _) if *symbol >= self.first_symbol => Dependence::Other,
+                _ => Dependence::Fixed,
+            };
+            let operands = terms.node(part).operands();
+            let kind = operands.iter().filter_map(|operand| self.kinds.get(operand)).fold(own, |a, b| a.max(*b));
+            self.kinds.insert(part, kind);
+        }
+        self.kinds[&term]
+    }
+
+    /// The guess that a formula is an invariant, where the variables in it have a meaning.
+    pub fn guess(&mut self, terms: &mut Terms, formula: Term) -> Option<Guess> {
+        if self.dependence(terms, formula) != Dependence::Variables {
+            return None;
+        }
+        let guarded = self.variables.iter().filter(|variable| terms.as_bool(variable.guard) != Some(true));
+        let guards: Vec<Term> = guarded.filter(|it| terms.mentions(formula, it.head)).map(|it| it.guard).collect();
+        let guard = terms.and(guards);
+        let fact = terms.implies(guard, formula);
+        let (on_entry, after_round) = (self.on_entry(terms, fact), self.after_round(terms, fact));
+        (terms.as_bool(fact).is_none()).then_some(Guess { fact, on_entry, after_round })
+    }
+
+    pub fn on_entry(&self, terms: &mut Terms, term: Term) -> Term {
+        terms.substitute(term, &self.variables.iter().map(|it| (it.head, it.entry)).collect::<Vec<_>>())
+    }
+
+    pub fn after_round(&self, terms: &mut Terms, term: Term) -> Term {
+        terms.substitute(term, &self.variables.iter().map(|it| (it.head, it.back)).collect::<Vec<_>>())
+    }
+}
+
+/// A variable with no guard, and a count that starts at 0 and rises by 1 in each round.
+#[derive(Clone, Copy)]
+pub struct Geometric {
+    pub variable: Variable,
+    pub rounds: Term,
+}
+
+impl Geometric {
+    /// If `x` starts at most at `start`, and each round divides it by `ratio` or more, then `x * ratio^rounds` stays at
+    /// most `start`. So a round that has `x >= least` at its start, or with `at_end` at its end, cannot come late.
+    pub fn shrinking(self, terms: &mut Terms, start: &Num, ratio: &Num, least: &Num, at_end: bool) -> Guess {
+        assert!(*ratio > Num::ONE && least.is_positive(), "it shrinks towards 0");
+        let x = self.variable;
+        let quotients = std::iter::successors(Some(start.quotient(ratio)), |value| Some(value.quotient(ratio)));
+        let last = quotients.take_while(|value| value >= least).count() as u32;
+        let [start, ratio, least] = [start, ratio, least].map(|number| terms.num(number.clone()));
+        let (latest, limit) = (terms.int(last), terms.int(last + u32::from(!at_end)));
+        let (is_large, is_early) = (terms.le(least, x.head), terms.le(self.rounds, latest));
+        let fact = [terms.le(self.rounds, limit), terms.implies(is_large, is_early)];
+        let scaled = terms.mul(ratio, x.back);
+        let step = [terms.le(scaled, x.head), terms.le(least, if at_end { x.back } else { x.head })];
+        Guess { fact: terms.and(fact), on_entry: terms.le(x.entry, start), after_round: terms.and(step) }
+    }
+
+    /// If `x` starts at most at `start`, and each of at most `count` rounds takes it to at most `ratio * x + added`,
+    /// then it stays below what that formula gives from `start`.
+    pub fn growing(self, terms: &mut Terms, start: &Num, (ratio, added): (&Num, &Num), count: u32) -> Guess {
+        assert!(ratio.is_positive() && !added.is_negative() && !start.is_negative() && count > 0, "the bound rises");
+        let (x, next) = (self.variable, |bound: Num| &(&bound * ratio) + added);
+        let early = (1..count).fold(start.clone(), |bound, _| next(bound));
+        let [start, late, early] = [start.clone(), next(early.clone()), early].map(|number| terms.num(number));
+        let (ratio, added, count) = (terms.num(ratio.clone()), terms.num(added.clone()), terms.int(count));
+        let (is_early, is_small) = (terms.lt(self.rounds, count), terms.le(x.head, early));
+        let fact = [terms.le(x.head, late), terms.implies(is_early, is_small)];
+        let scaled = terms.mul(ratio, x.head);
+        let limit = terms.add(scaled, added);
+        let step = [is_early, terms.le(x.back, limit)];
+        Guess { fact: terms.and(fact), on_entry: terms.le(x.entry, start), after_round: terms.and(step) }
+    }
+}
+
+/// A guess that was dropped.
+pub struct Failure {
+    pub index: usize,
+    pub guess: Guess,
+    pub on_entry: bool,
+}
+
+#[derive(Default)]
+pub struct Checker {
+    /// The invariants of each loop that have been checked.
+    pub established: BTreeMap<usize, Vec<Term>>,
+    /// An invariant rests on the solver.
+    pub used_solver: bool,
+    pub questions: usize,
+    answers: FxHashMap<Vec<Term>, FxHashMap<Term, bool>>,
+}
+
+impl Checker {
+    /// Adds the inductive ones among each loop's guesses to its invariants, and gives the others.
+    pub fn establish(
+        &mut self,
+        session: &mut Session,
+        mut guesses: BTreeMap<usize, Vec<Guess>>,
+        solves: bool,
+    ) -> Vec<Failure> {
+        let (mut failures, mut solved) = (Vec::new(), FxHashSet::default());
+        guesses.iter().for_each(|(index, guesses)| self.assume(session, *index, guesses));
+        let mut settled = None;
+        while settled.replace(failures.len()) != Some(failures.len()) {
+            solved.clear();
+            for on_entry in [true, false] {
+                for (index, guesses) in &mut guesses {
+                    let repeat = &session.run.loops[*index];
+                    let Some(path) = (if on_entry { Some(repeat.entry) } else { repeat.back }) else { continue };
+                    let goals: Vec<Term> =
+                        guesses.iter().map(|it| if on_entry { it.on_entry } else { it.after_round }).collect();
+                    let mut holds = self.which_hold(session, path, &goals, solves.then_some(&mut solved)).into_iter();
+                    let failed = guesses.extract_if(.., |_| holds.next() == Some(false));
+                    failures.extend(failed.map(|guess| Failure { index: *index, guess, on_entry }));
+                    self.assume(session, *index, guesses);
+                }
+            }
+        }
+        self.used_solver |= !solved.is_empty();
+        for (index, guesses) in guesses {
+            let invariants = self.established.entry(index).or_default();
+            invariants.extend(guesses.iter().map(|guess| guess.fact));
+            *invariants = strongest(&session.terms, invariants);
+            session.run.paths.set_invariants(index, invariants.clone());
+        }
+        failures
+    }
+
+    fn assume(&self, session: &mut Session, index: usize, guesses: &[Guess]) {
+        let established = self.established.get(&index).into_iter().flatten().copied();
+        let all: Vec<Term> = established.chain(guesses.iter().map(|guess| guess.fact)).collect();
+        session.run.paths.set_invariants(index, strongest(&session.terms, &all));
+    }
+
+    /// With `solved`, the solver is asked what tier 1 leaves, and what it proves is added there.
+    fn which_hold(
+        &mut self,
+        session: &mut Session,
+        path: Path,
+        goals: &[Term],
+        solved: Option<&mut FxHashSet<Term>>,
+    ) -> Vec<bool> {
+        if goals.is_empty() {
+            return Vec::new();
+        }
+        let facts = session.facts(path);
+        let known = self.answers.entry(facts.clone()).or_default();
+        let mut ask = |goal: &Term| {
+            *known.entry(*goal).or_insert_with(|| {
+                self.questions += 1;
+                session.follows(&facts, *goal)
+            })
+        };
+        let mut holds: Vec<bool> = goals.iter().map(&mut ask).collect();
+        if let Some(solved) = solved {
+            let open: Vec<usize> = (0..goals.len()).filter(|index| !holds[*index]).collect();
+            let asked: Vec<Term> = open.iter().map(|index| goals[*index]).collect();
+            for (index, follows) in open.into_iter().zip(session.decider.sift(&mut session.terms, &facts, &asked)) {
+                holds[index] = follows;
+                solved.extend(follows.then_some(goals[index]));
+            }
+        }
+        holds
+    }
+}
+
+/// The facts, less each inequality that is another with a looser constant.
+pub fn strongest(terms: &Terms, facts: &[Term]) -> Vec<Term> {
+    facts
+        .iter()
+        .copied()
+        .filter(|fact| !facts.iter().any(|other| other != fact && tightens(terms, *other, *fact)))
+        .collect()
+}
+
+/// Whether `strong` is `weak`, or is an inequality that differs from it by a tighter constant.
+pub fn tightens(terms: &Terms, strong: Term, weak: Term) -> bool {
+    match (terms.node(strong), terms.node(weak)) {
+        (Node::Le(..), Node::Le(..)) => {
+            let (strong, weak) = (terms.difference(strong), terms.difference(weak));
+            strong.constant >= weak.constant && strong.parts == weak.parts
+        }
+        _ => strong == weak,
+    }
+}

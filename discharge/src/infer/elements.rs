@@ -1,0 +1,148 @@
+//! Guesses that bound every element of a sequence, such as `counts[k] <= i`.
+
+use super::check::Dependence;
+use super::guesser::Guesser;
+use crate::logic::{Linear, Node, Num, Term};
+use crate::projection::Inequalities;
+use crate::symbolic::{Variable, VariableKind};
+use rustc_hash::FxHashSet;
+
+const MAX_WRITES: usize = 6;
+
+/// Where an array's elements come from.
+#[derive(Default)]
+struct Sources {
+    /// Each index that is written, with the value.
+    writes: Vec<(Term, Term)>,
+    /// The array, and each earlier state of it.
+    states: FxHashSet<Term>,
+}
+
+impl Guesser<'_, '_> {
+    /// Bounds that the values which are written keep to.
+    pub fn guess_elements(&mut self, matters: &dyn Fn(Term) -> bool) {
+        for array in self.arrays().into_iter().filter(|array| matters(array.head)) {
+            let sources = self.sources(array.back, array.head);
+            for sign in [Num::ONE, Num::MINUS_ONE] {
+                self.guess_constant_bound(&array, &sources, &sign);
+                for (_, value) in &sources.writes {
+                    self.guess_from_write(&array, &sources, &self.linear(*value).times(&sign), &sign);
+                }
+            }
+        }
+    }
+
+    fn guess_constant_bound(&mut self, array: &Variable, sources: &Sources, sign: &Num) {
+        let written = sources.writes.iter().map(|(_, value)| self.bounds(self.linear(*value).times(sign)).hi);
+        let Some(written) = written.collect::<Option<Vec<Num>>>().and_then(|all| all.into_iter().max()) else { return };
+        for limit in
+            self.initial_bound(array, sign).map(|start| start.max(written.clone())).into_iter().chain([written])
+        {
+            self.guess_bound(array, sign, &Linear::constant(limit));
+        }
+    }
+
+    /// The greatest element on entry, times the sign, if that is less than its type allows.
+    fn initial_bound(&self, array: &Variable, sign: &Num) -> Option<Num> {
+        let end = |array: Term| {
+            let range = self.session.terms.range(array);
+            if sign.is_positive() { range.hi.clone() } else { range.lo.as_ref().map(|lo| -lo) }
+        };
+        end(array.entry).filter(|start| end(array.head).is_none_or(|limit| *start < limit))
+    }
+
+    fn guess_from_write(&mut self, array: &Variable, sources: &Sources, value: &Linear, sign: &Num) {
+        let terms = &self.session.terms;
+        let is_own =
+            |atom: Term, _: &Num| matches!(terms.node(atom), Node::Select(from, _) if sources.states.contains(from));
+        let (own, added) = value.partition(is_own);
+        if own.parts.is_empty() {
+            let mut bounds = self.project(value, Dependence::Fixed);
+            bounds.retain(|bound| bound.scale.is_one() && bound.form.as_constant().is_none());
+            bounds.iter().take(2).for_each(|bound| self.guess_bound(array, sign, &bound.form));
+        } else if let Some(rate) = self.bounds(added).hi {
+            for rate in [rate.clone(), &rate * &Num::from(sources.writes.len() as u32)] {
+                let start = self.session.terms.select(array.entry, self.element_index);
+                let growth = self.linear(self.rounds).times(&rate.max(Num::ZERO));
+                self.guess_bound(array, sign, &growth.plus(&self.linear(start).times(sign)));
+            }
+        }
+    }
+
+    /// A goal about one element may hold of all.
+    pub fn guess_for_elements(&mut self, wanted: &Linear, known: &Inequalities) {
+        for array in self.arrays() {
+            let reads = |(atom, factor): &(Term, Num)| match *self.session.terms.node(*atom) {
+                Node::Select(from, _) if factor.is_unit() && self.may_come_from(from, array.head) => {
+                    Some((*atom, factor.clone()))
+                }
+                _ => None,
+            };
+            let Some((read, sign)) = wanted.parts.iter().find_map(reads) else { continue };
+            let (rest, scope) = (wanted.partition(|atom, _| atom == read).1, &mut *self.scope);
+            let keep = &mut |terms: &_, atom| scope.dependence(terms, atom) < Dependence::Other;
+            for bound in
+                known.project(&mut self.session.terms, &rest, keep).into_iter().filter(|it| it.scale.is_one()).take(2)
+            {
+                self.guess_bound(&array, &sign, &bound.form.negated());
+            }
+        }
+    }
+
+    fn may_come_from(&self, array: Term, origin: Term) -> bool {
+        array == origin || self.sources(array, Term(0)).states.contains(&origin)
+    }
+
+    /// `sign * element <= limit`, for all elements and for those that have been written in order.
+    fn guess_bound(&mut self, array: &Variable, sign: &Num, limit: &Linear) {
+        let VariableKind::Elements { offset, len } = array.kind else { return };
+        let mut spans = vec![(offset, self.session.terms.add(offset, len))];
+        for (index, _) in self.sources(array.back, array.head).writes {
+            if self.dependence(&self.linear(index)) == Dependence::Variables && self.is_affine(index) {
+                spans.push((self.scope.on_entry(&mut self.session.terms, index), index));
+            }
+        }
+        let (terms, at) = (&mut self.session.terms, self.element_index);
+        let element = terms.select(array.head, at);
+        let is_bounded = terms.at_most_zero(terms.linear(element).times(sign).minus(limit));
+        for (from, to) in spans {
+            let terms = &mut self.session.terms;
+            let cases = [terms.lt(at, from), terms.le(to, at), is_bounded];
+            let body = terms.or(cases);
+            let formula = terms.make(Node::Forall(vec![at], body));
+            self.offer(formula);
+        }
+    }
+
+    fn is_affine(&self, term: Term) -> bool {
+        let terms = &self.session.terms;
+        terms.linear(term).parts.iter().all(|(atom, _)| matches!(terms.node(*atom), Node::Apply(..)))
+    }
+
+    fn arrays(&self) -> Vec<Variable> {
+        let variables = self.session.run.loops[self.index].variables.iter();
+        variables.filter(|variable| matches!(variable.kind, VariableKind::Elements { .. })).copied().collect()
+    }
+
+    /// Follows an array back through writes, branches and loops, as far as `oldest`.
+    fn sources(&self, array: Term, oldest: Term) -> Sources {
+        let (mut sources, mut pending) = (Sources::default(), vec![array]);
+        while let Some(state) = pending.pop() {
+            match *self.session.terms.node(state) {
+                _ if !sources.states.insert(state) || state == oldest => {}
+                Node::Store(before, index, value) => {
+                    sources.writes.push((index, value));
+                    pending.push(before);
+                }
+                Node::Ite(_, a, b) => pending.extend([a, b]),
+                _ => {
+                    let mut variables = self.session.run.loops.iter().flat_map(|repeat| &repeat.variables);
+                    pending
+                        .extend(variables.find(|it| it.head == state).into_iter().flat_map(|it| [it.entry, it.back]));
+                }
+            }
+        }
+        sources.writes.truncate(MAX_WRITES);
+        sources
+    }
+}

@@ -1,0 +1,150 @@
+//! Collects the guesses for one loop. The families of guesses are in the modules beside this one.
+
+use super::Effort;
+use super::check::{Dependence, Guess, Scope, tightens};
+use crate::logic::{Linear, Num, Range, Term};
+use crate::projection::{Bound, Inequalities};
+use crate::session::Session;
+use crate::symbolic::{Variable, VariableKind};
+use rustc_hash::FxHashSet;
+
+/// The most integer variables of one loop about which guesses are made.
+const MAX_VARIABLES: usize = 24;
+
+pub struct Guesser<'s, 'a> {
+    pub session: &'s mut Session<'a>,
+    pub index: usize,
+    pub scope: &'s mut Scope,
+    pub effort: Effort,
+    /// The integer variables that may matter, without a counter that the program does not have.
+    pub numbers: Vec<Variable>,
+    /// Starts at 0, and rises by 1 in each round.
+    pub rounds: Term,
+    /// The variable of quantifiers over elements.
+    pub element_index: Term,
+    /// What is known at the end of a round.
+    pub facts: Vec<Term>,
+    pub inequalities: Inequalities,
+    pub guesses: Vec<Guess>,
+    /// Those of the guesses that the source or a goal points to.
+    pub pointed: FxHashSet<Term>,
+    established: Vec<Term>,
+}
+
+impl<'s, 'a> Guesser<'s, 'a> {
+    pub fn new(
+        session: &'s mut Session<'a>,
+        (index, scope): (usize, &'s mut Scope),
+        effort: Effort,
+        established: Vec<Term>,
+        matters: &dyn Fn(Term) -> bool,
+    ) -> Guesser<'s, 'a> {
+        let repeat = &session.run.loops[index];
+        let (variables, counts, rounds) = (repeat.variables.clone(), repeat.counts, repeat.rounds);
+        let is_number = |it: &&Variable| matches!(it.kind, VariableKind::Number | VariableKind::Offset);
+        let mut numbers: Vec<Variable> =
+            variables[1..].iter().filter(is_number).filter(|it| matters(it.head)).copied().collect();
+        numbers.truncate(MAX_VARIABLES);
+        let facts = session.facts(repeat.back.unwrap_or(repeat.head));
+        let inequalities = Inequalities::among(&mut session.terms, &facts);
+        let element_index = session.run.element_index.expect("set when the run began");
+        let (guesses, pointed) = Default::default();
+        let mut guesser = Guesser {
+            session,
+            index,
+            scope,
+            effort,
+            numbers,
+            rounds,
+            element_index,
+            facts,
+            inequalities,
+            guesses,
+            pointed,
+            established,
+        };
+        if counts {
+            guesser.numbers.insert(0, variables[0]);
+        } else if let Some(own) = variables[1..].iter().filter(is_number).find_map(|it| guesser.as_count(it)) {
+            guesser.rounds = own;
+        }
+        guesser
+    }
+
+    /// The count of rounds in terms of a variable that moves by 1.
+    fn as_count(&mut self, variable: &Variable) -> Option<Term> {
+        let step = self.step(variable).as_constant().filter(|step| step.is_unit() && self.is_plain(variable))?.clone();
+        let count = self.progress(variable).times(&step);
+        Some(self.session.terms.sum(count))
+    }
+
+    /// Whether it has a meaning in every round.
+    pub fn is_plain(&self, variable: &Variable) -> bool {
+        self.session.terms.as_bool(variable.guard) == Some(true)
+    }
+
+    pub fn linear(&self, term: Term) -> Linear {
+        self.session.terms.linear(term).clone()
+    }
+
+    /// What one round adds to a variable.
+    pub fn step(&self, variable: &Variable) -> Linear {
+        self.linear(variable.back).minus(&self.linear(variable.head))
+    }
+
+    /// What all the rounds so far have added.
+    pub fn progress(&self, variable: &Variable) -> Linear {
+        self.linear(variable.head).minus(&self.linear(variable.entry))
+    }
+
+    pub fn times_rounds(&mut self, form: Linear) -> Linear {
+        let factor = self.session.terms.sum(form);
+        let product = self.session.terms.mul(factor, self.rounds);
+        self.linear(product)
+    }
+
+    pub fn dependence(&mut self, form: &Linear) -> Dependence {
+        let atoms = form.parts.iter().map(|(atom, _)| self.scope.dependence(&self.session.terms, *atom));
+        atoms.max().unwrap_or(Dependence::Fixed)
+    }
+
+    /// Bounds of a form at the end of a round.
+    pub fn bounds(&mut self, form: Linear) -> Range {
+        let term = self.session.terms.sum(form);
+        self.session.bounds(&self.facts, term)
+    }
+
+    pub fn bounds_on_entry(&mut self, variable: &Variable) -> Range {
+        self.session.bounds_at(self.session.run.loops[self.index].entry, variable.entry)
+    }
+
+    /// Upper bounds of a form at the end of a round, which depend on no more than `most`.
+    pub fn project(&mut self, form: &Linear, most: Dependence) -> Vec<Bound> {
+        let keep = &mut |terms: &_, atom| self.scope.dependence(terms, atom) <= most;
+        self.inequalities.project(&mut self.session.terms, form, keep)
+    }
+
+    pub fn at_most_zero(&mut self, form: Linear) -> Option<Guess> {
+        let formula = self.session.terms.at_most_zero(form);
+        self.offer(formula)
+    }
+
+    pub fn equals_zero(&mut self, form: Linear) {
+        let (sum, zero) = (self.session.terms.sum(form), self.session.terms.num(Num::ZERO));
+        let formula = self.session.terms.eq(sum, zero);
+        self.offer(formula);
+    }
+
+    pub fn offer(&mut self, formula: Term) -> Option<Guess> {
+        let guess = self.scope.guess(&mut self.session.terms, formula)?;
+        self.add(guess);
+        Some(guess)
+    }
+
+    pub fn add(&mut self, guess: Guess) {
+        let is_known = self.established.iter().any(|known| tightens(&self.session.terms, *known, guess.fact));
+        if !is_known && self.guesses.iter().all(|known| known.fact != guess.fact) {
+            self.guesses.push(guess);
+        }
+    }
+}

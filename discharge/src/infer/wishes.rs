@@ -1,0 +1,156 @@
+//! Guesses that the source points to: the comparisons that a loop makes, and what the open goals need.
+
+use super::Effort;
+use super::check::Dependence;
+use super::guesser::Guesser;
+use crate::logic::{Linear, Node, Num, Sort, Term, Terms};
+use crate::projection::{Bound, Inequalities, conjuncts, helpful_forms};
+use crate::symbolic::{Path, VariableKind};
+
+/// How many of a loop's comparisons are looked at.
+const MAX_COMPARISONS: usize = 24;
+/// How many quantities that the loop leaves alone may be traded for others.
+const MAX_TRADES: usize = 2;
+const MAX_CONDITIONS: usize = 4;
+
+/// Something that would be useful if it held at a point.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wish {
+    pub path: Path,
+    pub claim: Term,
+}
+
+impl Guesser<'_, '_> {
+    /// `i <= n` from `i < n`.
+    pub fn guess_from_branches(&mut self) {
+        let repeat = &self.session.run.loops[self.index];
+        let Some(back) = repeat.back else { return };
+        let mut forms: Vec<Linear> = Vec::new();
+        for outcome in self.session.run.paths.branches(repeat.head, back) {
+            for form in helpful_forms(&mut self.session.terms, outcome) {
+                if self.is_about_numbers(&form) && !forms.contains(&form) {
+                    forms.push(form);
+                }
+            }
+        }
+        forms.truncate(MAX_COMPARISONS);
+        for form in forms {
+            self.guess_near(form.opposite());
+            self.guess_near(form);
+        }
+    }
+
+    /// Whether it has a meaning at the head, and a variable that may matter stands in it.
+    fn is_about_numbers(&mut self, form: &Linear) -> bool {
+        let terms = &self.session.terms;
+        let is_number = |atom: Term| self.numbers.iter().any(|variable| variable.head == atom);
+        let is_about = form.parts.iter().any(|(atom, _)| terms.factors_of(*atom).into_iter().any(is_number));
+        is_about && self.dependence(form) == Dependence::Variables
+    }
+
+    /// What holds inside a round is often off by one step before the test.
+    fn guess_near(&mut self, form: Linear) {
+        let terms = &mut self.session.terms;
+        let before = terms.sum(form.clone());
+        let after = self.scope.after_round(terms, before);
+        let step = terms.sub(after, before);
+        let step = terms.range(step).hi.clone().filter(|step| step.is_positive() && step.bits() <= 16);
+        for slack in [Num::ZERO, Num::ONE].into_iter().chain(step) {
+            let guess = self.at_most_zero(form.clone().shifted(&-&slack));
+            self.pointed.extend(guess.map(|guess| guess.fact));
+        }
+    }
+
+    pub fn guess_from_wish(&mut self, wish: Wish, known: &Inequalities) {
+        for part in conjuncts(&self.session.terms, wish.claim) {
+            if !matches!(self.session.terms.node(part), Node::Le(..)) {
+                let guess = self.offer(part);
+                self.pointed.extend(guess.map(|guess| guess.fact));
+            }
+        }
+        for form in helpful_forms(&mut self.session.terms, wish.claim) {
+            self.guess_for_elements(&form, known);
+            let scope = &mut *self.scope;
+            let keep = &mut |terms: &Terms, atom| {
+                let is_read = matches!(terms.node(atom), Node::Select(..) | Node::Ite(..));
+                scope.dependence(terms, atom) < if is_read { Dependence::Variables } else { Dependence::Other }
+            };
+            for bound in known.project(&mut self.session.terms, &form, keep) {
+                self.guess_by_trading(bound, known, if self.effort == Effort::Quick { 0 } else { MAX_TRADES });
+            }
+        }
+    }
+
+    /// `out <= 2 * i` from `out < dst.len()`, where `2 * src.len() <= dst.len()` and `i < src.len()`.
+    fn guess_by_trading(&mut self, bound: Bound, known: &Inequalities, trades: usize) {
+        if self.dependence(&bound.form) != Dependence::Variables || bound.form.constant.bits() > 100 {
+            return;
+        }
+        self.guess_near(bound.form.clone().tightened());
+        if trades == 0 {
+            return;
+        }
+        for (atom, _) in &bound.form.parts {
+            if self.scope.dependence(&self.session.terms, *atom) == Dependence::Fixed {
+                let traded = known.without(&mut self.session.terms, &bound, *atom);
+                // The first way is by the atom's type.
+                traded
+                    .into_iter()
+                    .skip(1)
+                    .rev()
+                    .take(2)
+                    .for_each(|bound| self.guess_by_trading(bound, known, trades - 1));
+            }
+        }
+    }
+
+    /// Weakens guesses that have failed: they may hold in the state that a goal is in, or once something has changed.
+    pub fn guess_conditionally(&mut self, failed: &[(Term, bool)], wishes: &[Wish]) {
+        let conditions = self.modes(wishes);
+        for (fact, on_entry) in failed {
+            let has_changed = on_entry.then(|| self.has_changed(*fact));
+            for condition in conditions.iter().copied().chain(has_changed) {
+                let formula = self.session.terms.implies(condition, *fact);
+                self.offer(formula);
+            }
+        }
+    }
+
+    fn has_changed(&mut self, fact: Term) -> Term {
+        let terms = &mut self.session.terms;
+        let mentioned: Vec<_> = self.numbers.iter().filter(|variable| terms.mentions(fact, variable.head)).collect();
+        match mentioned.last() {
+            Some(variable) => terms.ne(variable.head, variable.entry),
+            None => terms.at_most_zero(terms.linear(self.rounds).opposite()),
+        }
+    }
+
+    /// The tests of flags and states under which the wishes are made.
+    fn modes(&mut self, wishes: &[Wish]) -> Vec<Term> {
+        let (terms, run) = (&mut self.session.terms, &self.session.run);
+        let mut modes = Vec::new();
+        for variable in &run.loops[self.index].variables {
+            match variable.kind {
+                VariableKind::Flag => modes.extend([variable.head, terms.not(variable.head)]),
+                VariableKind::Tag(count) => modes.extend((0..count.min(8)).map(|variant| {
+                    let variant = terms.int(variant);
+                    terms.eq(variable.head, variant)
+                })),
+                _ => {}
+            }
+        }
+        let outcomes = wishes.iter().flat_map(|wish| run.paths.decisions(Path::default(), wish.path));
+        let outcomes: Vec<Term> = outcomes.flat_map(|outcome| conjuncts(terms, outcome)).collect();
+        let is_state = |test: &Term| match *terms.node(*test) {
+            Node::Eq(a, b) => {
+                terms.sort(a) == Sort::Int && terms.number(b).is_some() && self.numbers.iter().any(|it| it.head == a)
+            }
+            _ => false,
+        };
+        modes.extend(outcomes.iter().copied().filter(is_state));
+        modes.sort_by_key(|mode| (!outcomes.contains(mode), *mode));
+        modes.dedup();
+        modes.truncate(MAX_CONDITIONS);
+        modes
+    }
+}

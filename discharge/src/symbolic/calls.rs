@@ -1,0 +1,229 @@
+//! Calls. A callee is either *seen through*, by running its body in the caller's state, or known by its contract.
+
+use super::value::Val;
+use super::{Debts, Executor, Frame, Goal, Jump, Origin};
+use crate::logic::{Node, Term};
+use crate::survey::MAX_SEEN_SIZE;
+use std::collections::BTreeSet;
+use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, VarId};
+
+/// A callee with no loop and at most this many statements is always seen through.
+const SMALL: usize = 24;
+/// Roughly the most statements that seeing through may add to one function.
+const MAX_ADDED: usize = 12_000;
+/// A pointer with more possible targets counts as unknown.
+const MAX_TARGETS: usize = 32;
+
+impl<'a> Executor<'a> {
+    pub(super) fn call(&mut self, stmt: &'a Stmt, result: Option<VarId>, callee: &Callee, args: &[Expr]) {
+        let values = self.eval_all(args);
+        match callee {
+            Callee::Direct(callee) => self.call_function(stmt, result, *callee, values),
+            Callee::Pointer(pointer, check) => {
+                let address = self.term(pointer);
+                match self.targets(address) {
+                    Some(targets) => self.dispatch(stmt, (result, *check), address, &targets, &values),
+                    None => self.call_unknown(stmt, (result, *check), pointer, args, &values),
+                }
+            }
+        }
+    }
+
+    fn call_function(&mut self, stmt: &'a Stmt, result: Option<VarId>, callee: FnId, args: Vec<Val>) {
+        let debts = match &self.frame().debts {
+            None => (self.context.debts)(callee),
+            // Asking would wait for the callee's proof, which is sure to have begun only below a function with debts.
+            Some(owed) if owed.is_empty() => Debts::new(),
+            Some(owed) => owed & &(self.context.debts)(callee),
+        };
+        let body = self.body_to_see(callee, !debts.is_empty());
+        let name = result.map_or("", |var| &self.function().vars[var.0].name);
+        let value = self.in_frame(callee, Some(stmt), args, |this| {
+            match body {
+                Some(body) => this.see_through(body, debts),
+                None => {
+                    this.run.unpaid.extend(debts);
+                    this.blaming(Origin::Call(stmt.pos, Some(callee)), |this| this.forget_effects(name));
+                }
+            }
+            let function = this.function();
+            if !this.state.is_dead {
+                function.ensures.iter().for_each(|check| this.assume_clause(&check.condition));
+            }
+            this.state.cells.remove(&this.cell(function.result))
+        });
+        if let (Some(result), Some(value)) = (result, value) {
+            self.declare(result, value);
+        }
+    }
+
+    fn body_to_see(&mut self, callee: FnId, has_debts: bool) -> Option<&'a Block> {
+        let survey = self.context.survey;
+        let Body::Code(body) = &self.unit.functions[callee.0].body else { return None };
+        let (traits, calls) = (survey.traits(callee), survey.traits(self.frames[0].function).calls);
+        let max_size = (MAX_ADDED / calls.max(1)).clamp(SMALL, MAX_SEEN_SIZE);
+        if !self.plan.sees_through || !survey.is_transparent(self.unit, callee, max_size) {
+            return None;
+        }
+        let is_seen = has_debts || self.plan.sees_all || traits.size <= SMALL && !traits.has_loop;
+        self.run.could_see_more |= !is_seen;
+        is_seen.then_some(body)
+    }
+
+    fn see_through(&mut self, body: &'a Block, debts: Debts) {
+        self.frames.last_mut().expect("the callee's frame").debts = Some(debts);
+        let first = self.jumps.len();
+        self.block(body);
+        self.land(Jump::Return, first);
+    }
+
+    /// In the callee's frame: forgets all that it may change, and gives it any result.
+    fn forget_effects(&mut self, result_name: &str) {
+        let function = self.function();
+        let params = function.params.iter().map(|param| {
+            let var = &function.vars[param.0];
+            (self.state.cells[&self.cell(*param)].clone(), &var.ty, var.name.as_str())
+        });
+        let (params, repoints) = (params.collect(), self.context.survey.traits(self.frame().function).repoints);
+        let result = self.unknown_outcome(params, repoints, function.return_type(), result_name);
+        self.state.cells.insert(self.cell(function.result), result);
+    }
+
+    fn unknown_outcome(&mut self, args: Vec<(Val, &Ty, &str)>, repoints: bool, result: &Ty, name: &str) -> Val {
+        let is_nested = |ty: &Ty| match ty {
+            Ty::Ref(_, pointee) => self.unit.holds_mutable_borrow(pointee),
+            _ => true,
+        };
+        let args: Vec<_> = args.into_iter().filter(|(_, ty, _)| self.unit.holds_mutable_borrow(ty)).collect();
+        let may_keep_borrows = repoints && args.iter().any(|(_, ty, _)| is_nested(ty));
+        if may_keep_borrows || self.shape(result).holds_borrow() {
+            args.iter().for_each(|(value, ..)| self.loosen(value));
+        }
+        for (value, ty, name) in args {
+            let shape = self.shape(ty);
+            self.forget_through(&value, &shape, name, repoints);
+        }
+        self.unknown(result, name)
+    }
+
+    /// The functions that a pointer may lead to, by their numbers, if all are known.
+    fn targets(&self, address: Term) -> Option<Vec<usize>> {
+        let (mut found, mut pending, mut seen) = (BTreeSet::new(), vec![address], BTreeSet::new());
+        while let Some(term) = pending.pop() {
+            match self.terms.node(term) {
+                _ if !seen.insert(term) => {}
+                Node::Int(number) => _ = found.insert(usize::try_from(number).ok()?),
+                Node::Table(numbers) => found.extend(numbers.iter().filter_map(|number| usize::try_from(number).ok())),
+                Node::Ite(_, a, b) | Node::Store(a, _, b) => pending.extend([a, b]),
+                Node::Select(inner, _) | Node::Everywhere(inner) => pending.push(*inner),
+                _ => return None,
+            }
+        }
+        // A placeholder is a number too, but is never called.
+        found.retain(|number| *number < self.pointer_targets.len());
+        (1..=MAX_TARGETS).contains(&found.len()).then(|| found.into_iter().collect())
+    }
+
+    fn dispatch(
+        &mut self,
+        stmt: &'a Stmt,
+        site: (Option<VarId>, CheckId),
+        address: Term,
+        targets: &[usize],
+        args: &[Val],
+    ) {
+        let Some((number, others)) = targets.split_first() else {
+            self.state.is_dead = true;
+            return;
+        };
+        let (target, number) = (self.pointer_targets[*number], self.terms.int(*number));
+        let is_target = self.terms.eq(address, number);
+        self.branch(
+            is_target,
+            |this| this.call_target(stmt, site, target, args),
+            |this| this.dispatch(stmt, site, address, others, args),
+        );
+    }
+
+    fn call_target(&mut self, stmt: &'a Stmt, (result, check): (Option<VarId>, CheckId), target: FnId, args: &[Val]) {
+        let function = &self.unit.functions[target.0];
+        let types: Vec<&Ty> = function.params.iter().map(|param| &function.vars[param.0].ty).collect();
+        let StmtKind::Call { callee: Callee::Pointer(pointer, _), .. } = &stmt.kind else {
+            unreachable!("a pointer call")
+        };
+        // A table of pointers may stand beside others of another type, but a call never reaches those.
+        if !matches!(&pointer.ty, Ty::FnPtr(params, to) if params.iter().eq(types) && **to == *function.return_type()) {
+            self.state.is_dead = true;
+            return;
+        }
+        for clause in &function.requires {
+            let claim = self.in_frame(target, Some(stmt), args.to_vec(), |this| this.clause(&clause.condition));
+            self.owe(check, claim, false);
+            self.rely_on(&clause.condition, claim);
+        }
+        // A target that calls pointers could lead back here.
+        let sees_through = self.plan.sees_through && !self.context.survey.traits(target).calls_pointers;
+        let outer = std::mem::replace(&mut self.plan.sees_through, sees_through);
+        if !self.state.is_dead {
+            self.call_function(stmt, result, target, args.to_vec());
+        }
+        self.plan.sees_through = outer;
+    }
+
+    fn call_unknown(
+        &mut self,
+        stmt: &Stmt,
+        site: (Option<VarId>, CheckId),
+        pointer: &Expr,
+        args: &[Expr],
+        values: &[Val],
+    ) {
+        let (function, obligation) = (self.function(), (self.frame().function, site.1));
+        if self.owes(obligation) {
+            let name = match pointer.kind {
+                ExprKind::Var(var) if !function.vars[var.0].temporary => function.vars[var.0].name.clone(),
+                _ => {
+                    let address = self.term(pointer);
+                    self.terms.show(address)
+                }
+            };
+            let (path, claim) = (self.state.path, self.terms.bool(false));
+            self.run.goals.push(Goal { obligation, path, claim, on_entry: false, unknown_target: Some(name) });
+        }
+        let args = values.iter().zip(args).map(|(value, arg)| (value.clone(), &arg.ty, "argument")).collect();
+        let (ty, name) =
+            site.0.map_or((Ty::unit(), ""), |var| (function.vars[var.0].ty.clone(), &function.vars[var.0].name));
+        let value = self.blaming(Origin::Call(stmt.pos, None), |this| this.unknown_outcome(args, true, &ty, name));
+        if let Some(result) = site.0 {
+            self.declare(result, value);
+        }
+    }
+
+    /// Runs `f` with a function's parameters bound. A call statement has the same cells each time that it is run.
+    pub(super) fn in_frame<T>(
+        &mut self,
+        function: FnId,
+        site: Option<&Stmt>,
+        args: Vec<Val>,
+        f: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let parent = self.frames.last().map(|frame| frame.number);
+        let key = (parent, site.map(|stmt| std::ptr::from_ref(stmt).addr()), function);
+        let number = *self.frame_numbers.entry(key).or_insert(self.frame_functions.len());
+        if number == self.frame_functions.len() {
+            self.frame_functions.push(function);
+        }
+        let (outer, debts) = (self.declared.len(), parent.map(|_| Debts::new()));
+        self.frames.push(Frame { function, number, entry: Default::default(), debts });
+        for (param, value) in self.function().params.iter().zip(args) {
+            let shape = self.shape(&self.function().vars[param.0].ty);
+            let frozen = self.frozen(&value, &shape);
+            self.frames.last_mut().expect("just pushed").entry.insert(*param, frozen);
+            self.bind(*param, value);
+        }
+        let result = f(self);
+        self.end_scope(outer);
+        self.frames.pop();
+        result
+    }
+}

@@ -1,0 +1,217 @@
+//! Checks and what only clauses have: definedness, quantifiers and spec functions.
+
+use super::shape::{Role, Shape};
+use super::unknown::Meaning;
+use super::value::Val;
+use super::{Executor, Goal};
+use crate::logic::{Node, Sort, Term};
+use stipula_ir::{Body, Check, CheckId, Expr, FnId, Quantifier, Ty};
+
+/// How many spec calls are unfolded in one clause.
+const MAX_UNFOLDINGS: usize = 400;
+/// How deeply a recursive spec function is unfolded, unless its integer arguments are constants.
+const MAX_RECURSION: usize = 2;
+
+impl Executor<'_> {
+    /// Owes a check, and goes on where it has passed.
+    pub(super) fn check(&mut self, check: &Check, on_entry: bool) {
+        let claim = self.clause(&check.condition);
+        self.owe(check.id, claim, on_entry);
+        self.rely_on(&check.condition, claim);
+    }
+
+    /// Goes on where a clause holds that someone else owes.
+    pub(super) fn assume_clause(&mut self, clause: &Expr) {
+        let claim = self.clause(clause);
+        self.rely_on(clause, claim);
+    }
+
+    /// A clause that has no code holds only if it is proven. Where the solver is on, it is that or an error.
+    pub(super) fn rely_on(&mut self, clause: &Expr, claim: Term) {
+        if !self.names_unsound_spec && (self.plan.trusts_unchecked || self.unit.is_checkable(clause)) {
+            self.assume(claim);
+        }
+    }
+
+    pub(super) fn owe(&mut self, check: CheckId, claim: Term, on_entry: bool) {
+        let obligation = (self.frame().function, check);
+        if self.owes(obligation) {
+            self.run.goals.push(Goal { obligation, path: self.state.path, claim, on_entry, unknown_target: None });
+        }
+    }
+
+    /// The term that says that a clause is defined and true.
+    pub(super) fn clause(&mut self, clause: &Expr) -> Term {
+        let (value, is_defined) = self.clause_value(clause);
+        self.terms.and([is_defined, value])
+    }
+
+    /// The value of a clause, and whether it is defined.
+    pub(super) fn clause_value(&mut self, clause: &Expr) -> (Term, Term) {
+        (self.unfoldings, self.names_unsound_spec) = (0, false);
+        let result = self.defined(|this| this.term(clause));
+        for lemma in std::mem::take(&mut self.lemmas) {
+            self.assume(lemma);
+        }
+        result
+    }
+
+    /// What `f` gives, and the condition under which it meets no failing guard.
+    pub(super) fn defined<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> (T, Term) {
+        let outer = std::mem::take(&mut self.guards);
+        let result = f(self);
+        let guards = std::mem::replace(&mut self.guards, outer);
+        (result, self.terms.and(guards))
+    }
+
+    /// The value of an expression that is evaluated only under a condition.
+    pub(super) fn eval_where(&mut self, condition: Term, expr: &Expr) -> Val {
+        let first = self.guards.len();
+        let value = self.eval(expr);
+        for guard in &mut self.guards[first..] {
+            *guard = self.terms.implies(condition, *guard);
+        }
+        value
+    }
+
+    /// The variable for a quantifier at this depth. Sharing it makes two readings of one clause the same term.
+    pub(super) fn bound_variable(&mut self, name: &str, ty: &Ty) -> Term {
+        let terms = &mut self.terms;
+        let known = self.bound_variables.entry((self.binders.len(), ty.clone()));
+        *known.or_insert_with(|| terms.constant(name, Sort::Int, ty.range()))
+    }
+
+    pub(super) fn quantifier(&mut self, quantifier: &Quantifier) -> Term {
+        self.run.is_specified = true;
+        let (outer, first_guard, first_lemma) = (self.binders.len(), self.guards.len(), self.lemmas.len());
+        let mut domain = self.terms.bool(true);
+        for binder in &quantifier.binders {
+            let [low, high] =
+                [&binder.low, &binder.high].map(|bound| bound.as_ref().map(|bound| self.eval_where(domain, bound)));
+            let var = &self.function().vars[binder.var.0];
+            let bound = self.bound_variable(&var.name, &var.ty);
+            let above = low.map(|low| self.terms.le(low.term(), bound));
+            let below = high.map(|high| self.terms.lt(bound, high.term()));
+            domain = self.terms.and([domain].into_iter().chain(above).chain(below));
+            self.binders.push(bound);
+            self.state.cells.insert(self.cell(binder.var), Val::Int(bound));
+        }
+        let body = self.eval_where(domain, &quantifier.body).term();
+        quantifier.binders.iter().for_each(|binder| _ = self.state.cells.remove(&self.cell(binder.var)));
+        let bound = self.binders.split_off(outer);
+        for inner in self.guards[first_guard..].iter_mut().chain(&mut self.lemmas[first_lemma..]) {
+            let used = bound.iter().copied().filter(|variable| self.terms.mentions(*inner, *variable)).collect();
+            *inner = self.terms.make(Node::Forall(used, *inner));
+        }
+        let body = if quantifier.all { body } else { self.terms.not(body) };
+        let body = self.terms.implies(domain, body);
+        let all = self.terms.make(Node::Forall(bound, body));
+        if quantifier.all { all } else { self.terms.not(all) }
+    }
+
+    pub(super) fn spec_call(&mut self, callee: FnId, args: &[Expr]) -> Val {
+        let args = self.eval_all(args);
+        let is_recursive = self.context.survey.traits(callee).is_recursive;
+        let is_sound = !is_recursive || self.context.ending_specs.contains(&callee);
+        self.names_unsound_spec |= !is_sound;
+        self.unfoldings += 1;
+        let may_unfold = is_sound && self.unfoldings <= MAX_UNFOLDINGS;
+        if may_unfold && !is_recursive {
+            return self.unfolded(callee, args);
+        }
+        self.run.is_specified = true;
+        let (value, is_defined) = self.spec_application(callee, &args);
+        self.guards.push(is_defined);
+        if may_unfold && self.goes_deeper(&args) {
+            self.recursion += 1;
+            self.state_definition(callee, args, &value, is_defined);
+            self.recursion -= 1;
+        }
+        value
+    }
+
+    fn goes_deeper(&self, args: &[Val]) -> bool {
+        let is_constant = |arg: &Val| !matches!(arg, Val::Int(term) if self.terms.number(*term).is_none());
+        let depth = if self.binders.is_empty() { MAX_RECURSION } else { 1 };
+        self.recursion < depth || args.iter().all(is_constant) && args.iter().any(|arg| matches!(arg, Val::Int(_)))
+    }
+
+    fn unfolded(&mut self, callee: FnId, args: Vec<Val>) -> Val {
+        let Body::Spec { value, .. } = &self.unit.functions[callee.0].body else { panic!("a spec function is called") };
+        self.in_frame(callee, None, args, |this| this.eval(value))
+    }
+
+    /// The call as an uninterpreted value, and whether it is defined.
+    fn spec_application(&mut self, callee: FnId, args: &[Val]) -> (Val, Term) {
+        let function = &self.unit.functions[callee.0];
+        let mut leaves = Vec::new();
+        for (arg, param) in args.iter().zip(&function.params) {
+            let shape = self.shape(&function.vars[param.0].ty);
+            leaves.extend(self.frozen(arg, &shape).leaves());
+            // What a borrow in a sequence points to is not among the leaves.
+            if shape.holds_borrow() {
+                leaves.push(self.unknown_term("heap", Sort::Int, None));
+            }
+        }
+        let name = function.path.last().map_or("spec", |segment| &segment.name);
+        let (shape, mut count) = (self.shape(function.return_type()), 0);
+        let value = self.build(&shape, name, 0, &mut |this, leaf, name, depth| {
+            count += 1;
+            let meaning = (Meaning::Spec(callee, count), name);
+            this.leaf(leaf, depth, |this, sort, range| this.uninterpreted(meaning, leaves.clone(), sort, range))
+        });
+        (
+            value,
+            self.uninterpreted((Meaning::SpecDefined(callee), &format!("{name}_is_defined")), leaves, Sort::Bool, None),
+        )
+    }
+
+    /// Adds the lemma that a call equals its body. Only arguments of the parameters' types are known to end.
+    fn state_definition(&mut self, callee: FnId, args: Vec<Val>, value: &Val, is_defined: Term) {
+        let function = &self.unit.functions[callee.0];
+        let mut typed = Vec::new();
+        for (arg, param) in args.iter().zip(&function.params) {
+            let shape = self.shape(&function.vars[param.0].ty);
+            typed.push(self.is_of_shape(arg, &shape));
+        }
+        let (body, body_is_defined) = self.defined(|this| this.unfolded(callee, args));
+        let shape = self.shape(function.return_type());
+        let same = self.is_identical(value, &body, &shape);
+        let definition = [self.terms.eq(is_defined, body_is_defined), self.terms.implies(is_defined, same)];
+        let (typed, definition) = (self.terms.and(typed), self.terms.and(definition));
+        let lemma = self.terms.implies(typed, definition);
+        self.lemmas.push(lemma);
+    }
+
+    /// Whether the integers and lengths of a value, outside its sequences, are in range.
+    fn is_of_shape(&mut self, value: &Val, shape: &Shape) -> Term {
+        self.for_all_leaves([value, value], shape, &|this, [leaf, _], shape| match &shape.role {
+            Role::Number(Some(range)) => this.within(leaf, range.clone()),
+            _ => this.terms.bool(true),
+        })
+    }
+
+    /// Whether the leaves of two values, outside their sequences, are equal.
+    fn is_identical(&mut self, a: &Val, b: &Val, shape: &Shape) -> Term {
+        self.for_all_leaves([a, b], shape, &|this, [a, b], _| this.terms.eq(a, b))
+    }
+
+    /// Whether a test holds of the corresponding leaves of two values, in the variants that the first has.
+    fn for_all_leaves(
+        &mut self,
+        [a, b]: [&Val; 2],
+        shape: &Shape,
+        test: &dyn Fn(&mut Self, [Term; 2], &Shape) -> Term,
+    ) -> Term {
+        if !matches!(a, Val::Parts(..)) {
+            return test(self, [a.term(), b.term()], shape);
+        }
+        let mut parts = Vec::new();
+        for (index, inner) in shape.parts.iter().enumerate().filter(|(index, _)| shape.added_depth(*index) == 0) {
+            let holds = self.for_all_leaves([&a.parts()[index], &b.parts()[index]], inner, test);
+            let is_live = if a.is_enum() && index > 0 { self.is_variant(a, index - 1) } else { self.terms.bool(true) };
+            parts.push(self.terms.implies(is_live, holds));
+        }
+        self.terms.and(parts)
+    }
+}

@@ -1,0 +1,250 @@
+//! Runs a function on unknown inputs, which turns each of its checks into goals in the logic.
+//!
+//! Nothing is decided here. What can no longer occur in a [`Run`]: variables, borrows, calls and control flow.
+
+mod arithmetic;
+mod borrows;
+mod calls;
+mod changes;
+mod clauses;
+mod expr;
+mod loops;
+mod paths;
+mod run;
+mod sequences;
+mod shape;
+mod stmt;
+mod unknown;
+mod value;
+
+pub use paths::Path;
+pub use run::*;
+pub use value::{Kind, Val};
+
+use crate::logic::{Sort, Symbol, Term, Terms};
+use crate::survey::Survey;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use stipula_ir::{Body, ConstId, FnId, Function, Label, Ty, Unit, VarId};
+
+/// What a run needs to know of the rest of the unit.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub unit: &'a Unit,
+    pub survey: &'a Survey,
+    /// The recursive spec functions that are proven to end.
+    pub ending_specs: &'a BTreeSet<FnId>,
+    /// The obligations that a function leaves for its callers to prove.
+    pub debts: &'a (dyn Fn(FnId) -> Debts + Sync),
+}
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// Clauses that cannot be checked at run time may be assumed.
+    pub trusts_unchecked: bool,
+    /// Small callees are seen through, and those that leave obligations to their callers.
+    pub sees_through: bool,
+    /// So is every other callee that can be.
+    pub sees_all: bool,
+}
+
+/// Runs a function with a body or a spec function's termination checks.
+pub fn run(context: Context, plan: Plan, function: FnId) -> (Terms, Run) {
+    let mut executor = Executor::new(context, plan, function);
+    executor.root(function);
+    (executor.terms, executor.run)
+}
+
+/// Holds a value: a variable of one frame, or something without a name that a borrow points to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cell(u64);
+
+impl Cell {
+    const FIRST_NAMELESS: Cell = Cell(1 << 63);
+}
+
+#[derive(Clone, Default)]
+struct State {
+    cells: BTreeMap<Cell, Val>,
+    path: Path,
+    /// No execution gets here.
+    is_dead: bool,
+}
+
+impl State {
+    fn dead() -> State {
+        State { is_dead: true, ..State::default() }
+    }
+}
+
+struct Frame {
+    function: FnId,
+    number: usize,
+    /// The parameters as they were on entry.
+    entry: FxHashMap<VarId, Val>,
+    /// The obligations that are goals in this frame and those above it. `None` for the function that is being proven.
+    debts: Option<Debts>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Jump {
+    Break(Label),
+    Continue(Label),
+    Return,
+}
+
+struct Executor<'a> {
+    unit: &'a Unit,
+    context: Context<'a>,
+    plan: Plan,
+    terms: Terms,
+    run: Run,
+
+    state: State,
+    frames: Vec<Frame>,
+    /// The variables in scope, innermost last.
+    declared: Vec<Cell>,
+    /// The states that are on their way to a later point.
+    jumps: Vec<(Jump, State)>,
+    loose: BTreeSet<Cell>,
+    detached: BTreeSet<Cell>,
+    /// What is making values unknown at present.
+    origin: Option<Origin>,
+
+    /// Of the clause that is being read: its bound variables, what makes it defined, and the definitions that it uses.
+    binders: Vec<Term>,
+    guards: Vec<Term>,
+    lemmas: Vec<Term>,
+    unfoldings: usize,
+    recursion: usize,
+    names_unsound_spec: bool,
+    tracks_permutations: bool,
+
+    /// Keyed by the caller's frame, the address of the call statement, and the callee.
+    frame_numbers: FxHashMap<(Option<usize>, Option<usize>, FnId), usize>,
+    frame_functions: Vec<FnId>,
+    nameless: Vec<(Ty, String)>,
+    /// What each loop of each frame is so far known to change.
+    changes: FxHashMap<(usize, Label), changes::Changes>,
+    shapes: FxHashMap<Ty, Rc<shape::Shape>>,
+    constants: FxHashMap<ConstId, Val>,
+    meanings: FxHashMap<(unknown::Meaning, Vec<Sort>), Symbol>,
+    bound_variables: FxHashMap<(usize, Ty), Term>,
+    pointer_targets: Vec<FnId>,
+}
+
+impl<'a> Executor<'a> {
+    fn new(context: Context<'a>, plan: Plan, function: FnId) -> Executor<'a> {
+        Executor {
+            unit: context.unit,
+            context,
+            plan,
+            terms: Terms::default(),
+            run: Run::default(),
+            state: State::default(),
+            frames: Vec::new(),
+            declared: Vec::new(),
+            jumps: Vec::new(),
+            loose: BTreeSet::new(),
+            detached: BTreeSet::new(),
+            origin: None,
+            binders: Vec::new(),
+            guards: Vec::new(),
+            lemmas: Vec::new(),
+            unfoldings: 0,
+            recursion: 0,
+            names_unsound_spec: false,
+            tracks_permutations: context.survey.traits(function).names_permutation,
+            frame_numbers: FxHashMap::default(),
+            frame_functions: Vec::new(),
+            nameless: Vec::new(),
+            changes: FxHashMap::default(),
+            shapes: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            meanings: FxHashMap::default(),
+            bound_variables: FxHashMap::default(),
+            pointer_targets: Vec::new(),
+        }
+    }
+
+    fn root(&mut self, id: FnId) {
+        let function = &self.unit.functions[id.0];
+        self.run.element_index = Some(self.terms.constant("k", Sort::Int, Ty::Int(self.unit.usize()).range()));
+        let params = function.params.iter().map(|param| &function.vars[param.0]);
+        let args = params.map(|var| self.unknown(&var.ty, &var.name)).collect();
+        self.in_frame(id, None, args, |this| {
+            this.run.inputs = function.params.iter().map(|param| this.frame().entry[param].clone()).collect();
+            this.run.named.extend(this.run.inputs.iter().flat_map(Val::leaves));
+            for check in &function.requires {
+                let claim = this.clause(&check.condition);
+                this.run.requires.push((check.id, claim));
+                this.rely_on(&check.condition, claim);
+            }
+            this.run.start = this.state.path;
+            this.body(function);
+        });
+    }
+
+    fn body(&mut self, function: &'a Function) {
+        match &function.body {
+            Body::Code(body) => self.block(body),
+            Body::Spec { termination, .. } => {
+                for check in termination {
+                    let claim = self.clause(&check.condition);
+                    self.owe(check.id, claim, false);
+                }
+            }
+            Body::Missing | Body::Foreign(_) | Body::Imported { .. } => {}
+        }
+        for (_, state) in std::mem::take(&mut self.jumps) {
+            if let Some(Val::Bool(result)) = state.cells.get(&self.cell(function.result)) {
+                self.run.answers.push((state.path, *result));
+            }
+        }
+    }
+
+    fn frame(&self) -> &Frame {
+        self.frames.last().expect("a function is running")
+    }
+
+    fn function(&self) -> &'a Function {
+        &self.unit.functions[self.frame().function.0]
+    }
+
+    fn owes(&self, obligation: Obligation) -> bool {
+        self.frame().debts.as_ref().is_none_or(|debts| debts.contains(&obligation))
+    }
+
+    fn cell(&self, var: VarId) -> Cell {
+        Cell((self.frame().number as u64) << 32 | var.0 as u64)
+    }
+
+    fn new_cell(&mut self, ty: &Ty, name: String) -> Cell {
+        self.nameless.push((ty.clone(), name));
+        Cell(Cell::FIRST_NAMELESS.0 + self.nameless.len() as u64 - 1)
+    }
+
+    fn describe(&self, cell: Cell) -> (&Ty, &str, bool) {
+        if let Some(index) = cell.0.checked_sub(Cell::FIRST_NAMELESS.0) {
+            let (ty, name) = &self.nameless[index as usize];
+            return (ty, name, !self.detached.contains(&cell));
+        }
+        let (frame, var) = ((cell.0 >> 32) as usize, cell.0 as u32 as usize);
+        let var = &self.unit.functions[self.frame_functions[frame].0].vars[var];
+        (&var.ty, &var.name, frame == 0 && !var.temporary)
+    }
+
+    fn cell_type(&self, cell: Cell) -> Ty {
+        self.describe(cell).0.clone()
+    }
+
+    fn cell_name(&self, cell: Cell) -> String {
+        self.describe(cell).1.to_owned()
+    }
+
+    /// Whether the source of the function that is being proven can name it.
+    fn is_named(&self, cell: Cell) -> bool {
+        self.describe(cell).2
+    }
+}

@@ -1,0 +1,193 @@
+//! What is known at each point of a function, as a tree: a point knows the facts on its way up to the root.
+//!
+//! Inferred invariants are found after the function has been run, so a path holds only a place for those of each loop.
+
+use crate::logic::{Term, Terms};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Path(usize);
+
+/// More facts than this from one side of a join stay together, so that nested joins take linear time.
+const MAX_SEPARATE: usize = 24;
+
+#[derive(Clone, Copy)]
+enum Fact {
+    Holds(Term),
+    /// The outcome of a branch. The decisions of two paths that part always exclude each other.
+    Decided(Term),
+    /// What remains of the decisions of two paths that have joined. The `When` facts beside it imply it.
+    Rejoined(Term),
+    Invariants(usize),
+    /// Under the condition, the facts after the first point up to the second.
+    When(Term, Path, Path),
+}
+
+struct Step {
+    parent: Path,
+    depth: usize,
+    fact: Fact,
+    /// The facts of a `When`, and the `Paths::version` for which they were made if they hold invariants.
+    expanded: Option<(Option<usize>, Vec<Term>)>,
+}
+
+#[derive(Default)]
+pub struct Paths {
+    /// `Path(n)` ends with `steps[n - 1]`.
+    steps: Vec<Step>,
+    invariants: Vec<Vec<Term>>,
+    version: usize,
+}
+
+impl Paths {
+    pub fn assume(&mut self, path: Path, fact: Term) -> Path {
+        self.push(path, Fact::Holds(fact))
+    }
+
+    pub fn decide(&mut self, path: Path, outcome: Term) -> Path {
+        self.push(path, Fact::Decided(outcome))
+    }
+
+    pub fn enter_loop(&mut self, path: Path, index: usize) -> Path {
+        if self.invariants.len() <= index {
+            self.invariants.resize(index + 1, Vec::new());
+        }
+        self.push(path, Fact::Invariants(index))
+    }
+
+    pub fn set_invariants(&mut self, index: usize, invariants: Vec<Term>) {
+        if self.invariants[index] != invariants {
+            self.invariants[index] = invariants;
+            self.version += 1;
+        }
+    }
+
+    /// The point where two paths meet, and a condition that holds there exactly if the first was taken.
+    pub fn join(&mut self, terms: &mut Terms, first: Path, second: Path) -> (Path, Term) {
+        let fork = self.fork(first, second);
+        let (left, right) = (self.decisions(fork, first), self.decisions(fork, second));
+        let parts_at_once = matches!((left.first(), right.first()), (Some(a), Some(b)) if terms.not(*a) == *b);
+        let (by_left, by_right) = (terms.and(left.iter().copied()), terms.and(right));
+        let took_first = if parts_at_once { left[0] } else { by_left };
+        let (took_second, either) = (terms.not(took_first), terms.or([by_left, by_right]));
+        let mut path = if terms.as_bool(either) == Some(true) { fork } else { self.push(fork, Fact::Rejoined(either)) };
+        for (condition, end) in [(took_first, first), (took_second, second)] {
+            if !parts_at_once || self.depth(end) > self.depth(fork) + 1 {
+                path = self.push(path, Fact::When(condition, fork, end));
+            }
+        }
+        (path, took_first)
+    }
+
+    /// All that is known at a point, oldest first.
+    pub fn facts(&mut self, terms: &mut Terms, path: Path) -> Vec<Term> {
+        self.facts_between(terms, Path::default(), path).0
+    }
+
+    /// The outcomes of all branches after `from` on the way to `to`, those in arms that have joined again too.
+    pub fn branches(&self, from: Path, to: Path) -> Vec<Term> {
+        let mut found = Vec::new();
+        self.visit(from, to, &mut |fact| {
+            if let Fact::Decided(outcome) | Fact::When(outcome, ..) = fact {
+                found.push(outcome);
+            }
+        });
+        found
+    }
+
+    /// The loops whose invariants are among the facts of a point.
+    pub fn loops(&self, path: Path) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.visit(Path::default(), path, &mut |fact| {
+            if let Fact::Invariants(index) = fact {
+                found.push(index);
+            }
+        });
+        found
+    }
+
+    fn visit(&self, from: Path, to: Path, f: &mut dyn FnMut(Fact)) {
+        for point in self.between(from, to) {
+            let fact = self.step(point).fact;
+            f(fact);
+            if let Fact::When(_, from, to) = fact {
+                self.visit(from, to, f);
+            }
+        }
+    }
+
+    /// Also says whether invariants are among them.
+    fn facts_between(&mut self, terms: &mut Terms, from: Path, to: Path) -> (Vec<Term>, bool) {
+        let (mut facts, mut has_invariants) = (Vec::new(), false);
+        for point in self.between(from, to) {
+            match self.step(point).fact {
+                Fact::Holds(fact) | Fact::Decided(fact) => facts.push(fact),
+                Fact::Rejoined(_) => {}
+                Fact::Invariants(index) => {
+                    facts.extend_from_slice(&self.invariants[index]);
+                    has_invariants = true;
+                }
+                Fact::When(condition, from, to) => {
+                    let (version, expanded) = self.expand(terms, point, condition, (from, to));
+                    facts.extend_from_slice(expanded);
+                    has_invariants |= version.is_some();
+                }
+            }
+        }
+        (facts, has_invariants)
+    }
+
+    fn expand(&mut self, terms: &mut Terms, point: Path, when: Term, arm: (Path, Path)) -> &(Option<usize>, Vec<Term>) {
+        let current = self.version;
+        let kept = self.steps[point.0 - 1].expanded.take().filter(|(made, _)| made.is_none_or(|made| made == current));
+        let expanded = kept.unwrap_or_else(|| {
+            let (mut facts, has_invariants) = self.facts_between(terms, arm.0, arm.1);
+            facts.retain(|fact| *fact != when);
+            if facts.len() > MAX_SEPARATE {
+                facts = vec![terms.and(facts)];
+            }
+            (has_invariants.then_some(current), facts.into_iter().map(|fact| terms.implies(when, fact)).collect())
+        });
+        self.steps[point.0 - 1].expanded.insert(expanded)
+    }
+
+    pub fn decisions(&self, from: Path, to: Path) -> Vec<Term> {
+        let decision = |point: Path| match self.step(point).fact {
+            Fact::Decided(outcome) | Fact::Rejoined(outcome) => Some(outcome),
+            _ => None,
+        };
+        self.between(from, to).into_iter().filter_map(decision).collect()
+    }
+
+    /// The points after `from`, an ancestor, up to `to`.
+    fn between(&self, from: Path, mut to: Path) -> Vec<Path> {
+        let mut points = Vec::with_capacity(self.depth(to) - self.depth(from));
+        while to.0 != from.0 {
+            points.push(to);
+            to = self.step(to).parent;
+        }
+        points.reverse();
+        points
+    }
+
+    fn fork(&self, mut a: Path, mut b: Path) -> Path {
+        while a != b {
+            let deeper = if self.depth(a) > self.depth(b) { &mut a } else { &mut b };
+            *deeper = self.step(*deeper).parent;
+        }
+        a
+    }
+
+    fn push(&mut self, parent: Path, fact: Fact) -> Path {
+        self.steps.push(Step { parent, depth: self.depth(parent) + 1, fact, expanded: None });
+        Path(self.steps.len())
+    }
+
+    #[inline(always)]
+    fn step(&self, path: Path) -> &Step {
+        &self.steps.as_slice()[path.0 - 1]
+    }
+
+    fn depth(&self, path: Path) -> usize {
+        if path.0 == 0 { 0 } else { self.step(path).depth }
+    }
+}

@@ -1,0 +1,116 @@
+//! What running a function on unknown inputs leaves behind.
+
+use super::paths::{Path, Paths};
+use super::value::Val;
+use crate::logic::Term;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+use stipula_ir::{CheckId, FnId, Label, Pos, VarId};
+
+pub type Obligation = (FnId, CheckId);
+
+/// Obligations that hold, if at all, only in the contexts of a function's calls.
+pub type Debts = BTreeSet<Obligation>;
+
+#[derive(Default)]
+pub struct Run {
+    pub paths: Paths,
+    /// An obligation holds if all its goals do. One in code that is never reached has none.
+    pub goals: Vec<Goal>,
+    /// Each stands before those inside it.
+    pub loops: Vec<LoopRun>,
+    /// The debts of callees that were not seen through.
+    pub unpaid: Debts,
+    /// The arguments, with all that they point to.
+    pub inputs: Vec<Val>,
+    pub requires: Vec<(CheckId, Term)>,
+    /// Where the body begins.
+    pub start: Path,
+    pub assignments: Vec<Assignment>,
+    /// Of a function that returns a `bool`, each place where it does, with the value.
+    pub answers: Vec<(Path, Term)>,
+    /// A variable for quantifiers in inferred invariants, older than every loop.
+    pub element_index: Option<Term>,
+    pub origins: FxHashMap<Term, Origin>,
+    /// The unknowns whose names the source could use.
+    pub named: FxHashSet<Term>,
+    /// It met a quantifier or a recursive spec function, so its author has thought about the proof.
+    pub is_specified: bool,
+    /// `Plan::sees_all` would have made a difference.
+    pub could_see_more: bool,
+}
+
+#[derive(Clone)]
+pub struct Goal {
+    pub obligation: Obligation,
+    pub path: Path,
+    pub claim: Term,
+    /// It is an invariant, before the first round.
+    pub on_entry: bool,
+    /// It is a call through a pointer of this name, and is met only if it is never reached.
+    pub unknown_target: Option<String>,
+}
+
+pub struct LoopRun {
+    pub pos: Pos,
+    pub label: Label,
+    /// It is in the function that is being proven, and not in a callee.
+    pub is_own: bool,
+    /// It runs over a range.
+    pub counts: bool,
+    pub entry: Path,
+    /// Before the test, where the inferred invariants hold.
+    pub head: Path,
+    /// The end of a round, if one can end.
+    pub back: Option<Path>,
+    /// All that changes, with the counter first. Any older unknown is the same in each round.
+    pub variables: Vec<Variable>,
+    /// How many rounds have run, in terms of the counter.
+    pub rounds: Term,
+    /// The index of the first later loop that is not inside it.
+    pub end: usize,
+}
+
+/// One leaf that a loop changes.
+#[derive(Clone, Copy)]
+pub struct Variable {
+    /// The unknown that stands for it before the test.
+    pub head: Term,
+    pub entry: Term,
+    pub back: Term,
+    /// Before the test, the condition for it to be part of the variant that its enum has. Otherwise its value need not
+    /// even be in range, so nothing may be said of it.
+    pub guard: Term,
+    pub kind: VariableKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum VariableKind {
+    Number,
+    /// Where a slice starts.
+    Offset,
+    Flag,
+    /// The variant of an enum that has this many.
+    Tag(usize),
+    /// The integers of a sequence, which has this extent before the test.
+    Elements {
+        offset: Term,
+        len: Term,
+    },
+    Opaque,
+}
+
+/// A value that a variable of the function is given.
+pub struct Assignment {
+    pub var: VarId,
+    pub path: Path,
+    pub value: Term,
+}
+
+/// Why a value is unknown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Loop(Pos),
+    /// With the callee, if that is known.
+    Call(Pos, Option<FnId>),
+}

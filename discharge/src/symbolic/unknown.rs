@@ -1,0 +1,213 @@
+//! Values made from a type or a constant: unknown ones, placeholders, and the contents of tables.
+
+use super::shape::{Role, Shape};
+use super::value::{Kind, Val};
+use super::{Executor, Origin};
+use crate::logic::{Node, Sort, Term};
+use std::rc::Rc;
+use stipula_ir::{BigInt, ConstId, FnId, Mutability, Ty, Value};
+
+/// Identifies a function of the logic whose meaning the prover does not know, or knows only through lemmas.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Meaning {
+    /// An operation on a type. The text tells it from the others.
+    Operation(String, Ty),
+    /// One leaf of a spec function's result.
+    Spec(FnId, usize),
+    SpecDefined(FnId),
+}
+
+impl Executor<'_> {
+    pub(super) fn shape(&mut self, ty: &Ty) -> Rc<Shape> {
+        let unit = self.unit;
+        self.shapes.entry(ty.clone()).or_insert_with(|| Rc::new(Shape::of(unit, ty))).clone()
+    }
+
+    /// A new unknown term. Under a quantifier it may differ for each value of the bound variables.
+    pub(super) fn unknown_term(&mut self, name: &str, sort: Sort, range: Option<(BigInt, BigInt)>) -> Term {
+        let symbol = self.terms.symbol(name, &vec![Sort::Int; self.binders.len()], sort, range);
+        let term = self.terms.make(Node::Apply(symbol, self.binders.clone()));
+        self.run.origins.extend(self.origin.map(|origin| (term, origin)));
+        term
+    }
+
+    pub(super) fn uninterpreted(
+        &mut self,
+        (meaning, name): (Meaning, &str),
+        args: Vec<Term>,
+        sort: Sort,
+        range: Option<(BigInt, BigInt)>,
+    ) -> Term {
+        let args: Vec<Term> = args.into_iter().map(|arg| self.numeric(arg)).collect();
+        let params: Vec<Sort> = args.iter().map(|arg| self.terms.sort(*arg)).collect();
+        let terms = &mut self.terms;
+        let symbol =
+            self.meanings.entry((meaning, params)).or_insert_with_key(|key| terms.symbol(name, &key.1, sort, range));
+        terms.make(Node::Apply(*symbol, args))
+    }
+
+    /// Any value of a type.
+    pub(super) fn unknown(&mut self, ty: &Ty, name: &str) -> Val {
+        let shape = self.shape(ty);
+        self.unknown_part(&shape, name, 0)
+    }
+
+    pub(super) fn unknown_part(&mut self, shape: &Shape, name: &str, depth: u8) -> Val {
+        self.build(shape, name, depth, &mut |this, leaf, name, depth| match &leaf.role {
+            Role::Offset => Val::Int(this.lifted_int(0, depth)),
+            Role::Borrow(pointee) if depth == 0 && this.binders.is_empty() => this.borrow_of_new_cell(pointee, name),
+            _ => this.unknown_leaf(leaf, name, depth),
+        })
+    }
+
+    pub(super) fn unknown_leaf(&mut self, leaf: &Shape, name: &str, depth: u8) -> Val {
+        self.leaf(leaf, depth, |this, sort, range| this.unknown_term(name, sort, range))
+    }
+
+    /// A leaf whose term, unless its type fixes it, is made from its sort and range.
+    pub(super) fn leaf(
+        &mut self,
+        leaf: &Shape,
+        depth: u8,
+        make: impl FnOnce(&mut Self, Sort, Option<(BigInt, BigInt)>) -> Term,
+    ) -> Val {
+        let sort = if depth == 0 { Sort::Int } else { Sort::Array(depth) };
+        let up_to = |greatest: BigInt| Some((BigInt::ZERO, greatest));
+        Val::Int(match &leaf.role {
+            Role::Bool => return Val::Bool(make(self, if depth == 0 { Sort::Bool } else { sort }, up_to(1.into()))),
+            Role::Borrow(_) | Role::Parts(_) => return Val::of(Kind::Somewhere, []),
+            Role::Fixed(len) => self.lifted_int(*len, depth),
+            Role::Number(range) => make(self, sort, range.clone()),
+            Role::Tag(count) => make(self, sort, up_to((count - 1).into())),
+            Role::Offset => make(self, sort, up_to(self.unit.usize().max_value())),
+            Role::Opaque => make(self, sort, None),
+        })
+    }
+
+    /// A value of a shape, from its leaves with their names and array depths.
+    pub(super) fn build(
+        &mut self,
+        shape: &Shape,
+        name: &str,
+        depth: u8,
+        leaf: &mut dyn FnMut(&mut Self, &Shape, &str, u8) -> Val,
+    ) -> Val {
+        let Role::Parts(kind) = &shape.role else { return leaf(self, shape, name, depth) };
+        let parts = shape.parts.iter().enumerate().map(|(index, part)| {
+            self.build(part, &format!("{name}{}", part.suffix), depth + shape.added_depth(index), leaf)
+        });
+        Val::of(kind.clone(), parts)
+    }
+
+    /// A value for a place that is not read before it is written.
+    pub(super) fn placeholder(&mut self, shape: &Shape) -> Val {
+        self.build(shape, "", 0, &mut |this, leaf, _, depth| match leaf.role {
+            Role::Borrow(_) if depth == 0 => Val::of(Kind::Nowhere, []),
+            _ => this.leaf(leaf, depth, |this, sort, _| match sort {
+                Sort::Bool => this.terms.bool(false),
+                _ => this.lifted_int(0, depth),
+            }),
+        })
+    }
+
+    fn lifted_int(&mut self, value: u64, depth: u8) -> Term {
+        let value = self.terms.int(value);
+        (0..depth).fold(value, |inner, _| self.terms.make(Node::Everywhere(inner)))
+    }
+
+    /// A tuple, a struct, or one variant of an enum.
+    pub(super) fn record(&mut self, ty: &Ty, variant: usize, fields: Vec<Val>) -> Val {
+        let record = Val::of(Kind::Record, fields);
+        if !matches!(ty, Ty::Adt(id) if self.unit.adts[id.0].tag.is_some()) {
+            return record;
+        }
+        let shape = self.shape(ty);
+        let tag = Val::Int(self.terms.int(variant));
+        self.placeholder(&shape).with_part(0, tag).with_part(1 + variant, record)
+    }
+
+    /// A sequence of these elements.
+    pub(super) fn listed(&mut self, ty: &Ty, items: &[Val]) -> Val {
+        if items.is_empty() {
+            let shape = self.shape(ty);
+            return self.placeholder(&shape);
+        }
+        let elements = self.lift(&items.iter().collect::<Vec<_>>(), &mut |this, leaves| this.array_of(&leaves));
+        let len = self.terms.int(items.len());
+        self.whole(len, elements)
+    }
+
+    fn array_of(&mut self, leaves: &[Term]) -> Term {
+        let base = self.terms.make(Node::Everywhere(leaves[0]));
+        let numbers: Option<_> = leaves.iter().map(|leaf| self.terms.as_int(*leaf).cloned()).collect();
+        if let Some(numbers) = numbers.filter(|_| leaves.iter().any(|leaf| *leaf != leaves[0])) {
+            return self.terms.make(Node::Table(numbers));
+        }
+        let others = leaves.iter().enumerate().filter(|(_, leaf)| **leaf != leaves[0]);
+        others.fold(base, |array, (index, leaf)| {
+            let index = self.terms.int(index);
+            self.terms.store(array, index, *leaf)
+        })
+    }
+
+    pub(super) fn table(&mut self, numbers: Vec<BigInt>) -> Val {
+        let len = self.terms.int(numbers.len());
+        let elements = Val::Int(self.terms.make(Node::Table(numbers.into())));
+        self.whole(len, elements)
+    }
+
+    pub(super) fn constant(&mut self, id: ConstId) -> Val {
+        if let Some(known) = self.constants.get(&id) {
+            return known.clone();
+        }
+        let constant = &self.unit.consts[id.0];
+        let value = self.literal(&constant.value, &constant.ty);
+        self.constants.insert(id, value.clone());
+        value
+    }
+
+    fn literal(&mut self, value: &Value, ty: &Ty) -> Val {
+        match (value, ty) {
+            (Value::Bool(value), _) => Val::Bool(self.terms.bool(*value)),
+            (Value::Int(value), _) => Val::Int(self.terms.int(value.clone())),
+            (Value::Float(value), _) => Val::Int(self.terms.int(value.to_bits())),
+            (Value::Fn(target), _) => self.pointer_to(*target),
+            (Value::Ref(pointee), Ty::Ref(Mutability::Shared, ty)) => self.literal(pointee, ty),
+            (Value::Ref(_), _) => Val::of(Kind::Somewhere, []),
+            (Value::Record(variant, fields), _) => {
+                let typed = fields.iter().zip(self.unit.fields(ty, *variant));
+                let fields = typed.map(|(field, ty)| self.literal(field, ty)).collect();
+                self.record(ty, *variant, fields)
+            }
+            (Value::Seq(items), _) => {
+                let number = |item: &Value| if let Value::Int(number) = item { Some(number.clone()) } else { None };
+                if let Some(numbers) =
+                    items.iter().map(number).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+                {
+                    return self.table(numbers);
+                }
+                let element = ty.element().expect("a sequence");
+                let items: Vec<Val> = items.iter().map(|item| self.literal(item, element)).collect();
+                self.listed(ty, &items)
+            }
+        }
+    }
+
+    /// Pointers are numbered in the order in which they are met, so that no other function affects a query.
+    pub(super) fn pointer_to(&mut self, target: FnId) -> Val {
+        let known = self.pointer_targets.iter().position(|known| *known == target);
+        let number = known.unwrap_or(self.pointer_targets.len());
+        if known.is_none() {
+            self.pointer_targets.push(target);
+        }
+        Val::Int(self.terms.int(number))
+    }
+
+    /// Runs `f` so that the unknowns which it makes are put down to `origin`.
+    pub(super) fn blaming<T>(&mut self, origin: Origin, f: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.origin.replace(origin);
+        let result = f(self);
+        self.origin = outer;
+        result
+    }
+}
