@@ -138,12 +138,12 @@ impl Batch {
     ) -> Result<Vec<(usize, Verdict)>, Fault> {
         let (mut verdicts, mut rest) = (Vec::new(), candidates.to_vec());
         for error in diagnostics.iter().filter(|diagnostic| diagnostic.is_error()) {
-            let detail = format!("{}: {}", error.code, error.message);
+            let detail = [format!("{}: {}", error.code, error.message), error.notes.join("\n")].join("\n");
             let (program, line) = listing.locate(error.pos.line as usize).ok_or(Fault::new(Kind::Refused, &detail))?;
             let Some(candidate) = rest.extract_if(.., |candidate| candidate.index == program).next() else { continue };
             verdicts.push(match error.code {
                 FALSE_BY_CONSTANTS => (program, Verdict::Discarded(detail)),
-                _ => candidate.fails(Fault::new(Kind::Refused, format!("{detail}\nat {line}:{}", error.pos.column))),
+                _ => candidate.fails(Fault::new(Kind::Refused, format!("{detail} at {line}:{}", error.pos.column))),
             });
         }
         verdicts.extend(self.judge_together(&rest));

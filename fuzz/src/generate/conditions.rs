@@ -63,12 +63,18 @@ impl Generator {
         let class = self
             .random
             .word("digit hexdigit alphabetic alphanumeric uppercase lowercase whitespace punctuation graphic control");
-        Some(match self.random.below(6) {
+        Some(match self.random.below(9) {
             0 if !int.signed => format!("{}.is_power_of_two()", self.int(int, depth)),
             1 => format!("{}.1", self.overflowing(int, depth)),
             2 => format!("{}.is_ascii_{class}()", self.int(U8, depth)),
             3 => format!("{}.is_ascii_{class}()", self.value(&Ty::Char, depth)),
             4 => format!("({} == {})", self.text(depth), self.text(depth)),
+            5 => format!("{}.{}_with({})", self.text(depth), self.random.word("starts ends"), self.text(depth)),
+            6 => format!("{}.get({}..).is_some()", self.text(depth), self.small_size()),
+            7 => self.pure(|this| {
+                let [low, high, value] = [(); 3].map(|()| this.int(int, 0));
+                format!("({low}{}{high}).contains(&{value})", this.random.word(".. ..="))
+            }),
             _ => format!("{}.is_{}()", self.value(&Ty::option(Ty::Int(int)), depth + 1), self.random.word("some none")),
         })
     }

@@ -36,6 +36,7 @@ impl Generator {
             (20, |this| this.assignment(2).and_then(|text| this.line(text))),
             (10, Self::count),
             (5, Self::conditional_jump),
+            (14, Self::library_call),
             (6, Self::claim),
             (1, Self::assertion),
             (2, Self::exchange),
