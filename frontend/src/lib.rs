@@ -1,11 +1,21 @@
 //! From a unit's tokens to the IR: parse, resolve, check, lower. Only this crate reads the user's syntax.
 
+mod check;
+mod items;
 pub mod library;
 pub mod lower;
+mod retain;
+mod sources;
+mod syntax;
 pub mod typed;
 
+pub use syntax::find::units_in;
+pub use syntax::position::SpanMap;
+
 use proc_macro2::TokenStream;
+use sources::Sources;
 use stipula_ir::{Diagnostic, FnId, Unit};
+use syntax::options::Level;
 
 /// One macro invocation.
 #[derive(Clone)]
@@ -60,16 +70,38 @@ pub struct Output {
 }
 
 /// Reads one unit. It never panics on bad input.
-pub fn read(_input: &Input, _settings: &Settings) -> Output {
-    Output { unit: Unit::default(), diagnostics: Vec::new(), rust: Vec::new(), entries: Vec::new() }
+pub fn read(input: &Input, settings: &Settings) -> Output {
+    let mut diagnostics = Vec::new();
+    let mut sources = Sources::parse(input, settings, &mut diagnostics);
+    let core = items::standard::declarations();
+    let items = sources.items(&core, &mut diagnostics);
+    let unit = sources.empty_unit(settings);
+    let level = settings.level.as_ref().map(|name| Level::named(name, unit.pos)).transpose();
+    let level = level.map_err(|diagnostic| diagnostics.push(*diagnostic)).ok().flatten();
+    let own = sources.own();
+    let (mut program, notes, errors) = check::check(&items, own, unit, level.or(own.options.level));
+    diagnostics.extend(errors);
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        lower::lower(&mut program, &mut diagnostics);
+    }
+    // The instances of a generic item repeat its mistakes.
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.pos, diagnostic.code));
+    diagnostics.dedup_by_key(|diagnostic| (diagnostic.pos, diagnostic.code));
+    let failed = diagnostics.iter().any(Diagnostic::is_error);
+    let survey = retain::survey(&items, &own.items);
+    let mut rust = sources.take_own_items();
+    retain::retain(&mut rust, &survey, &notes, failed);
+    Output { unit: program.unit, diagnostics, rust, entries: if failed { Vec::new() } else { notes.entries } }
 }
 
-/// The paths of the modules outside the unit that it uses, which must be units too.
-pub fn wanted_imports(_input: &Input) -> Vec<syn::Path> {
-    Vec::new()
-}
-
-/// The units in a source file, in order.
-pub fn units_in(_text: &str, _file: &str) -> Result<Vec<Input>, Box<Diagnostic>> {
-    Ok(Vec::new())
+/// The paths of the modules outside the unit that it uses, which must be units too. They are valid inside the unit's
+/// own module.
+pub fn wanted_imports(input: &Input) -> Vec<syn::Path> {
+    // What a unit imports must not depend on who asks, so this is the same for every target and for tests.
+    let settings = Settings { pointer_bits: 64, ..Settings::default() };
+    let parsed = syntax::parse(input, &settings, 0, &mut Vec::new());
+    let core = items::standard::declarations();
+    let mut items = items::Items::new(&core);
+    items.add_unit(&parsed, "", &[], &mut Vec::new());
+    items::imports::wanted(&items, &parsed)
 }

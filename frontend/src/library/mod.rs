@@ -115,6 +115,11 @@ impl Method {
         self.signature.contains("&mut")
     }
 
+    /// Whether, as a method of an integer, it has an exact meaning in a clause.
+    pub fn is_exact(&self) -> bool {
+        EXACT.contains(&self.name)
+    }
+
     pub(crate) fn lower(&self, lowerer: &mut Lowerer, mut call: Call) -> Expr {
         if lowerer.in_clause() && !self.convert_args(lowerer, &mut call) {
             let message = format!("`{}` needs a machine integer, and this one is exact", self.name);
@@ -127,7 +132,7 @@ impl Method {
     /// Brings the integers of a clause to the types of the signature. `false` if those are not known.
     fn convert_args(&self, lowerer: &mut Lowerer, call: &mut Call) -> bool {
         let of_integer = matches!(self.owner, Owner::Int | Owner::Signed | Owner::Unsigned | Owner::U8);
-        if of_integer && EXACT.contains(&self.name) {
+        if of_integer && self.is_exact() {
             if call.ty.is_integer() && call.args.iter().any(|arg| arg.ty != call.args[0].ty || arg.ty == Ty::Exact) {
                 call.ty = Ty::Exact;
             }

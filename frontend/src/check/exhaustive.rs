@@ -1,0 +1,148 @@
+//! Whether patterns cover every value. rustc answers this for bodies, but never sees a clause.
+//!
+//! The rows are split on their first column, one case for each variant, run of integers or length of slice.
+
+use super::{Checked, Checker, fail};
+use crate::typed::Pattern;
+use stipula_ir::{self as ir, BigInt, Pos, Ty, Unit, Value};
+
+/// The most cases that are tried.
+const MAX_CASES: usize = 100_000;
+
+static WILD: Pattern = Pattern::Wild;
+
+/// The last pattern is that of the first column.
+type Row<'p> = Vec<&'p Pattern>;
+
+impl Checker<'_> {
+    pub fn need_exhaustive<'p>(&self, ty: &Ty, pos: Pos, patterns: impl Iterator<Item = &'p Pattern>) -> Checked<()> {
+        let mut search = Search { unit: &self.program.unit, cases: 0 };
+        if search.covers(patterns.map(|pattern| vec![pattern]).collect(), vec![ty.clone()]) {
+            return Ok(());
+        }
+        fail("not-exhaustive", pos, "the patterns do not cover every value of this", "add an arm `_ => ..`")
+    }
+}
+
+struct Search<'u> {
+    unit: &'u Unit,
+    cases: usize,
+}
+
+impl Search<'_> {
+    fn covers<'p>(&mut self, rows: Vec<Row<'p>>, mut types: Vec<Ty>) -> bool {
+        self.cases += 1;
+        if rows
+            .iter()
+            .any(|row| row.iter().all(|pattern| matches!(pattern, Pattern::Wild | Pattern::Bind { inner: None, .. })))
+        {
+            return true;
+        }
+        let Some(ty) = types.pop().filter(|_| !rows.is_empty() && self.cases < MAX_CASES) else { return false };
+        let mut heads = Vec::new();
+        for mut row in rows {
+            if let Some(head) = row.pop() {
+                flatten(head, &row, &mut heads);
+            }
+        }
+        self.cases_of(&ty, &heads).into_iter().all(|(case, parts)| {
+            let row = |(head, rest): &(&'p Pattern, Row<'p>)| {
+                Some([rest.clone(), self.open(head, &case, parts.len())?].concat())
+            };
+            let rows = heads.iter().filter_map(row).collect();
+            self.covers(rows, [types.clone(), parts].concat())
+        })
+    }
+
+    /// Cases that together hold every value, each matched wholly or not at all by each head, with their parts' types.
+    fn cases_of(&self, ty: &Ty, heads: &[(&Pattern, Row)]) -> Vec<(Case, Vec<Ty>)> {
+        let variant = |index| (Case::Variant(index), self.unit.fields(ty, index).into_iter().cloned().collect());
+        let slices = heads.iter().filter_map(|(head, _)| match head {
+            Pattern::Slice { front, back, .. } => Some((front.len(), back.len())),
+            _ => None,
+        });
+        let longest = slices.fold((0, 0), |(a, b), (front, back)| (front.max(a), back.max(b)));
+        let length = |element: &Ty, len: usize| (Case::Length, vec![element.clone(); len]);
+        match ty {
+            _ if heads.iter().all(|(head, _)| matches!(head, Pattern::Wild)) => vec![(Case::Other, Vec::new())],
+            Ty::Ref(_, pointee) => vec![(Case::Pointee, vec![(**pointee).clone()])],
+            Ty::Tuple(_) => vec![variant(0)],
+            Ty::Adt(id) => (0..self.unit.adts[id.0].variants.len()).map(variant).collect(),
+            Ty::Array(element, len) => vec![length(element, (longest.0 + longest.1 + 1).min(*len as usize))],
+            Ty::Slice(element) => (0..=longest.0 + longest.1 + 1).map(|len| length(element, len)).collect(),
+            Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Exact => {
+                self.integers(ty, heads).into_iter().map(|value| (Case::Integer(value), Vec::new())).collect()
+            }
+            _ => vec![(Case::Other, Vec::new())],
+        }
+    }
+
+    /// One value from each run between the ends of the heads.
+    fn integers(&self, ty: &Ty, heads: &[(&Pattern, Row)]) -> Vec<BigInt> {
+        let range = if *ty == Ty::Bool { Some((0.into(), 1.into())) } else { ty.range() };
+        let ends = heads.iter().flat_map(|(head, _)| match head {
+            Pattern::Equal(value) => [Some(value), None],
+            Pattern::Range { low, high, .. } => [low.as_ref(), high.as_ref()],
+            _ => [None, None],
+        });
+        let ends = ends.flatten().filter_map(|end| self.integer(end));
+        let mut values: Vec<BigInt> = ends.flat_map(|end| [&end - 1, &end + 1, end]).chain([BigInt::ZERO]).collect();
+        values.retain(|value| range.as_ref().is_none_or(|(min, max)| min <= value && value <= max));
+        values.sort();
+        values.dedup();
+        values
+    }
+
+    fn integer(&self, expr: &ir::Expr) -> Option<BigInt> {
+        match ir::eval::constant(self.unit, expr)? {
+            Value::Int(value) => Some(value),
+            Value::Bool(value) => Some(u8::from(value).into()),
+            _ => None,
+        }
+    }
+
+    /// The patterns for the `count` parts of a case, if the head matches it.
+    fn open<'p>(&self, head: &'p Pattern, case: &Case, count: usize) -> Option<Row<'p>> {
+        let mut parts = vec![&WILD; count];
+        match (head, case) {
+            (Pattern::Wild, _) => {}
+            (Pattern::Deref(inner), Case::Pointee) => parts[0] = inner,
+            (Pattern::Record(own, fields), Case::Variant(index)) if own == index => {
+                fields.iter().for_each(|(index, field)| parts[*index] = field);
+            }
+            (Pattern::Slice { front, rest, back }, Case::Length) => {
+                let spare =
+                    count.checked_sub(front.len() + back.len()).filter(|spare| *spare == 0 || rest.is_some())?;
+                parts = front.iter().chain(std::iter::repeat_n(&WILD, spare)).chain(back).collect();
+            }
+            (Pattern::Equal(own), Case::Integer(value)) if self.integer(own)? == *value => {}
+            (Pattern::Range { low, high, inclusive }, Case::Integer(value)) => {
+                let above = low.as_ref().map_or(Some(true), |low| Some(self.integer(low)? <= *value))?;
+                let below = high
+                    .as_ref()
+                    .map_or(Some(true), |high| Some(*value < self.integer(high)? + u8::from(*inclusive)))?;
+                return (above && below).then_some(parts);
+            }
+            _ => return None,
+        }
+        Some(parts)
+    }
+}
+
+enum Case {
+    Pointee,
+    Variant(usize),
+    Length,
+    Integer(BigInt),
+    /// What only a wildcard matches.
+    Other,
+}
+
+/// Adds a row for each alternative of its head, with bindings taken off.
+fn flatten<'p>(head: &'p Pattern, rest: &Row<'p>, heads: &mut Vec<(&'p Pattern, Row<'p>)>) {
+    match head {
+        Pattern::Or(cases) => cases.iter().for_each(|case| flatten(case, rest, heads)),
+        Pattern::Bind { inner, .. } => flatten(inner.as_deref().unwrap_or(&WILD), rest, heads),
+        _ => heads.push((head, rest.clone())),
+    }
+}
