@@ -1,18 +1,19 @@
 //! Diagnostics as tokens, for rustc to show at the user's own source.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
-use std::collections::BTreeMap;
-use stipula_ir::{Diagnostic, Pos, Unit};
+use stipula_frontend::{Input, SpanMap};
+use stipula_ir::{Diagnostic, Unit};
 
-/// `source` is all the tokens of the unit. What has no place among them is shown at `fallback`.
-pub fn render(diagnostics: &[Diagnostic], unit: &Unit, source: TokenStream, fallback: Span) -> TokenStream {
-    let mut spans = Spans::default();
-    if !diagnostics.is_empty() {
-        spans.add(source);
+/// What has no place among the unit's tokens is shown at its start.
+pub fn render(diagnostics: &[Diagnostic], unit: &Unit, input: &Input) -> TokenStream {
+    if diagnostics.is_empty() {
+        return TokenStream::new();
     }
+    let spans = SpanMap::new(input);
+    let fallback = input.tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
     let render = |diagnostic: &Diagnostic| {
-        let (first, last) = spans.of(diagnostic.pos).unwrap_or((fallback, fallback));
+        let (first, last) = spans.find(diagnostic.pos).unwrap_or((fallback, fallback));
         let text = text(diagnostic, unit);
         if diagnostic.is_error() { error(&text, first, last) } else { warning(&text, first) }
     };
@@ -48,37 +49,4 @@ fn text(diagnostic: &Diagnostic, unit: &Unit) -> String {
     lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     lines.join("\n")
-}
-
-/// Each token and bracket, by where it starts.
-#[derive(Default)]
-struct Spans(BTreeMap<(u32, u32), Span>);
-
-impl Spans {
-    fn add(&mut self, tokens: TokenStream) {
-        let mut pending = vec![tokens];
-        while let Some(tokens) = pending.pop() {
-            for token in tokens {
-                match token {
-                    TokenTree::Group(group) => {
-                        self.insert(group.span_open());
-                        self.insert(group.span_close());
-                        pending.push(group.stream());
-                    }
-                    token => self.insert(token.span()),
-                }
-            }
-        }
-    }
-
-    fn insert(&mut self, span: Span) {
-        let start = span.start();
-        self.0.insert((start.line as u32, start.column as u32 + 1), span);
-    }
-
-    fn of(&self, pos: Pos) -> Option<(Span, Span)> {
-        let (_, first) = self.0.range(..=pos.start()).next_back().filter(|_| pos.file == 0)?;
-        let last = self.0.range(..pos.end()).next_back().filter(|(start, _)| **start >= pos.start());
-        Some((*first, last.map_or(*first, |(_, last)| *last)))
-    }
 }

@@ -3,14 +3,14 @@
 use crate::facts::Facts;
 use crate::folders;
 use crate::rustc::{self, Compilation};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use stipula_bridge::link::Parcel;
 use stipula_bridge::{Linkage, diagnostics};
 use stipula_driver::discharge::solver::Solvers;
-use stipula_driver::frontend::{self, Form, Import};
+use stipula_driver::frontend::{self, Import};
 use stipula_driver::transpiler::build;
 use stipula_driver::{Environment, Options, announce, environment, files};
 use stipula_ir::{Diagnostic, Pos};
@@ -38,10 +38,7 @@ pub fn build(facts: &Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bo
     }
     build.diagnostics.append(&mut front.diagnostics);
 
-    let arguments = if let Form::Attribute(arguments) = &parcel.input.form { Some(arguments) } else { None };
-    let source = &parcel.input.tokens;
-    let start = source.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
-    let messages = diagnostics::render(&build.diagnostics, &front.unit, quote!(#arguments #source), start);
+    let messages = diagnostics::render(&build.diagnostics, &front.unit, &parcel.input);
     let mut items = match build.diagnostics.iter().any(Diagnostic::is_error) {
         true => stipula_bridge::without_wrappers(front.rust),
         false => stipula_bridge::with_wrappers(front, &build.linkage),
