@@ -52,4 +52,16 @@ impl Source {
         }
         text
     }
+
+    /// The line of the `}` or `;` that ends the function whose name is at `name`.
+    pub fn last_line(&self, name: Pos) -> u32 {
+        let first = self.tokens.partition_point(|(at, _)| at.start() < name.start());
+        let mut depth = 0;
+        let last = self.tokens[first..].iter().find(|(_, token)| {
+            depth += i32::from(matches!(token.as_str(), "(" | "[" | "{"));
+            depth -= i32::from(matches!(token.as_str(), ")" | "]" | "}"));
+            depth <= 0 && matches!(token.as_str(), "}" | ";")
+        });
+        last.map_or(name.line, |(at, _)| at.line)
+    }
 }

@@ -91,34 +91,39 @@ impl Obligation<'_> {
 
     /// What to do about it.
     pub fn advice(&self, open: &Open) -> String {
-        let text = &self.info.text;
-        match (&open.suggestion, &open.cause) {
-            (Some(clause), _) => {
-                format!("it is proven with `#[requires({clause})]` on `{}`", self.unit.function_name(self.function))
+        let name = || self.unit.function_name(self.function);
+        let suggestion =
+            open.suggestion.as_ref().map(|it| format!("it is proven with `#[requires({it})]` on `{}`", name()));
+        let general = match (self.obstacle(&open.cause).filter(|_| open.counterexample.is_none()), suggestion) {
+            (Some(obstacle), Some(suggestion)) => return format!("{obstacle}; or {suggestion}"),
+            (Some(only), None) | (None, Some(only)) => return only,
+            _ if open.counterexample.is_none() => {
+                "no failing input was found, but it does not follow from what is known there; state what is missing in a \
+                 `requires`, a loop's `invariant` or a callee's `ensures`"
             }
-            _ if open.counterexample.is_some() && self.is_written() => {
-                "correct the code or the clause, or rule out these values with a `requires`".into()
-            }
-            _ if open.counterexample.is_some() => {
-                "test for these values first, or rule them out with a `requires`".into()
-            }
-            (_, Cause::SolverOff) => "the solver is off; turn it on with `--prove`, or unset STIPULA_PROVE".into(),
-            (_, Cause::SolverMissing) => format!("it needs a solver; {}", Self::GET_A_SOLVER),
-            (_, Cause::SolverFailed(why)) => format!("the solver failed ({why}); {}", Self::GET_A_SOLVER),
-            (_, Cause::OutOfBudget) => format!(
-                "the solver timed out on `{text}`; split it into smaller clauses or steps with `claim!`, or raise the \
-                 budget with `--prove-budget` or STIPULA_PROVE_BUDGET"
+            _ if self.is_written() => "correct the code or the clause, or rule out these values with a `requires`",
+            _ => "test for these values first, or rule them out with a `requires`",
+        };
+        general.into()
+    }
+
+    /// What kept the prover from giving an answer, and the way around it.
+    fn obstacle(&self, cause: &Cause) -> Option<String> {
+        Some(match cause {
+            Cause::Boundary | Cause::NotImplied => return None,
+            Cause::SolverOff => "the solver is off; turn it on with `--prove`, or unset STIPULA_PROVE".into(),
+            Cause::SolverMissing => format!("it needs a solver; {}", Self::GET_A_SOLVER),
+            Cause::SolverFailed(why) => format!("the solver failed ({why}); {}", Self::GET_A_SOLVER),
+            Cause::OutOfBudget => format!(
+                "the solver timed out on `{}`; split it into smaller clauses or steps with `claim!`, or raise the budget \
+                 with `--prove-budget` or STIPULA_PROVE_BUDGET",
+                self.info.text
             ),
-            (_, Cause::UnknownTarget(pointer)) => format!(
+            Cause::UnknownTarget(pointer) => format!(
                 "the target of `{pointer}` is not known, so the callee checks its own `requires` on entry; call the \
                  function by name to have them proven"
             ),
-            (_, Cause::Boundary | Cause::NotImplied) => {
-                "no failing input was found, but it does not follow from what is \
-                 known there; state what is missing in a `requires`, a loop's `invariant` or a callee's `ensures`"
-                    .into()
-            }
-        }
+        })
     }
 
     /// The `reason` of the report.

@@ -96,7 +96,9 @@ impl Analysis<'_> {
     fn call_breach(&self, caller: FnId, pos: Pos, target: Target, promise: Promise) -> Option<Breach> {
         let Some(id) = target.function() else {
             let help = "call a function of the unit by name, or make this function private and hand it one";
-            return Some(Breach::unproven(pos, "this call may run any function from outside the unit", help));
+            // Such a call is also an unproven obligation, which already breaks `NeverPanics`.
+            let breach = Breach::unproven(pos, "this call may run any function from outside the unit", help);
+            return (promise != Promise::NeverPanics).then_some(breach);
         };
         let (callee, name) = (self.function(id), || self.unit.function_name(id));
         match (&callee.body, promise) {

@@ -78,8 +78,7 @@ impl Reporter<'_> {
 
     fn facts(&self, id: FnId, traits: &BTreeSet<Trait>) -> Value {
         let function = self.analysis.function(id);
-        let mut last_line = function.pos.line;
-        function.visit(&mut |stmt| last_line = last_line.max(stmt.pos.end_line));
+        let last_line = self.analysis.unit.sources[function.pos.file as usize].last_line(function.pos);
         let names = |select: fn(&Trait) -> Option<FnId>| -> Value {
             traits.iter().filter_map(select).map(|id| self.name(id)).collect::<BTreeSet<_>>().into_iter().collect()
         };

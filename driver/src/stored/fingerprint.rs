@@ -7,7 +7,7 @@
 use super::encode::Encoder;
 use crate::digest::sha256;
 use std::collections::BTreeSet;
-use stipula_ir::{Access, FnId, Unit, components};
+use stipula_ir::{Access, Body, FnId, Function, Unit, components};
 
 /// One for each function.
 pub fn fingerprints(unit: &Unit) -> Vec<String> {
@@ -16,11 +16,15 @@ pub fn fingerprints(unit: &Unit) -> Vec<String> {
     let with_callees = close(&own, &references);
     let mut callers = vec![Vec::new(); own.len()];
     for caller in unit.function_ids().filter(|id| !unit.functions[id.0].annotations.compile_time) {
-        let internal = references[caller.0].iter().filter(|id| unit.functions[id.0].access == Access::Internal);
+        let internal = references[caller.0].iter().filter(|id| is_internal_code(&unit.functions[id.0]));
         internal.for_each(|callee| callers[callee.0].push(caller));
     }
     callers.iter_mut().for_each(|callers| callers.sort_by_key(|id| &with_callees[id.0]));
     close(&with_callees, &callers)
+}
+
+fn is_internal_code(function: &Function) -> bool {
+    function.access == Access::Internal && matches!(function.body, Body::Code(_))
 }
 
 /// Hashes into each node's hash those of all the nodes that it reaches, in time linear in the graph.

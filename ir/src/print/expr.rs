@@ -89,6 +89,8 @@ impl Printer<'_> {
             ExprKind::And(a, b) => self.infix(a, "&&", b, Binding::And),
             ExprKind::Or(a, b) => self.infix(a, "||", b, Binding::Or),
             ExprKind::Fits(a, ty) => (format!("{} fits {ty}", self.at_least(Binding::BitOr, a)), Binding::Compare),
+            // A clause gives an `int` to a machine type without saying so.
+            ExprKind::Cast(Overflow::Never, a) if a.ty == Ty::Exact && expr.ty.is_integer() => self.text(a),
             ExprKind::Cast(overflow, a) if *overflow != Overflow::Saturate || !a.ty.is_integer() => {
                 (format!("{} as {}", self.at_least(Binding::Cast, a), self.unit.type_name(&expr.ty)), Binding::Cast)
             }
