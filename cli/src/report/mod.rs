@@ -159,13 +159,14 @@ impl Obligation {
         format!("{words}{}", if self.locked { " (from a lock)" } else { "" })
     }
 
-    /// All else that there is to tell, each with a word for what it is. The reason may hold some of it already.
+    /// All else that there is to tell, each with a word for what it is. A counterexample is its own reason.
     pub fn advice(&self) -> Vec<(&'static str, String)> {
-        let reason = self.reason.as_deref().unwrap_or_default();
-        let mut advice: Vec<_> = self.reason.iter().map(|reason| ("reason", reason.clone())).collect();
-        if let Some(Counterexample { function, text }) = &self.counterexample {
-            advice.push(("counterexample", format!("{function}({text})")));
-        }
+        let (kind, reason) = match (&self.counterexample, &self.reason) {
+            (Some(Counterexample { function, text }), _) => ("counterexample", format!("{function}({text})")),
+            (None, Some(reason)) => ("reason", reason.clone()),
+            (None, None) => return Vec::new(),
+        };
+        let mut advice = vec![(kind, reason.clone())];
         let hints = self.hints.iter().filter(|hint| !reason.contains(&hint.text));
         advice.extend(hints.map(|hint| ("hint", format!("{} (line {})", hint.text, hint.place.line))));
         advice.extend(self.suggestion.iter().map(|clause| ("suggestion", format!("#[requires({clause})]"))));
@@ -216,7 +217,7 @@ pub fn function_ids(unit: &stipula_ir::Unit) -> BTreeMap<String, FnId> {
         let function = &unit.functions[id.0];
         function.access != Access::Twin && function.pos.file == 0 && !function.annotations.compile_time
     };
-    unit.function_ids().filter(is_own).map(|id| (unit.path_name(&unit.functions[id.0].path), id)).collect()
+    unit.function_ids().filter(is_own).map(|id| (unit.function_name(id), id)).collect()
 }
 
 fn by_function<'a, T>(
