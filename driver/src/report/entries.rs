@@ -90,7 +90,9 @@ impl Reporter<'_> {
             }
             self.entry(id, info.pos, entry)
         };
-        self.analysis.obligations(id).iter().map(entry).collect()
+        let mut obligations = self.analysis.obligations(id);
+        obligations.sort_by_key(|it| !matches!(it.info.kind, CheckKind::Requires | CheckKind::Ensures));
+        obligations.iter().map(entry).collect()
     }
 
     fn proven(&self, entry: &mut Value, id: FnId, tier: Tier) {

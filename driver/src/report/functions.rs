@@ -25,7 +25,8 @@ impl Reporter<'_> {
     fn traits(&self, id: FnId) -> Vec<Trait> {
         let (analysis, function) = (self.analysis, self.analysis.function(id));
         match (&function.body, &function.annotations.caps) {
-            (Body::Foreign(_), _) => return vec![Trait::Foreign(id)],
+            (Body::Foreign(_), _) if function.ensures.is_empty() => return vec![Trait::Foreign(id)],
+            (Body::Foreign(_), _) => return vec![Trait::Foreign(id), Trait::Breaks(Promise::NeverPanics)],
             (Body::Imported { .. }, caps) => {
                 let foreign = caps.iter().flat_map(|(_, allowed)| allowed).map(|id| Trait::Foreign(*id));
                 return foreign.chain([Trait::Imported(id)]).collect();

@@ -54,10 +54,21 @@ pub fn text(report: &Value) -> String {
     let (lists, totals): (Vec<_>, Vec<_>) = report.as_object().into_iter().flatten().partition(|(_, v)| v.is_array());
     let member = |(name, value): (&String, &Value)| match value.as_array() {
         Some(entries) if !entries.is_empty() => {
-            let lines: Vec<String> = entries.iter().map(Value::to_string).collect();
+            let lines: Vec<String> = entries.iter().map(line).collect();
             format!("  {}: [\n    {}\n  ]", json!(name), lines.join(",\n    "))
         }
         _ => format!("  {}: {value}", json!(name)),
     };
     format!("{{\n{}\n}}\n", totals.into_iter().chain(lists).map(member).collect::<Vec<_>>().join(",\n"))
+}
+
+/// An entry, with the fields that a reader looks for first at its start, and its position at its end.
+fn line(entry: &Value) -> String {
+    const FIRST: [&str; 8] = ["name", "function", "clause", "index", "status", "tier", "text", "reason"];
+    const LAST: [&str; 6] = ["unit", "file", "line", "column", "end_line", "end_column"];
+    let Some(fields) = entry.as_object() else { return entry.to_string() };
+    let others = fields.keys().map(String::as_str).filter(|name| !FIRST.contains(name) && !LAST.contains(name));
+    let names = FIRST.into_iter().chain(others).chain(LAST);
+    let members: Vec<_> = names.filter_map(|name| Some(format!("{}:{}", json!(name), fields.get(name)?))).collect();
+    format!("{{{}}}", members.join(","))
 }
