@@ -13,11 +13,12 @@ fn main() {
     watch_for_solver(Path::new(&out_dir));
 
     let facts = [out_dir.clone(), fact("TARGET"), fact("HOST"), fact("CARGO_CFG_TARGET_POINTER_WIDTH")];
+    let facts = facts.map(|fact| format!("{fact:?}")).join(" ");
     // `CARGO_CFG_PANIC` ignores the profile, so rustc makes this choice.
     let definition = |condition: &str, panic: &str| {
         format!(
             "#[cfg({condition})] #[doc(hidden)] #[macro_export]
-             macro_rules! __unit {{ ($($rest:tt)*) => {{ $crate::__expand! {{ [$crate] {facts:?} {panic} $($rest)* }} }}; }}\n"
+             macro_rules! __unit {{ ($($rest:tt)*) => {{ $crate::__expand! {{ [$crate] [{facts}] {panic:?} $($rest)* }} }}; }}\n"
         )
     };
     let text = definition("panic = \"unwind\"", "unwind") + &definition("not(panic = \"unwind\")", "abort");

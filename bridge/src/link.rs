@@ -5,13 +5,13 @@
 //! expanded when they come back. The hidden module also re-exports those of the unit's own imports, as the paths that it
 //! wrote for them may mean nothing elsewhere. It exists before any import is asked for, so units can use each other.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree, token_stream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::BTreeMap;
+use std::iter;
 use stipula_frontend::{Form, Import, Input};
-use syn::parse::{Parse, ParseStream};
+use syn::LitStr;
 use syn::spanned::Spanned;
-use syn::{Attribute, LitStr, Token, Visibility, braced, bracketed, parenthesized};
 
 /// rustc names this in its error when a module is no unit.
 const HIDDEN: &str = "__only_a_stipula_contracts_module_can_be_used_here";
@@ -37,24 +37,41 @@ impl ToTokens for Parcel {
     }
 }
 
-impl Parse for Parcel {
-    fn parse(stream: ParseStream) -> syn::Result<Parcel> {
-        let (hash, file) = (stream.parse::<LitStr>()?.value(), stream.parse::<LitStr>()?.value());
-        let paths;
-        bracketed!(paths in stream);
-        let mut uses = Vec::new();
-        while !paths.is_empty() {
-            uses.push(paths.parse::<LitStr>()?.value().split(' ').map(str::to_owned).collect());
-        }
-        let (form, tokens) = parse_source(stream)?;
-        Ok(Parcel { hash, input: Input { form, tokens, file }, uses })
+impl Parcel {
+    fn read(mut reader: Reader) -> Option<Parcel> {
+        let (hash, file, mut paths) = (reader.text()?, reader.text()?, Reader::new(reader.group()?));
+        let uses = iter::from_fn(|| paths.text()).map(|path| path.split(' ').map(str::to_owned).collect()).collect();
+        let (form, tokens) = reader.source()?;
+        Some(Parcel { hash, input: Input { form, tokens, file }, uses })
     }
 }
 
-/// `attribute(arguments) { items }` or `block() { items }`.
-pub fn parse_source(stream: ParseStream) -> syn::Result<(Form, TokenStream)> {
-    let (form, arguments, items) = (stream.parse::<Ident>()?, stream.parse::<Group>()?, stream.parse::<Group>()?);
-    Ok((if form == "block" { Form::Block } else { Form::Attribute(arguments.stream()) }, items.stream()))
+/// Takes apart what our macros pass to each other. Unlike `syn`, it does not descend into a unit, whose depth nothing
+/// has checked yet.
+pub struct Reader(token_stream::IntoIter);
+
+impl Reader {
+    pub fn new(tokens: TokenStream) -> Reader {
+        Reader(tokens.into_iter())
+    }
+
+    pub fn word(&mut self) -> Option<String> {
+        Some(self.0.next()?.to_string())
+    }
+
+    pub fn text(&mut self) -> Option<String> {
+        syn::parse2::<LitStr>(self.0.next()?.into()).ok().map(|literal| literal.value())
+    }
+
+    pub fn group(&mut self) -> Option<TokenStream> {
+        if let TokenTree::Group(group) = self.0.next()? { Some(group.stream()) } else { None }
+    }
+
+    /// `attribute(arguments) { items }` or `block() { items }`.
+    pub fn source(&mut self) -> Option<(Form, TokenStream)> {
+        let (form, arguments, items) = (self.word()?, self.group()?, self.group()?);
+        Some((if form == "block" { Form::Block } else { Form::Attribute(arguments) }, items))
+    }
 }
 
 pub fn path_segments(path: &syn::Path) -> Vec<String> {
@@ -64,35 +81,44 @@ pub fn path_segments(path: &syn::Path) -> Vec<String> {
 /// A module without its items.
 pub struct Shell {
     head: TokenStream,
-    inner: Vec<Attribute>,
+    inner: TokenStream,
 }
 
 impl Shell {
     /// `None` unless the unit is an inline module.
     pub fn of(input: &Input) -> Option<Shell> {
-        let parse = |stream: ParseStream| {
-            let (mut outer, vis) = (stream.call(Attribute::parse_outer)?, stream.parse::<Visibility>()?);
-            let (keyword, name) = (stream.parse::<Token![mod]>()?, stream.parse::<Ident>()?);
-            let items;
-            braced!(items in stream);
-            let mut inner = items.call(Attribute::parse_inner)?;
-            items.parse::<TokenStream>()?;
-            outer.retain(|attr| !is_annotation(attr));
-            inner.retain(|attr| !is_annotation(attr));
-            Ok(Shell { head: quote!(#(#outer)* #vis #keyword #name), inner })
-        };
         let Form::Attribute(_) = input.form else { return None };
-        syn::parse::Parser::parse2(parse, input.tokens.clone()).ok()
+        let mut tokens: Vec<TokenTree> = input.tokens.clone().into_iter().collect();
+        let Some(TokenTree::Group(body)) = tokens.pop() else { return None };
+        if !matches!(&tokens[..], [.., TokenTree::Ident(keyword), TokenTree::Ident(_)] if keyword == "mod") {
+            return None;
+        }
+        let items: Vec<TokenTree> = body.stream().into_iter().collect();
+        let is_mark = |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(mark) if mark.as_char() == wanted);
+        let inner = items.chunks_exact(3).take_while(|attr| is_mark(&attr[0], '#') && is_mark(&attr[1], '!'));
+
+        let mut head = TokenStream::new();
+        let mut rest = &tokens[..];
+        while let [pound, attr, after @ ..] = rest
+            && is_mark(pound, '#')
+        {
+            head.extend((!is_annotation(attr)).then(|| quote!(#pound #attr)));
+            rest = after;
+        }
+        head.extend(rest.iter().cloned());
+        Some(Shell { head, inner: inner.filter(|attr| !is_annotation(&attr[2])).flatten().cloned().collect() })
     }
 
     pub fn around(&self, items: TokenStream) -> TokenStream {
         let Shell { head, inner } = self;
-        quote!(#head { #(#inner)* #items })
+        quote!(#head { #inner #items })
     }
 }
 
-fn is_annotation(attr: &Attribute) -> bool {
-    ["contracts", "panics", "mem", "caps", "terminates"].iter().any(|name| attr.path().is_ident(name))
+/// Whether the brackets of an attribute hold one of ours, which rustc does not know.
+fn is_annotation(brackets: &TokenTree) -> bool {
+    let TokenTree::Group(brackets) = brackets else { return false };
+    Reader::new(brackets.stream()).word().is_some_and(|name| stipula_frontend::is_our_attribute(&name))
 }
 
 /// The items that let other units use this one. `paths` are those of its own imports.
@@ -152,20 +178,6 @@ pub struct Search {
     answers: Vec<Parcel>,
 }
 
-impl Parse for Search {
-    fn parse(stream: ParseStream) -> syn::Result<Search> {
-        let mut parcels = Vec::new();
-        while !stream.is_empty() {
-            let parcel;
-            parenthesized!(parcel in stream);
-            parcels.push(parcel.parse()?);
-        }
-        let mut parcels = parcels.into_iter();
-        let root = parcels.next().ok_or_else(|| stream.error("expected a unit"))?;
-        Ok(Search { root, answers: parcels.collect() })
-    }
-}
-
 pub enum Progress {
     Done(Vec<Import>),
     /// For each unit to ask next, the imports that lead to it.
@@ -175,6 +187,11 @@ pub enum Progress {
 impl Search {
     pub fn new(root: Parcel) -> Search {
         Search { root, answers: Vec::new() }
+    }
+
+    pub fn read(mut reader: Reader) -> Option<Search> {
+        let mut parcels = iter::from_fn(|| Parcel::read(Reader::new(reader.group()?)));
+        Some(Search { root: parcels.next()?, answers: parcels.collect() })
     }
 
     pub fn progress(&self) -> Progress {

@@ -9,6 +9,7 @@ mod sources;
 mod syntax;
 pub mod typed;
 
+pub use syntax::attributes::is_our_attribute;
 pub use syntax::find::units_in;
 pub use syntax::position::SpanMap;
 

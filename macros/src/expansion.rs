@@ -3,14 +3,13 @@
 use crate::facts::Facts;
 use crate::rustc::{self, Compilation};
 use crate::unit;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use stipula_bridge::link::{self, Parcel, Progress, Search, Shell};
+use stipula_bridge::link::{self, Parcel, Progress, Reader, Search, Shell};
 use stipula_driver::frontend::{self, Form, Input};
 use stipula_driver::transpiler::build;
-use syn::parse::{ParseStream, Parser};
 
 pub fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let stipula = crate_path(&arguments).unwrap_or_else(|| quote!(::stipula));
@@ -28,17 +27,16 @@ fn crate_path(arguments: &TokenStream) -> Option<TokenStream> {
     syn::parse2::<syn::Path>(path.iter().cloned().collect()).ok().map(|path| path.to_token_stream())
 }
 
-pub fn expand(input: TokenStream) -> TokenStream {
-    let step = |stream: ParseStream| {
-        let facts: Facts = stream.parse()?;
-        if stream.parse::<Ident>()? == "unit" {
-            let (form, tokens) = link::parse_source(stream)?;
-            Ok(begin(&facts, form, tokens))
-        } else {
-            Ok(resume(&facts, &stream.parse()?))
-        }
-    };
-    step.parse2(input).unwrap_or_else(syn::Error::into_compile_error)
+/// `None` if the input is not from one of our macros.
+pub fn expand(input: TokenStream) -> Option<TokenStream> {
+    let mut reader = Reader::new(input);
+    let facts = Facts::read(&mut reader)?;
+    if reader.word()? == "unit" {
+        let (form, tokens) = reader.source()?;
+        Some(begin(&facts, form, tokens))
+    } else {
+        Some(resume(&facts, &Search::read(reader)?))
+    }
 }
 
 fn begin(facts: &Facts, form: Form, tokens: TokenStream) -> TokenStream {

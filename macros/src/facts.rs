@@ -1,11 +1,9 @@
 //! What `stipula`'s build script found out, as its macro passes it on.
 
-use proc_macro2::{Group, Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::path::{Path, PathBuf};
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{LitStr, Token};
+use stipula_bridge::link::Reader;
 
 pub struct Facts {
     /// The path of the `stipula` crate.
@@ -20,24 +18,6 @@ pub struct Facts {
     written: TokenStream,
 }
 
-impl Parse for Facts {
-    fn parse(stream: ParseStream) -> syn::Result<Facts> {
-        let (stipula, list, panic) = (stream.parse::<Group>()?, stream.parse::<Group>()?, stream.parse::<Ident>()?);
-        let texts = Punctuated::<LitStr, Token![,]>::parse_terminated.parse2(list.stream())?;
-        let texts: Vec<String> = texts.iter().map(LitStr::value).collect();
-        let [libraries, target, host, bits] = texts.try_into().map_err(|_| stream.error("expected four facts"))?;
-        Ok(Facts {
-            stipula: stipula.stream(),
-            libraries: libraries.into(),
-            target,
-            host,
-            pointer_bits: bits.parse().map_err(|error| stream.error(error))?,
-            unwinds: panic == "unwind",
-            written: quote!(#stipula #list #panic),
-        })
-    }
-}
-
 impl ToTokens for Facts {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         self.written.to_tokens(tokens);
@@ -45,6 +25,20 @@ impl ToTokens for Facts {
 }
 
 impl Facts {
+    pub fn read(reader: &mut Reader) -> Option<Facts> {
+        let (stipula, list, panic) = (reader.group()?, reader.group()?, reader.text()?);
+        let mut texts = Reader::new(list.clone());
+        Some(Facts {
+            libraries: texts.text()?.into(),
+            target: texts.text()?,
+            host: texts.text()?,
+            pointer_bits: texts.text()?.parse().ok()?,
+            unwinds: panic == "unwind",
+            written: quote!([#stipula] [#list] #panic),
+            stipula,
+        })
+    }
+
     /// As in `target/debug`, from `target/debug/build/stipula-HASH/out`.
     pub fn profile_folder(&self) -> &Path {
         self.libraries.ancestors().nth(3).unwrap_or(&self.libraries)

@@ -30,11 +30,14 @@ pub fn contracts(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
-    let expanded = panic::catch_unwind(AssertUnwindSafe(|| expansion::expand(input.into())));
-    let output = expanded.unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        let message = format!("internal error in Stipula, please report it: {}", text.unwrap_or("no details"));
-        diagnostics::error(&message, Span::call_site(), Span::call_site())
-    });
-    output.into()
+    let problem = match panic::catch_unwind(AssertUnwindSafe(|| expansion::expand(input.into()))) {
+        Ok(Some(output)) => return output.into(),
+        Ok(None) => "its macros do not understand each other".to_owned(),
+        Err(panic) => match panic.downcast::<String>() {
+            Ok(text) => *text,
+            Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or_default().to_owned(),
+        },
+    };
+    let message = format!("internal error in Stipula, please report it: {problem}");
+    diagnostics::error(&message, Span::call_site(), Span::call_site()).into()
 }

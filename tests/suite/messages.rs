@@ -106,3 +106,10 @@ fn a_callback_cannot_return_a_borrow_of_a_converted_argument() {
                 fn main() { m::f(|pair| &pair.1); }";
     one_error("callback", text, 3, "cannot be passed");
 }
+
+#[test]
+fn deep_nesting_is_refused_and_overflows_no_stack() {
+    let (open, close) = ("(".repeat(5000), ")".repeat(5000));
+    let text = format!("stipula::block! {{ fn f() -> u8 {{ {open}1{close} }} }} fn main() {{}}");
+    one_error("deep", &text, 1, "limit");
+}

@@ -10,8 +10,11 @@ pub const CLAUSES: [&str; 5] = ["requires", "ensures", "invariant", "decreases",
 pub const ANNOTATIONS: [&str; 7] = ["spec", "panics", "mem", "caps", "terminates", "unchecked_entry", "instances"];
 
 pub fn is_ours(attribute: &Attribute) -> bool {
-    let name = attribute.path().get_ident().map(super::name).unwrap_or_default();
-    CLAUSES.contains(&name.as_str()) || ANNOTATIONS.contains(&name.as_str())
+    attribute.path().get_ident().is_some_and(|name| is_our_attribute(&super::name(name)))
+}
+
+pub fn is_our_attribute(name: &str) -> bool {
+    CLAUSES.contains(&name) || ANNOTATIONS.contains(&name)
 }
 
 pub fn named<'a>(attributes: &'a [Attribute], name: &'a str) -> impl Iterator<Item = &'a Attribute> {
