@@ -89,7 +89,8 @@ impl<'a> Workspace<'a> {
                 None => cargo.env_remove(name),
             };
         }
-        cargo.env(announce::VARIABLE, "1");
+        // Announcements hold absolute paths. With this value, a workspace that has moved is checked again.
+        cargo.env(announce::VARIABLE, &self.metadata.workspace_root);
         cargo
     }
 
