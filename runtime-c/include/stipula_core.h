@@ -13,26 +13,31 @@ STP_STATIC_ASSERT((int8_t)200 == -56 && (int32_t)0xFFFFFFFF == -1, conversion_to
 STP_STATIC_ASSERT(-5 >> 1 == -3 && INT64_C(-5) >> 1 == -3, signed_right_shift_must_round_down);
 STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide_as_size_t);
 
-/* Define STP_PLAIN_C to use no built-in and no attribute. */
+/* Define STP_PLAIN_C to use the plain C that stands beside each extension. */
 #if !defined(STP_PLAIN_C) && (defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 5))
 #define STP_GNU 1
 #else
 #define STP_GNU 0
 #endif
 
-#if STP_GNU
-#define STP_INLINE static inline __attribute__((__unused__))
+#if defined(__GNUC__)
+#define STP_UNUSED __attribute__((__unused__))
+#define STP_COLD_EXIT __attribute__((__noreturn__, __cold__, __noinline__))
 #define STP_ALWAYS_INLINE inline __attribute__((__always_inline__))
 #define STP_NEVER_INLINE __attribute__((__noinline__))
-#define STP_COLD_EXIT static __attribute__((__noreturn__, __cold__, __noinline__, __unused__))
+#else
+#define STP_UNUSED
+#define STP_COLD_EXIT
+#define STP_ALWAYS_INLINE inline
+#define STP_NEVER_INLINE
+#endif
+#define STP_INLINE static inline STP_UNUSED
+
+#if STP_GNU
 #define STP_ALIGNOF(type) (__extension__ _Alignof(type))
 /* Frees a variable when a trap unwinds past it. On every other exit the code calls `drop` itself. */
 #define STP_OWNED(drop) __attribute__((__cleanup__(drop)))
 #else
-#define STP_INLINE static inline
-#define STP_ALWAYS_INLINE inline
-#define STP_NEVER_INLINE
-#define STP_COLD_EXIT static inline
 #define STP_ALIGNOF(type) offsetof(struct { char before; type value; }, value)
 #define STP_OWNED(drop)
 #endif
@@ -41,6 +46,11 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_WEAK __attribute__((__weak__))
 #elif defined(__TINYC__) && !defined(STP_PLAIN_C)
 #define STP_WEAK __attribute((weak))
+#endif
+
+/* The function behind a `fn` pointer. A Rust program makes it external. */
+#ifndef STP_INDIRECT
+#define STP_INDIRECT static STP_UNUSED
 #endif
 
 /* Binds a declaration to a symbol that C knows with another type, such as `strlen`. It has no plain C form. */
@@ -128,7 +138,7 @@ void stp_trap_handler(const char *message) {
 }
 #endif
 
-STP_COLD_EXIT void stp_trap(const char *message) {
+static STP_COLD_EXIT STP_UNUSED void stp_trap(const char *message) {
     stp_trap_handler(message);
     STP_HALT();
 }
@@ -143,10 +153,7 @@ STP_COLD_EXIT void stp_trap(const char *message) {
 /* ---- Memory ---- */
 
 /* Where a reference to a value of size 0, or an empty `Vec`, points. It is never read or written. */
-#if STP_GNU
-__attribute__((__unused__))
-#endif
-static stp_u128 stp_nowhere;
+static STP_UNUSED stp_u128 stp_nowhere;
 #define STP_NOWHERE ((void *)&stp_nowhere)
 
 /* As `memmove`, which a freestanding program may lack. */

@@ -19,12 +19,12 @@
 #endif
 STP_STATIC_ASSERT(sizeof(float) == 4 && sizeof(double) == 8, floats_must_have_32_and_64_bits);
 
-#if STP_GNU
+#if defined(__GNUC__)
 #define STP_INFINITY __builtin_inff()
 #define STP_NAN __builtin_nanf("")
 #else
-#define STP_INFINITY ((float)(1e300 * 1e300))
-#define STP_NAN (-(STP_INFINITY * 0.0f))
+#define STP_INFINITY (1.0f / 0.0f)
+#define STP_NAN (0.0f / 0.0f)
 #endif
 
 /* From `WHOLE` on, every value of the type is an integer. */

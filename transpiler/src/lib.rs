@@ -1,5 +1,8 @@
 //! From the IR and its verdicts to C, and the build of that C.
 //!
+//! `prepare` turns functions and their contracts into routines of plain statements, `tidy` makes those read well, `emit`
+//! translates them to the syntax tree of `c`, whose printer makes the text. `names` makes every identifier.
+//!
 //! # The boundary to Rust
 //!
 //! In memory, scalars are as in Rust, and a `char` is a `u32`. An array is its elements. A tuple or struct is a C struct
@@ -23,8 +26,17 @@
 
 pub mod abi;
 pub mod build;
+mod c;
+mod emit;
+mod exprs;
+mod interval;
+mod names;
+mod prepare;
+mod routine;
+mod tidy;
 
-use stipula_ir::{Proof, Unit};
+use std::ops::Range;
+use stipula_ir::{CheckId, FnId, Proof, Unit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -44,19 +56,25 @@ pub struct Output {
     pub glue: String,
     /// The code needs the heap, for a `Vec` or for a run-time check.
     pub allocates: bool,
+    /// For each function, the C name of its entry or else of its body, if the source has either.
+    pub names: Vec<Option<String>>,
+    /// The bytes of `source` that each C definition takes. A function may have several.
+    pub definitions: Vec<(FnId, Range<usize>)>,
 }
 
 /// The name and text of each runtime header that the generated code includes.
 pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
-    &[]
+    stipula_runtime_c::FILES
 }
 
-pub fn emit(_unit: &Unit, _proof: &Proof, _options: &Options) -> Output {
-    Output::default()
+pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
+    let mut program = prepare::prepare(unit, proof, options.audit);
+    tidy::tidy(&mut program);
+    emit::files(&program, proof, options)
 }
 
 /// For each function, the checks that remain in it and need the heap: for a copy of an `old` slice or `Vec`, or for a
 /// very wide number.
-pub fn heap_checks(unit: &Unit, _proof: &Proof) -> Vec<Vec<stipula_ir::CheckId>> {
-    vec![Vec::new(); unit.functions.len()]
+pub fn heap_checks(unit: &Unit, proof: &Proof) -> Vec<Vec<CheckId>> {
+    prepare::heap_checks(&prepare::prepare(unit, proof, false))
 }

@@ -1,0 +1,168 @@
+//! The idioms that only C has: `switch`, no `else` after a jump, and `(void)` for what nothing reads.
+
+use super::{Block, Declaration, Expr, Function, LocalId, Stmt, Type};
+use std::collections::HashSet;
+
+/// Fewer tests than this read better as `if`.
+const LEAST_CASES: usize = 3;
+
+pub fn polish(function: &mut Function) {
+    let Some(body) = &mut function.body else { return };
+    shape(body);
+    let count = function.locals.len();
+    let mut reads = count_reads(body, count);
+    // Leaving out a variable can leave the one that it was copied from unread.
+    while remove_unread(body, &|local| function.locals[local.0].optional && reads[local.0] == 0) {
+        reads = count_reads(body, count);
+    }
+    let is_unread = |local: LocalId| reads[local.0] == 0;
+    mark_unread(body, &is_unread);
+    let start = usize::from(matches!(body.first(), Some(Stmt::Line(..))));
+    let params = function.params.iter().map(|(local, _)| *local);
+    body.splice(start..start, params.filter(|local| is_unread(*local)).map(discard));
+}
+
+fn shape(block: &mut Block) {
+    let mut pending: Block = std::mem::take(block).into_iter().rev().collect();
+    while let Some(mut stmt) = pending.pop() {
+        if let Some(switch) = as_switch(&mut stmt) {
+            stmt = switch;
+        }
+        // A jump may not enter the scope of a variable that has a cleanup.
+        if let Stmt::If(_, then, otherwise) = &mut stmt
+            && then.last().is_some_and(Stmt::is_jump)
+            && !otherwise.iter().any(|stmt| matches!(stmt, Stmt::Declare(Declaration { cleanup: Some(_), .. })))
+        {
+            pending.extend(otherwise.drain(..).rev());
+        }
+        stmt.blocks_mut().into_iter().for_each(shape);
+        block.push(stmt);
+    }
+}
+
+/// Turns a chain of `if`s that compare one value with different constants into a `switch`.
+fn as_switch(stmt: &mut Stmt) -> Option<Stmt> {
+    let mut value = None;
+    let mut arms = Vec::new();
+    let mut seen = HashSet::new();
+    let mut link = std::slice::from_ref(&*stmt);
+    while let [Stmt::If(condition, _, otherwise)] = link {
+        let mut labels = Vec::new();
+        if !cases(condition, &mut value, &mut labels) {
+            break;
+        }
+        arms.push(labels);
+        link = otherwise;
+    }
+    let is_call = |expr: &Expr| matches!(expr, Expr::Call(..));
+    let value = value.filter(|value| !value.any(&is_call))?.clone();
+    let labels: Vec<&Expr> = arms.iter().flatten().collect();
+    let is_distinct = labels.iter().all(|label| matches!(label, Expr::Constant(_, value) if seen.insert(*value)));
+    if arms.len() < 2 || labels.len() + usize::from(!link.is_empty()) < LEAST_CASES || !is_distinct || breaks(stmt) {
+        return None;
+    }
+    let mut rest = vec![std::mem::replace(stmt, Stmt::Break)];
+    let mut cases = Vec::new();
+    for labels in arms {
+        let Some(Stmt::If(_, then, otherwise)) = rest.pop() else { unreachable!("each arm is an `if`") };
+        cases.push((labels, then));
+        rest = otherwise;
+    }
+    cases.push((Vec::new(), rest));
+    for (_, body) in cases.iter_mut().filter(|(_, body)| !body.last().is_some_and(Stmt::is_jump)) {
+        body.push(Stmt::Break);
+    }
+    Some(Stmt::Switch(value, cases))
+}
+
+fn cases<'a>(condition: &'a Expr, value: &mut Option<&'a Expr>, labels: &mut Vec<Expr>) -> bool {
+    match condition {
+        Expr::Binary("||", left, right) => cases(left, value, labels) && cases(right, value, labels),
+        Expr::Binary("==", left, right) if matches!(**right, Expr::Constant(..)) => {
+            labels.push((**right).clone());
+            *value.get_or_insert(left) == &**left
+        }
+        _ => false,
+    }
+}
+
+/// Whether a `break` in the statement leaves a loop around it.
+fn breaks(stmt: &mut Stmt) -> bool {
+    match stmt {
+        Stmt::Break => true,
+        Stmt::If(..) | Stmt::Block(_) => stmt.blocks_mut().into_iter().flatten().any(breaks),
+        _ => false,
+    }
+}
+
+/// The place that a statement stores to, with what it stores.
+fn store(stmt: &Stmt) -> Option<(&Expr, Option<&Expr>)> {
+    match stmt {
+        Stmt::Expr(Expr::Binary(op, place, value)) if op.ends_with('=') => Some((place, Some(value))),
+        Stmt::Expr(Expr::Postfix(_, place)) => Some((place, None)),
+        _ => None,
+    }
+}
+
+/// How often each variable is read, as compilers count for their warnings: to store in it, or in a part, is no read.
+fn count_reads(body: &mut Block, locals: usize) -> Vec<usize> {
+    fn read(expr: &Expr, reads: &mut [usize]) {
+        if let Expr::Local(local) = expr {
+            reads[local.0] += 1;
+        }
+        expr.operands().into_iter().for_each(|operand| read(operand, reads));
+    }
+    fn write(place: &Expr, reads: &mut [usize], arrays: &[bool]) {
+        match place {
+            Expr::Local(_) => {}
+            Expr::Member(base, name) if name != "ptr" => write(base, reads, arrays),
+            Expr::Index(base, index) if !matches!(**base, Expr::Local(local) if !arrays[local.0]) => {
+                write(base, reads, arrays);
+                read(index, reads);
+            }
+            _ => read(place, reads),
+        }
+    }
+    fn walk(block: &mut Block, reads: &mut [usize], arrays: &mut [bool]) {
+        for stmt in block {
+            if let Stmt::Declare(declaration) = stmt {
+                arrays[declaration.local.0] = matches!(declaration.ty, Type::Array(..));
+            }
+            match store(stmt) {
+                Some((place, value)) => {
+                    write(place, reads, arrays);
+                    value.into_iter().for_each(|value| read(value, reads));
+                }
+                None => stmt.exprs().into_iter().for_each(|expr| read(expr, reads)),
+            }
+            stmt.blocks_mut().into_iter().for_each(|block| walk(block, reads, arrays));
+        }
+    }
+    let mut reads = vec![0; locals];
+    walk(body, &mut reads, &mut vec![false; locals]);
+    reads
+}
+
+/// Returns whether there was anything to remove.
+fn remove_unread(block: &mut Block, is_unread: &dyn Fn(LocalId) -> bool) -> bool {
+    let before = block.len();
+    block.retain(|stmt| match (stmt, store(stmt)) {
+        (Stmt::Declare(Declaration { local, .. }), _) | (_, Some((Expr::Local(local), _))) => !is_unread(*local),
+        _ => true,
+    });
+    let inner = block.iter_mut().flat_map(Stmt::blocks_mut);
+    inner.fold(false, |removed, inner| remove_unread(inner, is_unread) | removed) || block.len() < before
+}
+
+fn mark_unread(block: &mut Block, is_unread: &dyn Fn(LocalId) -> bool) {
+    for mut stmt in std::mem::take(block) {
+        stmt.blocks_mut().into_iter().for_each(|inner| mark_unread(inner, is_unread));
+        let declared = if let Stmt::Declare(declaration) = &stmt { Some(declaration.local) } else { None };
+        block.push(stmt);
+        block.extend(declared.filter(|local| is_unread(*local)).map(discard));
+    }
+}
+
+fn discard(local: LocalId) -> Stmt {
+    Stmt::Expr(Expr::Local(local).cast(Type::void()))
+}

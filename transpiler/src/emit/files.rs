@@ -1,0 +1,272 @@
+//! The three files of a unit: the header, the source, and the glue that Rust callers compile in its place.
+
+use super::{Emitter, Preamble, Runtime, Wanted, docs};
+use crate::abi;
+use crate::c::{self, Item};
+use crate::names::{self, Names};
+use crate::routine::{Program, Role};
+use crate::{Options, Output};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use stipula_ir::*;
+
+/// A function's definition, with all that it refers to.
+type Definition = (c::Function, Vec<Wanted>);
+
+pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
+    let (unit, names) = (program.unit, Names::new(program));
+    let mut emitter = Emitter {
+        unit,
+        program,
+        proof,
+        options,
+        names: &names,
+        frees_numbers: program.routines.iter().any(|routine| routine.has_heap_numbers),
+        runtime: BTreeSet::new(),
+        preamble: Preamble::default(),
+        defined: HashSet::new(),
+        wanted: Vec::new(),
+    };
+    let stem = names::stem(unit);
+    let mut done = BTreeSet::new();
+    let (header, _) = c::file(&format!("{stem}.h"), emitter.header(&stem), &names);
+    let (source, spans) = c::file(&format!("{stem}.c"), emitter.source(&stem, &mut done), &names);
+    let name = |id: FnId| {
+        let routine = [program.entries[id.0], id].into_iter().find(|routine| done.contains(&Wanted::Routine(*routine)));
+        routine.map(|routine| names.routines[routine.0].clone())
+    };
+    let sources: HashMap<&String, FnId> =
+        names.routines.iter().zip(program.routines.iter().map(|routine| routine.source)).collect();
+    Output {
+        names: unit.function_ids().map(name).collect(),
+        definitions: spans.into_iter().filter_map(|(name, span)| Some((*sources.get(&name)?, span))).collect(),
+        glue: c::file(&format!("{stem}_glue.c"), emitter.glue(&stem, &mut done), &names).0,
+        allocates: emitter.runtime.contains(&Runtime::Heap),
+        stem,
+        source,
+        header,
+    }
+}
+
+fn line(text: impl Into<String>) -> Item {
+    Item::Line(text.into())
+}
+
+fn include(name: &str) -> Item {
+    line(format!("#include \"{name}\""))
+}
+
+fn for_cpp(text: &str) -> [Item; 4] {
+    [line("#ifdef __cplusplus"), line(text), line("#endif"), Item::Blank]
+}
+
+impl Emitter<'_> {
+    /// The routines that the header declares, in the order of the source.
+    fn exported(&self) -> Vec<FnId> {
+        let routines = self.program.routines.iter().enumerate();
+        let mut ids: Vec<FnId> =
+            routines.filter(|(_, routine)| self.program.is_exported(routine)).map(|(id, _)| FnId(id)).collect();
+        ids.sort_by_key(|id| {
+            (self.position(Wanted::Routine(*id)).0, self.program.routines[id.0].role == Role::Unchecked)
+        });
+        ids
+    }
+
+    fn exported_constants(&self) -> Vec<ConstId> {
+        (0..self.unit.consts.len()).map(ConstId).filter(|id| self.is_exported(&self.unit.consts[id.0])).collect()
+    }
+
+    /// Functions stand as in the source. A body comes before its entry, and that before a pointer's adapter.
+    fn position(&self, wanted: Wanted) -> (Pos, Wanted) {
+        let source = match wanted {
+            Wanted::Routine(id) => self.program.routines[id.0].source,
+            Wanted::Indirect(source) => source,
+        };
+        (self.unit.functions[source.0].pos, wanted)
+    }
+
+    fn header(&mut self, stem: &str) -> Vec<Item> {
+        let guard = format!("STP_UNIT_{stem}_H");
+        let bits = self.unit.pointer_bits;
+        let about =
+            [self.banner(), docs::lines(&self.unit.docs), docs::CALLERS_OWE.lines().map(String::from).collect()];
+        let mut items = vec![
+            Item::Comment(docs::paragraphs(about)),
+            line(format!("#ifndef {guard}")),
+            line(format!("#define {guard}")),
+        ];
+        items.extend([Item::Blank, include("stipula.h"), Item::Blank]);
+        items.extend(for_cpp("extern \"C\" {"));
+        items.extend([
+            line(format!(
+                "STP_STATIC_ASSERT(sizeof(size_t) == {}, unit_is_proven_for_{bits}_bit_targets_only);",
+                bits / 8
+            )),
+            Item::Blank,
+        ]);
+        self.exported_constants().into_iter().for_each(|id| self.declare_constant(id));
+        let mut prototypes = Vec::new();
+        for id in self.exported() {
+            let comment = Item::Comment(self.interface(&self.program.routines[id.0]));
+            prototypes.extend([comment, Item::Function(self.routine(id, false)), Item::Blank]);
+        }
+        let Preamble { types, constants, .. } = std::mem::take(&mut self.preamble);
+        // The header of another unit may define the same type.
+        for (name, definition) in types {
+            items.extend([line(format!("#ifndef STP_TYPE_{name}")), line(format!("#define STP_TYPE_{name}"))]);
+            items.extend(definition.into_iter().chain([line("#endif"), Item::Blank]));
+        }
+        items.extend(constants.into_iter().chain(prototypes).chain(for_cpp("}")).chain([line("#endif")]));
+        items
+    }
+
+    fn declare_constant(&mut self, id: ConstId) {
+        let constant = &self.unit.consts[id.0];
+        if self.is_macro(constant) {
+            self.constant(id);
+        } else {
+            let (name, ty) = (self.names.consts[id.0].clone(), self.ty(&constant.ty).constant());
+            self.add_constant(&constant.docs, Item::Global { specifiers: "extern ", name, ty, value: None });
+        }
+    }
+
+    fn runtime_includes(&self) -> Vec<Item> {
+        let name = |runtime: &Runtime| match runtime {
+            Runtime::Float => "stipula_float.h",
+            Runtime::Heap => "stipula_heap.h",
+            Runtime::I128 => "stipula_i128.h",
+            Runtime::Int => "stipula_int.h",
+        };
+        ["stipula_core.h"].into_iter().chain(self.runtime.iter().map(name)).map(include).collect()
+    }
+
+    fn source(&mut self, stem: &str, done: &mut BTreeSet<Wanted>) -> Vec<Item> {
+        self.exported_constants().into_iter().for_each(|id| _ = self.constant(id));
+        self.wanted.extend(self.exported().into_iter().map(Wanted::Routine));
+        let contents = self.contents(done);
+        let mut items = vec![Item::Comment(self.banner())];
+        items.extend(self.runtime_includes());
+        items.extend([Item::Blank, include(&format!("{stem}.h")), Item::Blank]);
+        items.extend(contents);
+        items
+    }
+
+    /// Defines all that is wanted and not yet `done`, with what that needs in turn.
+    fn contents(&mut self, done: &mut BTreeSet<Wanted>) -> Vec<Item> {
+        let mut pending = std::mem::take(&mut self.wanted);
+        let mut definitions = BTreeMap::<(Pos, Wanted), Definition>::new();
+        while let Some(wanted) = pending.pop() {
+            if done.insert(wanted) {
+                let function = self.definition(wanted);
+                pending.extend(&self.wanted);
+                definitions.insert(self.position(wanted), (function, std::mem::take(&mut self.wanted)));
+            }
+        }
+        let prototypes = self.prototypes(&definitions);
+        let Preamble { types, constants, helpers } = std::mem::take(&mut self.preamble);
+        let types = types.into_iter().flat_map(|(_, definition)| definition.into_iter().chain([Item::Blank]));
+        let mut items: Vec<Item> =
+            types.chain(prototypes).chain([Item::Blank]).chain(constants).chain(helpers).collect();
+        for ((_, wanted), (function, _)) in definitions.into_iter().filter(|(_, (function, _))| function.body.is_some())
+        {
+            items.extend([Item::Comment(self.comment(wanted)), Item::Function(function), Item::Blank]);
+        }
+        items
+    }
+
+    fn definition(&mut self, wanted: Wanted) -> c::Function {
+        match wanted {
+            Wanted::Routine(id) => {
+                self.routine(id, !matches!(self.program.routines[id.0].role, Role::Foreign | Role::Imported))
+            }
+            Wanted::Indirect(id) => self.adapter(self.names.indirect[&id].clone(), self.program.entries[id.0], true),
+        }
+    }
+
+    /// The documentation stands with the body.
+    fn comment(&self, wanted: Wanted) -> Vec<String> {
+        let Wanted::Routine(id) = wanted else { return Vec::new() };
+        let routine = &self.program.routines[id.0];
+        let is_body = routine.source == id || routine.role == Role::Spec;
+        if is_body { docs::lines(&self.unit.functions[routine.source.0].docs) } else { Vec::new() }
+    }
+
+    /// For what is defined elsewhere, or may be used before its definition.
+    fn prototypes(&self, definitions: &BTreeMap<(Pos, Wanted), Definition>) -> Vec<Item> {
+        let mut used = BTreeSet::new();
+        let mut prototypes = Vec::new();
+        for ((_, wanted), (function, references)) in definitions {
+            let is_needed = match wanted {
+                Wanted::Routine(id) if self.program.is_exported(&self.program.routines[id.0]) => false,
+                Wanted::Routine(_) => function.body.is_none() || used.contains(wanted),
+                Wanted::Indirect(_) => true,
+            };
+            if is_needed {
+                prototypes.push(Item::Function(function.prototype()));
+            }
+            used.extend(references.iter().copied());
+        }
+        prototypes
+    }
+
+    fn glue(&mut self, stem: &str, done: &mut BTreeSet<Wanted>) -> Vec<Item> {
+        let hash = &self.options.hash;
+        let pointed_to = self.unit.pointer_targets();
+        let mut adapters = Vec::new();
+        for (id, function) in self.unit.function_ids().zip(&self.unit.functions) {
+            let (entry, has_entry) = (self.program.entries[id.0], abi::has_entry(function));
+            let has_code = self.program.routines[entry.0].role != Role::Absent;
+            if has_code && (has_entry || pointed_to.contains(&id)) {
+                adapters.push(self.adapter(abi::entry_symbol(hash, id), entry, false));
+                self.wanted.extend(pointed_to.get(&id).map(|id| Wanted::Indirect(*id)));
+            }
+            if has_entry && function.annotations.unchecked_entry {
+                adapters.push(self.adapter(abi::unchecked_symbol(hash, id), id, false));
+            }
+        }
+        let contents = self.contents(done);
+        let mut items =
+            vec![Item::Comment(docs::paragraphs([self.banner(), vec!["What Rust compiles and calls.".into()]]))];
+        items.extend(
+            ["STP_CUSTOM_TRAP_HANDLER", "STP_CUSTOM_ALLOCATOR", "STP_INDIRECT"]
+                .map(|name| line(format!("#define {name}"))),
+        );
+        items.extend(self.renames().into_iter().map(|(name, symbol)| line(format!("#define {name} {symbol}"))));
+        items.extend([Item::Blank].into_iter().chain(self.runtime_includes()));
+        items.extend([include(&format!("{stem}.c")), Item::Blank]);
+        items.extend([line(format!(include_str!("glue_trap.txt"), trap = abi::trap_symbol(hash))), Item::Blank]);
+        items.extend(contents);
+        items.extend(adapters.into_iter().flat_map(|adapter| [Item::Function(adapter), Item::Blank]));
+        items
+    }
+
+    /// The symbol, in a Rust program, of each external name.
+    fn renames(&self) -> Vec<(String, String)> {
+        let own = &self.options.hash;
+        let mut linked = Vec::new();
+        for (routine, name) in self.program.routines.iter().zip(&self.names.routines) {
+            let function = &self.unit.functions[routine.source.0];
+            match (&function.body, routine.role) {
+                (Body::Imported { hash }, Role::Imported) => {
+                    linked.push((name, names::linked(self.unit, hash, &function.path)))
+                }
+                _ if !self.program.is_exported(routine) => {}
+                (_, Role::Unchecked) => {
+                    linked.push((name, names::linked(self.unit, own, &function.path) + "unchecked"))
+                }
+                _ => linked.push((name, names::linked(self.unit, own, &function.path))),
+            }
+        }
+        for id in self.exported_constants().into_iter().filter(|id| !self.is_macro(&self.unit.consts[id.0])) {
+            linked.push((&self.names.consts[id.0], names::linked(self.unit, own, &self.unit.consts[id.0].path)));
+        }
+        linked.extend(self.names.indirect.iter().map(|(id, name)| (name, abi::pointer_symbol(own, *id))));
+        // Methods of two traits can have one path.
+        let mut counts = HashMap::<String, usize>::new();
+        let mut distinct = |symbol: String| {
+            names::numbered(&symbol, *counts.entry(symbol.clone()).and_modify(|count| *count += 1).or_insert(1))
+        };
+        let hooks = [("stp_trap_handler", format!("stp_{own}_report")), ("stp_realloc", abi::realloc_symbol(own))];
+        let linked = linked.into_iter().map(|(name, symbol)| (name.clone(), distinct(symbol)));
+        hooks.into_iter().map(|(name, symbol)| (name.to_owned(), symbol)).chain(linked).collect()
+    }
+}

@@ -1,0 +1,269 @@
+//! The heap: moves, frees, and the operations on `Vec`.
+//!
+//! A move copies a value and then *forgets* its source, which leaves each `Vec` there empty. Freeing an empty `Vec` does
+//! nothing, and leaves it empty. So every variable is freed on every exit, with no flag for whether it was moved, and
+//! whatever a trap interrupts is still valid.
+
+use super::types::{field_path, size_type};
+use super::{Emitter, Runtime, Writer};
+use crate::abi::is_absent;
+use crate::c::{self, Declaration, ForHead, Item, LocalId};
+use crate::exprs::*;
+use crate::routine::Role;
+use stipula_ir::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Job {
+    Drop,
+    Forget,
+}
+
+fn owns(unit: &Unit, ty: &Ty) -> bool {
+    unit.owns_heap(ty) && !is_absent(unit, ty)
+}
+
+/// `for (size_t i = first; i < end; i++) body`
+fn each_index(i: LocalId, first: c::Expr, end: c::Expr, body: c::Expr) -> c::Stmt {
+    let counter = Declaration { local: i, ty: size_type(), value: Some(first), cleanup: None };
+    let (condition, step) = (Some(c::Expr::Local(i).binary("<", end)), Some(c::Expr::Local(i).postfix("++")));
+    c::Stmt::For(Box::new(ForHead { counter, condition, step }), vec![c::Stmt::Expr(body)])
+}
+
+impl Emitter<'_> {
+    /// The function that frees a value, given its address.
+    pub(super) fn dropper(&mut self, ty: &Ty) -> String {
+        if *ty == Ty::Exact { "stp_int_drop".into() } else { self.helper(ty, Job::Drop) }
+    }
+
+    fn apply(&mut self, job: Job, ty: &Ty, place: c::Expr) -> c::Expr {
+        c::Expr::call(self.helper(ty, job), [if let Ty::Array(..) = ty { place } else { place.prefix("&") }])
+    }
+
+    fn helper(&mut self, ty: &Ty, job: Job) -> String {
+        let name = self.names.helper(self.unit, ty, if job == Job::Drop { "drop" } else { "forget" });
+        if self.is_new(&name) {
+            let locals = ["value", "i"].map(|name| c::Local { name: name.into(), from_source: true, optional: false });
+            // A cleanup gets the address of an array, and other callers that of its first element.
+            let pointer = if let Ty::Array(..) = ty { c::Type::void() } else { self.ty(ty) }.pointer();
+            let function = c::Function {
+                specifiers: "STP_INLINE ".into(),
+                result: c::Type::void(),
+                name: name.clone(),
+                params: vec![(LocalId(0), pointer)],
+                locals: locals.into(),
+                body: Some(self.helper_body(ty, job, c::Expr::Local(LocalId(0)), LocalId(1))),
+                symbol: None,
+            };
+            self.preamble.helpers.extend([Item::Function(function), Item::Blank]);
+        }
+        name
+    }
+
+    fn helper_body(&mut self, ty: &Ty, job: Job, pointer: c::Expr, i: LocalId) -> c::Block {
+        let value = pointer.clone().prefix("*");
+        match (ty, job) {
+            (Ty::Vec(_), Job::Forget) => vec![value.assign(super::expr::empty_vec().cast(self.ty(ty)))],
+            (Ty::Vec(item), Job::Drop) => {
+                let items = owns(self.unit, item)
+                    .then(|| self.each_job(job, item, i, value.clone().member("ptr"), value.clone().member("len")));
+                let rest = [c::Expr::call(self.vec_method(ty, "free"), [pointer]), self.apply(Job::Forget, ty, value)];
+                items.into_iter().chain(rest.map(c::Stmt::Expr)).collect()
+            }
+            (Ty::Array(item, len), _) => {
+                let items = pointer.cast(self.pointer(ty, Mutability::Mutable));
+                vec![self.each_job(job, item, i, items, c::Expr::number(len))]
+            }
+            _ => (0..variant_count(self.unit, ty))
+                .flat_map(|variant| self.variant_job(ty, variant, job, &value))
+                .collect(),
+        }
+    }
+
+    fn each_job(&mut self, job: Job, item: &Ty, i: LocalId, items: c::Expr, len: c::Expr) -> c::Stmt {
+        each_index(i, c::Expr::number(0), len, self.apply(job, item, items.index(c::Expr::Local(i))))
+    }
+
+    fn variant_job(&mut self, ty: &Ty, variant: usize, job: Job, value: &c::Expr) -> c::Block {
+        let unit = self.unit;
+        let owning = unit.fields(ty, variant).into_iter().enumerate().filter(|(_, field)| owns(unit, field));
+        let member = |index| field_path(unit, ty, variant, index).into_iter().fold(value.clone(), c::Expr::member);
+        let calls: c::Block =
+            owning.map(|(index, field)| c::Stmt::Expr(self.apply(job, field, member(index)))).collect();
+        if calls.is_empty() || tag_type(unit, ty).is_none() {
+            return calls;
+        }
+        vec![c::Stmt::If(value.clone().member("tag").binary("==", self.tag(ty, variant)), calls, Vec::new())]
+    }
+
+    /// One of the functions that the runtime's macros define for a `Vec` type.
+    fn vec_method(&mut self, ty: &Ty, method: &str) -> String {
+        let (name, item) = (self.define(ty), element_type(ty));
+        if self.is_new(&format!("{name}_reserve")) {
+            self.runtime.insert(Runtime::Heap);
+            let (vec, c_item) = (c::Expr::atom(&name), c::Expr::Type(self.ty(item)));
+            let methods = match item {
+                _ if is_absent(self.unit, item) => {
+                    c::Expr::call("STP_VEC_STORAGE", [vec, c::Expr::number(0), c::Expr::number(1)])
+                }
+                Ty::Array(..) => {
+                    let [size, align] =
+                        ["sizeof", "STP_ALIGNOF"].map(|measure| c::Expr::call(measure, [c_item.clone()]));
+                    c::Expr::call("STP_VEC_STORAGE", [vec, size, align])
+                }
+                _ => c::Expr::call("STP_VEC", [vec, c_item]),
+            };
+            self.preamble.helpers.extend([Item::Macro(methods), Item::Blank]);
+        }
+        format!("{name}_{method}")
+    }
+}
+
+impl Writer<'_, '_> {
+    /// Whether a place holds heap that it must free.
+    pub(super) fn is_owner(&self, place: &Expr) -> bool {
+        let is_copy = |var: VarId| var.0 >= self.routine.vars.len();
+        if !place.is_place() || root(place).is_some_and(is_copy) {
+            return false;
+        }
+        if place.ty == Ty::Exact {
+            return self.file.frees_numbers;
+        }
+        let is_view =
+            self.routine.role == Role::Spec || root(place).is_some_and(|var| self.routine.views.contains(&var));
+        owns(self.unit, &place.ty) && !is_view && !is_in_constant(place)
+    }
+
+    /// The places that give up their heap when a value is stored, passed or returned.
+    pub(super) fn moved_places(&self, value: &Expr) -> Vec<Expr> {
+        match &value.kind {
+            _ if !self.unit.owns_heap(&value.ty) => Vec::new(),
+            ExprKind::Record(_, parts) | ExprKind::Array(parts) => {
+                parts.iter().flat_map(|part| self.moved_places(part)).collect()
+            }
+            _ => Vec::from_iter(self.is_owner(value).then(|| value.clone())),
+        }
+    }
+
+    fn forget(&mut self, places: &[Expr]) {
+        for place in places {
+            let c_place = self.place(place);
+            let call = self.file.apply(Job::Forget, &place.ty, c_place);
+            self.run(call);
+        }
+    }
+
+    /// Completes the move of a value that has been copied to `heir`.
+    pub(super) fn forget_moved(&mut self, heir: &Expr, value: &Expr) {
+        if self.is_owner(heir) {
+            self.forget(&self.moved_places(value));
+        }
+    }
+
+    /// Moves a value into a copy that nothing frees, from which the caller hands it on.
+    pub(super) fn moved(&mut self, value: &Expr, name: &str) -> Expr {
+        let copy = self.spill(name, value);
+        self.forget(&self.moved_places(value));
+        copy
+    }
+
+    /// Likewise for arguments. Any of them that could read what another moves is computed first.
+    pub(super) fn moved_arguments(&mut self, args: &[Expr]) -> Vec<Expr> {
+        let places: Vec<Expr> = args.iter().flat_map(|arg| self.moved_places(arg)).collect();
+        let unit = self.unit;
+        let may_read =
+            |arg: &Expr| arg.any(&mut |node| unit.owns_heap(&node.ty) || matches!(node.kind, ExprKind::Deref(_)));
+        let args = args
+            .iter()
+            .map(|arg| if !places.is_empty() && may_read(arg) { self.spill("argument", arg) } else { arg.clone() });
+        let args = args.collect();
+        self.forget(&places);
+        args
+    }
+
+    pub(super) fn free(&mut self, place: &Expr) {
+        let (dropper, address) = (self.file.dropper(&place.ty), self.address(place, Mutability::Mutable));
+        self.run(c::Expr::call(dropper, [address]));
+    }
+
+    /// Frees the variables of the scopes from `depth` inwards, but for those that were just moved.
+    pub(super) fn free_scopes(&mut self, depth: usize, moved: &[Expr]) {
+        let owned: Vec<Expr> =
+            self.owned[depth..].iter().flatten().filter(|var| !moved.contains(var)).cloned().collect();
+        owned.iter().rev().for_each(|var| self.free(var));
+    }
+
+    fn vec_call<const N: usize>(&mut self, vec: &Expr, method: &str, args: [c::Expr; N]) {
+        let args: Vec<c::Expr> = [self.address(vec, Mutability::Mutable)].into_iter().chain(args).collect();
+        let method = self.file.vec_method(&vec.ty, method);
+        self.run(c::Expr::call(method, args));
+    }
+
+    pub(super) fn memory(&mut self, op: &MemoryOp) {
+        match op {
+            MemoryOp::Copy(target, _) if is_absent(self.unit, element_type(&target.ty)) => {}
+            MemoryOp::Copy(target, source) => {
+                let args = [self.data(target), self.data(source), self.byte_count(target)];
+                self.run(c::Expr::call("stp_copy", args));
+            }
+            MemoryOp::Reserve(vec, count) => {
+                let count = self.expr(count);
+                self.vec_call(vec, "reserve", [count]);
+            }
+            MemoryOp::Push(vec, item) => self.push(vec, item),
+            MemoryOp::PushRepeated(vec, item, count) if is_absent(self.unit, &item.ty) => {
+                let count = self.expr(count);
+                self.vec_call(vec, "extend", [c::Expr::atom("NULL"), count]);
+            }
+            MemoryOp::PushRepeated(vec, item, count) => {
+                let args = [self.expr(item), self.expr(count)];
+                self.vec_call(vec, "push_repeated", args);
+            }
+            MemoryOp::Extend(vec, items) => {
+                let args = [self.data(items), self.expr(&crate::tidy::simplify(self.unit, &len(self.unit, items)))];
+                self.vec_call(vec, "extend", args);
+            }
+            MemoryOp::Truncate(vec, len) => self.truncate(vec, len),
+            MemoryOp::Swap(..) | MemoryOp::Fill(..) | MemoryOp::Reverse(_) | MemoryOp::Clone(..) => {
+                unreachable!("these are statements and loops by now")
+            }
+        }
+    }
+
+    /// The item's source is forgotten afterwards, so that it is still freed if there is no room.
+    fn push(&mut self, vec: &Expr, item: &Expr) {
+        let moved = self.moved_places(item);
+        if is_absent(self.unit, &item.ty) {
+            self.vec_call(vec, "extend", [c::Expr::atom("NULL"), c::Expr::number(1)]);
+        } else if let Ty::Array(..) = item.ty {
+            // The array may be an element of the `Vec`, which moves as it grows.
+            let item = if item.is_place() { self.spill("item", item) } else { item.clone() };
+            let items = self.data(&item);
+            self.vec_call(vec, "extend", [items, c::Expr::number(1)]);
+        } else {
+            let item = self.expr(item);
+            self.vec_call(vec, "push", [item]);
+        }
+        self.forget(&moved);
+    }
+
+    fn truncate(&mut self, vec: &Expr, len: &Expr) {
+        let item = element_type(&vec.ty);
+        let has_drops = owns(self.unit, item);
+        let len = if has_drops { self.spill("kept", len) } else { len.clone() };
+        if has_drops {
+            let i = self.local("i", false);
+            let dropped = self.data(vec).index(c::Expr::Local(i));
+            let drops = each_index(i, self.expr(&len), self.len(vec), self.file.apply(Job::Drop, item, dropped));
+            self.out.push(drops);
+        }
+        let assignment = super::stmt::compound(self.len(vec), self.expr(&len));
+        self.run(assignment);
+    }
+}
+
+fn is_in_constant(place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Field { base, .. } | ExprKind::Index(base, _) | ExprKind::Window { base, .. } => is_in_constant(base),
+        kind => matches!(kind, ExprKind::Const(_)),
+    }
+}

@@ -1,0 +1,243 @@
+//! Statements and variables.
+
+use super::types::size_type;
+use super::{Slot, Writer};
+use crate::abi::{is_absent, is_slice_reference};
+use crate::c::{self, Declaration};
+use crate::exprs::opposite;
+use stipula_ir::*;
+
+impl Writer<'_, '_> {
+    /// A scope: its statements, then the freeing of what it still owns.
+    pub(super) fn scope(&mut self, inside: impl FnOnce(&mut Self)) -> c::Block {
+        self.capture(|writer| {
+            writer.owned.push(Vec::new());
+            inside(writer);
+            if !writer.has_jumped() {
+                writer.free_scopes(writer.owned.len() - 1, &[]);
+            }
+            writer.owned.pop();
+        })
+    }
+
+    pub(super) fn has_jumped(&self) -> bool {
+        self.out.last().is_some_and(c::Stmt::is_jump)
+    }
+
+    pub(super) fn stmts(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            if self.has_jumped() {
+                return;
+            }
+            let directive = self.line_directive(stmt.pos);
+            let start = self.out.len();
+            self.stmt(&stmt.kind);
+            if self.out.len() > start {
+                self.out.splice(start..start, directive);
+            }
+        }
+    }
+
+    pub(super) fn line_directive(&self, pos: Pos) -> Option<c::Stmt> {
+        (self.file.options.line_directives && pos.line > 0)
+            .then(|| c::Stmt::Line(pos.line, self.file.file_name(pos).into()))
+    }
+
+    fn stmt(&mut self, kind: &StmtKind) {
+        match kind {
+            StmtKind::Let(var, value) => self.bind(*var, value.as_ref()),
+            StmtKind::Assign(place, value) => self.assign(place, value),
+            StmtKind::Check(check) => self.check(check),
+            StmtKind::Call { result, callee, args } => self.call(*result, callee, args),
+            StmtKind::Memory(op) => self.memory(op),
+            StmtKind::If(condition, then, otherwise) => {
+                let condition = self.expr(condition);
+                let [then, otherwise] = [then, otherwise].map(|block| self.scope(|writer| writer.stmts(block)));
+                self.out.push(c::Stmt::If(condition, then, otherwise));
+            }
+            StmtKind::Loop(repeat) => self.repeat(repeat),
+            StmtKind::Block(label, block) => self.labelled(*label, block),
+            StmtKind::Break(label) => self.jump(*label, false),
+            StmtKind::Continue(label) => self.jump(*label, true),
+            StmtKind::Return(value) => self.leave(value),
+            StmtKind::Unreachable => self.run(c::Expr::call(c::UNREACHABLE, [])),
+        }
+    }
+
+    fn check(&mut self, check: &Check) {
+        let message = self.file.trap_message(self.routine.source, check.id);
+        let trap = c::Stmt::Expr(c::Expr::call(c::TRAP, [c::Expr::atom(c::string(message.as_bytes()))]));
+        let stmt = match check.condition.as_bool() {
+            Some(false) => trap,
+            _ => c::Stmt::If(self.expr(&opposite(&check.condition)), vec![trap], Vec::new()),
+        };
+        self.out.push(stmt);
+    }
+
+    /// Makes the C variables for a variable.
+    pub(super) fn allot(&mut self, var: VarId, name: &str, is_pair: bool) -> Slot {
+        let from_source = self.routine.vars.get(var.0).is_some_and(|var| !var.temporary);
+        let local = self.local(name, from_source);
+        let slot =
+            if is_pair { Slot::Pair(local, self.local(&format!("{name}_len"), false)) } else { Slot::Plain(local) };
+        self.slots[var.0] = Some(slot);
+        slot
+    }
+
+    fn bind(&mut self, var: VarId, value: Option<&Expr>) {
+        let place = self.routine.var(var);
+        let is_pair = is_slice_reference(&place.ty) && !self.usage[var].is_borrowed;
+        let name = &self.routine.vars[var.0].name;
+        match value {
+            _ if is_absent(self.unit, &place.ty) => {}
+            _ if is_pair && !value.is_some_and(|value| matches!(value.kind, ExprKind::SpecCall(..))) => {
+                self.declare_pair(var, name, value);
+            }
+            Some(value) => {
+                self.declare_copy(var, name, value, !self.usage[var].changes);
+                self.forget_moved(&place, value);
+            }
+            None => self.declare(var, name, &place.ty, None, false),
+        }
+    }
+
+    fn declare_pair(&mut self, var: VarId, name: &str, value: Option<&Expr>) {
+        let (pointer, len) = (value.map(|value| self.slice_pointer(value)), value.map(|value| self.slice_len(value)));
+        let Slot::Pair(first, second) = self.allot(var, name, true) else { unreachable!("a pair was asked for") };
+        self.locals[second.0].optional = value.is_none_or(crate::exprs::is_droppable);
+        let pointer_type = self.file.slice_pointer(&self.routine.vars[var.0].ty);
+        let len_type = if self.usage[var].changes { size_type() } else { size_type().constant() };
+        for (local, ty, value) in [(first, pointer_type, pointer), (second, len_type, len)] {
+            self.out.push(c::Stmt::Declare(Declaration { local, ty, value, cleanup: None }));
+        }
+    }
+
+    /// Declares a variable that holds a shallow copy of a value. C copies no array by itself.
+    fn declare_copy(&mut self, var: VarId, name: &str, value: &Expr, is_constant: bool) {
+        match self.initializer(value) {
+            source if matches!(value.ty, Ty::Array(..)) && !matches!(source, c::Expr::Braces(_)) => {
+                self.declare(var, name, &value.ty, None, false);
+                self.store(&Expr::new(ExprKind::Var(var), value.ty.clone()), value);
+            }
+            initial => self.declare(var, name, &value.ty, Some(initial), is_constant),
+        }
+    }
+
+    pub(super) fn declare(&mut self, var: VarId, name: &str, ty: &Ty, mut value: Option<c::Expr>, is_constant: bool) {
+        let (Slot::Plain(local) | Slot::Pair(local, _)) = self.allot(var, name, false);
+        let place = Expr::new(ExprKind::Var(var), ty.clone());
+        let cleanup = self.is_owner(&place).then(|| self.file.dropper(ty));
+        if cleanup.is_some() {
+            value = value.or_else(|| Some(self.file.zero(ty)));
+            self.owned.last_mut().into_iter().for_each(|scope| scope.push(place.clone()));
+        }
+        let ty = match self.file.ty(ty) {
+            ty if is_constant && cleanup.is_none() && !matches!(ty, c::Type::Pointer(_)) => ty.constant(),
+            ty => ty,
+        };
+        self.out.push(c::Stmt::Declare(Declaration { local, ty, value, cleanup }));
+    }
+
+    /// A variable of the writer's own that holds a shallow copy of a value, as it is now.
+    pub(super) fn spill(&mut self, name: &str, value: &Expr) -> Expr {
+        if is_absent(self.unit, &value.ty) {
+            return value.clone();
+        }
+        let var = VarId(self.slots.len());
+        self.slots.push(None);
+        self.declare_copy(var, name, value, true);
+        Expr::new(ExprKind::Var(var), value.ty.clone())
+    }
+
+    fn assign(&mut self, place: &Expr, value: &Expr) {
+        if is_absent(self.unit, &place.ty) {
+            return;
+        }
+        if !self.is_owner(place) {
+            return self.store(place, value);
+        }
+        let is_fresh = value.operands().is_empty() && !value.is_place();
+        let value = if is_fresh { value.clone() } else { self.moved(value, "replacement") };
+        self.free(place);
+        self.store(place, &value);
+    }
+
+    /// Overwrites a place, with no regard to ownership.
+    fn store(&mut self, place: &Expr, value: &Expr) {
+        if let Ty::Array(..) = place.ty {
+            let args = [self.data(place), self.data(value), self.byte_count(place)];
+            return self.run(c::Expr::call("stp_copy", args));
+        }
+        if is_slice_reference(&place.ty) && self.is_pair(place) {
+            return self.store_pair(place, value);
+        }
+        let (target, source) = (self.place(place), self.expr(value));
+        // Compilers do not warn of a narrow compound assignment whose operand is as narrow.
+        let is_simple =
+            matches!(&value.kind, ExprKind::Binary(.., right) if right.is_place() || right.as_int().is_some());
+        match source {
+            c::Expr::Cast(_, operation) if is_simple && updates(&target, &operation) => self.update(target, *operation),
+            source => self.update(target, source),
+        }
+    }
+
+    fn update(&mut self, target: c::Expr, source: c::Expr) {
+        self.run(compound(target, source));
+    }
+
+    /// Both halves are computed from the old ones.
+    fn store_pair(&mut self, place: &Expr, value: &Expr) {
+        let (pointer, len) = (self.slice_pointer(place), self.slice_len(place));
+        let new_len = self.slice_len(value);
+        if new_len.any(&|node| *node == pointer) {
+            let value = self.spill("slice", value);
+            return self.store_pair(place, &value);
+        }
+        for (target, source) in [(pointer, self.slice_pointer(value)), (len, new_len)] {
+            if target != source {
+                self.update(target, source);
+            }
+        }
+    }
+
+    fn leave(&mut self, value: &Expr) {
+        let has_drops = self.owned.iter().any(|scope| !scope.is_empty());
+        let moved = self.moved_places(value);
+        let is_apart = (value.operands().is_empty() && !self.is_owner(value)) || !has_drops;
+        let value = if moved.is_empty() && is_apart { value.clone() } else { self.moved(value, "result") };
+        self.free_scopes(0, &moved);
+        if let Some(output) = self.output {
+            let args = [c::Expr::Local(output), self.data(&value), self.byte_count(&value)];
+            self.run(c::Expr::call("stp_copy", args));
+        }
+        let is_returned = self.output.is_none() && !is_absent(self.unit, &value.ty);
+        let value = is_returned.then(|| self.expr(&value));
+        self.out.push(c::Stmt::Return(value));
+    }
+}
+
+fn compound_operator(operator: &str) -> Option<&'static str> {
+    let all = ["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
+    all.into_iter().find(|compound| compound.strip_suffix('=') == Some(operator))
+}
+
+fn updates(target: &c::Expr, source: &c::Expr) -> bool {
+    matches!(source, c::Expr::Binary(operator, left, _) if **left == *target && compound_operator(operator).is_some())
+}
+
+/// An assignment in its shortest form.
+pub fn compound(target: c::Expr, source: c::Expr) -> c::Expr {
+    match source {
+        c::Expr::Binary(operator, left, right)
+            if *left == target
+                && let Some(compound) = compound_operator(operator) =>
+        {
+            match (operator, &*right) {
+                ("+", c::Expr::Constant(written, 1)) if **written == c::Expr::number(1) => target.postfix("++"),
+                ("-", c::Expr::Constant(written, 1)) if **written == c::Expr::number(1) => target.postfix("--"),
+                _ => target.binary(compound, *right),
+            }
+        }
+        source => target.binary("=", source),
+    }
+}

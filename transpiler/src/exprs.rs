@@ -1,0 +1,189 @@
+//! Small expressions that several passes build or ask about.
+
+use stipula_ir::*;
+
+pub fn substitute(expr: &Expr, var: VarId, value: &Expr) -> Expr {
+    match expr.kind {
+        ExprKind::Var(found) if found == var => value.clone(),
+        _ => expr.map(&mut |operand| substitute(operand, var, value)),
+    }
+}
+
+pub fn len(unit: &Unit, sequence: &Expr) -> Expr {
+    Expr::new(ExprKind::Len(sequence.clone()), Ty::Int(unit.usize()))
+}
+
+pub fn element_type(sequence: &Ty) -> &Ty {
+    sequence.element().expect("the type is that of a sequence")
+}
+
+pub fn element(sequence: &Expr, index: &Expr) -> Expr {
+    Expr::new(ExprKind::Index(sequence.clone(), index.clone()), element_type(&sequence.ty).clone())
+}
+
+/// All of a sequence, as a place of type `ty`.
+pub fn whole(unit: &Unit, sequence: &Expr, ty: Ty) -> Expr {
+    let start = Expr::int(0, Ty::Int(unit.usize()));
+    Expr::new(ExprKind::Window { base: sequence.clone(), start, len: len(unit, sequence) }, ty)
+}
+
+pub fn fields(unit: &Unit, base: &Expr, variant: usize) -> Vec<Expr> {
+    let types = unit.fields(&base.ty, variant).into_iter().enumerate();
+    types.map(|(field, ty)| Expr::new(ExprKind::Field { base: base.clone(), variant, field }, ty.clone())).collect()
+}
+
+/// The type of an enum's tag.
+pub fn tag_type(unit: &Unit, ty: &Ty) -> Option<IntTy> {
+    if let Ty::Adt(id) = ty { unit.adts[id.0].tag } else { None }
+}
+
+/// How many variants a tuple, struct or enum has.
+pub fn variant_count(unit: &Unit, ty: &Ty) -> usize {
+    if let Ty::Adt(id) = ty { unit.adts[id.0].variants.len() } else { 1 }
+}
+
+/// Whether a type is an enum without fields, which C holds as its tag alone.
+pub fn is_plain_enum(unit: &Unit, ty: &Ty) -> bool {
+    let Ty::Adt(id) = ty else { return false };
+    unit.adts[id.0].tag.is_some() && unit.adts[id.0].variants.iter().all(|variant| variant.fields.is_empty())
+}
+
+/// Whether a record is of a variant, which a tuple or struct always is.
+pub fn is_variant(unit: &Unit, record: &Expr, variant: usize) -> Expr {
+    match tag_type(unit, &record.ty) {
+        Some(_) => Expr::new(ExprKind::IsVariant(record.clone(), variant), Ty::Bool),
+        None => Expr::bool(true),
+    }
+}
+
+pub fn empty_vec(element: &Ty) -> Expr {
+    Expr::new(ExprKind::Array(Vec::new()), Ty::Vec(element.clone().into()))
+}
+
+/// An integer as a value of `ty`, which holds it.
+pub fn coerce(value: &Expr, ty: &Ty) -> Expr {
+    match &value.kind {
+        _ if value.ty == *ty => value.clone(),
+        ExprKind::Int(..) => Expr::new(value.kind.clone(), ty.clone()),
+        ExprKind::Cast(Overflow::Never, inner) if inner.ty.is_integer() => coerce(inner, ty),
+        _ => Expr::new(ExprKind::Cast(Overflow::Never, value.clone()), ty.clone()),
+    }
+}
+
+/// The machine type that holds an integer. A `char` is a `u32`.
+pub fn machine_type(ty: &Ty) -> Option<IntTy> {
+    if *ty == Ty::Char { Some(IntTy::U32) } else { ty.int() }
+}
+
+/// Whether every value of `inner` is one of `outer`.
+pub fn is_within(inner: IntTy, outer: IntTy) -> bool {
+    if inner.signed == outer.signed { inner.bits <= outer.bits } else { outer.signed && inner.bits < outer.bits }
+}
+
+/// Whether equal values have equal bytes.
+pub fn is_bytewise(ty: &Ty) -> bool {
+    matches!(ty, Ty::Bool | Ty::Int(_) | Ty::Char)
+}
+
+/// Whether nothing is lost if the expression is not evaluated: it cannot be undefined, and calls nothing.
+pub fn is_droppable(expr: &Expr) -> bool {
+    !expr.any(&mut |node| matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)))
+}
+
+/// The variable that a place is a part of, unless a reference lies between them.
+pub fn root(place: &Expr) -> Option<VarId> {
+    match &place.kind {
+        ExprKind::Var(var) => Some(*var),
+        ExprKind::Field { base, .. } | ExprKind::Index(base, _) | ExprKind::Window { base, .. } => root(base),
+        _ => None,
+    }
+}
+
+/// The opposite of a condition, with the negation moved inwards where that reads better.
+pub fn opposite(condition: &Expr) -> Expr {
+    let is_simple = |side: &Expr| matches!(side.kind, ExprKind::Compare(..) | ExprKind::Not(_));
+    match &condition.kind {
+        ExprKind::Compare(op, left, right) => {
+            let is_float = matches!(left.ty, Ty::Float(_));
+            match op {
+                CompareOp::Eq | CompareOp::Ne => left.compare(opposite_order(*op), right),
+                _ if is_float => condition.negated(),
+                _ => left.compare(opposite_order(*op), right),
+            }
+        }
+        ExprKind::And(left, right) if is_simple(left) || is_simple(right) => opposite(left).or(&opposite(right)),
+        ExprKind::Or(left, right) if is_simple(left) || is_simple(right) => opposite(left).and(&opposite(right)),
+        _ => condition.negated(),
+    }
+}
+
+/// The comparison of integers that holds when `op` does not.
+pub fn opposite_order(op: CompareOp) -> CompareOp {
+    use CompareOp::*;
+    match op {
+        Eq => Ne,
+        Ne => Eq,
+        Lt => Ge,
+        Le => Gt,
+        Gt => Le,
+        Ge => Lt,
+    }
+}
+
+/// The comparison that says the same of exchanged operands.
+pub fn mirrored(op: CompareOp) -> CompareOp {
+    use CompareOp::*;
+    match op {
+        Eq | Ne => op,
+        Lt => Gt,
+        Le => Ge,
+        Gt => Lt,
+        Ge => Le,
+    }
+}
+
+/// A constant's value as an expression of literals.
+pub fn literal(unit: &Unit, value: &Value, ty: &Ty) -> Expr {
+    let items = |values: &[Value]| values.iter().map(|item| literal(unit, item, element_type(ty))).collect();
+    let kind = match (value, ty) {
+        (Value::Bool(value), _) => ExprKind::Bool(*value),
+        (Value::Int(value), Ty::Char) => ExprKind::Int(value.clone(), Radix::Character),
+        (Value::Int(value), _) => ExprKind::Int(value.clone(), Radix::Decimal),
+        (Value::Float(value), _) => ExprKind::Float(value.to_bits()),
+        (Value::Fn(target), _) => ExprKind::FnPtr(*target),
+        (Value::Record(variant, values), _) => {
+            let types = unit.fields(ty, *variant);
+            ExprKind::Record(*variant, values.iter().zip(types).map(|(field, ty)| literal(unit, field, ty)).collect())
+        }
+        (Value::Seq(values), Ty::Slice(_) | Ty::Str) => {
+            let array = Ty::Array(element_type(ty).clone().into(), values.len() as u64);
+            return whole(unit, &Expr::new(ExprKind::Array(items(values)), array), ty.clone());
+        }
+        (Value::Seq(values), _) => ExprKind::Array(items(values)),
+        (Value::Ref(pointee), _) => match (&**pointee, ty.pointee().expect("a reference has a reference type")) {
+            (Value::Seq(bytes), Ty::Str) => ExprKind::Bytes(bytes.iter().filter_map(byte).collect()),
+            (pointee, ty) => ExprKind::Borrow(literal(unit, pointee, ty)),
+        },
+    };
+    Expr::new(kind, ty.clone())
+}
+
+fn byte(value: &Value) -> Option<u8> {
+    if let Value::Int(value) = value { u8::try_from(value).ok() } else { None }
+}
+
+/// Whether a literal is all zeros, as C makes what an initializer leaves out.
+pub fn is_zero(unit: &Unit, value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Bool(value) => !value,
+        ExprKind::Int(value, _) => *value == BigInt::ZERO,
+        ExprKind::Float(bits) => *bits == 0,
+        ExprKind::Repeat(item) => is_zero(unit, item),
+        ExprKind::Array(items) => !matches!(value.ty, Ty::Vec(_)) && items.iter().all(|item| is_zero(unit, item)),
+        ExprKind::Record(variant, fields) => {
+            let has_tag = |id: &AdtId| unit.adts[id.0].variants[*variant].discriminant != BigInt::ZERO;
+            !matches!(&value.ty, Ty::Adt(id) if has_tag(id)) && fields.iter().all(|field| is_zero(unit, field))
+        }
+        _ => false,
+    }
+}

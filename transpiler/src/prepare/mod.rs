@@ -1,0 +1,67 @@
+//! From functions with contracts and verdicts to routines of plain statements.
+//!
+//! What can no longer occur afterwards: a proven check; a contract apart from the code; a `Guard`, `Old`, `SpecCall` or
+//! quantifier; an `int` that a machine type could hold; integers of two types in one comparison; equality of records;
+//! a value that C cannot write as one expression; and the memory operations that are loops.
+
+mod contracts;
+mod entries;
+mod equality;
+mod memory;
+mod narrow;
+mod old;
+mod params;
+mod specs;
+mod unfold;
+
+use crate::routine::{Program, Role, Routine, map_exprs};
+use crate::tidy::simplify;
+use specs::Specs;
+use std::collections::BTreeSet;
+use stipula_ir::{CheckId, FnId, Proof, Unit};
+
+pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
+    let mut program = entries::plan(unit, &contracts::Remaining { unit, proof, audit });
+    let mut specs = Specs::new(unit, program.routines.len());
+    for routine in &mut program.routines {
+        if matches!(routine.role, Role::Main | Role::Unchecked) {
+            old::save(unit, routine);
+            lower(unit, routine, &mut specs);
+        }
+    }
+    program.routines.extend(specs.into_routines());
+    program
+}
+
+/// The passes that serve code and spec functions alike.
+fn lower(unit: &Unit, routine: &mut Routine, specs: &mut Specs) {
+    equality::expand_all(unit, routine);
+    map_exprs(&mut routine.body, &mut |expr| simplify(unit, expr));
+    narrow::narrow(unit, routine, specs);
+    memory::expand(unit, routine);
+    unfold::unfold(unit, routine, specs);
+    params::copy(unit, routine);
+}
+
+/// For each function, its remaining checks that need the heap, by themselves or in a spec function.
+pub fn heap_checks(program: &Program) -> Vec<Vec<CheckId>> {
+    let mut found = vec![BTreeSet::<CheckId>::new(); program.unit.functions.len()];
+    for routine in program.routines.iter().filter(|routine| routine.role != Role::Spec) {
+        let indirect = routine.spec_calls.iter().filter(|(_, callees)| reaches_heap(program, callees));
+        found[routine.source.0].extend(routine.heap_checks.iter().chain(indirect.map(|(check, _)| check)));
+    }
+    found.into_iter().map(Vec::from_iter).collect()
+}
+
+fn reaches_heap(program: &Program, callees: &BTreeSet<FnId>) -> bool {
+    let mut seen = callees.clone();
+    let mut pending = Vec::from_iter(callees);
+    while let Some(callee) = pending.pop() {
+        let routine = &program.routines[callee.0];
+        if !routine.heap_checks.is_empty() {
+            return true;
+        }
+        pending.extend(routine.spec_calls.values().flatten().filter(|next| seen.insert(**next)));
+    }
+    false
+}

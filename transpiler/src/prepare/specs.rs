@@ -1,0 +1,97 @@
+//! Makes routines of the spec functions that remaining checks call.
+//!
+//! A function that does not recurse has one instance for each list of machine types that its `int` parameters are
+//! given. One that can be undefined returns whether it is defined, and stores its value through a last parameter.
+
+use crate::interval::Interval;
+use crate::routine::{Role, Routine};
+use std::collections::{BTreeMap, BTreeSet};
+use stipula_ir::*;
+
+/// What a caller needs to know of an instance.
+#[derive(Clone)]
+pub struct Instance {
+    pub id: FnId,
+    pub result: Ty,
+    pub interval: Option<Interval>,
+}
+
+pub struct Specs<'a> {
+    unit: &'a Unit,
+    /// The id of the first of `routines`.
+    first: usize,
+    /// Each with its function, and its code once that is finished.
+    routines: Vec<(FnId, Option<Routine>)>,
+    instances: BTreeMap<(FnId, Vec<Ty>), Instance>,
+    recursive: BTreeSet<FnId>,
+    partial: BTreeSet<FnId>,
+}
+
+impl<'a> Specs<'a> {
+    pub fn new(unit: &'a Unit, first: usize) -> Specs<'a> {
+        let references = |function: &Function| definition(function).map(|_| function.references()).unwrap_or_default();
+        let callees: Vec<BTreeSet<FnId>> = unit.functions.iter().map(references).collect();
+        let (mut recursive, mut partial) = (BTreeSet::new(), BTreeSet::new());
+        for cycle in components(&callees) {
+            if cycle.len() > 1 || callees[cycle[0].0].contains(&cycle[0]) {
+                recursive.extend(&cycle);
+            }
+            let mut values = cycle.iter().filter_map(|id| definition(&unit.functions[id.0]));
+            let has_guard = values.any(|value| value.any(&mut |node| matches!(node.kind, ExprKind::Guard(..))));
+            if has_guard || cycle.iter().any(|id| !callees[id.0].is_disjoint(&partial)) {
+                partial.extend(&cycle);
+            }
+        }
+        Specs { unit, first, routines: Vec::new(), instances: BTreeMap::new(), recursive, partial }
+    }
+
+    pub fn is_recursive(&self, function: FnId) -> bool {
+        self.recursive.contains(&function)
+    }
+
+    /// Whether a function can be undefined.
+    pub fn is_partial(&self, function: FnId) -> bool {
+        self.partial.contains(&function)
+    }
+
+    /// The function that a spec routine comes from.
+    pub fn source(&self, routine: FnId) -> FnId {
+        self.routines[routine.0 - self.first].0
+    }
+
+    pub fn instance(&mut self, id: FnId, params: Vec<Ty>) -> Instance {
+        let key = (id, params);
+        if let Some(known) = self.instances.get(&key) {
+            return known.clone();
+        }
+        let function = &self.unit.functions[id.0];
+        let mut routine = Routine::new(id, function, Role::Spec);
+        function.params.iter().zip(&key.1).for_each(|(param, ty)| routine.vars[param.0].ty = ty.clone());
+        let value = definition(function).expect("only a spec function is called in a clause");
+        routine.body.push(Stmt { kind: StmtKind::Return(value.clone()), pos: function.pos });
+        // A recursive call finds this, so a recursive function keeps its declared result.
+        let slot = self.routines.len();
+        let declared = Instance { id: FnId(self.first + slot), result: routine.result.clone(), interval: None };
+        self.instances.insert(key.clone(), declared);
+        self.routines.push((id, None));
+        super::lower(self.unit, &mut routine, self);
+        self.routines[slot].1 = Some(routine);
+        self.instances[&key].clone()
+    }
+
+    /// Says what the instance that is being made returns, now that its body is narrowed.
+    pub fn settle(&mut self, routine: &Routine, interval: Option<Interval>) {
+        let params = routine.params.iter().map(|param| routine.vars[param.0].ty.clone()).collect();
+        if let Some(instance) = self.instances.get_mut(&(routine.source, params)) {
+            (instance.result, instance.interval) = (routine.result.clone(), interval);
+        }
+    }
+
+    pub fn into_routines(self) -> impl Iterator<Item = Routine> {
+        self.routines.into_iter().filter_map(|(_, routine)| routine)
+    }
+}
+
+fn definition(function: &Function) -> Option<&Expr> {
+    if let Body::Spec { value, .. } = &function.body { Some(value) } else { None }
+}
