@@ -94,7 +94,8 @@ fn a_use_of_what_is_no_unit_says_so() {
                     pub fn f() -> u8 { plain::one() }
                 }
                 fn main() { m::f(); }";
-    one_error("no-unit", text, 4, "stipula");
+    let errors = compile("no-unit", text).messages("error");
+    assert!(matches!(&errors[0], (4, text) if text.contains("only_a_stipula_contracts_module")), "{errors:#?}");
 }
 
 #[test]
