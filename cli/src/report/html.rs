@@ -124,9 +124,11 @@ fn item_lines(source: &Source, name: Pos) -> RangeInclusive<u32> {
     first..=last.map_or(name.line, |(at, _)| at.end_line)
 }
 
-/// The function's own lines, and those of clauses that are written elsewhere in its file, as on a struct.
+/// The function's own lines, the comment above it, and the lines of clauses that are written elsewhere in its file, as on a struct.
 fn lines<'a>(source: &'a SourceFile, own: RangeInclusive<u32>, section: &Section<'a>) -> Vec<Line<'a>> {
-    let mut marks: BTreeMap<u32, Vec<_>> = own.map(|number| (number, Vec::new())).collect();
+    let is_comment = |number: &u32| source.text[source.line(*number)].trim_start().starts_with("//");
+    let comments = (1..*own.start()).rev().take_while(is_comment);
+    let mut marks: BTreeMap<u32, Vec<_>> = comments.chain(own).map(|number| (number, Vec::new())).collect();
     for &obligation in section.obligations.iter().filter(|it| it.place.file == section.function.place.file) {
         let bytes = source.bytes(&obligation.place);
         for number in obligation.place.line..=obligation.place.end_line {
