@@ -53,5 +53,4 @@ macro_rules! block {
 include!(concat!(env!("OUT_DIR"), "/unit.rs"));
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/rust.md")]
-struct RustManual;
+mod manual;

@@ -101,8 +101,9 @@ fn card<'a>(analysis: &'a Analysis, ids: &[BTreeMap<String, FnId>], section: Sec
 }
 
 fn c_of(analysed: &Analysed, function: FnId) -> String {
-    let _ = (analysed, function);
-    String::new()
+    let Some(c) = &analysed.compiled.c else { return String::new() };
+    let own = c.definitions.iter().filter(|(id, _)| *id == function);
+    own.map(|(_, bytes)| c.source[bytes.clone()].trim()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The lines of the function whose name is at `name`, from its first attribute to its last bracket.

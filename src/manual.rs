@@ -1,0 +1,18 @@
+//! Makes each Rust snippet of the manual a doctest.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[doc = include_str!(concat!("../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    architecture "docs/architecture.md"
+    proofs "docs/proofs.md"
+    reports "docs/reports.md"
+    rust "docs/rust.md"
+    tier1 "docs/tier1.md"
+    tool "docs/tool.md"
+    tutorial "docs/tutorial.md"
+}
