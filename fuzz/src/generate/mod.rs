@@ -35,7 +35,7 @@ type Choices<'a, T> = &'a [(usize, fn(&mut Generator) -> Option<T>)];
 type ChoicesFor<'a, Want> = &'a [(usize, fn(&mut Generator, Want, usize) -> Option<String>)];
 
 /// How many statements a program has, about. Small programs are cheap, and their runs reach the end.
-const STATEMENTS: std::ops::RangeInclusive<usize> = 3..=11;
+const STATEMENTS: std::ops::RangeInclusive<usize> = 2..=8;
 
 struct Generator {
     random: Random,
@@ -52,11 +52,14 @@ struct Generator {
     probes: u8,
     /// How many more statements may be written.
     room: usize,
+    /// The same for loops, whose inference takes most of Stipula's time.
+    loops: usize,
 }
 
 pub fn program(seed: u64, inputs: &Inputs) -> Program {
     let mut random = Random::new(seed);
     let room = random.between(*STATEMENTS.start(), *STATEMENTS.end());
+    let loops = random.weighted(&[(7, 0), (9, 1), (3, 2), (1, 3)]);
     let mut generator = Generator {
         random,
         items: Vec::new(),
@@ -67,6 +70,7 @@ pub fn program(seed: u64, inputs: &Inputs) -> Program {
         names: 0,
         probes: 0,
         room,
+        loops,
     };
     generator.entry(inputs);
     Program { lines: generator.items }

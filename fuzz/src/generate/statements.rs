@@ -54,18 +54,26 @@ impl Generator {
         self.choose(&[
             (10, Self::if_statement),
             (16, Self::guarded_operation),
-            (14, Self::range_loop),
-            (9, Self::while_loop),
-            (3, Self::endless_loop),
-            (3, Self::filling_loop),
-            (12, Self::iterator_loop),
-            (2, Self::draining_loop),
+            (50, Self::loop_statement),
             (2, Self::labelled_block),
             (4, Self::match_statement),
             (3, Self::if_let),
             (4, Self::match_in_place),
             (14, Self::borrow_block),
         ])
+    }
+
+    fn loop_statement(&mut self) -> Option<()> {
+        self.loops = self.loops.checked_sub(1)?;
+        self.choose(&[
+            (14, Self::range_loop),
+            (9, Self::while_loop),
+            (3, Self::endless_loop),
+            (3, Self::filling_loop),
+            (12, Self::iterator_loop),
+            (2, Self::draining_loop),
+        ]);
+        Some(())
     }
 
     /// Writes `head`, which ends in a brace, then a block and its closing brace.
