@@ -1,12 +1,13 @@
 //! Proves the goals of one function, with the cheapest means first.
 
+use crate::failure::Search;
 use crate::infer::{Effort, Inference, Wish};
 use crate::logic::Term;
 use crate::session::Session;
 use crate::solver::Solvers;
 use crate::symbolic::{Context, Goal, Obligation, Plan};
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::{Cause, FnId, Tier};
+use stipula_ir::{Cause, Counterexample, FnId, Tier};
 
 /// How often inference starts again from what it has found, at one effort.
 const MAX_PASSES: usize = 4;
@@ -17,6 +18,8 @@ pub struct Attempt<'a> {
     pub inference: Inference,
     /// The goals that are not proven.
     pub open: Vec<OpenGoal>,
+    /// Obligations that the function has been seen to fail.
+    pub refuted: BTreeMap<Obligation, Counterexample>,
     /// The highest tier that a goal of each obligation has needed.
     tiers: BTreeMap<Obligation, Tier>,
 }
@@ -39,14 +42,20 @@ impl<'a> Attempt<'a> {
             attempt = Attempt::new(session, attempt.proven());
             attempt.begin();
         }
-        attempt.finish();
+        attempt.finish(Search::new(context.unit, function, &attempt.session));
         attempt
     }
 
     pub fn new(session: Session<'a>, proven: BTreeMap<Obligation, Tier>) -> Attempt<'a> {
         let goals = session.run.goals.iter().filter(|goal| !proven.contains_key(&goal.obligation));
         let open = goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None, None] });
-        Attempt { open: open.collect(), session, inference: Inference::default(), tiers: proven }
+        Attempt {
+            open: open.collect(),
+            session,
+            inference: Inference::default(),
+            refuted: BTreeMap::new(),
+            tiers: proven,
+        }
     }
 
     /// The obligations that have goals, all of them proven.
@@ -68,13 +77,23 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn finish(&mut self) {
+    /// A failing input is cheaper to find than a proof is to give up on, so the search for one comes in between.
+    fn finish(&mut self, mut search: Search) {
+        self.refuted = search.try_edges(&self.hopeful());
         self.infer(Effort::Deep);
         self.ask_solver();
+        let goals = self.hopeful();
+        self.refuted = search.try_models(&mut self.session, &goals);
         if self.session.decider.solvers.availability().is_ok() && self.advance(Effort::Solver) {
             self.infer(Effort::Deep);
             self.ask_solver();
         }
+    }
+
+    /// The open goals that may yet be proven.
+    fn hopeful(&self) -> Vec<Goal> {
+        let is_hopeful = |goal: &&Goal| goal.unknown_target.is_none() && !self.refuted.contains_key(&goal.obligation);
+        self.open.iter().map(|open| &open.goal).filter(is_hopeful).cloned().collect()
     }
 
     fn infer(&mut self, effort: Effort) {
@@ -86,8 +105,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn advance(&mut self, effort: Effort) -> bool {
-        let provable = self.open.iter().filter(|open| open.goal.unknown_target.is_none());
-        let wishes: Vec<Wish> = provable.map(|open| Wish { path: open.goal.path, claim: open.goal.claim }).collect();
+        let wishes: Vec<Wish> = self.hopeful().iter().map(|goal| Wish { path: goal.path, claim: goal.claim }).collect();
         let has_advanced = !wishes.is_empty()
             && !self.session.run.loops.is_empty()
             && self.inference.advance(&mut self.session, &wishes, effort);
@@ -103,7 +121,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn ask_solver(&mut self) {
-        let mut failed = BTreeSet::new();
+        let (mut failed, refuted) = (BTreeSet::new(), self.refuted.keys().copied().collect::<BTreeSet<_>>());
         self.settle(1, Tier::Smt, &mut |session, open, facts| {
             let Goal { obligation, claim, .. } = open.goal;
             // One open goal leaves its obligation open, so the others are not worth the solver's time.
@@ -113,6 +131,7 @@ impl<'a> Attempt<'a> {
             }
             let answer = match &open.goal.unknown_target {
                 Some(name) => Err(Cause::UnknownTarget(name.clone())),
+                None if refuted.contains(&obligation) => Err(Cause::NotImplied),
                 None => session.decider.solve(&mut session.terms, facts, claim),
             };
             answer.map_err(|cause| (open.cause, _) = (cause, failed.insert(obligation))).is_ok()

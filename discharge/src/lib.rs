@@ -14,7 +14,7 @@ mod symbolic;
 mod unit;
 
 use session::Session;
-use stipula_ir::{FnId, FunctionProof, Proof, Unit, on_large_stack};
+use stipula_ir::{Cause, FnId, FunctionProof, Proof, Unit, on_large_stack};
 use symbolic::{Context, Debts, Plan};
 use unit::Prover;
 
@@ -63,11 +63,6 @@ pub fn example_is_loose(unit: &Unit, solvers: &solver::Solvers, example: FnId) -
         let plan = Plan { trusts_unchecked: true, sees_through: false, sees_all: false };
         let run =
             |context: Context| Session::new(Context { debts: &|_| Debts::new(), ..context }, plan, example, solvers);
-        let mut session = Prover::new(unit, solvers, &[]).with_context(run);
-        std::mem::take(&mut session.run.answers).into_iter().any(|(path, holds)| {
-            let facts = session.facts(path);
-            session.decider.prove(&mut session.terms, &facts, holds)
-                == logic::Answer::Open(stipula_ir::Cause::NotImplied)
-        })
+        Prover::new(unit, solvers, &[]).with_context(run).prove_answers() == Err(Cause::NotImplied)
     })
 }

@@ -10,6 +10,9 @@ const MAX_DEPTH: usize = 7;
 const MAX_STEPS: usize = 120;
 /// Only the latest facts are looked at.
 const MAX_FACTS: usize = 400;
+const MAX_OUTCOMES: usize = 24;
+/// A number with more bits comes from the width of a type, and not from the program.
+const MAX_MEANT_BITS: u32 = 56;
 
 /// Forms that are known to be at most 0, oldest first.
 pub struct Inequalities(Vec<Linear>);
@@ -41,6 +44,20 @@ impl Inequalities {
         Inequalities(forms)
     }
 
+    /// With the comparisons in these formulas too, whichever way they go.
+    pub fn or_maybe(self, terms: &mut Terms, formulas: &[Term]) -> Inequalities {
+        let mut forms: Vec<Linear> = Vec::new();
+        for form in formulas.iter().rev().take(MAX_OUTCOMES).flat_map(|formula| helpful_forms(terms, *formula)) {
+            forms.extend(
+                [form.opposite(), form]
+                    .into_iter()
+                    .filter(|form| !self.0.contains(form) && !self.0.contains(&form.opposite())),
+            );
+        }
+        forms.extend(self.0);
+        Inequalities(forms)
+    }
+
     /// Upper bounds of a form in which each atom passes `keep`.
     pub fn project(&self, terms: &mut Terms, form: &Linear, keep: &mut dyn FnMut(&Terms, Term) -> bool) -> Vec<Bound> {
         let mut found: Vec<Bound> = Vec::new();
@@ -65,18 +82,20 @@ impl Inequalities {
     pub fn without(&self, terms: &mut Terms, bound: &Bound, atom: Term) -> Vec<Bound> {
         let factor = bound.form.coefficient(atom).expect("an atom of the form");
         let by_structure = definitions(terms, atom);
-        let (by_range, by_facts) = (limits(terms, atom), self.0.iter().filter(|row| !is_type_limit(row)));
+        let by_range = limits(terms, atom);
         let remove = |row: &Linear| {
             let own = row.coefficient(atom).filter(|own| own.is_positive() == factor.is_positive())?.abs();
             Some(Bound { form: bound.form.combine(&own, row, &-&factor.abs()), scale: &bound.scale * &own })
         };
-        by_range.iter().chain(by_facts).chain(&by_structure).filter_map(remove).collect()
+        let rows = by_range.iter().chain(&self.0).filter(|row| row.constant.bits() <= MAX_MEANT_BITS);
+        rows.chain(&by_structure).filter_map(remove).collect()
     }
 }
 
-/// Whether a fact only says that something fits a wide type.
-fn is_type_limit(row: &Linear) -> bool {
-    row.constant.bits() > 60
+/// Whether a person might write a form: it has few terms, of at most two factors, and no giant coefficient.
+pub fn is_modest(terms: &Terms, form: &Linear) -> bool {
+    let is_plain = |(atom, factor): &(Term, Num)| factor.bits() <= MAX_MEANT_BITS && terms.factors_of(*atom).len() <= 2;
+    form.parts.len() <= 8 && form.parts.iter().all(is_plain)
 }
 
 fn limits(terms: &Terms, atom: Term) -> Vec<Linear> {

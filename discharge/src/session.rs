@@ -3,7 +3,7 @@
 use crate::logic::{Decider, Num, Range, Term, Terms};
 use crate::solver::Solvers;
 use crate::symbolic::{self, Context, Path, Plan, Run};
-use stipula_ir::FnId;
+use stipula_ir::{Cause, FnId};
 
 pub struct Session<'a> {
     pub terms: Terms,
@@ -31,6 +31,14 @@ impl<'a> Session<'a> {
             let facts = self.facts(path);
             self.follows(&facts, goal)
         }
+    }
+
+    /// Proves each of `Run::answers` with either tier.
+    pub fn prove_answers(mut self) -> Result<(), Cause> {
+        std::mem::take(&mut self.run.answers).into_iter().try_for_each(|(path, holds)| {
+            let facts = self.facts(path);
+            if self.follows(&facts, holds) { Ok(()) } else { self.decider.solve(&mut self.terms, &facts, holds) }
+        })
     }
 
     /// The bounds that tier 1 finds for an integer.

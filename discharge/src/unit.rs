@@ -5,16 +5,17 @@
 //! leaves unpaid holds in every execution.
 
 use crate::attempt::Attempt;
+use crate::session::Session;
 use crate::solver::Solvers;
 use crate::survey::Survey;
-use crate::symbolic::{Context, Debts, Obligation};
+use crate::symbolic::{Context, Debts, Obligation, Plan};
 use crate::{failure, parallel};
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use stipula_ir::{
     Access, Body, Callee, Cause, CheckId, Counterexample, FnId, Function, FunctionProof, Proof, StmtKind, Tier, Unit,
-    Verdict,
+    Verdict, on_large_stack,
 };
 
 /// What the proof of one function has found.
@@ -32,6 +33,7 @@ pub struct Prover<'a> {
     solvers: &'a Solvers,
     survey: Survey,
     ending_specs: BTreeSet<FnId>,
+    total_specs: BTreeSet<FnId>,
     outcomes: Vec<OnceLock<Outcome>>,
 }
 
@@ -39,7 +41,14 @@ impl<'a> Prover<'a> {
     /// Settles which spec functions end, since any clause may use them.
     pub fn new(unit: &'a Unit, solvers: &'a Solvers, known: &[Option<FunctionProof>]) -> Prover<'a> {
         let outcomes = unit.functions.iter().map(|_| OnceLock::new()).collect();
-        let mut prover = Prover { unit, solvers, survey: Survey::of(unit), ending_specs: BTreeSet::new(), outcomes };
+        let mut prover = Prover {
+            unit,
+            solvers,
+            survey: Survey::of(unit),
+            ending_specs: BTreeSet::new(),
+            total_specs: BTreeSet::new(),
+            outcomes,
+        };
         let is_spec = |id: &FnId| matches!(unit.functions[id.0].body, Body::Spec { .. });
         for component in prover.survey.components.clone().into_iter().filter(|component| component.iter().all(is_spec))
         {
@@ -53,10 +62,23 @@ impl<'a> Prover<'a> {
                 !termination.is_empty() && termination.iter().all(|check| proof.verdicts[check.id.0].is_proven())
             };
             if component.iter().all(ends) {
+                prover.settle_totality(&component);
                 prover.ending_specs.extend(component);
             }
         }
         prover
+    }
+
+    /// Since a cycle of spec functions ends, each may assume that the calls which it makes in the cycle are defined.
+    fn settle_totality(&mut self, cycle: &[FnId]) {
+        self.total_specs.extend(cycle);
+        let plan = Plan { trusts_unchecked: false, sees_through: false, sees_all: false };
+        let is_total = |id: &FnId| {
+            self.with_context(|context| Session::new(context, plan, *id, self.solvers)).prove_answers().is_ok()
+        };
+        if !on_large_stack(|| cycle.iter().all(is_total)) {
+            self.total_specs.retain(|id| !cycle.contains(id));
+        }
     }
 
     /// Proves the functions that are not `known`, and runs those others that this needs.
@@ -85,6 +107,7 @@ impl<'a> Prover<'a> {
             unit: self.unit,
             survey: &self.survey,
             ending_specs: &self.ending_specs,
+            total_specs: &self.total_specs,
             debts: &|id| self.debts(id),
         })
     }

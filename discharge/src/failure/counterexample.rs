@@ -1,13 +1,14 @@
 //! Looks for inputs on which a function fails its open checks. Only what the evaluator confirms is kept.
 
 use super::inputs::{self, Builder, Edges, Source};
+use super::shrink::shrink;
 use crate::logic::{Num, Range, Sort, Term, Terms};
 use crate::session::Session;
 use crate::symbolic::{Goal, Obligation, Val};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use stipula_ir::eval::{self, Stop};
-use stipula_ir::{BigInt, Counterexample, FnId, Unit, Value};
+use stipula_ir::{BigInt, Body, Counterexample, FnId, Unit, Value};
 
 const EDGE_ATTEMPTS: usize = 40;
 /// The evaluator's steps for an input from the edges, and for one from a model.
@@ -16,37 +17,46 @@ const FUEL: (u64, u64) = (8_000, 40_000);
 const MAX_EXHAUSTED: usize = 3;
 /// The bounds on lengths and on other integers within which a model is sought, in turn.
 const SIZES: [(u32, Option<u32>); 3] = [(4, Some(9)), (8, None), (4096, None)];
+/// How many goals of one function are put to the solver for a model.
+const MAX_MODELLED: usize = 16;
 
-struct Search<'s> {
+type Found = BTreeMap<Obligation, Counterexample>;
+
+pub struct Search<'s> {
     unit: &'s Unit,
     function: FnId,
     inputs: Vec<Val>,
-    found: BTreeMap<Obligation, Counterexample>,
+    found: Found,
     exhausted: usize,
 }
 
-pub fn search(
-    unit: &Unit,
-    function: FnId,
-    session: &mut Session,
-    goals: &[Goal],
-) -> BTreeMap<Obligation, Counterexample> {
-    let mut search =
-        Search { unit, function, inputs: session.run.inputs.clone(), found: BTreeMap::new(), exhausted: 0 };
-    let mut scalars = Vec::new();
-    search.inputs.iter().for_each(|input| inputs::scalars(&mut session.terms, input, &[], &mut scalars));
-    scalars.retain(|(term, _)| session.terms.number(*term).is_none());
-    goals.iter().for_each(|goal| search.try_models(session, goal, &scalars));
-    for attempt in 0..EDGE_ATTEMPTS {
-        if search.exhausted < MAX_EXHAUSTED && goals.iter().any(|goal| !search.found.contains_key(&goal.obligation)) {
-            search.run(&mut Edges { attempt, drawn: 0 }, FUEL.0);
-        }
+impl<'s> Search<'s> {
+    pub fn new(unit: &'s Unit, function: FnId, session: &Session) -> Search<'s> {
+        Search { unit, function, inputs: session.run.inputs.clone(), found: Found::new(), exhausted: 0 }
     }
-    search.found
-}
 
-impl Search<'_> {
-    fn try_models(&mut self, session: &mut Session, goal: &Goal, scalars: &[(Term, bool)]) {
+    /// Runs the function on small and extreme values, and gives all that has been found so far.
+    pub fn try_edges(&mut self, goals: &[Goal]) -> Found {
+        for attempt in 0..if self.inputs.is_empty() { 1 } else { EDGE_ATTEMPTS } {
+            if self.exhausted < MAX_EXHAUSTED && goals.iter().any(|goal| !self.found.contains_key(&goal.obligation)) {
+                self.run(&mut Edges { attempt, drawn: 0 }, FUEL.0);
+            }
+        }
+        self.found.clone()
+    }
+
+    /// Runs it on the solver's models of the goals' opposites, and gives all that has been found so far.
+    pub fn try_models(&mut self, session: &mut Session, goals: &[Goal]) -> Found {
+        if !goals.is_empty() {
+            let mut scalars = Vec::new();
+            self.inputs.iter().for_each(|input| inputs::scalars(&mut session.terms, input, &[], &mut scalars));
+            scalars.retain(|(term, _)| session.terms.number(*term).is_none());
+            goals.iter().take(MAX_MODELLED).for_each(|goal| self.try_goal(session, goal, &scalars));
+        }
+        self.found.clone()
+    }
+
+    fn try_goal(&mut self, session: &mut Session, goal: &Goal, scalars: &[(Term, bool)]) {
         if session.decider.solvers.availability().is_err() || scalars.is_empty() {
             return;
         }
@@ -67,6 +77,9 @@ impl Search<'_> {
 
     fn run(&mut self, source: &mut dyn Source, fuel: u64) {
         let (function, mut builder) = (&self.unit.functions[self.function.0], Builder::new(self.unit, source));
+        if !matches!(function.body, Body::Code(_)) {
+            return;
+        }
         let typed = function.params.iter().zip(&self.inputs);
         let args = typed.map(|(param, input)| builder.value(&function.vars[param.0].ty, Some(input)));
         let Some(args) = args.collect::<Option<Vec<Value>>>() else { return };
@@ -78,6 +91,14 @@ impl Search<'_> {
             Ok(_) | Err(Stop::Unsupported) => {}
         }
     }
+}
+
+/// A counterexample that fails the same check with simpler values.
+pub fn smallest(unit: &Unit, (owner, check): Obligation, found: &Counterexample) -> Counterexample {
+    let function = &unit.functions[found.function.0];
+    let types = function.params.iter().map(|param| function.vars[param.0].ty.clone()).collect();
+    let mut fails = |args: &[Value]| eval::call(unit, found.function, args, FUEL.0) == Err(Stop::Trap(owner, check));
+    Counterexample { function: found.function, args: shrink(unit, types, found.args.clone(), &mut fails) }
 }
 
 fn limit(terms: &mut Terms, (scalar, is_length): (Term, bool), (length, other): (u32, Option<u32>)) -> Option<Term> {

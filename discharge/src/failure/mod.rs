@@ -2,51 +2,37 @@
 
 mod counterexample;
 mod inputs;
+mod shrink;
 mod suggestion;
 
-use crate::attempt::Attempt;
+pub use counterexample::Search;
+
+use crate::attempt::{Attempt, OpenGoal};
 use crate::logic::Node;
 use crate::symbolic::{Goal, Obligation, Origin};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::{Body, Cause, FnId, Open, Pos, Unit};
 
-/// How many of one function's open obligations get a search for a counterexample and a suggestion.
-const MAX_SEARCHED: usize = 16;
+/// For how many of one function's open obligations a `requires` is sought.
+const MAX_SUGGESTED: usize = 16;
 const MAX_HINTS: usize = 3;
 
-/// Describes each open obligation. With `is_last`, no caller will prove them, so inputs that fail them are sought.
-pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, is_last: bool) -> BTreeMap<Obligation, Open> {
-    let (mut described, mut goals) = (BTreeMap::new(), Vec::new());
-    for open in &attempt.open {
-        described.entry(open.goal.obligation).or_insert_with(|| {
-            goals.extend(open.goal.unknown_target.is_none().then(|| open.goal.clone()));
-            let hints = if open.cause == Cause::OutOfBudget { Vec::new() } else { hints(unit, attempt, &open.goal) };
-            Open {
-                cause: open.cause.clone(),
-                on_entry: open.goal.on_entry,
-                hints,
-                suggestion: None,
-                counterexample: None,
-            }
+/// Describes each open obligation. An input that fails one counts only `with_inputs`: a caller may never pass it.
+pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs: bool) -> BTreeMap<Obligation, Open> {
+    let mut described = BTreeMap::new();
+    for OpenGoal { goal, cause, .. } in &attempt.open {
+        described.entry(goal.obligation).or_insert_with(|| {
+            let counterexample = attempt.refuted.get(&goal.obligation).filter(|_| with_inputs);
+            let counterexample = counterexample.map(|found| counterexample::smallest(unit, goal.obligation, found));
+            let wants_hints = counterexample.is_none() && *cause != Cause::OutOfBudget;
+            let hints = if wants_hints { hints(unit, attempt, goal) } else { Vec::new() };
+            Open { cause: cause.clone(), on_entry: goal.on_entry, hints, suggestion: None, counterexample }
         });
     }
-    goals.truncate(MAX_SEARCHED);
-    if goals.is_empty() || !matches!(unit.functions[function.0].body, Body::Code(_)) {
-        return described;
-    }
-    for obligation in goals.iter().map(|goal| goal.obligation) {
-        let suggestion = suggestion::suggest(attempt, obligation).map(|requires| attempt.session.terms.show(requires));
-        // A clause about a caller's parameters would mean nothing beside a callee's check.
-        described
-            .entry(obligation)
-            .and_modify(|open| open.suggestion = suggestion.filter(|_| obligation.0 == function));
-    }
-    if is_last {
-        for (obligation, counterexample) in counterexample::search(unit, function, &mut attempt.session, &goals) {
-            described
-                .entry(obligation)
-                .and_modify(|open| (open.counterexample, open.hints) = (Some(counterexample), Vec::new()));
-        }
+    // A clause about a caller's parameters would mean nothing beside a callee's check.
+    let has_code = matches!(unit.functions[function.0].body, Body::Code(_));
+    for (obligation, open) in described.iter_mut().filter(|it| has_code && it.0.0 == function).take(MAX_SUGGESTED) {
+        open.suggestion = suggestion::suggest(attempt, *obligation).map(|clause| attempt.session.terms.show(clause));
     }
     described
 }

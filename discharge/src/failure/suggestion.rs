@@ -2,7 +2,7 @@
 
 use crate::attempt::Attempt;
 use crate::logic::{Linear, Node, Sort, Term, Terms};
-use crate::projection::{Inequalities, conjuncts, helpful_forms};
+use crate::projection::{Inequalities, conjuncts, helpful_forms, is_modest};
 use crate::session::Session;
 use crate::symbolic::{Goal, Obligation, Val};
 use rustc_hash::FxHashSet;
@@ -16,7 +16,7 @@ pub fn suggest(attempt: &mut Attempt, obligation: Obligation) -> Option<Term> {
     let open = attempt.open.iter().map(|open| &open.goal).filter(|goal| goal.obligation == obligation);
     let goals: Vec<Goal> = open.cloned().collect();
     let session = &mut attempt.session;
-    if goals.len() > MAX_GOALS {
+    if goals.len() > MAX_GOALS || goals.iter().any(|goal| goal.unknown_target.is_some()) {
         return None;
     }
     let inputs: FxHashSet<Term> = session.run.inputs.iter().flat_map(Val::leaves).collect();
@@ -26,7 +26,10 @@ pub fn suggest(attempt: &mut Attempt, obligation: Obligation) -> Option<Term> {
         for part in conjuncts(&session.terms, goal.claim) {
             if !session.follows(&[&facts[..], &clauses].concat(), part) {
                 let mut candidates = candidates(session, &inputs, goal, &facts, part).into_iter().take(MAX_TRIED);
-                clauses.push(candidates.find(|clause| would_prove(session, &facts, *clause, part, goal))?);
+                let helps = |clause: &Term| {
+                    would_prove(session, &facts, *clause, part, goal) && leaves_choice(session, *clause)
+                };
+                clauses.push(candidates.find(helps)?);
             }
         }
     }
@@ -40,6 +43,15 @@ pub fn suggest(attempt: &mut Attempt, obligation: Obligation) -> Option<Term> {
 fn would_prove(session: &mut Session, facts: &[Term], clause: Term, part: Term, goal: &Goal) -> bool {
     let (facts, never) = ([facts, &[clause]].concat(), session.terms.bool(false));
     session.follows(&facts, part) && (goal.claim == never || !session.follows(&facts, never))
+}
+
+/// Nor is a bound that leaves only one value, such as `a.len() <= 0`.
+fn leaves_choice(session: &mut Session, clause: Term) -> bool {
+    if !matches!(session.terms.node(clause), Node::Le(..)) {
+        return true;
+    }
+    let is_tight = session.terms.at_most_zero(session.terms.difference(clause).negated());
+    !session.follows_at(session.run.start, is_tight)
 }
 
 fn candidates(session: &mut Session, inputs: &FxHashSet<Term>, goal: &Goal, facts: &[Term], part: Term) -> Vec<Term> {
@@ -56,7 +68,8 @@ fn candidates(session: &mut Session, inputs: &FxHashSet<Term>, goal: &Goal, fact
             .into_iter()
             .map(|it| it.form)
             .collect();
-        bounds.retain(|bound| bound.as_constant().is_none());
+        bounds.retain(|bound| bound.as_constant().is_none() && is_modest(terms, bound));
+        bounds.sort_by_key(|bound| bound.parts.len());
         candidates.extend(bounds.into_iter().map(|bound| terms.at_most_zero(bound)));
     }
     candidates

@@ -3,7 +3,7 @@
 //! All guesses are assumed at their loops' heads. Any that then fails on entry, or after a round, is dropped, until
 //! none does (Flanagan and Leino's Houdini).
 
-use crate::logic::{Node, Num, Symbol, Term, Terms};
+use crate::logic::{Node, Num, Sort, Symbol, Term, Terms};
 use crate::session::Session;
 use crate::symbolic::{LoopRun, Path, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -173,12 +173,35 @@ impl Checker {
         }
         self.used_solver |= !solved.is_empty();
         for (index, guesses) in guesses {
-            let invariants = self.established.entry(index).or_default();
-            invariants.extend(guesses.iter().map(|guess| guess.fact));
-            *invariants = strongest(&session.terms, invariants);
-            session.run.paths.set_invariants(index, invariants.clone());
+            self.keep(session, index, &guesses);
         }
         failures
+    }
+
+    /// Whether a guess says nothing that is not known at the loop's head.
+    pub fn is_redundant(&mut self, session: &mut Session, index: usize, guesses: &[Guess]) -> Vec<bool> {
+        let facts: Vec<Term> = guesses.iter().map(|guess| guess.fact).collect();
+        self.which_hold(session, session.run.loops[index].head, &facts, None)
+    }
+
+    /// Keeps, simplest first, the invariants that add something. The rest would slow each later question.
+    fn keep(&mut self, session: &mut Session, index: usize, guesses: &[Guess]) {
+        let invariants = self.established.entry(index).or_default();
+        if !guesses.is_empty() {
+            invariants.extend(guesses.iter().map(|guess| guess.fact));
+            let mut candidates = strongest(&session.terms, invariants);
+            candidates.sort_by_cached_key(|fact| complexity(&session.terms, *fact));
+            session.run.paths.set_invariants(index, Vec::new());
+            let mut facts = session.facts(session.run.loops[index].head);
+            let known = facts.len();
+            for candidate in candidates {
+                if !session.follows(&facts, candidate) {
+                    facts.push(candidate);
+                }
+            }
+            *invariants = facts.split_off(known);
+        }
+        session.run.paths.set_invariants(index, invariants.clone());
     }
 
     fn assume(&self, session: &mut Session, index: usize, guesses: &[Guess]) {
@@ -216,6 +239,15 @@ impl Checker {
             }
         }
         holds
+    }
+}
+
+/// Equations come first, since they imply the most, and wide constants last, since they say the least.
+fn complexity(terms: &Terms, fact: Term) -> (u8, u32, usize) {
+    match terms.node(fact) {
+        Node::Eq(a, _) if terms.sort(*a) == Sort::Int => (0, 0, terms.difference(fact).parts.len()),
+        Node::Le(..) => (1, terms.difference(fact).constant.bits() / 24, terms.difference(fact).parts.len()),
+        _ => (2, 0, 0),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Guesses that bound every element of a sequence, such as `counts[k] <= i`.
 
+use super::Effort;
 use super::check::Dependence;
 use super::guesser::Guesser;
 use crate::logic::{Linear, Node, Num, Term};
@@ -23,6 +24,10 @@ impl Guesser<'_, '_> {
     pub fn guess_elements(&mut self, matters: &dyn Fn(Term) -> bool) {
         for array in self.arrays().into_iter().filter(|array| matters(array.head)) {
             let sources = self.sources(array.back, array.head);
+            if let (VariableKind::Elements { offset, .. }, true) = (array.kind, self.effort > Effort::Quick) {
+                // Links that lead backwards, as in a table of prefixes.
+                self.guess_bound(&array, &Num::ONE, &Linear::atom(self.element_index).minus(&self.linear(offset)));
+            }
             for sign in [Num::ONE, Num::MINUS_ONE] {
                 self.guess_constant_bound(&array, &sources, &sign);
                 for (_, value) in &sources.writes {

@@ -54,7 +54,11 @@ impl Guesser<'_, '_> {
             if let Some(limit) = limit.clone().filter(is_useful) {
                 self.at_most_zero(progress.minus(&self.linear(self.rounds).times(&limit)));
             }
-            if self.effort > Effort::Quick && limit.is_none_or(|limit| !limit.is_zero()) {
+            if self.effort > Effort::Quick {
+                self.at_most_zero(progress.clone());
+                self.at_most_zero(progress.minus(&self.linear(self.rounds)));
+            }
+            if self.effort > Effort::Quick && limit.is_none_or(|limit| limit > Num::ONE) && self.accumulates(variable) {
                 for bound in self.project(&self.step(variable).times(&sign), Dependence::Fixed) {
                     if bound.form.as_constant().is_none() {
                         let total = self.times_rounds(bound.form);
@@ -63,6 +67,16 @@ impl Guesser<'_, '_> {
                 }
             }
         }
+    }
+
+    /// Whether a variable is added to in a function that multiplies unknowns, so that a product may bound it usefully.
+    fn accumulates(&self, variable: &Variable) -> bool {
+        let terms = &self.session.terms;
+        let is_inner =
+            |atom: Term| self.session.run.loops.iter().flat_map(|it| &it.variables).any(|it| it.head == atom);
+        let next = terms.linear(variable.back);
+        let keeps_value = next.coefficient(variable.head).is_some() || next.parts.iter().any(|part| is_inner(part.0));
+        keeps_value && self.session.run.multiplies
     }
 
     /// `a <= 65535`, and `slot <= mask`.

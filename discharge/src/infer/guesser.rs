@@ -3,7 +3,7 @@
 use super::Effort;
 use super::check::{Dependence, Guess, Scope, tightens};
 use crate::logic::{Linear, Num, Range, Term};
-use crate::projection::{Bound, Inequalities};
+use crate::projection::{Bound, Inequalities, is_modest};
 use crate::session::Session;
 use crate::symbolic::{Variable, VariableKind};
 use rustc_hash::FxHashSet;
@@ -45,8 +45,9 @@ impl<'s, 'a> Guesser<'s, 'a> {
         let mut numbers: Vec<Variable> =
             variables[1..].iter().filter(is_number).filter(|it| matters(it.head)).copied().collect();
         numbers.truncate(MAX_VARIABLES);
-        let facts = session.facts(repeat.back.unwrap_or(repeat.head));
-        let inequalities = Inequalities::among(&mut session.terms, &facts);
+        let (head, back) = (repeat.head, repeat.back.unwrap_or(repeat.head));
+        let (facts, outcomes) = (session.facts(back), session.run.paths.branches(head, back));
+        let inequalities = Inequalities::among(&mut session.terms, &facts).or_maybe(&mut session.terms, &outcomes);
         let element_index = session.run.element_index.expect("set when the run began");
         let (guesses, pointed) = Default::default();
         let mut guesser = Guesser {
@@ -125,6 +126,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
     }
 
     pub fn at_most_zero(&mut self, form: Linear) -> Option<Guess> {
+        let form = Some(form.tightened()).filter(|form| is_modest(&self.session.terms, form))?;
         let formula = self.session.terms.at_most_zero(form);
         self.offer(formula)
     }

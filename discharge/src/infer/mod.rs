@@ -111,8 +111,11 @@ impl Inference {
             let failed = self.failed.get(&index).into_iter().flatten().map(|(fact, on_entry)| (*fact, *on_entry));
             guesser.guess_conditionally(&failed.collect::<Vec<_>>(), &wishes);
         }
-        guesser.guesses.truncate(MAX_GUESSES);
-        (guesser.guesses, guesser.pointed)
+        let Guesser { mut guesses, pointed, .. } = guesser;
+        guesses.truncate(MAX_GUESSES);
+        let mut is_redundant = self.checker.is_redundant(session, index, &guesses).into_iter();
+        guesses.retain(|_| is_redundant.next() == Some(false));
+        (guesses, pointed)
     }
 
     /// A guess may have failed for want of an invariant of an earlier loop, or of one inside its own.

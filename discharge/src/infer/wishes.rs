@@ -83,7 +83,7 @@ impl Guesser<'_, '_> {
 
     /// `out <= 2 * i` from `out < dst.len()`, where `2 * src.len() <= dst.len()` and `i < src.len()`.
     fn guess_by_trading(&mut self, bound: Bound, known: &Inequalities, trades: usize) {
-        if self.dependence(&bound.form) != Dependence::Variables || bound.form.constant.bits() > 100 {
+        if self.dependence(&bound.form) != Dependence::Variables {
             return;
         }
         self.guess_near(bound.form.clone().tightened());
@@ -93,10 +93,10 @@ impl Guesser<'_, '_> {
         for (atom, _) in &bound.form.parts {
             if self.scope.dependence(&self.session.terms, *atom) == Dependence::Fixed {
                 let traded = known.without(&mut self.session.terms, &bound, *atom);
-                // The first way is by the atom's type.
+
                 traded
                     .into_iter()
-                    .skip(1)
+                    .filter(|it| it.form.parts.len() >= bound.form.parts.len())
                     .rev()
                     .take(2)
                     .for_each(|bound| self.guess_by_trading(bound, known, trades - 1));

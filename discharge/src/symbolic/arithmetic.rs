@@ -28,7 +28,10 @@ impl Executor<'_> {
             (_, Ty::Float(_)) => self.opaque(format!("{op:?}"), ty, vec![a, b], ty),
             (Add, _) => self.terms.add(a, b),
             (Sub, _) => self.terms.sub(a, b),
-            (Mul, _) => self.terms.mul(a, b),
+            (Mul, _) => {
+                self.run.multiplies |= self.terms.number(a).is_none() && self.terms.number(b).is_none();
+                self.terms.mul(a, b)
+            }
             (Div | Rem, _) if left.int().is_none_or(|int| int.signed) => self.truncating(op, a, b),
             (Div | DivEuclid, _) => self.terms.div(a, b),
             (Rem | RemEuclid, _) => self.terms.modulo(a, b),

@@ -160,10 +160,11 @@ impl Executor<'_> {
             let meaning = (Meaning::Spec(callee, count), name);
             this.leaf(leaf, depth, |this, sort, range| this.uninterpreted(meaning, leaves.clone(), sort, range))
         });
-        (
-            value,
-            self.uninterpreted((Meaning::SpecDefined(callee), &format!("{name}_is_defined")), leaves, Sort::Bool, None),
-        )
+        if self.context.total_specs.contains(&callee) {
+            return (value, self.terms.bool(true));
+        }
+        let meaning = (Meaning::SpecDefined(callee), &*format!("{name}_is_defined"));
+        (value, self.uninterpreted(meaning, leaves, Sort::Bool, None))
     }
 
     /// Adds the lemma that a call equals its body. Only arguments of the parameters' types are known to end.
@@ -177,10 +178,14 @@ impl Executor<'_> {
         let (body, body_is_defined) = self.defined(|this| this.unfolded(callee, args));
         let shape = self.shape(function.return_type());
         let same = self.is_identical(value, &body, &shape);
+        let is_total = self.context.total_specs.contains(&callee);
+        let body_is_defined = if is_total { is_defined } else { body_is_defined };
         let definition = [self.terms.eq(is_defined, body_is_defined), self.terms.implies(is_defined, same)];
         let (typed, definition) = (self.terms.and(typed), self.terms.and(definition));
         let lemma = self.terms.implies(typed, definition);
-        self.lemmas.push(lemma);
+        if !self.lemmas.contains(&lemma) {
+            self.lemmas.push(lemma);
+        }
     }
 
     /// Whether the integers and lengths of a value, outside its sequences, are in range.

@@ -26,7 +26,7 @@ use crate::survey::Survey;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use stipula_ir::{Body, ConstId, FnId, Function, Label, Ty, Unit, VarId};
+use stipula_ir::{Body, ConstId, Expr, ExprKind, FnId, Function, Label, Ty, Unit, VarId};
 
 /// What a run needs to know of the rest of the unit.
 #[derive(Clone, Copy)]
@@ -35,6 +35,8 @@ pub struct Context<'a> {
     pub survey: &'a Survey,
     /// The recursive spec functions that are proven to end.
     pub ending_specs: &'a BTreeSet<FnId>,
+    /// Those of them that are defined for all arguments.
+    pub total_specs: &'a BTreeSet<FnId>,
     /// The obligations that a function leaves for its callers to prove.
     pub debts: &'a (dyn Fn(FnId) -> Debts + Sync),
 }
@@ -189,11 +191,13 @@ impl<'a> Executor<'a> {
     fn body(&mut self, function: &'a Function) {
         match &function.body {
             Body::Code(body) => self.block(body),
-            Body::Spec { termination, .. } => {
+            Body::Spec { value, termination } => {
                 for check in termination {
                     let claim = self.clause(&check.condition);
                     self.owe(check.id, claim, false);
                 }
+                let is_defined = self.clause(&Expr::new(ExprKind::Defined(value.clone()), Ty::Bool));
+                self.run.answers.push((self.state.path, is_defined));
             }
             Body::Missing | Body::Foreign(_) | Body::Imported { .. } => {}
         }

@@ -27,7 +27,8 @@ pub struct Run {
     /// Where the body begins.
     pub start: Path,
     pub assignments: Vec<Assignment>,
-    /// Of a function that returns a `bool`, each place where it does, with the value.
+    /// Of a function that returns a `bool`, each place where it does, with the value. Of a spec function, whether it
+    /// is defined.
     pub answers: Vec<(Path, Term)>,
     /// A variable for quantifiers in inferred invariants, older than every loop.
     pub element_index: Option<Term>,
@@ -36,6 +37,8 @@ pub struct Run {
     pub named: FxHashSet<Term>,
     /// It met a quantifier or a recursive spec function, so its author has thought about the proof.
     pub is_specified: bool,
+    /// It multiplies two values that are not constants.
+    pub multiplies: bool,
     /// `Plan::sees_all` would have made a difference.
     pub could_see_more: bool,
 }

@@ -1,4 +1,5 @@
 //! The prover's tests, in one program.
 
 mod logic;
+mod prover;
 mod solver;

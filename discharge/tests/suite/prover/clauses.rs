@@ -1,0 +1,71 @@
+//! Quantifiers, definedness, written invariants, measures, spec functions and permutations.
+
+use super::{Proven, no_solver, unit};
+
+super::cases! {
+    a_read_under_forall_must_be_in_range: refutes
+        "#[requires(«n <= a.len() ~ true»)] #[ensures(forall(|i: usize| i < n ==> a[i] <= 255))] pub fn f(a: &[u8], n: usize) {}"
+    undefined_fails_under_not_too: refutes
+        "#[requires(«a.len() > 0 ~ true»)] pub fn f(a: &[u8]) { claim!(!(a[0] > 255)); }"
+    exists_needs_a_witness: refutes
+        "#[requires(«a.len() > 0 ~ true» && forall(|i: usize| i < a.len() ==> a[i] == x))]
+         #[ensures(exists(|i: usize| i < a.len() && a[i] == result))]
+         pub fn f(a: &[i32], x: i32) -> i32 { if a.len() > 0 { a[0] } else { x } }"
+    old_is_the_state_on_entry: refutes
+        "#[ensures(*a == old(*b) && *b == old(*a))] pub fn f(a: &mut i32, b: &mut i32) { let t = *a; *a = *b; *b = «t ~ *a»; }"
+    an_invariant_must_hold_on_entry_and_be_kept: refutes
+        "#[requires(n < 100)] #[ensures(result == n)]
+         pub fn f(n: u32) -> u32 { let mut i = «0 ~ 1»; #[invariant(i <= n)] while i < n { i += «1 ~ 2»; } i }"
+    continue_owes_the_invariant: refutes
+        "pub fn f(a: &[i32]) { let mut seen = 0usize; #[invariant(seen «<= ~ ==» i)] for i in 0..a.len() { if a[i] < 0 { continue; } seen += 1; } }"
+    a_range_ends_one_step_past: refutes
+        "pub fn f(n: u8) {
+             #[invariant(i <= n «+ 1 ~ + 0»)] for i in 0..=n {}
+             #[invariant(i >= «-1 ~ 0»)] for i in (0..n).rev() {}
+             #[invariant(i % 3 == 0 && i <= n + «2 ~ 1»)] for i in (0..n).step_by(3) {}
+         }"
+    a_loop_measure_must_fall: refutes
+        "#[requires(«step > 0 ~ true»)]
+         pub fn f(mut left: u32, step: u32) { #[decreases(left)] while left > 0 { left = left.saturating_sub(step); } }"
+    a_measure_must_not_be_negative: refutes
+        "pub fn f(mut x: i8) { #[decreases(x)] while x > «0 ~ -5» { x -= 1; } }"
+    a_recursion_must_fall: refutes
+        "#[decreases(n)] pub fn even(n: u8) -> bool { n == 0 || odd(n - 1) }
+         #[decreases(n)] pub fn odd(n: u8) -> bool { n != 0 && even(n - «1 ~ 0») }"
+    a_spec_function_is_unfolded: refutes
+        "#[spec] fn inside(a: &[u8], i: usize) -> bool { i «< ~ <=» a.len() }
+         #[requires(inside(a, i))] pub fn f(a: &[u8], i: usize) -> u8 { a[i] }"
+    a_recursive_one_too: refutes
+        "#[spec] #[decreases(n)] fn sum(a: &[u8], n: usize) -> int { if n == 0 || n > a.len() { 0 } else { sum(a, n - 1) + a[n - 1] } }
+         #[requires(a.len() < 100)] #[ensures(result == sum(a, a.len()))]
+         pub fn f(a: &[u8]) -> u32 { let mut s = 0; #[invariant(s == sum(a, i))] for i in 0..a.len() { s += u32::from(a[«i ~ 0»]); } s }"
+    it_is_defined_everywhere_unless_it_can_fail: refuses
+        "#[spec] #[decreases(b)] fn gcd(a: u32, b: u32) -> u32 { if b == 0 { a / «1 ~ a» } else { gcd(b, a % b) } }
+         pub fn f(a: u32, b: u32) { claim!(gcd(a, b) == gcd(a, b)); }"
+    on_constants_it_is_computed: refutes
+        "#[spec] #[decreases(n)] fn factorial(n: u32) -> int { if n == 0 { 1 } else { n * factorial(n - 1) } }
+         pub fn f() { claim!(factorial(6) == «720 ~ 721»); }"
+    an_exchange_is_a_permutation: refutes
+        "#[requires(i < a.len() && j < a.len())] #[ensures(permutation(a, old(a)))]
+         pub fn f(a: &mut [i32], i: usize, j: usize) { a.swap(0, i); let t = a[i]; a[i] = a[j]; a[j] = «t ~ a[i]»; }"
+    so_is_one_of_a_part: refutes
+        "#[ensures(permutation(a, old(a)))] pub fn mix(a: &mut [u8]) { a.reverse(); }
+         #[requires(n <= a.len())] #[ensures(permutation(a, old(a)))]
+         pub fn f(a: &mut [u8], n: usize) { mix(&mut a[n..]); «mix(&mut a[..n]) ~ a[..n].fill(0)»; }"
+}
+
+#[test]
+fn a_spec_function_that_may_not_end_defines_nothing() {
+    let proven = Proven::new(
+        "#[spec] #[decreases(n)] fn bad(n: u32) -> int { bad(n) + 1 }
+         #[requires(bad(n) > 0)] pub fn f(n: u32) -> u32 { 9 / n }",
+    );
+    assert!(proven.open().iter().any(|(text, _)| *text == "9 / n"), "{:?}", proven.open());
+}
+
+#[test]
+fn with_the_solver_off_a_clause_that_cannot_be_checked_is_not_assumed() {
+    let source = "pub fn f(a: &[u8; 4], i: usize) -> u8 { claim!(i < 4 || forall(|k: int| k * k < 0)); claim!(forall(|k: int| i < 4 + k * 0)); a[i] }";
+    let proven = Proven::with(unit(source), &no_solver());
+    assert!(proven.open().iter().any(|(text, _)| *text == "a[i]"), "{:?}", proven.open());
+}

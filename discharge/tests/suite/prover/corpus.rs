@@ -1,0 +1,66 @@
+//! The corpus: what must be proven is, and no program with a fault is.
+
+use super::{Proven, SOLVERS, no_solver, units_in};
+use crate::logic::options;
+use std::fs;
+use std::path::Path;
+use stipula_discharge::solver::Solvers;
+use stipula_ir::{Cause, Unit};
+
+/// The units of each program in a folder, with the program's name.
+fn units(folder: &str) -> Vec<(String, Unit)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/corpus").join(folder);
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
+    paths.sort();
+    assert!(!paths.is_empty());
+    let read = |path: &Path| {
+        let name = path.file_stem().unwrap().to_string_lossy().into_owned();
+        units_in(&fs::read_to_string(path).unwrap()).into_iter().map(move |unit| (name.clone(), unit))
+    };
+    paths.iter().flat_map(|path| read(path)).collect()
+}
+
+fn assert_proven(folder: &str) {
+    for (name, unit) in units(folder) {
+        SOLVERS.with(|solvers| Proven::with(unit, solvers)).assert_complete(&name);
+    }
+}
+
+#[test]
+fn functional_specifications_are_proven() {
+    assert_proven("functional");
+}
+
+#[test]
+fn programs_with_no_invariants_are_proven() {
+    assert_proven("infer");
+    assert_proven("speed");
+}
+
+#[test]
+fn nearly_all_of_that_needs_no_solver() {
+    let proven: Vec<Proven> = units("infer").into_iter().map(|(_, unit)| Proven::with(unit, &no_solver())).collect();
+    let (open, all) = proven.iter().fold((0, 0), |sum, it| (sum.0 + it.open().len(), sum.1 + it.verdicts().len()));
+    assert!(open * 20 <= all, "{open} of {all} are open");
+}
+
+#[test]
+fn the_solver_contradicts_nothing_that_tier_1_says() {
+    let solvers = Solvers::cross_checking(options());
+    units("infer").into_iter().for_each(|(_, unit)| _ = Proven::with(unit, &solvers));
+    let found = solvers.take_cross_check();
+    let denied: Vec<_> = found.doubted.iter().filter(|(cause, _)| *cause != Cause::OutOfBudget).collect();
+    assert!(denied.is_empty() && found.confirmed > 100 * found.doubted.len(), "{found:#?}");
+}
+
+#[test]
+fn no_program_with_a_fault_is_proven() {
+    let mut complete = Vec::new();
+    for (name, unit) in units("wrong") {
+        let proven = SOLVERS.with(|solvers| Proven::with(unit, solvers));
+        complete.extend(proven.open().is_empty().then_some(name));
+    }
+    // In these it is `main` that is at fault: it breaks a `requires`.
+    assert_eq!(complete, ["private_fn_in_block", "requires_product_wraps"]);
+}
