@@ -45,6 +45,7 @@ impl Checker<'_> {
             "Ord" | "PartialOrd" => !matches!(head, Some(Head::Ref(_))) && (!is_own || self.derives(subject, name)),
             "From" => !is_own || self.table.can_unify(subject, &of.args[1]),
             "TryFrom" => !is_own,
+            "AsRef" | "AsMut" => self.viewed_as(subject).is_some(),
             "Into" | "TryInto" => !self.table.is_unsized(subject),
             _ => of.args.iter().all(|arg| {
                 let arg = self.table.peeled(arg);
@@ -69,6 +70,11 @@ impl Checker<'_> {
                 self.table.unify(&source, &of.args[1]);
                 Some(Type::unit())
             }
+            "AsRef" | "AsMut" => {
+                let view = self.viewed_as(subject)?;
+                self.table.unify(&view, &of.args[1]);
+                Some(Type::unit())
+            }
             "TryFrom" => {
                 self.unify_elements(subject, &of.args[1]);
                 let error = match (self.table.head(&of.args[1])?, self.table.head(subject)?) {
@@ -89,6 +95,13 @@ impl Checker<'_> {
             }
             _ => Some(Type::unit()),
         }
+    }
+
+    /// The slice that `as_ref` gives of a sequence. A `str` gives its bytes.
+    fn viewed_as(&mut self, ty: &Type) -> Option<Type> {
+        let sequence = self.table.peeled(ty);
+        let is_str = self.table.head(&sequence) == Some(Head::Str);
+        self.table.element(&sequence).or(is_str.then(|| Type::int(IntTy::U8))).map(Type::slice)
     }
 
     fn unify_elements(&mut self, left: &Type, right: &Type) -> Option<Type> {
@@ -149,6 +162,7 @@ impl Checker<'_> {
             }
             ("clamp", Some(Ty::Int(_))) => library(library::Owner::Int, method, args)?,
             ("cmp" | "min" | "max" | "clamp" | "partial_cmp", _) => return self.unordered(subject, pos),
+            ("as_ref" | "as_mut", _) => return as_slice(peeled(only(args)?), ty),
             ("from", _) => return self.conversion(of, args, pos),
             ("try_from", Some(from)) => {
                 match (&from, self.program.unit.fields(ty, 0).first().map(|to| to.pointee().unwrap_or(to))) {
@@ -194,77 +208,24 @@ impl Checker<'_> {
         }))
     }
 
-    /// The `PartialEq` between what two types come to behind their references.
-    pub fn equality(&mut self, types: &[Type]) -> TraitRef {
-        let values: Vec<Type> = types.iter().map(|ty| self.table.peeled(ty)).collect();
-        self.core_ref("PartialEq", values)
-    }
-
-    /// `types` are those of the operands, give or take references.
-    pub fn compare(
-        &mut self,
-        op: CompareOp,
-        types: &[Type],
-        operands: [Expr; 2],
-        in_clause: bool,
-        pos: Pos,
-    ) -> Checked<ExprKind> {
-        let of = self.equality(types);
-        let subject = &of.args[0];
-        if !matches!(op, CompareOp::Eq | CompareOp::Ne) {
-            if !self.is_ordered(subject) {
-                return self.unordered(subject, pos);
-            }
-            let [left, right] = operands.map(peeled);
-            return Ok(ExprKind::Compare(op, Box::new(left), Box::new(right)));
-        }
-        if self.matching_impls(&of).is_empty() {
-            self.need_structural(subject, "PartialEq", pos)?;
-            let [left, right] = operands;
-            return Ok(ExprKind::Compare(op, Box::new(left), Box::new(right)));
-        }
-        let args = operands.map(|operand| borrowed(peeled(operand), Mutability::Shared)).into();
-        let has_own_ne = op == CompareOp::Ne && self.dispatch(Owner::Trait(of.id), "ne", &of.args, pos)?.is_some();
-        let kind = self.call_trait(&of, if has_own_ne { "ne" } else { "eq" }, args, &Ty::Bool, in_clause, pos)?;
-        Ok(if op == CompareOp::Eq || has_own_ne {
-            kind
-        } else {
-            ExprKind::Not(Box::new(Expr { kind, ty: Ty::Bool, pos }))
-        })
-    }
-
-    fn is_ordered(&mut self, ty: &Type) -> bool {
-        let is_plain_enum =
-            matches!(self.table.head(ty), Some(Head::Adt(id)) if self.items.adts[id.0].is_fieldless_enum());
-        let has_own_order = !self.matching_impls(&self.core_ref("Ord", [ty.clone()])).is_empty();
-        self.table.is_scalar(ty) || is_plain_enum && self.derives(ty, "PartialOrd") && !has_own_order
-    }
-
-    fn unordered<T>(&mut self, ty: &Type, pos: Pos) -> Checked<T> {
-        let message = format!("this way of ordering `{}` is not supported in a unit", self.show(ty));
-        fail(
-            "unsupported-library",
-            pos,
-            message,
-            "use `<` on numbers, or on enums without fields that derive `PartialOrd`",
-        )
-    }
-
     /// Makes sure that a library method's use of `Clone`, `PartialEq`, `Default` or `Ord` is the built-in one.
     pub fn admit_library(&mut self, method: &Method, subject: &Type, pos: Pos) -> Checked<()> {
         let needs = match (method.owner, method.name) {
             (library::Owner::Slice, "contains" | "starts_with" | "ends_with" | "strip_prefix" | "strip_suffix") => {
                 "PartialEq"
             }
-            (_, "fill" | "to_vec" | "extend_from_slice" | "resize" | "clone_from_slice" | "cloned") => "Clone",
+            (_, "fill" | "to_vec" | "extend_from_slice" | "resize") => "Clone",
+            (_, "cloned") => {
+                let value = self.table.pointee(subject).ok_or(REPORTED)?.1;
+                return self.need_plain_copy(&value, pos);
+            }
             (_, "unwrap_or_default" | "mem::take") => "Default",
             (library::Owner::Range, _) | (_, "cmp::min" | "cmp::max") if !self.is_ordered(subject) => {
                 return self.unordered(subject, pos);
             }
             _ => return Ok(()),
         };
-        let subject = if method.name == "cloned" { self.table.peeled(subject) } else { subject.clone() };
-        self.need_structural(&subject, needs, pos)
+        self.need_structural(subject, needs, pos)
     }
 
     /// Fails unless the trait is built in or derived at every depth.
@@ -339,6 +300,17 @@ impl Checker<'_> {
             base: None,
         })
     }
+}
+
+/// Borrows a sequence as the slice reference `ty`.
+fn as_slice(place: Expr, ty: &Ty) -> Checked<Option<ExprKind>> {
+    let Ty::Ref(kind, slice) = ty else { return Ok(None) };
+    Ok(match place.ty {
+        _ if place.ty == **slice => Some(borrowed(place, *kind).kind),
+        _ if place.ty.element() != slice.element() || !matches!(**slice, Ty::Slice(_)) => None,
+        Ty::Str => Some(library(library::Owner::Str, "as_bytes", vec![borrowed(place, *kind)])?),
+        _ => Some(ExprKind::Unsize(Box::new(borrowed(place, *kind)))),
+    })
 }
 
 fn only(args: Vec<Expr>) -> Checked<Expr> {

@@ -91,10 +91,20 @@ impl<'a> Checker<'a> {
     }
 
     /// `subject` is the type that the method was found for.
-    pub fn library_callee(&mut self, method: &'static Method, subject: &Type, pos: Pos) -> Checked<Callee> {
+    pub fn library_callee(
+        &mut self,
+        method: &'static Method,
+        subject: &Type,
+        given: &[&syn::GenericArgument],
+        pos: Pos,
+    ) -> Checked<Callee> {
         let parts = self.table.shape(subject).map(|(_, parts)| parts).unwrap_or_default();
         let own = parts.first().unwrap_or(subject).clone();
         let mut extra = vec![("T", own.clone()), ("U", self.table.any())];
+        if method.signature.contains("; N]") {
+            let given = given.first().map(|len| self.generic_arg(&self.body.env.clone(), len, Some(self.usize())));
+            extra.push(("N", given.unwrap_or_else(|| Ok(self.table.any()))?));
+        }
         extra.extend(parts.get(1).map(|error| ("E", error.clone())));
         let bits = match self.table.head(subject) {
             Some(Head::Int(int)) => Some(int),
@@ -165,6 +175,11 @@ impl<'a> Checker<'a> {
         match (bare(arg), self.table.shape(param)) {
             (Expr::Range(range), Some((Head::Adt(standard::RANGE), of))) => {
                 self.range_argument(range, &of[0], self.pos(arg))
+            }
+            (_, None) if self.body.clause.is_some() && self.table.is_unknown(param) => {
+                let node = self.infer(arg);
+                let node = self.narrowed(node);
+                self.coerce(node, param)
             }
             _ => self.expr_as(arg, param),
         }
@@ -286,7 +301,7 @@ impl<'a> Checker<'a> {
     /// In a clause, arithmetic methods are exact. Gives the receiver back if the call is none of them.
     pub fn exact_method(
         &mut self,
-        mut receiver: Node,
+        receiver: Node,
         call: &syn::ExprMethodCall,
         pos: Pos,
     ) -> Checked<Result<Node, Node>> {
@@ -298,10 +313,7 @@ impl<'a> Checker<'a> {
         let owners = [library::Owner::Int, library::Owner::Signed, library::Owner::Unsigned];
         let methods = owners.into_iter().flat_map(|owner| library::lookup(owner, &crate::syntax::name(&call.method)));
         let Some(method) = methods.into_iter().find(|method| method.is_exact()) else {
-            if let (Some(machine), Some(_)) = (machine, receiver.machine.take()) {
-                receiver = self.narrowed(receiver, machine);
-            }
-            return Ok(Err(receiver));
+            return Ok(Err(self.narrowed(receiver)));
         };
         self.need_arguments(&call.args, method.signature.matches(',').count(), pos)?;
         let exact = Type::plain(Head::Exact);
@@ -315,8 +327,9 @@ impl<'a> Checker<'a> {
         Ok(Ok(node))
     }
 
-    /// An exact value as one of a machine type. The clause is undefined if it does not fit.
-    fn narrowed(&mut self, value: Node, machine: Type) -> Node {
+    /// An exact value as one of the machine type that Rust would give it. The clause is undefined if it does not fit.
+    fn narrowed(&mut self, value: Node) -> Node {
+        let Some(machine) = value.machine.clone() else { return value };
         let local = self.new_local("value", machine, false, value.pos);
         let pattern = typed::Pattern::Bind { local, by_ref: None, inner: None };
         let read = self.local_node(local, value.pos);

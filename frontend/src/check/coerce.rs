@@ -104,7 +104,7 @@ impl Checker<'_> {
         let node = check(self, Expect::Nothing);
         if self.body.clause.is_some() && self.table.is_integer(&shared.ty) && self.table.is_integer(&node.ty) {
             let same =
-                self.table.kind(&shared.ty).is_none() && self.table.head(&shared.ty) == self.table.head(&node.ty);
+                self.table.head(&shared.ty) == self.table.head(&node.ty) && self.table.unify(&shared.ty, &node.ty);
             shared.ty = if same { node.ty.clone() } else { Type::plain(Head::Exact) };
         } else if !self.table.unify(&node.ty, &shared.ty)
             && !self.can_coerce(&node.ty, &shared.ty)

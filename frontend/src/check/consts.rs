@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
             Expr::Infer(_) => return Ok(self.table.any()),
             inner => inner,
         };
-        if let Some((_, arg)) = lone_ident(inner).and_then(|ident| env.param(&name(ident))) {
+        if let Some(arg) = lone_ident(inner).and_then(|ident| env.named(&name(ident))) {
             return Ok(arg.clone());
         }
         let pos = env.pos(expr);

@@ -10,20 +10,23 @@ use super::{Checked, Checker, fail};
 use crate::items::{AdtDeclId, FnDeclId, ImplId, Owner, ScopeId};
 use crate::syntax::{address, attributes, last_name};
 use rustc_hash::FxHashSet;
-use stipula_ir::{Access, FnId};
+use stipula_ir::{Access, FnId, Value};
 use syn::punctuated::Punctuated;
 
 impl Checker<'_> {
     pub fn check_unit(&mut self, plain_names: &FxHashSet<String>) {
-        let listed = self.check_types();
         self.check_consts();
+        let listed = self.check_types();
         let own = (0..self.items.functions.len()).map(FnDeclId);
         let own: Vec<FnDeclId> = own.filter(|id| self.items.is_own(self.items.functions[id.0].scope)).collect();
         for &id in &own {
             self.in_body(self.env(self.items.functions[id.0].scope), |this| this.declare(id, &listed));
         }
         self.check_waiting();
-        for &id in own.iter().filter(|id| plain_names.contains(&self.items.functions[id.0].name)) {
+        let pointed_to: Vec<FnDeclId> = self.pointed_to().iter().filter_map(|id| self.instances[id.0].decl).collect();
+        let is_called =
+            |id: &&FnDeclId| plain_names.contains(&self.items.functions[id.0].name) || pointed_to.contains(id);
+        for &id in own.iter().filter(is_called) {
             let result = self.declare_twin(id);
             self.recover(result);
         }
@@ -82,6 +85,9 @@ impl Checker<'_> {
         }
         let pos = self.pos(&decl.sig.ident);
         let is_entry = decl.exposed && !decl.spec && decl.body.is_some();
+        if !is_entry && self.items.is_generic(id) && !attributes::has(decl.attrs, "instances") {
+            return Ok(());
+        }
         let mut entries = Vec::new();
         for owner_args in self.owner_instances(decl.owner, &decl.name, listed)? {
             for args in self.own_instances(id, &owner_args)? {
@@ -178,21 +184,27 @@ impl Checker<'_> {
         let for_consts = self.reached_from(ids().filter(|id| functions[id.0].annotations.compile_time));
         let is_helper =
             |id: &FnId| is_const(id) && for_consts.contains(id) && functions[id.0].access == Access::Internal;
-        let running = self.reached_from(ids().filter(|id| !is_helper(id) && !functions[id.0].annotations.compile_time));
-        let pointed_to = self.program.unit.consts.iter().any(|constant| holds_function(&constant.value));
-        let helpers: Vec<FnId> = ids().filter(|id| is_helper(id) && !running.contains(id) && !pointed_to).collect();
+        let roots = ids().filter(|id| !is_helper(id) && !functions[id.0].annotations.compile_time);
+        let running = self.reached_from(roots.chain(self.pointed_to()));
+        let helpers: Vec<FnId> = ids().filter(|id| is_helper(id) && !running.contains(id)).collect();
         for id in helpers {
             self.program.unit.functions[id.0].annotations.compile_time = true;
         }
     }
-}
 
-fn holds_function(value: &stipula_ir::Value) -> bool {
-    match value {
-        stipula_ir::Value::Fn(_) => true,
-        stipula_ir::Value::Ref(pointee) => holds_function(pointee),
-        stipula_ir::Value::Record(_, parts) | stipula_ir::Value::Seq(parts) => parts.iter().any(holds_function),
-        _ => false,
+    /// The functions that constants point to. Rust has its own copy of each constant, which anyone may get hold of.
+    fn pointed_to(&self) -> Vec<FnId> {
+        let mut found = Vec::new();
+        let mut waiting: Vec<&Value> = self.program.unit.consts.iter().map(|constant| &constant.value).collect();
+        while let Some(value) = waiting.pop() {
+            match value {
+                Value::Fn(id) => found.push(*id),
+                Value::Ref(pointee) => waiting.push(pointee),
+                Value::Record(_, parts) | Value::Seq(parts) => waiting.extend(parts),
+                Value::Bool(_) | Value::Int(_) | Value::Float(_) => {}
+            }
+        }
+        found
     }
 }
 

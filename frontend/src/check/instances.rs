@@ -127,9 +127,7 @@ impl<'a> Checker<'a> {
     fn has_namesakes(&mut self, self_ty: &Type, name: &str) -> bool {
         let namesakes = self.items.members.get(name).into_iter().flatten();
         let applies = |(owner, _): &&(Owner, Def)| match owner {
-            Owner::Impl(id) => {
-                self.tentatively(false, |this| this.match_impl(*id, std::slice::from_ref(self_ty))).is_some()
-            }
+            Owner::Impl(id) => self.impl_applies(*id, std::slice::from_ref(self_ty)),
             _ => false,
         };
         namesakes.filter(applies).nth(1).is_some()

@@ -78,10 +78,14 @@ impl Checker<'_> {
 
     fn over_range(&mut self, range: &syn::ExprRange, pos: Pos) -> Checked<IterNode> {
         let mut item = if self.body.clause.is_some() { Type::plain(Head::Exact) } else { self.table.any() };
+        let starts_at_literal = matches!(range.start.as_deref().map(bare), Some(Expr::Lit(_)));
         let range = self.range(range, &item);
         let Some(low) = &range.low else { return not_iterable(pos, "a range with no start") };
-        if let Some(high) = range.high.as_ref().filter(|_| self.body.clause.is_some()) {
-            item = if self.table.head(&low.ty) == self.table.head(&high.ty) { high.ty.clone() } else { item };
+        // In a clause the values have the type of the upper end, if they all fit it.
+        if let Some(high) = range.high.as_ref().filter(|_| self.body.clause.is_some())
+            && (self.table.head(&low.ty) == self.table.head(&high.ty) || starts_at_literal)
+        {
+            item = high.ty.clone();
         }
         let iter = iter_node(item.clone(), pos, move |this| match this.table.is_integer(&item) {
             true => this.build(range).map(IterKind::Range),
@@ -199,14 +203,14 @@ impl Checker<'_> {
         })
     }
 
-    fn need_plain_copy(&mut self, ty: &Type, pos: Pos) -> Checked<()> {
+    pub fn need_plain_copy(&mut self, ty: &Type, pos: Pos) -> Checked<()> {
         let concrete = self.concrete(ty, pos)?;
         if self.program.unit.owns_heap(&concrete) {
             return fail(
                 "unsupported-library",
                 pos,
                 "`cloned` cannot copy a `Vec` in a unit",
-                "call `.clone()` in the loop's body",
+                "call `.clone()` on the element",
             );
         }
         self.need_structural(ty, "Clone", pos)

@@ -15,11 +15,7 @@ impl Checker<'_> {
             ExprKind::Library(method, args) if method.owner == Owner::Vec && changes_length(method.name, args) => {
                 self.admit(Level::Builtin, "changing the length of a `Vec`", expr.pos);
             }
-            ExprKind::Loop(_) => self.admit(
-                Level::Loop,
-                "a loop",
-                Pos { end_line: expr.pos.line, end_column: expr.pos.column + 1, ..expr.pos },
-            ),
+            ExprKind::Loop(_) => self.admit(Level::Loop, "a loop", expr.pos),
             ExprKind::Call(..) | ExprKind::CallPointer(..) => self.admit(Level::Contracts, "a call", expr.pos),
             // A variable or a block is refused where its value is made.
             ExprKind::Local(_) | ExprKind::Block { .. } | ExprKind::If(..) | ExprKind::Match(..) => return,

@@ -54,7 +54,7 @@ impl<'a> Checker<'a> {
         for (owner, def) in self.items.members.get(wanted).into_iter().flatten() {
             if let Owner::Impl(id) = *owner
                 && self.items.impls[id.0].of_trait.is_none()
-                && self.tentatively(false, |this| this.match_impl(id, std::slice::from_ref(ty))).is_some()
+                && self.impl_applies(id, std::slice::from_ref(ty))
             {
                 found.push(Member::Inherent(id, ty.clone(), def.clone()));
             }
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
 
     pub fn member_callee(&mut self, member: Member, given: &[&GenericArgument], at: &syn::Ident) -> Checked<Callee> {
         match (&member, member.def()) {
-            (Member::Library(method, ty), _) => self.library_callee(method, ty, self.pos(at)),
+            (Member::Library(method, ty), _) => self.library_callee(method, ty, given, self.pos(at)),
             (_, Some(&Def::Fn(id))) => {
                 let args = self.adopt(member)?;
                 self.function_callee(id, args, given, at)
@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
             (bare(&call.receiver), library::lookup(library::Owner::Range, &name(&call.method)).first())
         {
             let subject = self.table.any();
-            let callee = self.library_callee(method, &subject, pos)?;
+            let callee = self.library_callee(method, &subject, &[], pos)?;
             let receiver = self.range_argument(range, &subject, self.pos(&*call.receiver));
             return self.apply(callee, Some(receiver), &call.args, expect, pos);
         }

@@ -8,6 +8,7 @@ mod builtin;
 mod calls;
 mod clauses;
 mod coerce;
+mod comparisons;
 mod concrete;
 mod consts;
 mod control;
@@ -71,7 +72,9 @@ pub fn check(items: &Items, parsed: &Parsed, unit: Unit, level: Option<Level>) -
         memo: Memo::default(),
         depth: 0,
     };
-    checker.check_unit(&parsed.plain_names);
+    if !parsed.is_outline {
+        checker.check_unit(&parsed.plain_names);
+    }
     checker.diagnostics.extend(checker.above_level.into_values().map(|(_, error)| error));
     (checker.program, checker.notes, checker.diagnostics)
 }

@@ -117,7 +117,7 @@ impl Checker<'_> {
     }
 
     /// In a clause, `!0` and `Some(n + 1)` take their machine type from the other side.
-    fn right_operand(&mut self, left: &Node, right: &Expr) -> Node {
+    pub fn right_operand(&mut self, left: &Node, right: &Expr) -> Node {
         if self.body.clause.is_none() {
             return self.infer(right);
         }
@@ -197,60 +197,6 @@ impl Checker<'_> {
             None => Goal::Holds(of),
         };
         self.advance(&goal, pos)
-    }
-
-    pub fn comparison(&mut self, op: CompareOp, left: &Expr, right: &Expr, pos: Pos) -> Checked<Node> {
-        let left = self.infer(left);
-        let right = self.right_operand(&left, right);
-        let types = [left.ty.clone(), right.ty.clone()];
-        let by_impl = self.equality(&types);
-        let is_own = by_impl.args.iter().any(|ty| matches!(self.table.head(ty), Some(Head::Adt(_))));
-        if is_own && !self.matching_impls(&by_impl).is_empty() {
-            self.body.goals.push((Goal::Holds(by_impl), pos));
-        } else {
-            self.make_comparable(&left.ty, &right.ty, right.pos)?;
-        }
-        let in_clause = self.body.clause.is_some();
-        Ok(Node::new(Type::bool(), pos, move |this, _| {
-            let operands = [this.build(left)?, this.build(right)?];
-            this.compare(op, &types, operands, in_clause, pos)
-        }))
-    }
-
-    fn make_comparable(&mut self, left: &Type, right: &Type, pos: Pos) -> Checked<()> {
-        let in_clause = self.body.clause.is_some();
-        if self.table.is_unknown(left) || self.table.is_unknown(right) {
-            self.solve();
-        }
-        match (self.table.pointee(left), self.table.pointee(right)) {
-            (Some((_, left)), Some((_, right))) => return self.make_comparable(&left, &right, pos),
-            (Some((_, pointee)), None) if self.compares_through(&pointee, right) => {
-                return self.make_comparable(&pointee, right, pos);
-            }
-            (None, Some((_, pointee))) if self.compares_through(&pointee, left) => {
-                return self.make_comparable(left, &pointee, pos);
-            }
-            _ => {}
-        }
-        match (self.table.shape(left), self.table.shape(right)) {
-            _ if in_clause && self.table.is_integer(left) && self.table.is_integer(right) => Ok(()),
-            (Some((Head::Tuple, left)), Some((Head::Tuple, right))) if in_clause && left.len() == right.len() => {
-                left.iter().zip(right.iter()).try_for_each(|(left, right)| self.make_comparable(left, right, pos))
-            }
-            (Some((Head::Array, left)), Some((Head::Array, right))) if self.table.unify(&left[1], &right[1]) => {
-                self.make_comparable(&left[0], &right[0], pos)
-            }
-            (Some((Head::Array, _)), Some((Head::Array, _))) => self.demand(right, left, pos),
-            _ if let (Some(left), Some(right)) = (self.table.element(left), self.table.element(right)) => {
-                self.make_comparable(&left, &right, pos)
-            }
-            _ => self.demand(right, left, pos),
-        }
-    }
-
-    /// Whether a reference to `pointee` compares with `other`, which is none.
-    fn compares_through(&mut self, pointee: &Type, other: &Type) -> bool {
-        !self.table.is_unknown(other) && (self.body.clause.is_some() || self.table.element(pointee).is_some())
     }
 
     pub fn unary(&mut self, unary: &syn::ExprUnary, expect: Expect, pos: Pos) -> Checked<Node> {

@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
             _ => match library::lookup(library::Owner::Free, &names.join("::")).first() {
                 Some(method) => {
                     let subject = self.table.any();
-                    Some(Named::Function(self.library_callee(method, &subject, pos)?))
+                    Some(Named::Function(self.library_callee(method, &subject, &[], pos)?))
                 }
                 None => None,
             },

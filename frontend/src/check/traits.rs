@@ -181,9 +181,19 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Whether `match_impl` would succeed. A unit may have thousands of blocks, so most are ruled out by a glance.
+    pub fn impl_applies(&mut self, id: ImplId, wanted: &[Type]) -> bool {
+        if let Some(Type::Of(head, _)) = self.memo.headers.get(&id).and_then(|header| header.first())
+            && self.table.head(&wanted[0]).is_some_and(|wanted| wanted != *head)
+        {
+            return false;
+        }
+        self.tentatively(false, |this| this.match_impl(id, wanted)).is_some()
+    }
+
     pub fn matching_impls(&mut self, of: &TraitRef) -> Vec<ImplId> {
         let impls = self.items.traits[of.id.0].impls.iter().copied();
-        impls.filter(|id| self.tentatively(false, |this| this.match_impl(*id, &of.args)).is_some()).collect()
+        impls.filter(|id| self.impl_applies(*id, &of.args)).collect()
     }
 
     pub fn may_hold(&mut self, of: &TraitRef) -> bool {

@@ -331,7 +331,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `constant` is the type of a const parameter.
-    fn generic_arg(&mut self, env: &Env<'a>, given: &GenericArgument, constant: Option<Type>) -> Checked<Type> {
+    pub fn generic_arg(&mut self, env: &Env<'a>, given: &GenericArgument, constant: Option<Type>) -> Checked<Type> {
         match (given, constant) {
             (GenericArgument::Type(ty), None) | (GenericArgument::Type(ty @ syn::Type::Infer(_)), _) => {
                 self.written(env, ty)

@@ -86,6 +86,17 @@ impl Visit<'_> for Finder<'_> {
         }
     }
 
+    /// A trait of another crate can be implemented without knowing it, and that crate need not have units.
+    fn visit_item_impl(&mut self, node: &syn::ItemImpl) {
+        let of_trait = node.trait_.as_ref().map(|(path, _)| self.items.resolve(self.scope, path, Namespace::Type).0);
+        if !matches!(of_trait, Some(Def::Outside(path)) if !is_keyword(&path[0])) {
+            return visit::visit_item_impl(self, node);
+        }
+        self.visit_generics(&node.generics);
+        self.visit_type(&node.self_ty);
+        node.items.iter().for_each(|item| self.visit_impl_item(item));
+    }
+
     fn visit_macro(&mut self, _: &syn::Macro) {}
 
     fn visit_visibility(&mut self, _: &syn::Visibility) {}

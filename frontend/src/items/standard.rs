@@ -34,6 +34,8 @@ const DECLARATIONS: &str = "
         fn max(self, other: Self) -> Self;
         fn clamp(self, min: Self, max: Self) -> Self;
     }
+    trait AsRef<T> { fn as_ref(&self) -> &T; }
+    trait AsMut<T> { fn as_mut(&mut self) -> &mut T; }
     trait Neg { type Output; fn neg(self) -> Self::Output; }
     trait Not { type Output; fn not(self) -> Self::Output; }
 ";
@@ -79,7 +81,7 @@ pub fn module_of(name: &str) -> &'static str {
         "PhantomData" => "marker",
         "Clone" => "clone",
         "Default" => "default",
-        "Infallible" | "From" | "Into" | "TryFrom" | "TryInto" => "convert",
+        "Infallible" | "AsRef" | "AsMut" | "From" | "Into" | "TryFrom" | "TryInto" => "convert",
         _ => "ops",
     }
 }
@@ -88,7 +90,7 @@ pub fn module_of(name: &str) -> &'static str {
 pub fn prelude_path(name: &str) -> Option<Vec<&str>> {
     Some(match name {
         "Option" | "Result" | "Clone" | "Default" | "From" | "Into" | "TryFrom" | "TryInto" | "PartialEq"
-        | "PartialOrd" | "Ord" => vec![module_of(name), name],
+        | "PartialOrd" | "Ord" | "AsRef" | "AsMut" => vec![module_of(name), name],
         "Some" | "None" => vec!["option", "Option", name],
         "Ok" | "Err" => vec!["result", "Result", name],
         "Vec" => vec!["vec", name],

@@ -16,6 +16,7 @@ pub(super) const TABLE: &[Method] = &[
     function(Trait, "try_from", "fn(U) -> Result<T, E>", try_from),
     function(Free, "cmp::min", "fn(T, T) -> T", |l, c| extreme(l, c, BinaryOp::Min)),
     function(Free, "cmp::max", "fn(T, T) -> T", |l, c| extreme(l, c, BinaryOp::Max)),
+    function(Free, "hint::spin_loop", "fn()", |_, _| Expr::unit()),
     function(Free, "mem::swap", "fn(&mut T, &mut T)", |l, c| {
         let [first, second] = c.args().map(|side| l.hold_place(&side.pointee()));
         l.memory(MemoryOp::Swap(first, second))

@@ -44,7 +44,7 @@ pub struct Method {
     pub name: &'static str,
     /// A Rust `fn` pointer type, such as `fn(&mut [T], usize, usize)`. Besides `T` and `E` it may name `Unsigned` and
     /// `Signed` (`T`'s twins; for a float, the integer of its width), `Bytes` (`[u8; size_of::<T>()]`), `Range<X>` (a
-    /// range expression over `X`), `Ordering`, and `U`, a further type to infer.
+    /// range expression over `X`), `Ordering`, and `U` and `N`, a further type and a length to infer.
     pub signature: &'static str,
     /// Whether the first parameter is `self`.
     pub receiver: bool,

@@ -23,9 +23,8 @@ pub(super) const TABLE: &[Method] = &[
     method(Maybe, "and", "fn(Option<T>, Option<U>) -> Option<U>", |l, c| {
         l.select(&is_variant(c.first(), SOME), c.args[1].clone(), record(&c.ty, NONE, []))
     }),
-    method(Maybe, "copied", "fn(Option<&U>) -> Option<U>", |l, c| {
-        c.optional(l, &is_variant(c.first(), SOME), l.field(c.first(), SOME, 0).pointee())
-    }),
+    method(Maybe, "copied", "fn(Option<&U>) -> Option<U>", copied),
+    method(Maybe, "cloned", "fn(Option<&U>) -> Option<U>", copied),
     method(Maybe, "as_ref", "fn(&Option<T>) -> Option<&T>", |l, c| lent(l, c, Mutability::Shared)),
     method(Maybe, "as_mut", "fn(&mut Option<T>) -> Option<&mut T>", |l, c| lent(l, c, Mutability::Mutable)),
     method(Maybe, "take", "fn(&mut Option<T>) -> Option<T>", |l, c| replace(l, c, record(&c.ty, NONE, []))),
@@ -59,6 +58,10 @@ fn unwrap_or(lowerer: &mut Lowerer, call: &Call, variant: usize) -> Expr {
     let payload = lowerer.field(call.first(), variant, 0);
     let payload = if call.ty.is_integer() { cast(Overflow::Never, &payload, &call.ty) } else { payload };
     lowerer.select(&is_variant(call.first(), variant), payload, otherwise)
+}
+
+fn copied(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    call.optional(lowerer, &is_variant(call.first(), SOME), lowerer.field(call.first(), SOME, 0).pointee())
 }
 
 fn side(lowerer: &mut Lowerer, call: &Call, variant: usize) -> Expr {

@@ -24,6 +24,14 @@ pub(super) const TABLE: &[Method] = &[
     method(Slice, "split_first_mut", "fn(&mut [T]) -> Option<(&mut T, &mut [T])>", |l, c| end(l, c, true, true)),
     method(Slice, "split_last", "fn(&[T]) -> Option<(&T, &[T])>", |l, c| end(l, c, false, true)),
     method(Slice, "split_last_mut", "fn(&mut [T]) -> Option<(&mut T, &mut [T])>", |l, c| end(l, c, false, true)),
+    method(Slice, "first_chunk", "fn(&[T]) -> Option<&[T; N]>", |l, c| chunk(l, c, true)),
+    method(Slice, "first_chunk_mut", "fn(&mut [T]) -> Option<&mut [T; N]>", |l, c| chunk(l, c, true)),
+    method(Slice, "last_chunk", "fn(&[T]) -> Option<&[T; N]>", |l, c| chunk(l, c, false)),
+    method(Slice, "last_chunk_mut", "fn(&mut [T]) -> Option<&mut [T; N]>", |l, c| chunk(l, c, false)),
+    method(Slice, "split_first_chunk", "fn(&[T]) -> Option<(&[T; N], &[T])>", |l, c| chunk(l, c, true)),
+    method(Slice, "split_first_chunk_mut", "fn(&mut [T]) -> Option<(&mut [T; N], &mut [T])>", |l, c| chunk(l, c, true)),
+    method(Slice, "split_last_chunk", "fn(&[T]) -> Option<(&[T], &[T; N])>", |l, c| chunk(l, c, false)),
+    method(Slice, "split_last_chunk_mut", "fn(&mut [T]) -> Option<(&mut [T], &mut [T; N])>", |l, c| chunk(l, c, false)),
     method(Slice, "split_at", "fn(&[T], usize) -> (&[T], &[T])", split_at),
     method(Slice, "split_at_mut", "fn(&mut [T], usize) -> (&mut [T], &mut [T])", split_at),
     method(Slice, "split_at_checked", "fn(&[T], usize) -> Option<(&[T], &[T])>", split_at_checked),
@@ -99,6 +107,25 @@ fn end(lowerer: &mut Lowerer, call: &Call, first: bool, with_rest: bool) -> Expr
     let rest = lowerer.window(&whole, &literal(u8::from(first), &len), &others);
     let found = if with_rest { call.lend_both(&element, &rest) } else { call.lend(&element) };
     call.optional(lowerer, &len.compare(Ne, &literal(0, &len)), found)
+}
+
+/// The array at the start or else the end, if there is room for it, with the rest if the result is a pair.
+fn chunk(lowerer: &mut Lowerer, call: &Call, first: bool) -> Expr {
+    let payload = lowerer.unit.fields(&call.ty, super::SOME)[0].clone();
+    let reference = if let Ty::Tuple(pair) = &payload { &pair[usize::from(!first)] } else { &payload };
+    let Some(array @ Ty::Array(_, count)) = reference.pointee() else { unreachable!("the signature has an array") };
+    let whole = call.target();
+    let len = lowerer.len(&whole);
+    let (zero, count) = (literal(0, &len), literal(*count, &len));
+    let others = minus(&len, &count);
+    let found = lowerer.window_as(array.clone(), &whole, if first { &zero } else { &others }, &count);
+    let rest = lowerer.window(&whole, if first { &count } else { &zero }, &others);
+    let found = match payload {
+        Ty::Tuple(_) if first => call.lend_both(&found, &rest),
+        Ty::Tuple(_) => call.lend_both(&rest, &found),
+        _ => call.lend(&found),
+    };
+    call.optional(lowerer, &count.compare(Le, &len), found)
 }
 
 /// Whether the receiver can be cut at the second argument, and its two parts.

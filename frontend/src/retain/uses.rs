@@ -91,7 +91,7 @@ impl Locals {
 
     /// Reads the places of a loop's clauses before each test of its condition.
     pub fn guard_loop(&mut self, expr: &mut Expr, clauses: &[Expr]) {
-        let mut places = self.places(clauses);
+        let places = self.places(clauses);
         let Some(span) = places.first().map(|place| place.span) else { return };
         self.is_rewritten = true;
         match expr {
@@ -103,12 +103,14 @@ impl Locals {
             }
             Expr::ForLoop(for_loop) => {
                 let own = pattern_names(&for_loop.pat);
-                places.retain(|place| !own.contains(&place.names[0]));
+                let is_own = |place: &&Place| own.contains(&place.names[0]);
                 let mut lent = Lent(Vec::new());
                 lent.visit_expr(&for_loop.expr);
-                let rounds = places.iter().filter(|place| !lent.0.iter().any(|lent| self.is_held_by(place, lent)));
+                let rounds = places
+                    .iter()
+                    .filter(|place| is_own(place) || !lent.0.iter().any(|lent| self.is_held_by(place, lent)));
                 for_loop.body.stmts.splice(0..0, rounds.map(Place::read));
-                let before = places.iter().map(Place::read);
+                let before = places.iter().filter(|place| !is_own(place)).map(Place::read);
                 *expr = parse_quote_spanned!(span=> { #(#before)* #for_loop });
             }
             _ => {}

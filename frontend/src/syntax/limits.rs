@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use stipula_ir::Diagnostic;
 
 /// The most brackets, prefix operators, assignments and type arguments that may be open at once.
-const MAX_NESTING: usize = 96;
+pub const MAX_NESTING: usize = 96;
 /// The most operators, calls and `else`s on the way from a whole expression to one of its operands.
 const MAX_CHAIN: usize = 512;
 

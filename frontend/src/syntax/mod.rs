@@ -9,6 +9,7 @@ pub mod find;
 mod limits;
 pub mod macros;
 pub mod options;
+mod outline;
 pub mod position;
 mod prepare;
 pub mod spelling;
@@ -28,6 +29,8 @@ pub struct Parsed {
     pub options: Options,
     /// The unit is one `mod`, not a function or a block.
     pub is_module: bool,
+    /// It could not be parsed, so these are its items without their bodies and clauses, for their callers' sake.
+    pub is_outline: bool,
     /// Every name that the unit's plain Rust mentions.
     pub plain_names: FxHashSet<String>,
 }
@@ -35,16 +38,13 @@ pub struct Parsed {
 /// Parses the unit whose source has the index `file`.
 pub fn parse(input: &Input, settings: &Settings, file: u32, diagnostics: &mut Vec<Diagnostic>) -> Parsed {
     let mut parsed = Parsed::default();
-    let inner = match parse_items(input, file) {
-        Ok((inner, items)) => {
-            parsed.items = items;
-            inner
-        }
-        Err(diagnostic) => {
-            diagnostics.push(*diagnostic);
-            return parsed;
-        }
+    let recover = |diagnostic: Box<Diagnostic>| {
+        diagnostics.push(*diagnostic);
+        parsed.is_outline = true;
+        parse_items(&outline::of(input.tokens.clone(), 0), file)
     };
+    let Ok((inner, items)) = parse_items(&input.tokens, file).or_else(recover) else { return parsed };
+    parsed.items = items;
     if let Form::Attribute(tokens) = &input.form {
         parsed.options.read(tokens.clone(), file, diagnostics);
         match parsed.items.as_slice() {
@@ -72,8 +72,8 @@ pub fn parse(input: &Input, settings: &Settings, file: u32, diagnostics: &mut Ve
     parsed
 }
 
-fn parse_items(input: &Input, file: u32) -> Result<(Vec<syn::Attribute>, Vec<syn::Item>), Box<Diagnostic>> {
-    limits::check(&input.tokens, file)?;
+fn parse_items(tokens: &TokenStream, file: u32) -> Result<(Vec<syn::Attribute>, Vec<syn::Item>), Box<Diagnostic>> {
+    limits::check(tokens, file)?;
     let parser = |stream: ParseStream| {
         let inner = stream.call(syn::Attribute::parse_inner)?;
         let mut items = Vec::new();
@@ -82,8 +82,7 @@ fn parse_items(input: &Input, file: u32) -> Result<(Vec<syn::Attribute>, Vec<syn
         }
         Ok((inner, items))
     };
-    let tokens = spelling::as_rust(input.tokens.clone());
-    parser.parse2(tokens).map_err(|error| Box::new(syntax_error(&error, &input.tokens, file)))
+    parser.parse2(spelling::as_rust(tokens.clone())).map_err(|error| Box::new(syntax_error(&error, tokens, file)))
 }
 
 /// `tokens` are those that failed to parse: an error at their end has no position of its own.

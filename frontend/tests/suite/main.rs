@@ -1,8 +1,16 @@
 //! Tests of the front end, as source text.
 
+mod access;
 mod corpus;
+mod fuzz;
+mod imports;
+mod limits;
+mod programs;
+mod refusals;
+mod retained;
+mod rustc;
 
-use stipula_frontend::{Output, Settings};
+use stipula_frontend::{Input, Output, Settings};
 use stipula_ir::Diagnostic;
 
 fn settings() -> Settings {
@@ -13,6 +21,23 @@ fn settings() -> Settings {
 fn read_file(text: &str) -> Vec<Output> {
     let units = stipula_frontend::units_in(text, "test.rs").expect("the text is made of tokens");
     units.iter().map(|unit| stipula_frontend::read(unit, &settings())).collect()
+}
+
+/// A unit `mod m` with these items.
+fn module(items: &str) -> Input {
+    let text = format!("#[stipula::contracts] pub mod m {{ {items} \n}}");
+    stipula_frontend::units_in(&text, "test.rs").expect("the text is made of tokens").remove(0)
+}
+
+fn read(items: &str) -> Output {
+    stipula_frontend::read(&module(items), &settings())
+}
+
+#[track_caller]
+fn accepted(output: Output) -> Output {
+    assert_eq!(output.diagnostics.iter().map(describe).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(output.unit.validate(), [""; 0]);
+    output
 }
 
 fn describe(diagnostic: &Diagnostic) -> String {

@@ -1,0 +1,64 @@
+//! The plain Rust that rustc gets: it refuses what we would misread, and is silent after our own errors.
+
+use crate::{accepted, read, read_file, rustc};
+
+fn compile(around: &str, output: &stipula_frontend::Output) -> Result<(), String> {
+    rustc::run(&format!("{around} {} fn main() {{}}", rustc::plain(output)))
+}
+
+#[test]
+fn a_clause_cannot_read_what_the_borrow_checker_forbids() {
+    let bodies = [
+        ("E0506", "let mut x = 0; let r = &x; x = 5; claim!(*r == 5);"),
+        ("E0382", "let v = vec![1]; let w = v; claim!(v[0] == 1);"),
+        ("E0381", "let x: u8; claim!(x == 0);"),
+        ("E0597", "let r; { let x = 1; r = &x; } #[invariant(*r == 1)] for _ in 0..0 {}"),
+        ("E0502", "let mut p = (1, 2); let r = &mut p.0; claim!(p.0 == 1); *r = 2;"),
+        ("E0382", "let mut v = vec![1]; #[invariant(v.len() == 1)] while { v = vec![2]; true } { let w = v; }"),
+        ("E0382", "let v = vec![1]; #[invariant(v[0] == 1)] for _ in v {}"),
+        ("E0382", "let mut v = vec![1]; #[decreases(v.len())] loop { v = vec![]; let w = v; }"),
+    ];
+    let functions = bodies.iter().enumerate().map(|(index, (_, body))| format!("fn f{index}() {{ {body} }}"));
+    let errors = compile("#![allow(warnings)]", &accepted(read(&functions.collect::<String>()))).unwrap_err();
+    let codes: Vec<&str> = errors.lines().filter_map(|line| line.strip_prefix("error[")?.get(..5)).collect();
+    assert_eq!(codes, bodies.map(|(code, _)| code), "{errors}");
+}
+
+#[test]
+fn a_clause_may_read_beside_a_borrow() {
+    let items = "pub fn f(v: Vec<u8>, s: &mut (Vec<u8>, usize)) {
+                     let r = &mut s.0; claim!(s.1 < 9); r.push(1);
+                     let w = v; claim!(w == old(v) && forall(|r: usize| r < 1 ==> r == 0));
+                     #[invariant(i <= s.0.len())] for (i, x) in s.0.iter_mut().enumerate() { *x = 0; }
+                 }";
+    assert_eq!(compile("#![deny(warnings)]", &accepted(read(items))), Ok(()));
+}
+
+#[test]
+fn names_around_a_block_do_not_change_its_meaning() {
+    let block = |text| accepted(read_file(text).remove(0));
+    let matched = block("stipula::block! { fn f(x: u8) -> u8 { match x { 0 => 0, limit => limit } } }");
+    assert!(compile("const limit: u8 = 1;", &matched).unwrap_err().contains("E0530"));
+    let shadowed = block("stipula::block! { fn f(x: u8) -> Option<u8> { assert!(x > 0); Some(x) } }");
+    let around = "macro_rules! assert { () => {} } struct Option; struct Some; struct u8;";
+    assert_eq!(compile(around, &shadowed), Ok(()));
+}
+
+#[test]
+fn after_an_error_callers_still_compile() {
+    let too_deep = format!("pub fn f(x: u8) -> u8 {{ {}x }}", "!".repeat(200));
+    let mistaken =
+        "use core::cmp::min; const N: u8 = 1; #[requires(y)] pub fn f(x: u8) -> u8 { g(min(x, N), z) } fn g() {}";
+    for items in [too_deep.as_str(), mistaken] {
+        let output = read(items);
+        assert!(!output.diagnostics.is_empty() && output.entries.is_empty());
+        assert_eq!(compile("#![deny(warnings)] pub fn caller() -> u8 { m::f(1) }", &output), Ok(()));
+    }
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let text = "#[stipula::contracts]\n/// Größe.\nfn größe(é: u8) -> u8 {\n    \"a\nb\".len() as u8 + é\n}\n";
+    let dump = |text: &str| format!("{:?}", accepted(read_file(text).remove(0)).unit.functions);
+    assert_eq!(dump(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), dump(text));
+}
