@@ -10,6 +10,8 @@ pub use constants::Constants;
 pub use obligation::Obligation;
 pub use promises::Promise;
 
+use crate::transpiler;
+use std::cell::OnceCell;
 use stipula_ir::*;
 
 pub struct Analysis<'a> {
@@ -18,14 +20,26 @@ pub struct Analysis<'a> {
     /// One for each function.
     pub constants: Vec<Constants>,
     pub calls: CallGraph,
-    heap_checks: Vec<Vec<CheckId>>,
+    /// Finding these is a third of the work of emitting the C.
+    heap_checks: OnceCell<Vec<Vec<CheckId>>>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(unit: &'a Unit, proof: &'a Proof) -> Analysis<'a> {
         let constants: Vec<_> = unit.function_ids().map(|id| Constants::of(unit, proof, id)).collect();
         let calls = CallGraph::of(unit, proof, &constants);
-        Analysis { unit, proof, constants, calls, heap_checks: crate::transpiler::heap_checks(unit, proof) }
+        Analysis { unit, proof, constants, calls, heap_checks: OnceCell::new() }
+    }
+
+    /// Saves looking for checks that need the heap, where the C shows that there are none.
+    pub fn learn_from(&self, c: &transpiler::Output) {
+        if !c.allocates {
+            self.heap_checks.get_or_init(|| vec![Vec::new(); self.unit.functions.len()]);
+        }
+    }
+
+    fn heap_checks(&self, id: FnId) -> &[CheckId] {
+        &self.heap_checks.get_or_init(|| transpiler::heap_checks(self.unit, self.proof))[id.0]
     }
 
     /// The functions that are judged and reported, in the order of the source.

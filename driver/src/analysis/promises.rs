@@ -150,7 +150,7 @@ impl Analysis<'_> {
                 found.push(Breach::certain(stmt.pos, "this may allocate", help));
             }
         });
-        found.extend(self.heap_checks[id.0].iter().map(|check| {
+        found.extend(self.heap_checks(id).iter().map(|check| {
             let info = &function.checks[check.0];
             let what = format!("the run-time check of `{}` needs the heap", info.text);
             let help = "prove the clause, or write it without `old` of a slice and without very wide numbers";
