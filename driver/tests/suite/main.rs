@@ -1,0 +1,12 @@
+//! Tests of the passes together, from source text.
+
+mod annotations;
+mod corpus;
+mod environment;
+mod evaluator;
+mod operators;
+mod policy;
+mod report;
+mod size;
+mod stored;
+mod support;

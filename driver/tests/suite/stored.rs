@@ -1,0 +1,288 @@
+//! The proof lock and the cache of whole functions: when an entry is used, and above all when it is not.
+
+use crate::report::SAMPLE;
+use crate::support::*;
+use serde_json::Value;
+use std::collections::BTreeMap;
+use stipula_driver::{Compiled, Environment, Lock};
+
+fn with_lock(lock: &str, items: &str, environment: &Environment) -> Compiled {
+    let package = tempfile::tempdir().unwrap();
+    std::fs::write(package.path().join("stipula.lock"), lock).unwrap();
+    compile_with(items, environment, &options(environment, Some(package.path())))
+}
+
+fn strict(items: &str) -> String {
+    format!("#![contracts(strict)] {items}")
+}
+
+fn keys(items: &str) -> BTreeMap<String, Value> {
+    let compiled = compile(items, &solver_off());
+    assert!(!compiled.has_errors(), "{}", describe_all(&compiled.diagnostics));
+    let lock: Value = serde_json::from_str(&compiled.lock().text()).unwrap();
+    let entries = lock["functions"].as_array().unwrap().iter();
+    entries.map(|entry| (entry["function"].as_str().unwrap().replace("m::", ""), entry["key"].clone())).collect()
+}
+
+const LAYERS: &str = "
+    const LIMIT: u8 = 9;
+    pub enum Mode { Slow = 1, Fast = 2 }
+    #[spec] fn small(x: u8) -> bool { x < 50 }
+    #[ensures(result <= LIMIT)] pub fn leaf(x: u8) -> u8 { x.min(LIMIT) }
+    fn helper(x: u8) -> u8 { x + 1 }
+    pub fn first(x: u8) -> u8 { helper(leaf(x)) }
+    pub fn second() -> u8 { helper(7) }
+    #[requires(small(x))] pub fn third(x: u8, mode: Mode) -> u8 { x * mode as u8 }
+    pub fn pointed_at(x: u16) -> u16 { x / 3 }
+    const TABLE: [fn(u16) -> u16; 1] = [pointed_at];
+    pub fn table() -> u16 { TABLE[0](1) }";
+
+#[test]
+fn an_edit_changes_the_keys_of_what_rests_on_it_and_no_others() {
+    let before = keys(LAYERS);
+    let changed = |old: &str, new: &str| {
+        assert!(LAYERS.contains(old));
+        let after = keys(&LAYERS.replace(old, new));
+        before
+            .iter()
+            .filter(|(name, key)| after.get(*name) != Some(key))
+            .map(|(name, _)| name.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(changed("= 9;", "= 10;"), "first helper leaf");
+    assert_eq!(changed("result <= LIMIT", "result < 200"), "first helper leaf");
+    assert_eq!(changed("x + 1", "x + 2"), "first helper second");
+    assert_eq!(changed("helper(7)", "helper(255)"), "helper second");
+    assert_eq!(changed("fn helper", "pub fn helper"), "first helper second");
+    assert_eq!(changed("pub fn table", "pub fn more() -> u8 { helper(255) } pub fn table"), "helper");
+    assert_eq!(
+        changed("pub fn table", "pub fn more() -> fn(u8) -> u8 { helper } pub fn table"),
+        "first helper second table"
+    );
+    assert_eq!(changed("x < 50", "x < 200"), "small third");
+    assert_eq!(changed("Fast = 2", "Fast = 20"), "third");
+    assert_eq!(changed("x / 3", "x / 4"), "pointed_at table");
+    assert_eq!(changed("pub fn leaf", "/// Docs.\n\n  pub  fn  leaf"), "");
+    assert_eq!(
+        changed("const LIMIT", "pub struct New(u8); const NEW: u8 = 1; pub fn new() -> New { New(NEW) } const LIMIT"),
+        ""
+    );
+    assert_eq!(keys(&LAYERS.lines().rev().collect::<Vec<_>>().join("\n")), before);
+}
+
+#[test]
+fn bodies_that_differ_in_one_thing_have_different_keys() {
+    let bodies = [
+        "x = x + y",
+        "x = x - y",
+        "x = y - x",
+        "x = x.wrapping_sub(y)",
+        "x = x.saturating_sub(y)",
+        "x = 1",
+        "x = 2",
+        "y = 1",
+        "x = !x",
+        "x = x.swap_bytes()",
+        "x = x as u8 as u32",
+        "x = x as i8 as u32",
+        "x = t.0",
+        "x = t.1",
+        "if x < y { x = 0 }",
+        "if x <= y { x = 0 }",
+        "if x < y {} else { x = 0 }",
+        "if x < y {} x = 0",
+        "for _ in 0..y { x = 0 }",
+        "for _ in 0..=y { x = 0 }",
+        "for _ in (0..y).rev() { x = 0 }",
+        "while x < y { break }",
+        "while x < y { continue }",
+        "#[invariant(x < 9)] while x < y { break }",
+        "#[decreases(x)] while x < y { break }",
+        "claim!((0..y).all(|i| i < x))",
+        "claim!((0..y).any(|i| i < x))",
+        "claim!(x < 1)",
+        "claim!(old(x) < 1)",
+        "x = b\"ab\"[0] as u32",
+        "x = b\"ba\"[0] as u32",
+        "x = 1.5 as u32",
+        "x = 2.5 as u32",
+        "a(); b()",
+        "b(); a()",
+        "a(); a()",
+    ];
+    let key = |body: &str| {
+        let items = format!(
+            "pub fn a() {{}} pub fn b() {{}} pub fn f(mut x: u32, mut y: u32, t: (u32, u32)) -> u32 {{ {body}; x }}"
+        );
+        keys(&items)["f"].to_string()
+    };
+    let mut seen = BTreeMap::new();
+    for body in bodies {
+        assert_eq!(seen.insert(key(body), body), None, "{body}");
+    }
+}
+
+#[test]
+fn a_strict_unit_builds_from_its_lock_with_no_solver() {
+    let proven = check(&strict(NEEDS_SOLVER));
+    let moved = strict(&format!("\n\npub fn new() {{}}{NEEDS_SOLVER}"));
+    for environment in [solver_missing(), solver_off(), with_solver()] {
+        let compiled =
+            with_lock(&format!("\u{feff}{}", proven.lock().text().replace('\n', "\r\n")), &moved, &environment);
+        assert_marks("", &compiled);
+        let entry = obligation(&compiled, "add", "ensures");
+        assert!(entry["tier"] == "smt" && entry["locked"] == true);
+        assert_eq!(compiled.report["assumptions"][0]["kind"], "lock");
+    }
+    assert_eq!(obligation(&proven, "add", "ensures")["locked"], Value::Null);
+}
+
+#[test]
+fn a_lock_gives_the_same_c_and_no_warning_for_what_it_leaves_open() {
+    let proven = check(SAMPLE);
+    let locked = with_lock(&proven.lock().text(), SAMPLE, &solver_missing());
+    assert_marks("", &locked);
+    assert_eq!(locked.c.unwrap().source, proven.c.as_ref().unwrap().source);
+    let with_both = with_lock(&proven.lock().text(), SAMPLE, &with_solver());
+    assert_eq!(obligation(&with_both, "pick", "bounds"), obligation(&proven, "pick", "bounds"));
+}
+
+#[test]
+fn a_lock_is_not_used_for_other_code_another_width_or_when_ignored() {
+    let (items, environment) = (strict(NEEDS_SOLVER), solver_missing());
+    let lock = check(&items).lock().text();
+    assert!(with_lock(&lock, &items.replace("<< 1", "<< 2"), &environment).has_errors());
+    assert!(with_lock(&lock, &items, &Environment { ignore_locks: true, ..solver_missing() }).has_errors());
+    let package = tempfile::tempdir().unwrap();
+    std::fs::write(package.path().join("stipula.lock"), lock).unwrap();
+    assert!(compile_with(&items, &environment, &environment.options(32, false, Some(package.path()))).has_errors());
+}
+
+#[test]
+fn a_damaged_or_newer_lock_is_ignored_with_a_warning() {
+    let items = "pub fn next(x: u8) -> u8 { x + 1 }";
+    let lock = check(items).lock().text();
+    for (text, problem) in [
+        (lock.replace(r#""verdicts":"-""#, r#""verdicts":"2""#), "the entry of `m::next` is damaged"),
+        (lock.replace(r#""key""#, r#""kex""#), "an entry is damaged"),
+        (lock[..lock.len() / 2].to_owned(), "it is damaged"),
+        (format!("<<<<<<< HEAD\n{lock}"), "it is damaged"),
+        (String::new(), "it is damaged"),
+        ("[1]".into(), "it is not a proof lock"),
+        (lock.replace(r#""format": 1"#, r#""format": 2"#), "it has format 2, from a newer Stipula"),
+    ] {
+        let compiled = with_lock(&text, items, &solver_off());
+        assert_marks(
+            &format!("//~ warning[bad-lock]: `stipula.lock` is ignored: {problem} ... cargo stipula lock"),
+            &compiled,
+        );
+        assert_eq!(obligation(&compiled, "next", "overflow")["status"], "runtime");
+    }
+}
+
+#[test]
+fn nothing_is_locked_after_an_error() {
+    assert_eq!(
+        compile(&strict("pub fn f(x: u8) -> u8 { x + 1 } pub fn g() {}"), &with_solver()).lock(),
+        Lock::default()
+    );
+}
+
+#[test]
+fn verifying_finds_each_kind_of_difference() {
+    let lock = |items: &str, environment| compile(items, &environment).lock();
+    let (proven, weaker) = (lock(NEEDS_SOLVER, with_solver()), lock(NEEDS_SOLVER, solver_off()));
+    assert_eq!(Lock::parse(&proven.text()).unwrap().verify(&proven), [""; 0]);
+    assert_eq!(weaker.verify(&proven), [""; 0]);
+    assert_eq!(proven.verify(&weaker), ["the entry of `m::add` claims more than was proven now"]);
+    assert_eq!(
+        proven.verify(&lock(&NEEDS_SOLVER.replace("<< 1", "<< 2"), solver_off())),
+        ["the entry of `m::add` is out of date"]
+    );
+    let other = lock("pub fn other() {}", solver_off());
+    assert_eq!(proven.verify(&other), ["the entry of `m::add` matches no function", "`m::other` has no entry"]);
+}
+
+#[test]
+fn one_lock_holds_several_pointer_widths() {
+    let environment = solver_off();
+    let [narrow, wide] =
+        [32, 64].map(|bits| compile_with(NEEDS_SOLVER, &environment, &environment.options(bits, false, None)).lock());
+    let both = Lock::merge([narrow.clone(), wide.clone()]);
+    assert_eq!((both.functions(), both.verify(&narrow), both.verify(&wide)), (2, vec![], vec![]));
+    assert_eq!(both.for_other_widths(&wide), narrow);
+}
+
+/// Its keys go out of date as the prover's version rises, but the file must always open.
+#[test]
+fn a_lock_of_the_first_format_opens() {
+    let text = include_str!("../fixtures/stipula-1.lock");
+    let lock = Lock::parse(text).unwrap();
+    assert_eq!((lock.functions(), lock.verify(&lock), lock.text().as_str()), (4, vec![], text));
+    assert_marks("", &with_lock(text, SAMPLE, &with_solver()));
+}
+
+fn cached(folder: &tempfile::TempDir, environment: Environment) -> Environment {
+    Environment { cache: Some(folder.path().into()), ..environment }
+}
+
+fn cache_files(folder: &std::path::Path) -> Vec<std::path::PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { cache_files(&path) } else { vec![path] }).collect()
+}
+
+const FAILING: &str = "
+    pub struct Pair { pub on: bool, pub ratio: f32 }
+    pub fn vague(x: u8) -> u8 { let mut y = x; while y > 9 { y -= 2; } y }
+    pub fn hinted(x: u8) -> u8 { vague(x) + 200 }
+    pub fn refuted(pair: &Pair, a: &[i8], o: Option<u8>) { assert!(!pair.on || a.is_empty() || o.is_none()); }
+    #[requires(x > 5)] #[requires(x < 3)] pub fn never(x: u8, f: fn()) { f() }
+    pub fn pointer(f: fn()) { f() }";
+
+#[test]
+fn a_cached_run_gives_the_same_report_wherever_the_code_has_moved() {
+    let (folder, items) = (tempfile::tempdir().unwrap(), format!("{SAMPLE}{FAILING}"));
+    let environment = cached(&folder, with_solver());
+    compile(&items, &environment);
+    let files = cache_files(folder.path()).len();
+    let moved = format!("\n\n{FAILING}{SAMPLE}");
+    let (warm, cold) = (compile(&moved, &environment), compile(&moved, &with_solver()));
+    assert_eq!(cache_files(folder.path()).len(), files);
+    assert_eq!((warm.report, warm.diagnostics), (cold.report, cold.diagnostics));
+}
+
+#[test]
+fn an_edit_caches_again_only_what_rests_on_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let environment = cached(&folder, solver_off());
+    compile(LAYERS, &environment);
+    let files = cache_files(folder.path()).len();
+    let edited = LAYERS.replace("helper(7)", "helper(255)");
+    assert_eq!(compile(&edited, &environment).report, compile(&edited, &solver_off()).report);
+    assert_eq!(cache_files(folder.path()).len(), files + 2);
+}
+
+#[test]
+fn a_cached_verdict_holds_for_one_solver_and_one_mode() {
+    let folder = tempfile::tempdir().unwrap();
+    let runs = [(solver_missing(), "runtime"), (solver_off(), "runtime"), (with_solver(), "proven")];
+    for (environment, status) in runs.iter().chain(&runs) {
+        let compiled = compile(NEEDS_SOLVER, &cached(&folder, environment.clone()));
+        assert_eq!(obligation(&compiled, "add", "ensures")["status"], *status);
+    }
+}
+
+#[test]
+fn a_damaged_cache_is_a_miss() {
+    let folder = tempfile::tempdir().unwrap();
+    let (items, environment) = ("pub fn next(x: u8) -> u8 { x + 1 }", cached(&folder, solver_off()));
+    let cold = compile(items, &environment).report;
+    let mut damaged = 0;
+    for file in cache_files(folder.path()) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        damaged += text.matches(r#""verdicts":"-""#).count();
+        std::fs::write(file, text.replace(r#""verdicts":"-""#, r#""verdicts":"1""#)).unwrap();
+    }
+    assert_eq!((damaged, compile(items, &environment).report), (1, cold));
+}
