@@ -45,8 +45,6 @@ fn negation(value: Option<bool>) -> Option<bool> {
 }
 
 fn all(values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    values.fold(Some(true), |so_far, value| match (so_far, value) {
-        (Some(false), _) | (_, Some(false)) => Some(false),
-        _ => so_far.and(value),
-    })
+    let values: Vec<Option<bool>> = values.collect();
+    if values.contains(&Some(false)) { Some(false) } else { (!values.contains(&None)).then_some(true) }
 }

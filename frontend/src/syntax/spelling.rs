@@ -14,7 +14,7 @@ pub fn as_rust(tokens: TokenStream) -> TokenStream {
 /// The two sides of an assignment that was written `==>`.
 pub fn implication(assign: &syn::ExprAssign) -> Option<(&syn::Expr, &syn::Expr)> {
     let syn::Expr::Assign(rest) = &*assign.right else { return None };
-    super::lone_ident(&rest.left).is_some_and(|ident| ident == MARK).then(|| (&*assign.left, &*rest.right))
+    super::lone_ident(&rest.left).is_some_and(|ident| ident == MARK).then_some((&assign.left, &rest.right))
 }
 
 /// `None` if nothing changes: a group that is built anew loses the spans of its two brackets.
