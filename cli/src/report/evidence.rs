@@ -108,7 +108,11 @@ fn rules(function: &Function) -> Rules<'_> {
         function: &function.function,
         no_recursion: through_callees(facts.recursive),
         bounded_loops: holds_unless(!endless.is_empty(), format!("not proven at line {}", endless.join(", "))),
-        no_allocation: through_callees(facts.allocates),
+        no_allocation: match facts.allocates && (facts.function_pointers || !facts.imported.is_empty()) {
+            // The report takes code that it cannot see to allocate, unless that promises not to.
+            true => "not proven".to_owned(),
+            false => through_callees(facts.allocates),
+        },
         length: holds_unless(facts.lines > PAGE_LINES, format!("broken: {} lines", facts.lines)),
         no_function_pointers: through_callees(facts.function_pointers),
     }

@@ -1,0 +1,38 @@
+use crate::support::*;
+
+#[test]
+fn the_folder_builds_by_itself() {
+    let folder = Folder::with(&format!("{PROVABLE}{FAULTY}"));
+    folder.run("compile unit.rs -o c", 0);
+    let main = "#include \"ring.h\"\n#include \"faults.h\"\n#include <stdio.h>
+        int main(void) { printf(\"%d %d\", (int)ring_next(2, 4), (int)ring_gray(6)); return 0; }\n";
+    assert_eq!(run_c(&folder, main).stdout, "3 5");
+    let report = folder.report("c/discharge.json");
+    assert_eq!(column(&report["units"], "c_file"), ["ring.c", "faults.c"]);
+    assert_eq!(left(&report), ["faults::pick bounds", "faults::same ensures"]);
+}
+
+#[test]
+fn the_c_is_the_same_wherever_the_source_is() {
+    let outputs = [Folder::with(FAULTY), Folder::with(FAULTY)].map(|folder| {
+        folder.tool("compile -o c").arg(folder.path("unit.rs")).exits(0);
+        ["c/faults.c", "c/faults.h", "c/discharge.json"].map(|name| folder.read(name))
+    });
+    assert_eq!(outputs[0], outputs[1]);
+}
+
+#[test]
+fn with_no_folder_named_it_is_the_variables_or_in_the_target_folder() {
+    let folder = Folder::with(PROVABLE);
+    folder.tool("compile unit.rs").env("STIPULA_OUT", "named").exits(0);
+    folder.run("compile unit.rs", 0);
+    assert_eq!(folder.read("named/ring.c"), folder.read("target/stipula/c/ring.c"));
+}
+
+#[test]
+fn two_units_never_share_a_file() {
+    let folder = Folder::with(&format!("mod a {{ {PROVABLE} }} mod b {{ {PROVABLE} }}"));
+    folder.run("check unit.rs", 0);
+    assert_has(&folder.run("compile unit.rs -o c", 1).stderr, "two units would both be `ring.c`");
+    assert!(!folder.path("c").exists());
+}

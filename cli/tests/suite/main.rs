@@ -1,0 +1,14 @@
+//! The tool, run as a user runs it.
+
+mod check;
+mod compile;
+mod explain;
+mod html;
+mod install;
+mod manual;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod package;
+mod report;
+mod setup;
+mod support;

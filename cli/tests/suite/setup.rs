@@ -1,0 +1,35 @@
+use crate::support::*;
+use stipula_discharge::solver::PINNED_VERSION;
+
+fn setup(folder: &Folder) -> std::process::Command {
+    let mut command = folder.tool("setup");
+    command.env("XDG_DATA_HOME", folder.path("data")).env("LOCALAPPDATA", folder.path("data")).env_remove("STIPULA_Z3");
+    command
+}
+
+#[test]
+fn it_installs_the_pinned_solver_once_and_mends_a_damaged_one() {
+    let folder = Folder::new();
+    let home = folder.path(&format!("data/stipula/z3-{PINNED_VERSION}"));
+    let z3 = home.join(format!("z3{}", std::env::consts::EXE_SUFFIX));
+    std::fs::create_dir_all(&home).unwrap();
+    std::fs::write(&z3, "cut short").unwrap();
+
+    let first = setup(&folder).exits(0).stdout;
+    assert_has(&first, &format!("solver: {}", z3.display()));
+    assert_has(&first, "C compiler: ");
+    assert_eq!(home.read_dir().unwrap().count(), 2, "the program and its library, and nothing else");
+    assert_eq!(setup(&folder).env("PYTHON", "no-such-python").exits(0).stdout, first);
+
+    assert_has(&setup(&folder).env("CC", "no-such-cc").exits(1).stderr, "no C compiler");
+    assert_has(&setup(&folder).env("STIPULA_Z3", "no-such-z3").exits(1).stderr, "no solver");
+}
+
+#[test]
+fn a_failed_download_says_what_to_do_and_leaves_nothing() {
+    let folder = Folder::new();
+    for python in ["no-such-python", "false"] {
+        assert_has(&setup(&folder).env("PYTHON", python).exits(2).stderr, "or install Z3 in another way");
+        assert_eq!(folder.path(&format!("data/stipula/z3-{PINNED_VERSION}")).read_dir().unwrap().count(), 0);
+    }
+}
