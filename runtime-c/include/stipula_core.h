@@ -96,6 +96,8 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
 #pragma GCC diagnostic ignored "-Woverflow"
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
+/* gcc takes `(uint8_t)~a == b` and `(a ^ 0xFF) == b` for comparisons of the promoted complement. */
+#pragma GCC diagnostic ignored "-Wsign-compare"
 #endif
 #if defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Warray-bounds"

@@ -213,21 +213,4 @@ STP_INLINE stp_int stp_int_div_euclid(stp_int a, stp_int b) {
     return stp_int_div(stp_int_sub(a, rest), b);
 }
 
-#ifdef STIPULA_FLOAT_H
-/* Rounds once, as `stp_u128_to_f64` does. */
-#define STP_INT_TO_FLOAT(N, T) \
-    STP_INLINE T stp_int_to_##N(stp_int x) { \
-        T scale = stp_int_is_negative(&x) ? -1 : 1; \
-        for (x = stp_int_abs(x); x.len > 4; scale *= (T)4294967296.0) { \
-            bool inexact = stp_int_limb(&x, 0) != 0; \
-            x = stp_int_shr(x, 32); \
-            stp_int_limbs(&x)[0] |= inexact; \
-        } \
-        return stp_u128_to_##N(stp_int_to_128(x)) * scale; \
-    }
-
-STP_INT_TO_FLOAT(f32, float)
-STP_INT_TO_FLOAT(f64, double)
-#endif
-
 #endif

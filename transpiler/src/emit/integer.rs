@@ -266,11 +266,8 @@ impl Writer<'_, '_> {
 
     fn int_unary(&mut self, op: UnaryOp, operand: &Expr, ty: IntTy) -> Int {
         match op {
-            // `~` would set the bits that promotion adds.
-            UnaryOp::BitNot if !ty.signed && ty.bits < 32 => {
-                let ones = Expr::new(ExprKind::Int(ty.max_value(), Radix::Hex), operand.ty.clone());
-                self.int(&operand.binary(BinaryOp::BitXor, Overflow::Never, &ones))
-            }
+            // `~` also sets the bits that promotion adds.
+            UnaryOp::BitNot if !ty.signed && ty.bits < 32 => Int { c: self.int(operand).c.prefix("~"), ty }.cast(ty),
             UnaryOp::BitNot => Int { c: self.int(operand).explicit(ty).c.prefix("~"), ty: promoted(ty) },
             UnaryOp::Abs if operand.ty.int().is_some_and(|own| !own.signed) => self.int(operand),
             UnaryOp::Abs if !ty.signed => Int { c: self.method(operand, "unsigned_abs", []), ty },

@@ -106,9 +106,13 @@ impl Emitter<'_> {
                     c::Expr::call("STP_VEC_STORAGE", [vec, c::Expr::number(0), c::Expr::number(1)])
                 }
                 Ty::Array(..) => {
-                    let [size, align] =
-                        ["sizeof", "STP_ALIGNOF"].map(|measure| c::Expr::call(measure, [c_item.clone()]));
-                    c::Expr::call("STP_VEC_STORAGE", [vec, size, align])
+                    let innermost = std::iter::successors(Some(item), |ty| match ty {
+                        Ty::Array(element, _) => Some(element),
+                        _ => None,
+                    });
+                    let align =
+                        c::Expr::call("STP_ALIGNOF", [c::Expr::Type(self.ty(innermost.last().unwrap_or(item)))]);
+                    c::Expr::call("STP_VEC_STORAGE", [vec, c::Expr::call("sizeof", [c_item]), align])
                 }
                 _ => c::Expr::call("STP_VEC", [vec, c_item]),
             };

@@ -278,7 +278,7 @@ fn is_cheap(value: &Expr) -> bool {
                 && is_cheap(left)
         }
         ExprKind::Borrow(place) => match &place.kind {
-            ExprKind::Window { base, start, len } => start.as_int().is_some() && is_cheap(base) && is_cheap(len),
+            ExprKind::Window { base, start, len } => is_cheap(start) && is_cheap(base) && is_cheap(len),
             ExprKind::Index(base, index) => is_cheap(base) && is_cheap(index),
             _ => is_cheap(place),
         },

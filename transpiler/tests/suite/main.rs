@@ -1,0 +1,4 @@
+mod edges;
+mod meaning;
+mod portable;
+mod support;
