@@ -89,6 +89,7 @@ impl Sources {
             },
             pos: ident.map_or_else(|| position::first(&self.0[0].input.tokens, 0), |ident| ident.pos(0)),
             sources: self.0.iter().enumerate().map(source).collect(),
+            is_in_cycle: self.0.iter().flat_map(|entry| &entry.imports).any(|(_, index)| *index == 0),
             pointer_bits: settings.pointer_bits,
             strict: settings.strict || own.options.strict,
             defensive: own.options.defensive,

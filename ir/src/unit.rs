@@ -10,6 +10,8 @@ pub struct Unit {
     pub pos: Pos,
     /// The unit's own source, then one for each unit that it imports.
     pub sources: Vec<Source>,
+    /// A unit that it imports, at any remove, imports it in turn.
+    pub is_in_cycle: bool,
     pub pointer_bits: u32,
     /// Anything unproven is an error.
     pub strict: bool,

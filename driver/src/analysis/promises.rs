@@ -107,6 +107,12 @@ impl Analysis<'_> {
                 format!("`{}` is in another unit, and makes no such promise", name()),
                 format!("add `#[{}]` to `{}`", promise.spelling(), name()),
             )),
+            // Each of two functions that call each other would take the other's word.
+            (Body::Imported { .. }, Promise::Terminates) if self.unit.is_in_cycle => Some(Breach::certain(
+                pos,
+                format!("`{}` is in another unit, and units that use each other may recurse without end", name()),
+                "move the functions that need each other into one unit",
+            )),
             (Body::Foreign(_), Promise::NeverPanics) if !callee.ensures.is_empty() => Some(Breach::certain(
                 pos,
                 format!("the `ensures` of the foreign function `{}` is checked after this call, and may fail", name()),

@@ -138,14 +138,9 @@ fn another_unit_vouches_by_its_annotations_alone() {
             other::silent(x) //~ may-panic ... another unit //~ may-allocate //~ may-not-terminate //~ missing-capability
         }
         pub fn wrong() { other::picky(0) } //~ always-fails ... src/lib.rs:4: required by this clause";
-    let (environment, path) = (with_solver(), vec!["crate".into(), "other".into()]);
+    let environment = with_solver();
     let mut options = options(&environment, None);
-    options.frontend.imports.push(Import {
-        path,
-        input: inputs(other).remove(0),
-        hash: "0".into(),
-        imports: Vec::new(),
-    });
+    options.frontend.imports.push(import("other", other, Vec::new()));
     let compiled = compile_with(items, &environment, &options);
     assert_marks(items, &compiled);
     let listed = |list: &str| {
@@ -159,4 +154,19 @@ fn another_unit_vouches_by_its_annotations_alone() {
     assert_eq!(listed("functions"), ["m::good", "m::bad", "m::wrong"]);
     assert_eq!(listed("obligations"), ["m::wrong"]);
     assert!(listed("assumptions").contains(&"other::sworn"));
+}
+
+#[test]
+fn two_units_cannot_vouch_for_each_others_end() {
+    let other = "#[stipula::contracts] pub mod other { use crate::m; #[terminates] pub fn pong() { m::ping() } }";
+    let items =
+        "use crate::other; #[terminates] pub fn ping() { other::pong() } //~ may-not-terminate ... use each other";
+    let back = import("m", &unit_of(items), Vec::new());
+    let mut options = options(&solver_off(), None);
+    options.frontend.imports.push(import("other", other, vec![back]));
+    assert_marks(items, &compile_with(items, &solver_off(), &options));
+}
+
+fn import(name: &str, source: &str, imports: Vec<Import>) -> Import {
+    Import { path: vec!["crate".into(), name.into()], input: inputs(source).remove(0), hash: name.into(), imports }
 }
