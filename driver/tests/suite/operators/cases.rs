@@ -233,6 +233,7 @@ fn instantiate(pattern: &str, ty: &str) -> String {
         "T" => ty.to_owned(),
         "U" => "i16".into(),
         "E" => "i8".into(),
+        "N" => "2".into(),
         "Unsigned" => format!("u{}", &ty[1..]),
         "Signed" => format!("i{}", &ty[1..]),
         "Bytes" => format!("[u8; {}]", bits(ty) / 8),
