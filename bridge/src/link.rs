@@ -11,7 +11,6 @@ use std::collections::BTreeMap;
 use std::iter;
 use stipula_frontend::{Form, Import, Input};
 use syn::LitStr;
-use syn::spanned::Spanned;
 
 /// rustc names this in its error when a module is no unit.
 const HIDDEN: &str = "__only_a_stipula_contracts_module_can_be_used_here";
@@ -126,12 +125,16 @@ pub fn export(parcel: &Parcel, paths: &[syn::Path]) -> TokenStream {
     let (name, hidden) = (format_ident!("__stipula_unit_{}", parcel.hash), format_ident!("{HIDDEN}"));
     let contents = without_dollars(parcel.to_token_stream());
     let aliases: Vec<Ident> = (0..paths.len()).map(import_name).collect();
-    let imports = paths.iter().map(hidden_module);
+    // rustc shows a failed import from its path to its new name.
+    let imports = paths.iter().zip(&aliases).map(|(path, alias)| {
+        let (module, alias) = (hidden_module(path), Ident::new(&alias.to_string(), last_span(path)));
+        quote!(#module as #alias)
+    });
     quote! {
-        #(#[doc(hidden)] #[allow(unused_imports)] pub use #imports as #aliases;)*
+        #(#[doc(hidden)] #[allow(unused_imports)] pub use #imports;)*
 
         #[doc(hidden)]
-        #[allow(unused_imports, non_local_definitions)]
+        #[allow(unused_imports, non_local_definitions, clippy::all, clippy::pedantic)]
         pub mod #hidden {
             #[doc(hidden)]
             #[macro_export]
@@ -150,9 +153,13 @@ fn import_name(index: usize) -> Ident {
 
 /// The path of a unit's hidden module, at the user's own tokens.
 fn hidden_module(path: &syn::Path) -> TokenStream {
-    let span = path.segments.last().map_or_else(Span::call_site, Spanned::span);
+    let span = last_span(path);
     let hidden = Ident::new(HIDDEN, span);
     quote_spanned!(span=> #path::#hidden)
+}
+
+fn last_span(path: &syn::Path) -> Span {
+    path.segments.last().map_or_else(Span::call_site, |segment| segment.ident.span())
 }
 
 /// A `$` would be taken for part of the macro that holds it. Only a macro of the unit's tests can have one.

@@ -57,7 +57,9 @@ mod call {
         }
     }
 
-    pub fn visit(visitor: fn(&mut State, (u8, u32, u8), char) -> Option<u64>) -> (State, Option<u64>) {
+    pub type Visitor = fn(&mut State, (u8, u32, u8), char) -> Option<u64>;
+
+    pub fn visit(visitor: Visitor) -> (State, Option<u64>) {
         let mut state = State { seen: None, total: 1 };
         let answer = visitor(&mut state, (2, 3, 4), 'é');
         (state, answer)

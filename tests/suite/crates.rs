@@ -27,10 +27,10 @@ fn a_renamed_dependency() {
 
 #[test]
 fn no_std_with_no_allocator_and_no_unwinding() {
-    let project = Project::new("crates-bare");
-    project.rustc(&program("bare")).args(["-Cpanic=abort", "-O"]).succeeds();
-    let outcome = project.run("bare").fails();
-    assert_eq!(outcome.code, Some(7));
+    let project = Project::package("crates-bare", "[profile.dev]\npanic = \"abort\"\nopt-level = 1");
+    project.write("src/main.rs", &std::fs::read_to_string(program("bare")).unwrap());
+    let outcome = project.cargo("run").fails();
+    assert_eq!(outcome.code, Some(7), "{}", outcome.stderr);
     assert!(outcome.stdout.contains("!self.rest.is_empty()"), "{}", outcome.stdout);
 }
 

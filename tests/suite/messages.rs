@@ -95,7 +95,7 @@ fn a_use_of_what_is_no_unit_says_so() {
                 }
                 fn main() { m::f(); }";
     let errors = compile("no-unit", text).messages("error");
-    assert!(matches!(&errors[0], (4, text) if text.contains("only_a_stipula_contracts_module")), "{errors:#?}");
+    assert!(matches!(&errors[0], (4 | 5, text) if text.contains("only_a_stipula_contracts_module")), "{errors:#?}");
 }
 
 #[test]
