@@ -8,45 +8,51 @@ const ROUNDS: usize = 50;
 
 /// The same functions as a unit, and as plain Rust.
 macro_rules! twice {
-    ($($item:item)*) => {
+    ({ $($type:item)* } $($function:item)*) => {
         #[stipula::contracts]
-        mod unit { $($item)* }
-        mod rust { $($item)* }
+        mod unit { $($type)* $($function)* }
+        mod rust { $($type)* $(#[inline(never)] $function)* }
     };
 }
 
 twice! {
-    pub struct Counter {
-        pub count: u32,
+    {
+        pub struct Counter {
+            pub count: u32,
+        }
+
+        pub struct Queue {
+            pub data: [u8; 4096],
+            pub last: Option<u8>,
+        }
+
+        pub struct Reader<'a> {
+            pub bytes: &'a [u8],
+            pub at: usize,
+        }
     }
 
-    pub struct Queue {
-        pub data: [u8; 4096],
-        pub last: Option<u8>,
+    pub fn skip(reader: &mut Reader<'_>) {
+        reader.at = if reader.at < reader.bytes.len() { reader.at + 1 } else { 0 };
     }
 
-    #[inline(never)]
     pub fn add(a: u32, b: u32) -> u32 {
         a.wrapping_add(b)
     }
 
-    #[inline(never)]
     pub fn first(bytes: &[u8]) -> Option<u8> {
         if bytes.is_empty() { None } else { Some(bytes[0]) }
     }
 
-    #[inline(never)]
     pub fn tick(counter: &mut Counter) {
         counter.count = counter.count.wrapping_add(1);
     }
 
-    #[inline(never)]
     pub fn put(queue: &mut Queue, byte: u8) {
         queue.data[byte as usize] = byte;
         queue.last = Some(byte);
     }
 
-    #[inline(never)]
     pub fn peek(queue: &Queue, at: u8) -> u8 {
         queue.data[at as usize]
     }
@@ -66,10 +72,12 @@ macro_rules! cases {
     ($side:ident) => {{
         let mut counter = $side::Counter { count: 0 };
         let mut queue = $side::Queue { data: [0; 4096], last: None };
+        let mut reader = $side::Reader { bytes: b"bytes", at: 0 };
         [
             ("two integers", time(|at| $side::add(at, 1))),
             ("a slice in, an `Option` out", time(|_| $side::first(black_box(b"bytes")))),
             ("`&mut` of a direct struct", time(|_| $side::tick(black_box(&mut counter)))),
+            ("`&mut` of a struct with a slice", time(|_| $side::skip(black_box(&mut reader)))),
             ("`&mut` of 4 KiB and an `Option`", time(|at| $side::put(black_box(&mut queue), at as u8))),
             ("`&` of 4 KiB and an `Option`", time(|at| $side::peek(black_box(&queue), at as u8))),
         ]

@@ -47,12 +47,14 @@ pub fn call(context: Context, function: &Function, symbol: &str, caller: &Caller
     let run = quote!(#entry(#(#arguments),*));
 
     let plain_result = !caller.generic && (scalar(ty).is_some() || ty.is_unit());
+    let (converts, call) = (!plan.conversions.is_empty() || !plain_result, local("call", 0));
+    let run = if converts { quote!(#call.run(|| #run)) } else { run };
     let finish = match &caller.result {
         None => quote!(#run; ::core::unreachable!()),
-        Some(_) if plain_result => run,
+        Some(_) if !converts => run,
+        Some(_) if plain_result => quote!(let #out = #run; #call.end(); #out),
         Some(result) => convert_result(context, ty, run, result, caller),
     };
-    let converts = !plan.conversions.is_empty() || !plain_result;
     let begin = converts.then(|| begin(context, parameter_types(function), false));
     let conversions = plan.conversions;
     quote!({

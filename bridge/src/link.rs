@@ -154,7 +154,7 @@ fn import_name(index: usize) -> Ident {
 /// The path of a unit's hidden module, at the user's own tokens.
 fn hidden_module(path: &syn::Path) -> TokenStream {
     let span = last_span(path);
-    let hidden = Ident::new(HIDDEN, span);
+    let hidden = Ident::new(HIDDEN, Span::call_site().located_at(span));
     quote_spanned!(span=> #path::#hidden)
 }
 

@@ -89,6 +89,7 @@ impl<'a> Generic<'a> {
         let (marker, abi, call, bytes) = (context.marker(), context.abi(), local("call", 0), pointer());
         let mut c_params = Vec::new();
         let arguments: Vec<_> = signature.params.iter().map(|ty| self.received(ty, &mut c_params)).collect();
+        let names: Vec<Ident> = (0..arguments.len()).map(|index| local("parameter", index)).collect();
         let (mut returns, mut finish, mut place) = (None, None, quote!(__room.start()));
         match abi::result_passing(context.unit, signature.result) {
             Passing::Value => (returns, finish) = (Some(in_register(signature.result)), Some(quote!(__room.get(0)))),
@@ -105,8 +106,10 @@ impl<'a> Generic<'a> {
                 unsafe {
                     #begin
                     let mut __room = #room;
-                    let __result = ::core::mem::transmute::<*const (), #ty>(__function)(#(#arguments),*);
+                    let (#(#names,)*) = (#(#arguments,)*);
+                    let __result = #call.run(|| ::core::mem::transmute::<*const (), #ty>(__function)(#(#names),*));
                     #call.give::<#marker, __R>(__result, #place);
+                    #call.end();
                     #finish
                 }
             }

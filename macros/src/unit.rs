@@ -73,7 +73,7 @@ impl<'a> Build<'a> {
 
     fn prove_and_compile(&mut self, front: frontend::Output) -> frontend::Output {
         let solvers = Solvers::new(self.environment.solver_options(Some(self.facts.cache_folder())));
-        let mut compiled = stipula_driver::finish(front, &self.options, &solvers);
+        let compiled = stipula_driver::finish(front, &self.options, &solvers);
         drop(solvers);
 
         let out = self.environment.out.clone().unwrap_or_else(|| self.facts.profile_folder().join("stipula"));

@@ -127,7 +127,7 @@ pub(super) unsafe fn lend<U, T: Cross<U>>(rust: *mut u8, len: usize, pass: Pass)
         }
         return rust;
     }
-    if const { !needs_loan(T::LAYOUT, true) } || !needs_loan(T::LAYOUT, !shared) {
+    if const { !needs_loan(T::LAYOUT, true) } || (shared && const { T::LAYOUT.direct }) {
         return rust;
     }
     let c = if !shared && const { T::LAYOUT.in_place() } {
@@ -139,11 +139,16 @@ pub(super) unsafe fn lend<U, T: Cross<U>>(rust: *mut u8, len: usize, pass: Pass)
     unsafe { run.lower::<U, T>(pass) };
     let mut loan = view::<U, T>(run);
     if !shared {
-        loan.restore = Some(|run, call| unsafe { run.raise::<U, T>(call.pass()) });
+        loan.restore = Some(restore::<U, T>);
         loan.relink = T::LAYOUT.borrows.then_some(Run::relink::<U, T>);
     }
     call.lend(loan);
     c
+}
+
+#[inline(always)]
+unsafe fn restore<U, T: Cross<U>>(run: Run, call: &Call) {
+    unsafe { run.raise::<U, T>(call.pass()) }
 }
 
 /// A loan that only tells where the parts of a C form are in the Rust form.

@@ -58,6 +58,7 @@ pub struct Pass<'a> {
 type Step = unsafe fn(Run, &Call);
 
 /// Values that have a second form while the call lasts.
+#[derive(Clone, Copy)]
 pub(super) struct Loan {
     pub run: Run,
     /// The borrower's form, and its size.
@@ -81,14 +82,16 @@ struct Link<T> {
     next: Option<NonNull<Link<T>>>,
 }
 
-/// Dropping it ends the loans, so the caller's values are whole again also when a trap unwinds.
+/// While its address goes to no code that is out of sight, the optimiser keeps it in registers, and all that is left of
+/// the usual call is its conversions. So it has no `Drop`, and it holds its first loan itself.
+#[derive(Clone)]
 pub struct Call {
     /// What is left of the stack memory.
     room: Cell<(*mut u8, usize)>,
     heap: Option<Realloc>,
+    first: Cell<Option<Loan>>,
     loans: Cell<Option<NonNull<Link<Loan>>>>,
     blocks: Cell<Option<NonNull<Link<Block>>>>,
-    settled: Cell<bool>,
     /// C is the caller, through a `fn` pointer, so it is C that lends.
     pub(super) from_c: bool,
 }
@@ -98,7 +101,7 @@ impl Call {
     #[inline(always)]
     pub unsafe fn new<const BYTES: usize>(room: &mut Room<BYTES>, heap: Option<Realloc>, from_c: bool) -> Call {
         let room = Cell::new((room.start(), BYTES));
-        Call { room, heap, loans: Cell::new(None), blocks: Cell::new(None), settled: Cell::new(false), from_c }
+        Call { room, heap, first: Cell::new(None), loans: Cell::new(None), blocks: Cell::new(None), from_c }
     }
 
     /// Moves an argument to the C.
@@ -107,7 +110,33 @@ impl Call {
         unsafe { self.give::<U, T>(value, room.place::<U, T>()) }
     }
 
-    /// Takes the C's result, and ends the loans. `T` is `R`, or a supertype as for [`layout`](super::layout()).
+    /// Runs the callee. If a trap unwinds from it, the call ends, so that the caller's values are whole again.
+    #[inline(always)]
+    pub unsafe fn run<R>(&self, callee: impl FnOnce() -> R) -> R {
+        struct Unwinding(Call);
+        impl Drop for Unwinding {
+            fn drop(&mut self) {
+                unsafe { self.0.end() }
+            }
+        }
+        let restores = self.first.get().is_some_and(|loan| loan.restore.is_some());
+        if !restores && self.loans.get().is_none() && self.blocks.get().is_none() {
+            return callee();
+        }
+        let guard = Unwinding(self.clone());
+        let result = callee();
+        core::mem::forget(guard);
+        result
+    }
+
+    /// Ends a call whose result needs no conversion.
+    #[inline(always)]
+    pub unsafe fn end(&self) {
+        self.settle();
+        self.free_blocks();
+    }
+
+    /// Takes the C's result, and ends the call. `T` is `R`, or a supertype as for [`layout`](super::layout()).
     #[inline(always)]
     pub unsafe fn result<U, T: Cross<U>, R, const BYTES: usize>(&self, room: &mut Room<BYTES>, _: PhantomData<T>) -> R {
         let mut value = MaybeUninit::<R>::uninit();
@@ -115,6 +144,7 @@ impl Call {
             raise::<U, T>(room.place::<U, T>(), value.as_mut_ptr().cast(), self.pass());
             self.settle();
             relink::<U, T>(value.as_mut_ptr().cast(), self);
+            self.free_blocks();
             value.assume_init()
         }
     }
@@ -141,7 +171,7 @@ impl Call {
     }
 
     /// Memory that lasts as long as the call.
-    #[inline]
+    #[inline(always)]
     pub(super) fn scratch(&self, len: usize, size: usize, align: usize) -> *mut u8 {
         let (start, left) = self.room.get();
         let padding = start.addr().wrapping_neg() % align;
@@ -166,6 +196,7 @@ impl Call {
         }
     }
 
+    #[inline]
     pub(super) fn allocator(&self) -> Realloc {
         self.heap.unwrap_or_else(|| give_up(&"this value without the heap"))
     }
@@ -175,62 +206,58 @@ impl Call {
         unsafe { push(list, self.scratch(1, size_of::<Link<T>>(), align_of::<Link<T>>()), item) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn lend(&self, loan: Loan) {
-        self.remember(&self.loans, loan);
+        if self.first.get().is_none() { self.first.set(Some(loan)) } else { self.remember(&self.loans, loan) }
     }
 
     pub(super) fn free_later(&self, block: Block) {
         self.remember(&self.blocks, block);
     }
 
-    #[inline]
-    fn loans(&self) -> impl Iterator<Item = &Loan> {
-        let links = core::iter::successors(self.loans.get(), |link| unsafe { link.as_ref() }.next);
-        links.map(|link| &unsafe { link.as_ref() }.item)
+    /// The first answer that `visit` gives for a loan.
+    #[inline(always)]
+    fn find_loan<R>(&self, visit: impl Fn(Loan) -> Option<R>) -> Option<R> {
+        let mut next = self.loans.get();
+        let mut found = visit(self.first.get()?);
+        while let (None, Some(link)) = (&found, next) {
+            let link = unsafe { link.read() };
+            (found, next) = (visit(link.item), link.next);
+        }
+        found
     }
 
     /// The loan whose copy `pointer` points into, and how far.
-    #[inline]
-    pub(super) fn loan_of(&self, pointer: *mut u8) -> Option<(&Loan, usize)> {
-        let mut offsets = self.loans().map(|loan| (loan, pointer.addr().wrapping_sub(loan.copy.0.addr())));
-        offsets.find(|(loan, offset)| *offset < loan.copy.1)
+    #[inline(always)]
+    pub(super) fn loan_of(&self, pointer: *mut u8) -> Option<(Loan, usize)> {
+        self.find_loan(|loan| {
+            let offset = pointer.addr().wrapping_sub(loan.copy.0.addr());
+            (offset < loan.copy.1).then_some((loan, offset))
+        })
     }
 
     /// All values come back before any reference is relinked, since where a part lies depends on the variant.
     #[inline(always)]
     fn settle(&self) {
-        if self.loans.get().is_some() && !self.settled.replace(true) {
-            self.for_each_loan(|loan| loan.restore);
-            self.for_each_loan(|loan| loan.relink);
-        }
+        self.for_each_loan(|loan| loan.restore);
+        self.for_each_loan(|loan| loan.relink);
     }
 
     #[inline(always)]
     fn for_each_loan(&self, step: impl Fn(&Loan) -> Option<Step>) {
-        for loan in self.loans() {
-            if let Some(step) = step(loan) {
-                unsafe { step(loan.run, self) }
-            }
-        }
+        self.find_loan(|loan| {
+            unsafe { step(&loan)?(loan.run, self) };
+            None::<()>
+        });
     }
 
     /// Newest first: a link lies in its own block or in an older one.
+    #[inline(always)]
     fn free_blocks(&self) {
         while let Some(link) = self.blocks.get() {
             let Link { item, next } = unsafe { link.read() };
             self.blocks.set(next);
             unsafe { self.allocator()(item.start, item.bytes, 0, item.align) };
-        }
-    }
-}
-
-impl Drop for Call {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.settle();
-        if self.blocks.get().is_some() {
-            self.free_blocks();
         }
     }
 }

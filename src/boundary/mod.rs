@@ -52,18 +52,18 @@ pub unsafe trait Cross<U>: Sized {
     #[inline(always)]
     unsafe fn fields(_value: *const u8, _visit: &mut impl Visit) {}
 
-    #[inline]
+    #[inline(always)]
     unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
         unsafe { Self::fields(rust, &mut record::Lower { rust, c, pass }) }
     }
 
     /// References are left pointing where the C had them.
-    #[inline]
+    #[inline(always)]
     unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
         unsafe { Self::fields(c, &mut record::Raise { c, rust, pass }) }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn relink(rust: *mut u8, call: &Call) {
         unsafe { Self::fields(rust, &mut record::Relink { rust, call }) }
     }

@@ -106,7 +106,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    #[inline]
+    #[inline(always)]
     pub unsafe fn lower<U, T: Cross<U>>(self, pass: Pass) {
         if const { T::LAYOUT.direct } {
             return unsafe { copy(self.rust, self.c, self.len * size_of::<T>()) };
@@ -116,7 +116,7 @@ impl Run {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub unsafe fn raise<U, T: Cross<U>>(self, pass: Pass) {
         if const { T::LAYOUT.direct } {
             return unsafe { copy(self.c, self.rust, self.len * size_of::<T>()) };
@@ -126,7 +126,7 @@ impl Run {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub unsafe fn relink<U, T: Cross<U>>(self, call: &Call) {
         if const { T::LAYOUT.borrows } {
             for at in 0..self.len {

@@ -29,10 +29,11 @@ impl RawVec {
             return RawVec { start: unsafe { lend::<U, T>(self.start, self.len, pass) }, ..self };
         }
         let (rust, c) = (T::LAYOUT.rust, T::LAYOUT.c);
-        let start = if keeps_buffer(T::LAYOUT) { self.start } else { self.allocate(pass.call, c.size, c.align) };
+        let start =
+            if const { keeps_buffer(T::LAYOUT) } { self.start } else { self.allocate(pass.call, c.size, c.align) };
         unsafe {
             Run { rust: self.start, c: start, len: self.len }.lower::<U, T>(pass);
-            if !keeps_buffer(T::LAYOUT) {
+            if const { !keeps_buffer(T::LAYOUT) } {
                 pass.call.allocator()(self.start, self.capacity * rust.size, 0, rust.align);
             }
         }
@@ -52,7 +53,7 @@ impl RawVec {
             return RawVec { start: unsafe { borrow::<U, T>(self.start, self.len, pass) }, ..self };
         }
         let mut run = Run { rust: self.start, c: self.start, len: self.len };
-        if !keeps_buffer(T::LAYOUT) {
+        if const { !keeps_buffer(T::LAYOUT) } {
             run.rust = self.allocate(pass.call, rust.size, rust.align);
             // References into the old buffer are told by their address, which must not be used again before that.
             pass.call.free_later(Block { start: self.start, bytes: self.capacity * c.size, align: c.align });
