@@ -8,7 +8,7 @@ use crate::types::{Binding, Mode, list};
 
 const HARNESS: &str = include_str!("../harness/oracle.rs");
 
-const FLAGS: &str = "--edition 2024 --cap-lints allow --error-format short -C overflow-checks=on -C debug-assertions=off \
+const FLAGS: &str = "--edition 2024 --cap-lints allow --error-format short -C overflow-checks=on -C debug-assertions=on \
                      -C codegen-units=1 -C prefer-dynamic -C rpath oracle.rs";
 
 #[derive(Clone, Default)]

@@ -41,6 +41,8 @@ pub struct CrossCheck {
 /// The solver processes of one run, shared by its threads. Dropping it ends them.
 pub struct Solvers {
     pub options: SolverOptions,
+    /// Open obligations get no counterexample and no suggestion, which changes no verdict and saves much of the work.
+    pub verdicts_only: bool,
     program: OnceLock<Option<PathBuf>>,
     version: OnceLock<Result<String, String>>,
     cache: Cache,
@@ -54,7 +56,7 @@ impl Solvers {
     pub fn new(options: SolverOptions) -> Solvers {
         let cache = Cache::new(options.cache.clone());
         let (program, version, idle, disturbances) = Default::default();
-        Solvers { options, program, version, cache, idle, disturbances, cross_check: None }
+        Solvers { options, verdicts_only: false, program, version, cache, idle, disturbances, cross_check: None }
     }
 
     /// Like [`Solvers::new`], but everything that tier 1 claims is put to the solver as well.
