@@ -4,6 +4,7 @@
 
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Sub};
 use stipula_ir::BigInt;
@@ -27,9 +28,13 @@ impl Num {
     }
 
     pub fn to_big(&self) -> BigInt {
+        self.as_big().into_owned()
+    }
+
+    fn as_big(&self) -> Cow<'_, BigInt> {
         match self {
-            Small(value) => BigInt::from(*value),
-            Big(value) => (**value).clone(),
+            Small(value) => Cow::Owned(BigInt::from(*value)),
+            Big(value) => Cow::Borrowed(value),
         }
     }
 
@@ -106,7 +111,8 @@ impl Num {
             (_, Small(1)) => self.clone(),
             (_, Small(-1)) => -self,
             (Small(a), Small(b)) => Small(a.div_euclid(*b)),
-            _ => Num::from(self.to_big().div_floor(&divisor.to_big().abs()) * divisor.to_big().signum()),
+            _ if divisor.is_negative() => -&self.quotient(&-divisor),
+            _ => Num::from(self.as_big().div_floor(&divisor.as_big())),
         }
     }
 
@@ -202,7 +208,7 @@ macro_rules! operators {
                 {
                     return Small(value);
                 }
-                wide(self, other, $name::$method)
+                wide(self, other, |a, b| a.$method(b))
             }
         }
     )*};
@@ -217,8 +223,8 @@ operators! {
     BitXor bitxor |a, b| (a ^ b, false);
 }
 
-fn wide(a: &Num, b: &Num, operator: fn(BigInt, BigInt) -> BigInt) -> Num {
-    Num::from(operator(a.to_big(), b.to_big()))
+fn wide(a: &Num, b: &Num, operator: fn(&BigInt, &BigInt) -> BigInt) -> Num {
+    Num::from(operator(&a.as_big(), &b.as_big()))
 }
 
 impl Neg for &Num {

@@ -64,6 +64,10 @@ impl Range {
         Some(self.lo.as_ref()?.bits().max(self.hi.as_ref()?.bits()))
     }
 
+    pub fn contains(&self, value: &Num) -> bool {
+        !matches!(&self.lo, Some(lo) if value.lt(lo)) && !matches!(&self.hi, Some(hi) if hi.lt(value))
+    }
+
     pub fn nearest(&self, value: Num) -> Num {
         match (&self.lo, &self.hi) {
             (Some(lo), _) if value < *lo => lo.clone(),

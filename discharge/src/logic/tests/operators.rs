@@ -23,7 +23,7 @@ fn check(terms: &Terms, (term, claims): &(Term, Vec<Term>), values: &[i128], rig
     let place = || format!("{} at {values:?}", terms.show(*term));
     assert_eq!(evaluate(terms, *term, values).unwrap_or(right), right, "{}", place());
     let range = terms.range(*term);
-    assert!(range.nearest(Num::Small(right)) == Num::Small(right), "{} is outside {range:?}", place());
+    assert!(range.contains(&Num::Small(right)), "{} is outside {range:?}", place());
     for claim in claims {
         assert_ne!(evaluate(terms, *claim, values), Some(0), "{} for {}", terms.show(*claim), place());
     }

@@ -35,6 +35,8 @@ pub struct Tier1 {
     /// The atoms whose definitions are assumed, in order, and by term whether it is one.
     entered: Vec<Term>,
     is_entered: Vec<bool>,
+    /// Those of them that their definitions leave more than one value.
+    loose: Vec<Term>,
     instances: Instances,
     products: products::Products,
     /// Each fact on the stack, with the state before it.
@@ -51,6 +53,7 @@ struct Mark {
     rows: usize,
     clauses: usize,
     entered: usize,
+    loose: usize,
     instances: instances::Mark,
 }
 
@@ -152,6 +155,7 @@ impl Tier1 {
             rows: self.rows.count(),
             clauses: self.clauses.len(),
             entered: self.entered.len(),
+            loose: self.loose.len(),
             instances: self.instances.mark(),
         }
     }
@@ -164,6 +168,7 @@ impl Tier1 {
         {
             self.is_entered[atom.0 as usize] = false;
         }
+        self.loose.truncate(mark.loose);
         self.instances.undo(mark.instances);
     }
 
@@ -212,6 +217,7 @@ impl Tier1 {
         definitions.sort_unstable_by_key(|pair| pair.0);
         for (atom, definition) in &definitions {
             self.settle(terms, *atom, definition);
+            self.loose.extend(refine::is_loosely_defined(terms, *atom).then_some(atom));
             self.instances.add_read(terms, *atom);
             self.instances.add_quantifiers(&definition.quantifiers);
             self.assume(&definition.formula, 0, Some(*atom));

@@ -53,8 +53,12 @@ impl Tier1 {
     /// Multiplies the rows on a factor by the multiplier's distance from each of its bounds.
     fn multiply_by(&mut self, terms: &mut Terms, factor: Term, multiplier: Term, distance: u8) {
         let is_linear = |sum: &Linear| sum.parts.iter().all(|part| !terms.factors.contains_key(&part.0));
-        let relations = self.rows.relations(factor).filter(|(sum, _)| sum.parts.len() <= MAX_PARTS && is_linear(sum));
-        let mut rows: Vec<_> = relations.map(|(sum, reasons)| (Linear::clone(sum), reasons)).collect();
+        let mut rows = Vec::new();
+        self.rows.for_relations(factor, |sum, reasons| {
+            if sum.parts.len() <= MAX_PARTS && is_linear(sum) {
+                rows.push((sum.clone(), reasons));
+            }
+        });
         rows.extend(self.slacks(terms, factor).into_iter().map(|(slack, reasons)| (slack.negated(), reasons)));
         let slacks = self.slacks(terms, multiplier);
         for (row, row_reasons) in rows {

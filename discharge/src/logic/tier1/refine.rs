@@ -23,7 +23,7 @@ impl Tier1 {
             }
             _ => self.meaning(terms, atom),
         };
-        if terms.sort(atom) == Sort::Int {
+        if terms.sort(atom) == Sort::Int && has_range_by_operands(terms, atom) {
             self.confine(atom, self.range_by_operands(terms, atom));
         }
         if let Some(value) = value {
@@ -53,34 +53,33 @@ impl Tier1 {
         }
     }
 
-    /// Adds lemmas that the values falsify, and tells whether there were any.
+    /// Gives atoms the values that their operands give them, or where rows forbid that, adds lemmas that the values
+    /// falsify. Tells whether it did anything.
     pub(super) fn refine(&mut self, terms: &mut Terms) -> bool {
-        let newest = self.entered.iter().rev().filter(|atom| is_loosely_defined(terms, **atom));
-        let loose: Vec<_> = newest.take(MAX_CHECKED).copied().collect();
-        let before = self.rows.count();
-        let mut products = Vec::new();
-        for &atom in &loose {
-            let is_computed = match *terms.node(atom) {
-                Node::Select(array, _) => matches!(terms.node(array), Node::Table(_)),
-                Node::Apply(..) | Node::IsPowerOfTwo(_) => false,
-                _ => self.meaning(terms, atom).as_ref() != Some(self.rows.value(atom)),
-            };
-            if is_computed {
-                let range = self.range_by_operands(terms, atom);
-                if !Range::exactly(self.rows.value(atom).clone()).is_within(&range) {
-                    self.confine(atom, range);
-                }
-                products.extend(terms.factors.contains_key(&atom).then_some(atom));
+        let before = (self.rows.count(), self.rows.clock);
+        let mut inexact = Vec::new();
+        for index in self.loose.len().saturating_sub(MAX_CHECKED)..self.loose.len() {
+            let atom = self.loose[index];
+            match self.meaning(terms, atom) {
+                Some(value) if value == *self.rows.value(atom) || self.rows.try_move(atom, value.clone()) => {}
+                _ => inexact.push(atom),
             }
         }
+        for &atom in inexact.iter().filter(|atom| has_range_by_operands(terms, **atom)) {
+            let range = self.range_by_operands(terms, atom);
+            if !range.contains(self.rows.value(atom)) {
+                self.confine(atom, range);
+            }
+        }
+        let products: Vec<_> = inexact.iter().copied().filter(|atom| terms.factors.contains_key(atom)).collect();
         self.multiply_rows(terms, &products);
-        self.rows.count() > before || self.equate_results(terms, &loose)
+        self.rows.count() > before.0 || self.equate_results(terms) || self.rows.clock > before.1
     }
 
     /// Finds two applications of one operator whose arguments have equal values, and whose results do not.
-    fn equate_results(&mut self, terms: &mut Terms, atoms: &[Term]) -> bool {
+    fn equate_results(&mut self, terms: &mut Terms) -> bool {
         let (mut seen, mut clashes) = (FxHashMap::default(), Vec::new());
-        for &atom in atoms.iter().filter(|atom| !terms.factors.contains_key(atom)) {
+        for &atom in self.loose.iter().rev().take(MAX_CHECKED).filter(|atom| !terms.factors.contains_key(atom)) {
             let (head, arguments) = terms.arguments(atom);
             let value = |argument: &Term| match terms.sort(*argument) {
                 Sort::Int => self.rows.evaluate(terms.linear(*argument)),
@@ -105,12 +104,20 @@ impl Tier1 {
 }
 
 /// Whether an atom's definition leaves it more than one value.
-fn is_loosely_defined(terms: &Terms, atom: Term) -> bool {
+pub(super) fn is_loosely_defined(terms: &Terms, atom: Term) -> bool {
     match terms.node(atom) {
         Node::Apply(_, arguments) => !arguments.is_empty(),
         Node::Div(_, divisor) | Node::Mod(_, divisor) => terms.number(*divisor).is_none(),
         Node::Select(array, _) => !matches!(terms.node(*array), Node::Store(..) | Node::Ite(..)),
         Node::Add(..) | Node::Ite(..) | Node::And(_) | Node::Or(_) | Node::Eq(..) | Node::Forall(..) => false,
+        _ => true,
+    }
+}
+
+fn has_range_by_operands(terms: &Terms, atom: Term) -> bool {
+    match *terms.node(atom) {
+        Node::Select(array, _) => matches!(terms.node(array), Node::Table(_)),
+        Node::Apply(..) | Node::IsPowerOfTwo(_) => false,
         _ => true,
     }
 }

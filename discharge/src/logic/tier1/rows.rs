@@ -189,7 +189,8 @@ impl Rows {
         let mut wider = None;
         if let [(_, coefficient)] = parts {
             let range = &mut self.variable_mut(owner).range;
-            wider = Some(Box::new(std::mem::replace(range, range.meet(&solve(coefficient, &sum.constant)))));
+            wider = Some(Box::new(range.clone()));
+            narrow(range, coefficient, sum.constant.clone());
         }
         self.enqueue(owner);
         self.rows.push(Row { sum, reasons, owner, place, is_derived, wider });
@@ -282,17 +283,19 @@ impl Rows {
             };
             self.queue.swap_remove(position);
             self.variable_mut(atom).is_queued = false;
-            if let Some(target) = target {
+            if let Some(target) = target
+                && target != *self.value(atom)
+            {
                 self.set(atom, target);
             }
         }
         Repair::Done
     }
 
-    /// A gap that the last repair left.
-    pub fn gap(&self) -> Option<(Term, Num)> {
+    /// A gap that the last repair left, in a variable that passes a test.
+    pub fn gap(&self, matters: impl Fn(Term) -> bool) -> Option<(Term, Num)> {
         let is_open = |atom| matches!(self.interval(atom), (Some(lo), Some(hi)) if hi.value < lo.value);
-        self.gaps.iter().rev().find(|(atom, _)| is_open(*atom)).cloned()
+        self.gaps.iter().rev().find(|(atom, _)| matters(*atom) && is_open(*atom)).cloned()
     }
 
     fn lowest_queued(&self) -> Option<usize> {
@@ -336,32 +339,63 @@ impl Rows {
         (lo, hi)
     }
 
-    /// The newest rows that mention a variable among others, and were not derived here.
-    pub fn relations(&self, atom: Term) -> impl Iterator<Item = (&Rc<Linear>, Reasons)> {
+    /// Moves a variable to a value, if all its rows allow that as the others stand.
+    pub fn try_move(&mut self, atom: Term, value: Num) -> bool {
+        let old = std::mem::replace(&mut self.variable_mut(atom).value, value);
         let variable = self.variable(atom);
-        let lists = [&variable.owned, &variable.used_in].into_iter();
-        let given = |index: &usize| Some(&self.rows[*index]).filter(|row| !row.is_derived && row.wider.is_none());
-        lists
-            .flat_map(move |list| list.iter().rev().filter_map(given).take(RECENT_ROWS))
-            .map(|row| (&row.sum, row.reasons))
+        let holds = |index: &usize| !self.evaluate(&self.rows.as_slice()[*index].sum).is_positive();
+        let is_allowed = variable.range.contains(&variable.value)
+            && variable.owned.iter().rev().all(holds)
+            && variable.used_in.iter().rev().all(holds);
+        if is_allowed {
+            self.clock += 1;
+            self.variable_mut(atom).changed_at = self.clock;
+        } else {
+            self.variable_mut(atom).value = old;
+        }
+        is_allowed
+    }
+
+    /// Visits the newest rows that mention a variable among others, and were not derived here.
+    pub fn for_relations<'a>(&'a self, atom: Term, mut visit: impl FnMut(&'a Linear, Reasons)) {
+        let variable = self.variable(atom);
+        for mut indices in [variable.owned.as_slice(), variable.used_in.as_slice()] {
+            let mut left = RECENT_ROWS;
+            while let ([older @ .., index], 1..) = (indices, left) {
+                let row = &self.rows.as_slice()[*index];
+                if let Row { is_derived: false, wider: None, .. } = row {
+                    visit(&row.sum, row.reasons);
+                    left -= 1;
+                }
+                indices = older;
+            }
+        }
     }
 
     /// A variable's range, narrowed by each row in which the ranges of the other variables bound it.
     pub fn implied_range(&self, atom: Term) -> Range {
         let mut range = self.range(atom).clone();
-        'rows: for (sum, _) in self.relations(atom) {
-            let (mut least, mut own) = (sum.constant.clone(), &Num::ONE);
-            for (other, coefficient) in &sum.parts {
-                let ends = self.range(*other);
-                match if coefficient.is_negative() { &ends.hi } else { &ends.lo } {
-                    _ if other.0 == atom.0 => own = coefficient,
-                    Some(end) => least.add_product(coefficient, end),
-                    None => continue 'rows,
-                }
+        self.for_relations(atom, |sum, _| {
+            if let Some((own, rest)) = self.least_without(sum, atom) {
+                narrow(&mut range, own, rest);
             }
-            range = range.meet(&solve(own, &least));
-        }
+        });
         range
+    }
+
+    /// A variable's coefficient in a sum, and the least that the rest can be. Bounds past 128 bits are of no use.
+    fn least_without<'a>(&self, sum: &'a Linear, atom: Term) -> Option<(&'a Num, Num)> {
+        let (mut least, mut own, mut parts) = (sum.constant.clone(), &Num::ONE, sum.parts.as_slice());
+        while let [(other, coefficient), rest @ ..] = parts {
+            let ends = &self.variable(*other).range;
+            match if coefficient.is_negative() { &ends.hi } else { &ends.lo } {
+                _ if other.0 == atom.0 => own = coefficient,
+                Some(end @ Num::Small(_)) => least.add_product(coefficient, end),
+                _ => return None,
+            }
+            parts = rest;
+        }
+        Some((own, least))
     }
 }
 
@@ -382,9 +416,15 @@ fn bound(coefficient: &Num, rest: Num) -> Num {
     }
 }
 
-fn solve(coefficient: &Num, rest: &Num) -> Range {
-    let end = Some(bound(coefficient, rest.clone()));
-    if coefficient.is_negative() { Range { lo: end, hi: None } } else { Range { lo: None, hi: end } }
+/// Narrows the range of `x` by `coefficient * x + rest <= 0`.
+fn narrow(range: &mut Range, coefficient: &Num, rest: Num) {
+    let value = bound(coefficient, rest);
+    match (coefficient.is_negative(), &range.lo, &range.hi) {
+        (true, Some(lo), _) if !lo.lt(&value) => {}
+        (false, _, Some(hi)) if !value.lt(hi) => {}
+        (true, ..) => range.lo = Some(value),
+        (false, ..) => range.hi = Some(value),
+    }
 }
 
 /// Adds positive multiples of a lower and an upper bound on a variable, so that it cancels.

@@ -10,7 +10,7 @@ use crate::logic::{Term, Terms};
 use std::rc::Rc;
 
 /// How many splits on a fraction one question may make. They need not end by themselves.
-const MAX_GAP_SPLITS: u32 = 12;
+const MAX_GAP_SPLITS: u32 = 4;
 /// How many rounds of lemmas one case gets. Bounds on products can creep up for ever.
 const MAX_REFINEMENTS: u32 = 8;
 /// How many atoms count as near the goal.
@@ -89,7 +89,8 @@ impl Tier1 {
                 return self.split(terms, &clause.cases.clone().options, clause.reasons);
             }
             if !self.refine(terms) {
-                let (atom, below) = self.rows.gap().ok_or(Stop::Consistent)?;
+                self.mark_near(terms);
+                let (atom, below) = self.rows.gap(|atom| self.question.is_near(atom)).ok_or(Stop::Consistent)?;
                 return self.split_gap(terms, atom, below);
             }
         }
