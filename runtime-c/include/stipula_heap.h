@@ -39,7 +39,8 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
     return stp_usize_max(len + more, capacity > most / 2 ? most : capacity * 2);
 }
 
-/* The methods of the `Vec` type V, whose elements have SIZE bytes. Elements of size 0 need no memory. */
+/* The methods of the `Vec` type V, whose elements have SIZE bytes. Elements of size 0 need no memory. `forget` empties
+ * a `Vec` whose contents have been moved elsewhere, and `free` one that still owns them. */
 #define STP_VEC_STORAGE(V, SIZE, ALIGN) \
     STP_INLINE void V##_reserve(V *vec, size_t more) { \
         if (SIZE != 0 && more <= vec->capacity - vec->len) return; \
@@ -53,7 +54,11 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
         if (SIZE != 0) stp_copy((char *)vec->ptr + vec->len * SIZE, items, count * SIZE); \
         vec->len += count; \
     } \
-    STP_INLINE void V##_free(V *vec) { stp_free((void *)vec->ptr, vec->capacity * SIZE, ALIGN); }
+    STP_INLINE void V##_forget(V *vec) { *vec = (V){STP_NOWHERE, 0, 0}; } \
+    STP_INLINE void V##_free(V *vec) { \
+        stp_free((void *)vec->ptr, vec->capacity * SIZE, ALIGN); \
+        V##_forget(vec); \
+    }
 
 /* Likewise, for elements that C can pass by value. */
 #define STP_VEC(V, T) \

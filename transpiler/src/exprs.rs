@@ -101,13 +101,14 @@ pub fn root(place: &Expr) -> Option<VarId> {
 
 /// The opposite of a condition, with the negation moved inwards where that reads better.
 pub fn opposite(condition: &Expr) -> Expr {
-    let is_simple = |side: &Expr| matches!(side.kind, ExprKind::Compare(..) | ExprKind::Not(_));
+    let is_simple = |side: &Expr| matches!(side.kind, ExprKind::Compare(..) | ExprKind::Not(_) | ExprKind::Var(_));
     match &condition.kind {
         ExprKind::Compare(op, left, right) => {
             let is_float = matches!(left.ty, Ty::Float(_));
             match op {
                 CompareOp::Eq | CompareOp::Ne => left.compare(opposite_order(*op), right),
                 _ if is_float => condition.negated(),
+                _ if left.as_int().is_some() => right.compare(mirrored(opposite_order(*op)), left),
                 _ => left.compare(opposite_order(*op), right),
             }
         }
@@ -140,36 +141,6 @@ pub fn mirrored(op: CompareOp) -> CompareOp {
         Gt => Lt,
         Ge => Le,
     }
-}
-
-/// A constant's value as an expression of literals.
-pub fn literal(unit: &Unit, value: &Value, ty: &Ty) -> Expr {
-    let items = |values: &[Value]| values.iter().map(|item| literal(unit, item, element_type(ty))).collect();
-    let kind = match (value, ty) {
-        (Value::Bool(value), _) => ExprKind::Bool(*value),
-        (Value::Int(value), Ty::Char) => ExprKind::Int(value.clone(), Radix::Character),
-        (Value::Int(value), _) => ExprKind::Int(value.clone(), Radix::Decimal),
-        (Value::Float(value), _) => ExprKind::Float(value.to_bits()),
-        (Value::Fn(target), _) => ExprKind::FnPtr(*target),
-        (Value::Record(variant, values), _) => {
-            let types = unit.fields(ty, *variant);
-            ExprKind::Record(*variant, values.iter().zip(types).map(|(field, ty)| literal(unit, field, ty)).collect())
-        }
-        (Value::Seq(values), Ty::Slice(_) | Ty::Str) => {
-            let array = Ty::Array(element_type(ty).clone().into(), values.len() as u64);
-            return whole(unit, &Expr::new(ExprKind::Array(items(values)), array), ty.clone());
-        }
-        (Value::Seq(values), _) => ExprKind::Array(items(values)),
-        (Value::Ref(pointee), _) => match (&**pointee, ty.pointee().expect("a reference has a reference type")) {
-            (Value::Seq(bytes), Ty::Str) => ExprKind::Bytes(bytes.iter().filter_map(byte).collect()),
-            (pointee, ty) => ExprKind::Borrow(literal(unit, pointee, ty)),
-        },
-    };
-    Expr::new(kind, ty.clone())
-}
-
-fn byte(value: &Value) -> Option<u8> {
-    if let Value::Int(value) = value { u8::try_from(value).ok() } else { None }
 }
 
 /// Whether a literal is all zeros, as C makes what an initializer leaves out.

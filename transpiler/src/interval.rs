@@ -86,13 +86,15 @@ impl<'a> Intervals<'a> {
     /// `None` is unbounded, which only an `int` can be.
     pub fn of(&self, expr: &Expr) -> Option<Interval> {
         let by_form = self.by_form(expr);
-        let wraps = matches!(
-            expr.kind,
-            ExprKind::Binary(_, Overflow::Wrap | Overflow::Saturate, ..)
-                | ExprKind::Cast(Overflow::Wrap | Overflow::Saturate, _)
-        );
+        let wraps = matches!(expr.kind, ExprKind::Binary(_, Overflow::Wrap, ..) | ExprKind::Cast(Overflow::Wrap, _));
+        let saturates =
+            matches!(expr.kind, ExprKind::Binary(_, Overflow::Saturate, ..) | ExprKind::Cast(Overflow::Saturate, _));
         let found = match (by_form, expr.ty.int()) {
             (Some(found), Some(ty)) if found.fits(ty) => found,
+            (Some(Interval { low, high }), Some(ty)) if saturates => {
+                let [low, high] = [low, high].map(|end| end.clamp(ty.min_value(), ty.max_value()));
+                Interval { low, high }
+            }
             (Some(found), Some(_)) if !wraps => Interval::of_type(&expr.ty)?.meet(&found),
             (Some(found), None) if found.bits() <= MOST_BITS && expr.ty == Ty::Exact => found,
             _ => Interval::of_type(&expr.ty)?,

@@ -60,6 +60,7 @@ fn is_confusing(op: &str, operand: &Expr) -> bool {
     let is_bitwise = matches!(op, "&" | "|" | "^" | "<<" | ">>");
     let is_comparison = |op| matches!(operator_precedence(op), 8 | 9);
     match operand {
+        Expr::Constant(written, _) => is_confusing(op, written),
         Expr::Binary(inner, ..) if is_bitwise => *inner != op,
         Expr::Binary(inner, ..) => (op, *inner) == ("||", "&&") || (is_comparison(op) && is_comparison(inner)),
         Expr::Prefix("!", _) => is_bitwise || is_comparison(op),

@@ -2,12 +2,12 @@
 
 use super::{Emitter, Writer, docs};
 use crate::c::{self, Item};
-use crate::exprs::{is_plain_enum, literal};
+use crate::exprs::{element_type, is_plain_enum, whole};
 use crate::routine::{Role, Routine};
 use stipula_ir::*;
 
 /// C99 promises string literals of this length.
-pub const LONGEST_STRING: usize = 4095;
+const LONGEST_STRING: usize = 4095;
 
 impl Emitter<'_> {
     pub(super) fn is_macro(&self, constant: &Const) -> bool {
@@ -28,7 +28,8 @@ impl Emitter<'_> {
     pub(super) fn constant(&mut self, id: ConstId) -> c::Expr {
         let (constant, name) = (&self.unit.consts[id.0], &self.names.consts[id.0]);
         if self.is_new(name) {
-            let value = self.static_initializer(&literal(self.unit, &constant.value, &constant.ty));
+            let value =
+                self.static_initializer(&Spelling::of(self.unit, constant).literal(&constant.value, &constant.ty));
             let definition = if self.is_macro(constant) {
                 Item::Define(name.clone(), value)
             } else {
@@ -80,5 +81,63 @@ impl Emitter<'_> {
         let value = Some(c::Expr::list(bytes.iter().map(c::Expr::number)));
         self.add_constant(&[], Item::Global { specifiers: "static ", name: name.clone(), ty, value });
         c::Expr::atom(name)
+    }
+}
+
+/// Turns a constant's value into literals of the kind that its source has.
+struct Spelling<'a> {
+    unit: &'a Unit,
+    radix: Radix,
+    has_byte_strings: bool,
+}
+
+impl<'a> Spelling<'a> {
+    fn of(unit: &'a Unit, constant: &Const) -> Spelling<'a> {
+        let tokens = unit.sources.get(constant.pos.file as usize).map_or(&[][..], |source| &source.tokens);
+        let mut depth = 0;
+        let rest = tokens[tokens.partition_point(|(at, _)| at.start() < constant.pos.start())..].iter();
+        let item = rest.map(|(_, token)| token.as_str()).take_while(|token| {
+            depth += i32::from(matches!(*token, "(" | "[" | "{")) - i32::from(matches!(*token, ")" | "]" | "}"));
+            depth > 0 || (depth == 0 && *token != ";")
+        });
+        let item: Vec<&str> = item.collect();
+        let has = |start: &str| item.iter().any(|token| token.starts_with(start));
+        let radix = [("0x", Radix::Hex), ("0b", Radix::Hex), ("b'", Radix::Character)]
+            .into_iter()
+            .find(|(start, _)| has(start));
+        Spelling { unit, radix: radix.map_or(Radix::Decimal, |(_, radix)| radix), has_byte_strings: has("b\"") }
+    }
+
+    fn literal(&self, value: &Value, ty: &Ty) -> Expr {
+        let items = |values: &[Value]| values.iter().map(|item| self.literal(item, element_type(ty))).collect();
+        let kind = match (value, ty) {
+            (Value::Bool(value), _) => ExprKind::Bool(*value),
+            (Value::Int(value), Ty::Char) => ExprKind::Int(value.clone(), Radix::Character),
+            (Value::Int(value), _) => ExprKind::Int(value.clone(), self.radix),
+            (Value::Float(value), _) => ExprKind::Float(value.to_bits()),
+            (Value::Fn(target), _) => ExprKind::FnPtr(*target),
+            (Value::Record(variant, values), _) => {
+                let fields = values.iter().zip(self.unit.fields(ty, *variant));
+                ExprKind::Record(*variant, fields.map(|(field, ty)| self.literal(field, ty)).collect())
+            }
+            (Value::Seq(values), Ty::Slice(item)) => {
+                let array = Expr::new(ExprKind::Array(items(values)), Ty::Array(item.clone(), values.len() as u64));
+                return whole(self.unit, &array, ty.clone());
+            }
+            (Value::Seq(values), _) => ExprKind::Array(items(values)),
+            (Value::Ref(pointee), _) => self.reference(pointee, ty.pointee().unwrap_or(ty)),
+        };
+        Expr::new(kind, ty.clone())
+    }
+
+    fn reference(&self, pointee: &Value, ty: &Ty) -> ExprKind {
+        let is_text = *ty == Ty::Str || (self.has_byte_strings && ty.element() == Some(&Ty::Int(IntTy::U8)));
+        let byte = |value: &Value| if let Value::Int(value) = value { u8::try_from(value).ok() } else { None };
+        match pointee {
+            Value::Seq(bytes) if is_text && !matches!(ty, Ty::Vec(_)) => {
+                ExprKind::Bytes(bytes.iter().filter_map(byte).collect())
+            }
+            _ => ExprKind::Borrow(self.literal(pointee, ty)),
+        }
     }
 }

@@ -35,7 +35,9 @@ impl Writer<'_, '_> {
             ),
             (_, Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Exact | Ty::Float(_)) => self.expr(expr),
             (ExprKind::Record(variant, fields), ty) => self.record(ty, *variant, fields),
-            (ExprKind::Array(_), Ty::Vec(_)) => empty_vec(),
+            (ExprKind::Array(_), Ty::Vec(_)) => {
+                c::Expr::list([c::Expr::atom("STP_NOWHERE"), c::Expr::number(0), c::Expr::number(0)])
+            }
             (ExprKind::Array(items), _) if !items.is_empty() => {
                 c::Expr::list(items.iter().map(|item| self.initializer(item)))
             }
@@ -185,10 +187,6 @@ impl Writer<'_, '_> {
             _ => self.operand(expr),
         }
     }
-}
-
-pub fn empty_vec() -> c::Expr {
-    c::Expr::list([c::Expr::atom("STP_NOWHERE"), c::Expr::number(0), c::Expr::number(0)])
 }
 
 /// The shortest digits that read back as the same value.

@@ -99,7 +99,7 @@ impl Writer<'_, '_> {
         }
         match self.file.ty(result) {
             array @ Type::Array(..) => {
-                let output = self.local("out", false);
+                let output = self.local("result", false);
                 self.output = Some(output);
                 params.push((output, array));
                 (Type::void(), params)

@@ -66,6 +66,25 @@ fn balance(left: Int, right: Int, ty: IntTy) -> (c::Expr, c::Expr) {
     }
 }
 
+/// An operation on constants that C computes rightly as an `int`, whatever the type, and that so needs no cast.
+fn small_constant(op: BinaryOp, left: &Int, right: &Int, ty: IntTy) -> Option<Int> {
+    let value = |side: &Int| match side.c {
+        c::Expr::Constant(_, value) if side.ty == IntTy::I32 => i32::try_from(value).ok(),
+        _ => None,
+    };
+    let (a, b) = (value(left)?, value(right)?);
+    let result = BigInt::from(match op {
+        BinaryOp::Add => a.checked_add(b)?,
+        BinaryOp::Sub => a.checked_sub(b)?,
+        BinaryOp::Mul => a.checked_mul(b)?,
+        BinaryOp::Div => a.checked_div(b)?,
+        BinaryOp::Shl if a >= 0 => a.checked_mul(2i32.checked_pow(b.try_into().ok()?)?)?,
+        _ => return None,
+    });
+    let written = left.c.clone().binary(operator(op)?, right.c.clone());
+    ty.contains(&result).then(|| Int { c: constant(written, &result), ty: IntTy::I32 })
+}
+
 /// A macro of `<stdint.h>`, such as `UINT32_MAX`.
 fn limit(ty: IntTy, which: &str) -> String {
     let c::Type::Named(name) = int_type(ty) else { unreachable!("an integer type has a name") };
@@ -84,8 +103,10 @@ pub fn literal(value: &BigInt, radix: Radix, ty: IntTy) -> Int {
     if held.signed && *value == held.min_value() {
         return named(if held.bits == ty.bits { ty } else { held }, "MIN");
     }
-    if radix == Radix::Decimal && ty.bits >= 32 && *value == ty.max_value() {
-        return named(ty, "MAX");
+    let mut limited =
+        [ty, IntTy::U32, IntTy::I32].into_iter().filter(|limited| limited.bits >= 32 && radix == Radix::Decimal);
+    if let Some(limited) = limited.find(|limited| *value == limited.max_value()) {
+        return named(limited, "MAX");
     }
     let magnitude = value.magnitude();
     let digits = match (radix, value.to_u8().and_then(c::character)) {
@@ -245,6 +266,9 @@ impl Writer<'_, '_> {
             return Int { c: self.int(right).explicit(ty).c.prefix("-"), ty: promoted(ty) };
         }
         let (left, right) = (self.int(left), self.int(right));
+        if let Some(small) = small_constant(op, &left, &right, ty) {
+            return small;
+        }
         // Compilers see that such an operation keeps its operands' range.
         let is_tight = |side: &Int| is_within(side.ty, ty) || side.is_constant();
         let stays = matches!(op, BitAnd | BitOr | BitXor) && is_tight(&left) && is_tight(&right) && !ty.signed;
@@ -256,6 +280,9 @@ impl Writer<'_, '_> {
     /// C leaves it undefined to shift a bit into or past the sign, so a signed value is shifted left as unsigned.
     fn shift(&mut self, op: BinaryOp, value: &Expr, amount: &Expr, ty: IntTy) -> Int {
         let (value, amount) = (self.int(value), self.amount(amount));
+        if let Some(small) = small_constant(op, &value, &Int { c: amount.clone(), ty: IntTy::I32 }, ty) {
+            return small;
+        }
         if op == BinaryOp::Shr {
             return Int { c: value.explicit(ty).c.binary(">>", amount), ty: promoted(ty) };
         }

@@ -40,6 +40,11 @@ impl Emitter<'_> {
     }
 
     fn helper(&mut self, ty: &Ty, job: Job) -> String {
+        match (ty, job) {
+            (Ty::Vec(_), Job::Forget) => return self.vec_method(ty, "forget"),
+            (Ty::Vec(item), Job::Drop) if !owns(self.unit, item) => return self.vec_method(ty, "free"),
+            _ => {}
+        }
         let name = self.names.helper(self.unit, ty, if job == Job::Drop { "drop" } else { "forget" });
         if self.is_new(&name) {
             let locals = ["value", "i"].map(|name| c::Local { name: name.into(), from_source: true, optional: false });
@@ -61,15 +66,12 @@ impl Emitter<'_> {
 
     fn helper_body(&mut self, ty: &Ty, job: Job, pointer: c::Expr, i: LocalId) -> c::Block {
         let value = pointer.clone().prefix("*");
-        match (ty, job) {
-            (Ty::Vec(_), Job::Forget) => vec![value.assign(super::expr::empty_vec().cast(self.ty(ty)))],
-            (Ty::Vec(item), Job::Drop) => {
-                let items = owns(self.unit, item)
-                    .then(|| self.each_job(job, item, i, value.clone().member("ptr"), value.clone().member("len")));
-                let rest = [c::Expr::call(self.vec_method(ty, "free"), [pointer]), self.apply(Job::Forget, ty, value)];
-                items.into_iter().chain(rest.map(c::Stmt::Expr)).collect()
+        match ty {
+            Ty::Vec(item) => {
+                let items = self.each_job(job, item, i, value.clone().member("ptr"), value.member("len"));
+                vec![items, c::Stmt::Expr(c::Expr::call(self.vec_method(ty, "free"), [pointer]))]
             }
-            (Ty::Array(item, len), _) => {
+            Ty::Array(item, len) => {
                 let items = pointer.cast(self.pointer(ty, Mutability::Mutable));
                 vec![self.each_job(job, item, i, items, c::Expr::number(len))]
             }

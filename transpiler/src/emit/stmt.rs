@@ -104,7 +104,12 @@ impl Writer<'_, '_> {
     fn declare_pair(&mut self, var: VarId, name: &str, value: Option<&Expr>) {
         let (pointer, len) = (value.map(|value| self.slice_pointer(value)), value.map(|value| self.slice_len(value)));
         let Slot::Pair(first, second) = self.allot(var, name, true) else { unreachable!("a pair was asked for") };
-        self.locals[second.0].optional = value.is_none_or(crate::exprs::is_droppable);
+        // To leave out the only use of a constant or a function would draw a warning for that instead.
+        let is_global =
+            &mut |node: &Expr| matches!(node.kind, ExprKind::Const(_) | ExprKind::Bytes(_) | ExprKind::SpecCall(..));
+        let is_local = self.usage[var].assignments == 0 && value.is_some_and(|value| !value.any(is_global));
+        self.locals[first.0].optional = is_local;
+        self.locals[second.0].optional = is_local;
         let pointer_type = self.file.slice_pointer(&self.routine.vars[var.0].ty);
         let len_type = if self.usage[var].changes { size_type() } else { size_type().constant() };
         for (local, ty, value) in [(first, pointer_type, pointer), (second, len_type, len)] {

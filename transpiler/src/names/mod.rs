@@ -154,7 +154,12 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
             Role::Main if matches!(function.body, Body::Foreign(_)) && !has_entry(function) => {
                 parts.push("checked".into())
             }
-            Role::Main | Role::Spec | Role::Imported => {}
+            Role::Spec => {
+                let narrowed =
+                    function.params.iter().filter(|param| function.vars[param.0].ty != routine.vars[param.0].ty);
+                parts.extend(narrowed.map(|param| unit.type_name(&routine.vars[param.0].ty)));
+            }
+            Role::Main | Role::Imported => {}
         }
         claims.push(Claim { named: Named::Routine(index), parts, is_shared: program.is_external(routine) });
     }

@@ -7,6 +7,7 @@
 mod contracts;
 mod entries;
 mod equality;
+mod implied;
 mod memory;
 mod narrow;
 mod old;
@@ -14,7 +15,7 @@ mod params;
 mod specs;
 mod unfold;
 
-use crate::routine::{Program, Role, Routine, map_exprs};
+use crate::routine::{Program, Role, Routine, map_clauses, map_exprs};
 use crate::tidy::simplify;
 use specs::Specs;
 use std::collections::BTreeSet;
@@ -25,6 +26,7 @@ pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
     let mut specs = Specs::new(unit, program.routines.len());
     for routine in &mut program.routines {
         if matches!(routine.role, Role::Main | Role::Unchecked) {
+            map_clauses(&mut routine.body, &mut |_, clause| implied::drop_implied(clause));
             old::save(unit, routine);
             lower(unit, routine, &mut specs);
         }

@@ -262,6 +262,7 @@ impl Narrower<'_, '_> {
             Div if is_droppable(&right) => differs(&left, ty.min_value()).or(&differs(&right, BigInt::from(-1))),
             Div => differs(&left, ty.min_value()).binary(BitOr, Overflow::Never, &differs(&right, BigInt::from(-1))),
             Sub if left.as_int() == Some(&BigInt::ZERO) && ty.signed => differs(&right, ty.min_value()),
+            Sub if !ty.signed && right.as_int() == Some(&1.into()) => differs(&left, BigInt::ZERO),
             Sub if !ty.signed => left.compare(CompareOp::Ge, &right),
             _ => Expr::new(ExprKind::Fits(left.exact(*op, &right), ty), Ty::Bool),
         })
@@ -343,6 +344,13 @@ impl Narrower<'_, '_> {
         let is_within = |known: Interval| if op == BinaryOp::Min { known.high <= limit } else { known.low >= limit };
         if self.known.of(&value).is_some_and(is_within) {
             return value;
+        }
+        if let (BinaryOp::Max, ExprKind::Binary(BinaryOp::Sub, Overflow::Never, left, right)) = (op, &value.kind)
+            && limit == BigInt::ZERO
+            && [left, right].iter().all(|side| self.known.of(side).is_some_and(|side| side.fits(self.unit.usize())))
+        {
+            let [left, right] = [left, right].map(|side| coerce(side, &Ty::Int(self.unit.usize())));
+            return left.binary(BinaryOp::Sub, Overflow::Saturate, &right);
         }
         let limit = self.expr(&Expr::int(limit, Ty::Exact));
         self.binary(op, &value, &limit)

@@ -3,6 +3,7 @@
 //! A function that does not recurse has one instance for each list of machine types that its `int` parameters are
 //! given. One that can be undefined returns whether it is defined, and stores its value through a last parameter.
 
+use super::implied::drop_implied;
 use crate::interval::Interval;
 use crate::routine::{Role, Routine};
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +30,10 @@ pub struct Specs<'a> {
 
 impl<'a> Specs<'a> {
     pub fn new(unit: &'a Unit, first: usize) -> Specs<'a> {
-        let references = |function: &Function| definition(function).map(|_| function.references()).unwrap_or_default();
+        let references = |function: &Function| match function.body {
+            Body::Spec { .. } => function.references(),
+            _ => BTreeSet::new(),
+        };
         let callees: Vec<BTreeSet<FnId>> = unit.functions.iter().map(references).collect();
         let (mut recursive, mut partial) = (BTreeSet::new(), BTreeSet::new());
         for cycle in components(&callees) {
@@ -68,7 +72,7 @@ impl<'a> Specs<'a> {
         let mut routine = Routine::new(id, function, Role::Spec);
         function.params.iter().zip(&key.1).for_each(|(param, ty)| routine.vars[param.0].ty = ty.clone());
         let value = definition(function).expect("only a spec function is called in a clause");
-        routine.body.push(Stmt { kind: StmtKind::Return(value.clone()), pos: function.pos });
+        routine.body.push(Stmt { kind: StmtKind::Return(value), pos: function.pos });
         // A recursive call finds this, so a recursive function keeps its declared result.
         let slot = self.routines.len();
         let declared = Instance { id: FnId(self.first + slot), result: routine.result.clone(), interval: None };
@@ -92,6 +96,6 @@ impl<'a> Specs<'a> {
     }
 }
 
-fn definition(function: &Function) -> Option<&Expr> {
-    if let Body::Spec { value, .. } = &function.body { Some(value) } else { None }
+fn definition(function: &Function) -> Option<Expr> {
+    if let Body::Spec { value, .. } = &function.body { Some(drop_implied(value)) } else { None }
 }

@@ -5,7 +5,7 @@ use super::calls::Calls;
 use super::simplify::{is_selectable, select};
 use super::usage::Usage;
 use crate::exprs::{is_plain_enum, opposite};
-use crate::routine::{Builder, Routine, blocks_mut, contains, visit_mut};
+use crate::routine::{Routine, blocks_mut, contains, visit_mut};
 use stipula_ir::*;
 
 /// A block with more exits than this keeps them as jumps, since nesting what follows each would be no clearer.
@@ -80,6 +80,10 @@ impl Flow<'_> {
             ([Stmt { kind: StmtKind::If(inner, body, rest), .. }], []) if rest.is_empty() => {
                 StmtKind::If(condition.and(inner), std::mem::take(body), otherwise)
             }
+            ([only], []) if let Some(joined) = self.junction(out, &condition, only) => {
+                out.pop();
+                joined
+            }
             ([first], [second]) => {
                 self.choice(out, &condition, first, second).unwrap_or(StmtKind::If(condition, then, otherwise))
             }
@@ -101,6 +105,20 @@ impl Flow<'_> {
         let is_short = !matches!(place.ty, Ty::Tuple(_) | Ty::Adt(_)) || is_plain_enum(self.unit, &place.ty);
         (place == other && is_new && is_short && is_selectable(self.unit, &place.ty))
             .then(|| StmtKind::Assign(place.clone(), select(condition, then, otherwise)))
+    }
+
+    /// Makes `let t = a; if t { t = b }` into `let t = a && b`, and likewise `||`.
+    fn junction(&self, out: &Block, condition: &Expr, only: &Stmt) -> Option<StmtKind> {
+        let (StmtKind::Let(var, Some(first)), StmtKind::Assign(place, second)) = (&out.last()?.kind, &only.kind) else {
+            return None;
+        };
+        if place.kind != ExprKind::Var(*var) || !self.routine.vars[var.0].temporary || second.mentions(*var) {
+            return None;
+        }
+        let joined = (condition == place)
+            .then(|| first.and(second))
+            .or_else(|| (condition.negated() == *place).then(|| first.or(second)));
+        Some(StmtKind::Let(*var, Some(joined?)))
     }
 
     fn assignment(&self, out: &mut Block, pos: Pos, place: Expr, value: Expr) {
@@ -293,31 +311,4 @@ fn nest_after_exits(block: &mut Block, is_exit: &dyn Fn(&StmtKind) -> bool) {
         nest_after_exits(otherwise, is_exit);
     }
     drop_final(block, is_exit);
-}
-
-/// Makes a chain of `?:` that is stored or returned into a chain of `if`s, which may become a `switch`.
-pub fn spread_choices(unit: &Unit, routine: &mut Routine) {
-    Builder::new(unit, routine).expand(&mut |builder, kind| match kind {
-        StmtKind::Let(var, Some(value)) if is_chain(unit, &value) => {
-            let place = builder.declare(var, None);
-            spread(builder, &value, &|value| StmtKind::Assign(place.clone(), value));
-        }
-        StmtKind::Assign(place, value) if is_chain(unit, &value) => {
-            spread(builder, &value, &|value| StmtKind::Assign(place.clone(), value));
-        }
-        StmtKind::Return(value) if is_chain(unit, &value) => spread(builder, &value, &StmtKind::Return),
-        _ => builder.push(kind),
-    });
-}
-
-fn is_chain(unit: &Unit, value: &Expr) -> bool {
-    let is_choice = |value: &Expr| matches!(value.kind, ExprKind::If(..));
-    let is_record = matches!(value.ty, Ty::Tuple(_) | Ty::Adt(_)) && !is_plain_enum(unit, &value.ty);
-    is_choice(value) && (is_record || value.operands()[1..].iter().any(|branch| is_choice(branch)))
-}
-
-fn spread(builder: &mut Builder, value: &Expr, user: &dyn Fn(Expr) -> StmtKind) {
-    let ExprKind::If(condition, then, otherwise) = &value.kind else { return builder.push(user(value.clone())) };
-    let [then, otherwise] = [then, otherwise].map(|branch| builder.block(|builder| spread(builder, branch, user)));
-    builder.push(StmtKind::If(condition.clone(), then, otherwise));
 }

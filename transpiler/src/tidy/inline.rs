@@ -42,11 +42,22 @@ impl Inliner<'_> {
             self.inner_blocks(&mut stmt);
             if !self.is_dead(&mut stmt.kind) && !self.substitute(&stmt.kind, &mut later) {
                 self.rename(&mut stmt.kind, &mut later);
-                later.push(stmt);
+                later.insert(later.len() - self.delay(&stmt.kind, &later), stmt);
             }
         }
         later.reverse();
         *block = later;
+    }
+
+    /// How many statements the declaration of a temporary can wait.
+    fn delay(&self, kind: &StmtKind, later: &[Stmt]) -> usize {
+        match kind {
+            StmtKind::Let(var, None) if self.routine.vars[var.0].temporary => {
+                let is_apart = |stmt: &Stmt| mentions(stmt, *var) == 0;
+                later.iter().rev().take(REACH).position(|stmt| !is_apart(stmt)).unwrap_or(0)
+            }
+            _ => 0,
+        }
     }
 
     fn inner_blocks(&mut self, stmt: &mut Stmt) {
@@ -288,6 +299,15 @@ fn is_cheap(value: &Expr) -> bool {
     }
 }
 
+/// Whether a value may stand in the condition of a `for`: it has at most two operators, and no call or choice.
+fn is_short(value: &Expr) -> bool {
+    let mut operators = 0;
+    !value.any(&mut |node| {
+        operators += usize::from(matches!(node.kind, ExprKind::Binary(..)));
+        operators > 2 || matches!(node.kind, ExprKind::SpecCall(..) | ExprKind::If(..))
+    })
+}
+
 /// Whether a value belongs where a statement reads `var`. Work does not move into a loop, and an array does not move
 /// into a list.
 fn suits(stmt: &Stmt, var: VarId, value: &Expr, is_cheap: bool) -> bool {
@@ -299,7 +319,7 @@ fn suits(stmt: &Stmt, var: VarId, value: &Expr, is_cheap: bool) -> bool {
                 LoopHead::While(before, condition) => in_block(before) || condition.mentions(var),
                 LoopHead::Range(range) => {
                     let end = if range.reverse { &range.low } else { &range.high };
-                    end.mentions(var) && value.any(&mut |node| matches!(node.kind, ExprKind::SpecCall(..)))
+                    end.mentions(var) && !is_short(value)
                 }
             }
     };

@@ -5,6 +5,7 @@
 //! run before this one.
 
 mod calls;
+mod chains;
 mod flow;
 mod inline;
 mod simplify;
@@ -37,5 +38,6 @@ fn tidy_routine(unit: &Unit, calls: &Calls, routine: &mut Routine) {
         map_exprs(&mut routine.body, &mut |expr| simplify(unit, expr));
         flow::straighten(unit, calls, routine);
     }
-    flow::spread_choices(unit, routine);
+    chains::spread_choices(unit, routine);
+    chains::flatten_chains(routine);
 }

@@ -1,3 +1,4 @@
+mod checks;
 mod edges;
 mod meaning;
 mod portable;
