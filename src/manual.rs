@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     architecture "docs/architecture.md"
+    language "docs/language.md"
     proofs "docs/proofs.md"
     reports "docs/reports.md"
     rust "docs/rust.md"

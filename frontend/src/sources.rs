@@ -29,6 +29,13 @@ impl Sources {
 
     fn import(&mut self, importer: usize, imports: &[Import], settings: &Settings) {
         for import in imports {
+            // Tests build the crates that they depend on without `cfg(test)`.
+            let in_crate = import.path.first().is_some_and(|root| matches!(root.as_str(), "crate" | "super" | "self"));
+            let settings = &Settings {
+                pointer_bits: settings.pointer_bits,
+                test: settings.test && in_crate,
+                ..Settings::default()
+            };
             let index = self.find(import).unwrap_or_else(|| {
                 let index = self.0.len();
                 let parsed = syntax::parse(&import.input, settings, index as u32, &mut Vec::new());

@@ -8,3 +8,4 @@ mod examples;
 mod faults;
 mod harness;
 mod messages;
+mod ui;

@@ -1,5 +1,6 @@
 //! Calls of functions, library methods, constructors and pointers.
 
+use super::control::{let_local, sequence};
 use super::expr::Expect;
 use super::function::never_returns;
 use super::node::Node;
@@ -331,11 +332,8 @@ impl<'a> Checker<'a> {
     fn narrowed(&mut self, value: Node) -> Node {
         let Some(machine) = value.machine.clone() else { return value };
         let local = self.new_local("value", machine, false, value.pos);
-        let pattern = typed::Pattern::Bind { local, by_ref: None, inner: None };
         let read = self.local_node(local, value.pos);
-        let binding =
-            super::node::later(|this| Ok(Stmt::Let { pattern, value: Some(this.build(value)?), otherwise: None }));
-        super::control::sequence(vec![binding], read)
+        sequence(vec![let_local(local, value)], read)
     }
 }
 

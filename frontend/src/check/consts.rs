@@ -42,7 +42,9 @@ impl<'a> Checker<'a> {
         let ty = self.const_type(id, args)?;
         let concrete = self.sized(&ty, pos)?;
         let env = self.veiled(env);
-        let value = self.evaluate(&env, decl.value.ok_or(REPORTED)?, &ty)?;
+        let value = self.evaluate(&env, decl.value.ok_or(REPORTED)?, &ty).inspect_err(|_| {
+            self.notes.failed_integers.extend(concrete.int().map(|_| address(decl.ident)));
+        })?;
         let mut path = self.owner_path(&env, &name, pos)?;
         path.push(Segment { name, args: Vec::new() });
         let public = decl.exposed && self.items.is_own(decl.scope) && args.is_empty() && !concrete.is_unit();

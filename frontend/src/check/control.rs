@@ -1,8 +1,11 @@
 //! Blocks, branches, loops and the ways out of them.
 
 use super::body::Target;
+use super::calls::Arguments;
 use super::clauses::Clause;
 use super::expr::Expect;
+use super::iterators::Operand;
+use super::members::Member;
 use super::node::{Later, Node, later};
 use super::patterns::Refutable;
 use super::records::record;
@@ -11,13 +14,18 @@ use super::types::{Head, Kind, Type};
 use super::{Checked, Checker, fail};
 use crate::items::standard::{OPTION, RESULT};
 use crate::syntax::{address, name};
-use crate::typed::{self, Arm, ExprKind, LoopHead, Pattern, Stmt};
+use crate::typed::{self, Arm, ExprKind, LocalId, LoopHead, Pattern, Stmt};
 use std::rc::Rc;
-use stipula_ir::{Label, Pos};
+use stipula_ir::{Label, Mutability, Pos};
 use syn::{Expr, Pat};
 
 pub fn statement(node: Node) -> Later<Stmt> {
     later(|this| this.build(node).map(Stmt::Expr))
+}
+
+pub fn let_local(local: LocalId, value: Node) -> Later<Stmt> {
+    let pattern = Pattern::Bind { local, by_ref: None, inner: None };
+    later(|this| Ok(Stmt::Let { pattern, value: Some(this.build(value)?), otherwise: None }))
 }
 
 /// A block that ends in `tail`.
@@ -304,7 +312,12 @@ impl Checker<'_> {
     }
 
     pub fn for_loop(&mut self, for_loop: &syn::ExprForLoop, pos: Pos) -> Checked<Node> {
-        let iter = self.iterator(&for_loop.expr);
+        let iter = match self.operand(&for_loop.expr) {
+            Ok(Operand::Value(value)) if let Some(next) = self.own_next(&value.ty) => {
+                return self.for_own_iterator(for_loop, value, next, pos);
+            }
+            operand => self.iterate(operand),
+        };
         let head = |this: &mut Self| {
             let first = this.body.locals.len();
             let pattern = this.bind(&for_loop.pat, &iter.item, Refutable::No);
@@ -315,6 +328,26 @@ impl Checker<'_> {
             (later(|this| Ok(LoopHead::For(this.build(pattern)?, this.build(iter)?))), clauses)
         };
         Ok(self.any_loop((for_loop.label.as_ref(), &for_loop.body), Type::unit(), pos, head).0)
+    }
+
+    /// Such a loop is `let mut iterator = value; while let Some(pattern) = iterator.next()`.
+    fn for_own_iterator(&mut self, for_loop: &syn::ExprForLoop, value: Node, next: Member, pos: Pos) -> Checked<Node> {
+        let local = self.new_local("iterator", value.ty.clone(), true, value.pos);
+        let receiver = self.deref_all(self.local_node(local, value.pos))?.borrow(Mutability::Mutable);
+        let callee = self.member_callee(next, &[], &syn::Ident::new("next", for_loop.in_token.span))?;
+        let next = self.apply(callee, Some(receiver), &Arguments::new(), Expect::Nothing, value.pos)?;
+        let item = self.table.any();
+        self.demand(&next.ty, &Type::of(Head::Adt(OPTION), [item.clone()]), value.pos)?;
+        let head = |this: &mut Self| {
+            let clauses = this.loop_clauses(&for_loop.attrs);
+            let pattern = this.bind(&for_loop.pat, &item, Refutable::No);
+            let test = Node::new(Type::bool(), next.pos, |this, _| {
+                Ok(ExprKind::Let(Box::new(Pattern::Record(1, vec![(0, this.build(pattern)?)])), this.boxed(next)?))
+            });
+            (later(|this| this.build(test).map(LoopHead::While)), clauses)
+        };
+        let (rounds, _) = self.any_loop((for_loop.label.as_ref(), &for_loop.body), Type::unit(), pos, head);
+        Ok(sequence(vec![let_local(local, value)], rounds))
     }
 
     fn target(&mut self, label: Option<&syn::Lifetime>, needs_loop: bool, pos: Pos) -> Checked<&mut Target> {

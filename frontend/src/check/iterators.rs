@@ -2,10 +2,11 @@
 
 use super::body::Role;
 use super::expr::Expect;
+use super::members::Member;
 use super::node::{Build, Later, Node, later};
 use super::types::{Head, Type};
 use super::{Checked, Checker, REPORTED, fail};
-use crate::syntax::{bare, name};
+use crate::syntax::{bare, last_name, name};
 use crate::typed::{ExprKind, Iter, IterKind, LocalId};
 use stipula_ir::{IntTy, Mutability, Pos};
 use syn::{Expr, Pat};
@@ -47,14 +48,19 @@ fn iter_node(item: Type, pos: Pos, kind: impl FnOnce(&mut Checker) -> Checked<It
 }
 
 /// A method named like an iterator's may be the unit's own, so which it is shows only from the receiver's type.
-enum Operand {
+pub enum Operand {
     Iter(IterNode),
     Value(Node),
 }
 
 impl Checker<'_> {
     pub fn iterator(&mut self, expr: &Expr) -> IterNode {
-        let result = self.operand(expr).and_then(|operand| match operand {
+        let operand = self.operand(expr);
+        self.iterate(operand)
+    }
+
+    pub fn iterate(&mut self, operand: Checked<Operand>) -> IterNode {
+        let result = operand.and_then(|operand| match operand {
             Operand::Iter(iter) => Ok(iter),
             Operand::Value(node) => self.over_value(node),
         });
@@ -64,7 +70,7 @@ impl Checker<'_> {
         })
     }
 
-    fn operand(&mut self, expr: &Expr) -> Checked<Operand> {
+    pub fn operand(&mut self, expr: &Expr) -> Checked<Operand> {
         let pos = self.pos(expr);
         match bare(expr) {
             Expr::Range(range) => self.over_range(range, pos).map(Operand::Iter),
@@ -74,6 +80,16 @@ impl Checker<'_> {
             },
             _ => Ok(Operand::Value(self.infer(expr))),
         }
+    }
+
+    /// The `next` of a type for which the unit implements `Iterator`.
+    pub fn own_next(&mut self, ty: &Type) -> Option<Member> {
+        let ty = self.table.peeled(ty);
+        let Some(Head::Adt(_)) = self.table.head(&ty) else { return None };
+        self.members(&ty, "next").into_iter().find(|member| {
+            let Member::Inherent(id, ..) = member else { return false };
+            self.items.impls[id.0].node.trait_.as_ref().is_some_and(|(path, _)| last_name(path) == "Iterator")
+        })
     }
 
     fn over_range(&mut self, range: &syn::ExprRange, pos: Pos) -> Checked<IterNode> {

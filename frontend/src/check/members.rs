@@ -111,6 +111,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn member_callee(&mut self, member: Member, given: &[&GenericArgument], at: &syn::Ident) -> Checked<Callee> {
+        self.note_extension(&member, at);
         match (&member, member.def()) {
             (Member::Library(method, ty), _) => self.library_callee(method, ty, given, self.pos(at)),
             (_, Some(&Def::Fn(id))) => {
@@ -118,6 +119,24 @@ impl<'a> Checker<'a> {
                 self.function_callee(id, args, given, at)
             }
             _ => Err(REPORTED),
+        }
+    }
+
+    /// A standard type may have a method of the same name that our library lacks, and rustc would choose that one.
+    fn note_extension(&mut self, member: &Member, at: &syn::Ident) {
+        let Member::OfTrait(of, _) = member else { return };
+        let Type::Of(head, _) = self.table.shallow(&of.args[0]) else { return };
+        let sample = match head {
+            _ if self.items.core_name(of.id).is_some() || self.body.env.file != 0 => return,
+            Head::Bool | Head::Int(_) | Head::Float(_) | Head::Char | Head::Str => self.show(&of.args[0]),
+            Head::Array => "[u8; 1]".to_owned(),
+            Head::Slice => "[u8]".to_owned(),
+            Head::Adt(standard::OPTION) => "Option<u8>".to_owned(),
+            Head::Adt(standard::RESULT) => "Result<u8, u8>".to_owned(),
+            _ => return,
+        };
+        if self.inherent_members(&of.args[0], &name(at)).is_empty() {
+            self.notes.extensions.entry((sample, name(at))).or_insert_with(|| at.clone());
         }
     }
 

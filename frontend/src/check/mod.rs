@@ -52,6 +52,10 @@ pub struct Notes {
     pub prelude_paths: FxHashSet<usize>,
     /// The tag and discriminants of each enum, by its name's node.
     pub enums: FxHashMap<usize, (IntTy, Vec<BigInt>)>,
+    /// Members of the unit's traits that were found for a type of the standard library, by that type and their name.
+    pub extensions: BTreeMap<(String, String), syn::Ident>,
+    /// The names of the integer constants that have no value.
+    pub failed_integers: FxHashSet<usize>,
     /// The index in `entries` of each signature that has one.
     pub marks: FxHashMap<usize, usize>,
     pub entries: Vec<Vec<(FnId, Vec<GenericArg>)>>,

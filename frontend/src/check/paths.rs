@@ -156,6 +156,7 @@ impl<'a> Checker<'a> {
     fn trait_member(&mut self, of: super::traits::TraitRef, last: &PathSegment, pos: Pos) -> Checked<Named> {
         let decl = &self.items.traits[of.id.0];
         match member(&decl.members, &name(&last.ident)) {
+            Some(&Def::Fn(id)) => self.function_callee(id, of.args, &arguments(last), &last.ident).map(Named::Function),
             Some(def) => self.named_member(Member::OfTrait(of, def.clone()), last, pos),
             None => fail(
                 "unknown-name",

@@ -253,7 +253,7 @@ impl Lowerer<'_> {
         const LIMIT: u64 = 1024;
         if count > LIMIT {
             let message = format!("an array of more than the limit of {LIMIT} repeated values that own a `Vec`");
-            self.error("limit-exceeded", message, "use `vec![value; len]`");
+            self.error("limit", message, "use `vec![value; len]`");
             return self.nothing(ty);
         }
         Expr::new(ExprKind::Array((0..count).map(|_| element(self)).collect()), ty.clone())

@@ -189,7 +189,7 @@ impl Lowerer<'_> {
     pub(super) fn alternatives(&mut self, pattern: &Pattern, all: bool) -> Vec<Pattern> {
         pattern.alternatives(all).unwrap_or_else(|| {
             let message = format!("this pattern has more than the limit of {ALTERNATIVES_LIMIT} alternatives");
-            self.error("limit-exceeded", message, "match its parts one after the other");
+            self.error("limit", message, "match its parts one after the other");
             vec![pattern.clone()]
         })
     }

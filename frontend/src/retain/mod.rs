@@ -37,6 +37,29 @@ pub fn retain(unit: &mut Vec<Item>, survey: &Survey, notes: &Notes, failed: bool
     let mut retainer = Retainer { survey, notes, failed, locals: uses::Locals::default() };
     unit.iter_mut().for_each(|item| retainer.visit_item_mut(item));
     unit.retain(is_kept);
+    let guards = notes.extensions.iter().filter(|_| !failed).map(|((ty, _), member)| extension_guard(ty, member));
+    match unit.as_mut_slice() {
+        [Item::Mod(syn::ItemMod { content: Some((_, items)), .. })] => items.extend(guards),
+        _ => unit.extend(guards),
+    }
+}
+
+/// An item that rustc refuses, at `member`, if the type has a member of its own by that name.
+fn extension_guard(ty: &str, member: &syn::Ident) -> Item {
+    let ty: syn::Type = syn::parse_str(ty).expect("the checker names a type");
+    parse_quote_spanned! {member.span()=>
+        #[allow(warnings, clippy::all, clippy::pedantic, clippy::nursery)]
+        const _: () = {
+            mod guard {
+                pub struct ANameThatTheStandardTypeDoesNotHave;
+                pub trait Fallback {
+                    const #member: ANameThatTheStandardTypeDoesNotHave = ANameThatTheStandardTypeDoesNotHave;
+                }
+                impl Fallback for #ty {}
+                const _: ANameThatTheStandardTypeDoesNotHave = <#ty>::#member;
+            }
+        };
+    }
 }
 
 struct Surveyor<'a> {
@@ -230,6 +253,14 @@ impl VisitMut for Retainer<'_> {
     fn visit_item_mod_mut(&mut self, node: &mut syn::ItemMod) {
         visit_mut::visit_item_mod_mut(self, node);
         node.content.iter_mut().for_each(|(_, items)| items.retain(is_kept));
+    }
+
+    /// rustc would fail on a constant as we did. Which value stands in does not matter, as nothing is built.
+    fn visit_item_const_mut(&mut self, node: &mut syn::ItemConst) {
+        visit_mut::visit_item_const_mut(self, node);
+        if self.notes.failed_integers.contains(&address(&node.ident)) {
+            *node.expr = parse_quote!(1);
+        }
     }
 
     fn visit_item_use_mut(&mut self, node: &mut syn::ItemUse) {

@@ -92,10 +92,15 @@ impl Prepare<'_> {
         value != Some(false)
     }
 
+    /// A type is the same in tests as in other builds, since an importing unit cannot tell how it was built.
     fn select<T, P: Default>(&self, list: &mut Punctuated<T, P>, attributes: fn(&mut T) -> &mut Vec<Attribute>) {
         if list.iter_mut().any(|node| attributes::has(attributes(node), "cfg")) {
             let nodes = std::mem::take(list).into_iter();
-            *list = nodes.filter_map(|mut node| self.is_on(Some(attributes(&mut node))).then_some(node)).collect();
+            let is_kept = |node: &mut T| {
+                let [in_tests, elsewhere] = [true, false].map(|test| cfg::holds(attributes(node), test, self.settings));
+                in_tests != elsewhere || self.is_on(Some(attributes(node)))
+            };
+            *list = nodes.filter_map(|mut node| is_kept(&mut node).then_some(node)).collect();
         }
     }
 
@@ -110,8 +115,9 @@ impl Prepare<'_> {
         match item {
             Item::Verbatim(tokens) => self.refuse_syntax(tokens),
             _ if plain_impl || test_only => *item = Item::Verbatim(self.set_aside(item, test_only)),
-            // An import changes no body by being absent: it only makes rustc refuse one.
-            Item::Use(_) | Item::ExternCrate(_) => {}
+            // Such an import changes no body by being absent: it only makes rustc refuse one.
+            Item::Use(import) if is_standard(&import.tree) => {}
+            Item::ExternCrate(_) => {}
             _ => return self.is_on(attributes::of_item(item)),
         }
         true
@@ -137,7 +143,7 @@ impl Prepare<'_> {
             "cfg" => (
                 "unsupported-cfg",
                 "a unit cannot tell whether this `cfg` holds".to_owned(),
-                "put the `#[cfg]` on a whole unit; inside one, only `test` and `target_pointer_width` are known",
+                "put the `#[cfg]` on a whole unit; inside one, `target_pointer_width` is known, and `test` on items and statements",
             ),
             "cfg_attr" if !is_harmless_cfg_attr(attribute) => (
                 "unsupported-cfg",
@@ -205,6 +211,15 @@ impl Prepare<'_> {
     }
 }
 
+/// Whether an import is from the standard library, with no name changed.
+fn is_standard(tree: &syn::UseTree) -> bool {
+    let mut names = FxHashSet::default();
+    super::names_in(tree.to_token_stream(), &mut names);
+    let from_library =
+        matches!(tree, syn::UseTree::Path(root) if ["core", "std", "alloc"].iter().any(|name| root.ident == name));
+    from_library && !names.contains("as")
+}
+
 /// Where one of our attributes belongs, if it is not there.
 fn misplaced(name: &str, place: Place) -> Option<&'static str> {
     let (allowed, help) = match name {
@@ -249,7 +264,27 @@ impl VisitMut for Prepare<'_> {
         attributes.retain_mut(|attribute| self.attribute(attribute, place));
     }
 
-    fn visit_item_use_mut(&mut self, _: &mut syn::ItemUse) {}
+    fn visit_item_use_mut(&mut self, node: &mut syn::ItemUse) {
+        if !is_standard(&node.tree) {
+            self.visit_attributes_mut(&mut node.attrs);
+        }
+    }
+
+    fn visit_item_trait_mut(&mut self, node: &mut syn::ItemTrait) {
+        node.items.retain_mut(|item| match item {
+            syn::TraitItem::Fn(function) => self.is_on(Some(&mut function.attrs)),
+            _ => true,
+        });
+        visit_mut::visit_item_trait_mut(self, node);
+    }
+
+    fn visit_item_foreign_mod_mut(&mut self, node: &mut syn::ItemForeignMod) {
+        node.items.retain_mut(|item| match item {
+            syn::ForeignItem::Fn(function) => self.is_on(Some(&mut function.attrs)),
+            _ => true,
+        });
+        visit_mut::visit_item_foreign_mod_mut(self, node);
+    }
 
     fn visit_item_extern_crate_mut(&mut self, _: &mut syn::ItemExternCrate) {}
 

@@ -163,6 +163,9 @@ pub mod protocol {
         for byte in messages.0.take(3).unwrap() {
             count += usize::from(*byte != 0);
         }
-        assert_eq!(count, 1);
+        for message in Messages(Reader::new(&buffer[..len])) {
+            count += usize::from(message != Message::Ping);
+        }
+        assert_eq!(count, 3);
     }
 }

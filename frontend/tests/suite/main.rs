@@ -5,6 +5,7 @@ mod corpus;
 mod fuzz;
 mod imports;
 mod limits;
+mod manual;
 mod programs;
 mod refusals;
 mod retained;

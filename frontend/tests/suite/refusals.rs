@@ -45,6 +45,11 @@ fn items_outside_the_language() {
         ("unsupported-cfg", "#[«cfg(feature = \"x\")¦cfg(all(test, feature = \"x\"))»] fn f() {}"),
         ("unsupported-cfg", "#[«cfg_attr(unix, requires(x > 0))¦cfg_attr(unix, inline)»] fn f(x: u8) {}"),
         ("unsupported-cfg", "fn f(x: u8) -> u8 { #[«cfg(unix)¦cfg(test)»] let x = 1; x }"),
+        (
+            "unsupported-cfg",
+            "mod a { pub fn f() {} } #[«cfg(unix)¦allow(unused)»] use a::f; #[cfg(unix)] use std::vec::Vec;",
+        ),
+        ("unsupported-cfg", "struct S { #[«cfg(test)¦cfg(target_pointer_width = \"64\")»] x: u8 }"),
         ("unknown-attribute", "#[«require¦requires»(x > 0)] fn f(x: u8) {}"),
         ("misplaced-attribute", "#[«invariant¦requires»(x > 0)] fn f(x: u8) {}"),
         ("misplaced-attribute", "fn f(x: u8) { #[«requires¦invariant»(x > 0)] loop {} }"),

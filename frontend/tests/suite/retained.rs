@@ -45,6 +45,17 @@ fn names_around_a_block_do_not_change_its_meaning() {
 }
 
 #[test]
+fn a_trait_cannot_stand_in_for_a_method_of_a_standard_type() {
+    let unit = |name| {
+        format!(
+            "trait Root {{ fn {name}(self) -> u8; }} impl Root for u8 {{ fn {name}(self) -> u8 {{ 0 }} }} pub fn f(x: u8) -> u8 {{ x.{name}() }}"
+        )
+    };
+    assert!(compile("", &accepted(read(&unit("isqrt")))).unwrap_err().contains("ANameThatTheStandardTypeDoesNotHave"));
+    assert_eq!(compile("#![deny(warnings)]", &accepted(read(&unit("root")))), Ok(()));
+}
+
+#[test]
 fn after_an_error_callers_still_compile() {
     let too_deep = format!("pub fn f(x: u8) -> u8 {{ {}x }}", "!".repeat(200));
     let mistaken =
