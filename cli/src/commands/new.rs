@@ -1,12 +1,11 @@
-//! `cargo stipula new`: `cargo new`, `cargo add`, and a first unit.
+//! `cargo stipula new`: `cargo new`, the dependency, and a first unit.
 
 use crate::args::New;
 use crate::project::package::cargo;
 use crate::{Passed, terminal};
 use anyhow::{Context, Result, ensure};
-use std::ffi::OsString;
+use serde_json::json;
 use std::path::Path;
-use std::process::Command;
 use stipula_driver::files;
 
 const MAIN: &str = include_str!("../../templates/new_main.rs");
@@ -14,34 +13,36 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn run(args: &New) -> Result<Passed> {
     let source = match (&args.git, &args.path) {
-        (Some(url), _) => vec!["stipula".into(), format!("--git={url}").into()],
+        (Some(url), _) => format!("{{ git = {} }}", json!(url)),
         (_, Some(folder)) => from_folder(folder).with_context(|| format!("no package in `{}`", folder.display()))?,
         _ => own_source(),
     };
-    succeed(cargo().args(["new", "--quiet", "--bin", "--"]).arg(&args.folder))?;
+    let made =
+        cargo().args(["new", "--quiet", "--bin", "--"]).arg(&args.folder).output().context("cannot run Cargo")?;
+    ensure!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr).trim().trim_start_matches("error: "));
+
+    let manifest = args.folder.join("Cargo.toml");
+    let text = std::fs::read_to_string(&manifest).with_context(|| format!("cannot read `{}`", manifest.display()))?;
+    let text = text.replacen("[dependencies]", &format!("[dependencies]\nstipula = {source}"), 1);
+    files::write_if_changed(&manifest, text.as_bytes())?;
     files::write_if_changed(&args.folder.join("src/main.rs"), MAIN.as_bytes())?;
-    succeed(cargo().args(["add", "--quiet"]).args(source).current_dir(&args.folder))
-        .with_context(|| format!("`{}` is made, but does not depend on Stipula yet", args.folder.display()))?;
-    terminal::status(
-        "Created",
-        format_args!("{}; in it, try `cargo run` and `cargo stipula report`", args.folder.display()),
-    );
+    let folder = args.folder.display();
+    terminal::status("Created", format_args!("{folder}; in it, try `cargo run` and `cargo stipula report`"));
     Ok(true)
 }
 
-/// The arguments of `cargo add` for the Stipula that this tool is of.
-fn own_source() -> Vec<OsString> {
-    let installed = installed_from();
-    if let Some((url, revision)) = installed.as_deref().and_then(git_source) {
-        return vec!["stipula".into(), format!("--git={url}").into(), format!("--rev={revision}").into()];
+/// The dependency on the Stipula that this tool is of. A string of JSON is one of TOML too.
+fn own_source() -> String {
+    if let Some((url, revision)) = installed_from().as_deref().and_then(git_source) {
+        return format!("{{ git = {}, rev = {} }}", json!(url), json!(revision));
     }
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().and_then(from_folder);
-    checkout.unwrap_or_else(|| vec![format!("stipula@{VERSION}").into()])
+    checkout.unwrap_or_else(|| format!("\"={VERSION}\""))
 }
 
-fn from_folder(folder: &Path) -> Option<Vec<OsString>> {
+fn from_folder(folder: &Path) -> Option<String> {
     let folder = std::path::absolute(folder).ok().filter(|folder| folder.join("Cargo.toml").is_file())?;
-    Some(vec!["stipula".into(), "--path".into(), folder.into()])
+    Some(format!("{{ path = {} }}", json!(folder.to_str()?)))
 }
 
 /// The source that `cargo install` noted beside the folder of this program.
@@ -57,11 +58,4 @@ fn installed_from() -> Option<String> {
 fn git_source(source: &str) -> Option<(&str, &str)> {
     let (url, revision) = source.strip_prefix("git+")?.rsplit_once('#')?;
     Some((url.split('?').next()?, revision))
-}
-
-fn succeed(cargo: &mut Command) -> Result<()> {
-    let output = cargo.output().context("cannot run Cargo")?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{}", said.trim().trim_start_matches("error: "));
-    Ok(())
 }

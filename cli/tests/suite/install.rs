@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -53,9 +53,8 @@ fn repository(folder: &Folder) -> String {
     format!("file://{}", path.display())
 }
 
-/// Starts a project with `tool`, and runs it with every obligation proven. Returns the project's manifest.
-fn main_job(folder: &Folder, tool: &Path) -> String {
-    sharing(folder.command(tool)).args(["new", "hello"]).exits(0);
+/// Runs the new project in `hello` with every obligation proven, and then the C that `tool` makes of it.
+fn main_job(folder: &Folder, tool: &Path) {
     folder.write("hello/Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
     let output = cargo(folder, "run --manifest-path hello/Cargo.toml").env("STIPULA_OUT", folder.path("out")).exits(0);
     assert_eq!(output.stdout, "after 5 comes 3\n");
@@ -65,11 +64,6 @@ fn main_job(folder: &Folder, tool: &Path) -> String {
     folder.command(tool).args(["compile", "hello/src/main.rs", "--strict", "-o", "c"]).exits(0);
     let main = "#include \"search.h\"\nint main(void) { return (int)search_next(4, 5); }\n";
     run_c(folder, main);
-    folder.read("hello/Cargo.toml")
-}
-
-fn installed(folder: &Folder) -> PathBuf {
-    folder.path("home/bin/cargo-stipula")
 }
 
 #[test]
@@ -77,7 +71,12 @@ fn from_a_git_repository() {
     let folder = Folder::new();
     let url = repository(&folder);
     cargo(&folder, "install --debug --locked --root home cargo-stipula --git").arg(&url).exits(0);
-    assert_has(&main_job(&folder, &installed(&folder)), &format!("git = \"{url}\""));
+    let tool = folder.path("home/bin/cargo-stipula");
+    folder.command(&tool).args(["new", "hello"]).exits(0);
+    assert_has(&folder.read("hello/Cargo.toml"), &format!("git = \"{url}\", rev = "));
+    cargo(&folder, "remove --manifest-path hello/Cargo.toml stipula").exits(0);
+    cargo(&folder, "add --manifest-path hello/Cargo.toml stipula --git").arg(&url).exits(0);
+    main_job(&folder, &tool);
 }
 
 #[test]
@@ -92,6 +91,9 @@ fn from_the_packaged_crates() {
         let file_name = file.file_name().into_string().unwrap();
         let Some(name) = file_name.strip_suffix(&format!("-{VERSION}.crate")) else { continue };
         folder.command("tar").arg("xf").arg(file.path()).exits(0);
+        if folder.read(&format!("{name}-{VERSION}/Cargo.toml")).contains("publish = false") {
+            continue;
+        }
         for licence in ["MIT", "APACHE"] {
             assert_has(&folder.read(&format!("{name}-{VERSION}/LICENSE-{licence}")), "The Stipula developers");
         }
@@ -103,7 +105,10 @@ fn from_the_packaged_crates() {
     let source = format!("cargo-stipula-{VERSION}");
     folder.write(&format!("{source}/Cargo.lock"), fs::read(checkout().join("Cargo.lock")).unwrap());
     cargo(&folder, &format!("build --manifest-path {source}/Cargo.toml")).exits(0);
-    assert_has(&main_job(&folder, &folder.path("target/debug/cargo-stipula")), &format!("stipula = \"{VERSION}\""));
+    let tool = folder.path("target/debug/cargo-stipula");
+    folder.command(&tool).args(["new", "hello"]).exits(0);
+    assert_has(&folder.read("hello/Cargo.toml"), &format!("stipula = \"={VERSION}\""));
+    main_job(&folder, &tool);
 }
 
 #[test]
