@@ -21,7 +21,7 @@ fn the_c_agrees_with_rust_everywhere_at_8_bits_and_the_evaluator_at_the_edges() 
 }
 
 #[test]
-#[ignore = "makes ten million runs of the evaluator"]
+#[ignore = "makes six million runs of the evaluator"]
 fn the_evaluator_agrees_with_rust_everywhere_at_8_bits() {
     compare(true);
 }
