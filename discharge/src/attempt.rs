@@ -11,6 +11,8 @@ use stipula_ir::{Cause, Counterexample, FnId, Tier};
 
 /// How often inference starts again from what it has found, at one effort.
 const MAX_PASSES: usize = 4;
+/// Once the solver has used its whole budget this often in one function, it is asked no more.
+const MAX_TIMEOUTS: usize = 12;
 
 /// One run of a function, with how far its goals have got.
 pub struct Attempt<'a> {
@@ -20,6 +22,7 @@ pub struct Attempt<'a> {
     pub open: Vec<OpenGoal>,
     /// Obligations that the function has been seen to fail.
     pub refuted: BTreeMap<Obligation, Counterexample>,
+    timeouts: usize,
     /// The highest tier that a goal of each obligation has needed.
     tiers: BTreeMap<Obligation, Tier>,
 }
@@ -54,6 +57,7 @@ impl<'a> Attempt<'a> {
             session,
             inference: Inference::default(),
             refuted: BTreeMap::new(),
+            timeouts: 0,
             tiers: proven,
         }
     }
@@ -122,6 +126,7 @@ impl<'a> Attempt<'a> {
 
     fn ask_solver(&mut self) {
         let (mut failed, refuted) = (BTreeSet::new(), self.refuted.keys().copied().collect::<BTreeSet<_>>());
+        let mut timeouts = self.timeouts;
         self.settle(1, Tier::Smt, &mut |session, open, facts| {
             let Goal { obligation, claim, .. } = open.goal;
             // One open goal leaves its obligation open, so the others are not worth the solver's time.
@@ -132,10 +137,13 @@ impl<'a> Attempt<'a> {
             let answer = match &open.goal.unknown_target {
                 Some(name) => Err(Cause::UnknownTarget(name.clone())),
                 None if refuted.contains(&obligation) => Err(Cause::NotImplied),
+                None if timeouts >= MAX_TIMEOUTS => Err(Cause::OutOfBudget),
                 None => session.decider.solve(&mut session.terms, facts, claim),
             };
+            timeouts += usize::from(answer == Err(Cause::OutOfBudget));
             answer.map_err(|cause| (open.cause, _) = (cause, failed.insert(obligation))).is_ok()
         });
+        self.timeouts = timeouts;
     }
 
     /// Closes the open goals that `prove` proves. It is not asked again what it has failed at.

@@ -50,7 +50,8 @@ pub fn explain(unit: &Unit, solvers: &solver::Solvers, function: FnId) -> Vec<Ex
         let explain = |goal: symbolic::Goal| {
             let facts = session.facts(goal.path);
             let smt = session.decider.script(&mut session.terms, &facts, goal.claim);
-            let known = facts.iter().map(|fact| session.terms.show(*fact)).collect();
+            let mut seen = rustc_hash::FxHashSet::default();
+            let known = facts.iter().filter(|fact| seen.insert(**fact)).map(|fact| session.terms.show(*fact)).collect();
             Explanation { check: goal.obligation.1, goal: session.terms.show(goal.claim), known, smt }
         };
         goals.into_iter().map(explain).collect()

@@ -11,7 +11,7 @@ use crate::attempt::{Attempt, OpenGoal};
 use crate::logic::Node;
 use crate::symbolic::{Goal, Obligation, Origin};
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::{Body, Cause, FnId, Open, Pos, Unit};
+use stipula_ir::{Body, Cause, CheckKind, FnId, Open, Pos, Unit};
 
 /// For how many of one function's open obligations a `requires` is sought.
 const MAX_SUGGESTED: usize = 16;
@@ -32,7 +32,14 @@ pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs:
     // A clause about a caller's parameters would mean nothing beside a callee's check.
     let has_code = matches!(unit.functions[function.0].body, Body::Code(_));
     for (obligation, open) in described.iter_mut().filter(|it| has_code && it.0.0 == function).take(MAX_SUGGESTED) {
-        open.suggestion = suggestion::suggest(attempt, *obligation).map(|clause| attempt.session.terms.show(clause));
+        // A clause that was not fully tried may be true, and then a `requires` would only say it again.
+        let kind = unit.functions[function.0].checks[obligation.1.0].kind;
+        if open.cause == Cause::NotImplied
+            || !matches!(kind, CheckKind::Ensures | CheckKind::Assert | CheckKind::Invariant)
+        {
+            open.suggestion =
+                suggestion::suggest(attempt, *obligation).map(|clause| attempt.session.terms.show(clause));
+        }
     }
     described
 }
@@ -40,7 +47,7 @@ pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs:
 /// Names the loops and calls that leave values in a goal unknown.
 fn hints(unit: &Unit, attempt: &Attempt, goal: &Goal) -> Vec<(Pos, String)> {
     let (terms, run) = (&attempt.session.terms, &attempt.session.run);
-    let last_branch = run.paths.decisions(Default::default(), goal.path).pop();
+    let last_branch = run.paths.last_decisions(goal.path, 1).pop();
     let subject = last_branch.filter(|_| terms.as_bool(goal.claim).is_some()).unwrap_or(goal.claim);
     let mut unknowns: BTreeMap<Origin, BTreeSet<&str>> = BTreeMap::new();
     for part in terms.subterms(&[subject]) {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 const MAX_TRIED: usize = 8;
 const MAX_GOALS: usize = 8;
 /// A clause with more terms than this is not simple.
-const MAX_SIZE: usize = 24;
+const MAX_SIZE: usize = 12;
 
 pub fn suggest(attempt: &mut Attempt, obligation: Obligation) -> Option<Term> {
     let open = attempt.open.iter().map(|open| &open.goal).filter(|goal| goal.obligation == obligation);
@@ -56,7 +56,7 @@ fn leaves_choice(session: &mut Session, clause: Term) -> bool {
 
 fn candidates(session: &mut Session, inputs: &FxHashSet<Term>, goal: &Goal, facts: &[Term], part: Term) -> Vec<Term> {
     let terms = &mut session.terms;
-    let wanted = match session.run.paths.decisions(session.run.start, goal.path).last() {
+    let wanted = match session.run.paths.last_decisions(goal.path, 1).first() {
         Some(outcome) if terms.as_bool(part) == Some(false) => terms.not(*outcome),
         _ => part,
     };
@@ -84,7 +84,9 @@ fn is_expressible(terms: &Terms, inputs: &FxHashSet<Term>, term: Term) -> bool {
                 name.ends_with(".variant") || name.split('.').skip(1).any(|it| it.starts_with(char::is_uppercase));
             inputs.contains(&part) && !is_in_enum && !matches!(terms.sort(part), Sort::Array(_))
         }
-        Node::Div(a, b) | Node::Mod(a, b) => terms.range(*a).is_natural() && terms.number(*b).is_some(),
+        Node::Div(a, b) | Node::Mod(a, b) => {
+            terms.range(*a).is_natural() && terms.number(*b).is_some() && inputs.contains(a)
+        }
         Node::Ite(..) | Node::Select(..) | Node::Forall(..) => false,
         _ => true,
     })

@@ -141,7 +141,7 @@ pub struct Checker {
     pub established: BTreeMap<usize, Vec<Term>>,
     /// An invariant rests on the solver.
     pub used_solver: bool,
-    pub questions: usize,
+
     answers: FxHashMap<Vec<Term>, FxHashMap<Term, bool>>,
 }
 
@@ -223,12 +223,7 @@ impl Checker {
         }
         let facts = session.facts(path);
         let known = self.answers.entry(facts.clone()).or_default();
-        let mut ask = |goal: &Term| {
-            *known.entry(*goal).or_insert_with(|| {
-                self.questions += 1;
-                session.follows(&facts, *goal)
-            })
-        };
+        let mut ask = |goal: &Term| *known.entry(*goal).or_insert_with(|| session.follows(&facts, *goal));
         let mut holds: Vec<bool> = goals.iter().map(&mut ask).collect();
         if let Some(solved) = solved {
             let open: Vec<usize> = (0..goals.len()).filter(|index| !holds[*index]).collect();

@@ -141,9 +141,8 @@ impl Guesser<'_, '_> {
                 }
                 Node::Ite(_, a, b) => pending.extend([a, b]),
                 _ => {
-                    let mut variables = self.session.run.loops.iter().flat_map(|repeat| &repeat.variables);
                     pending
-                        .extend(variables.find(|it| it.head == state).into_iter().flat_map(|it| [it.entry, it.back]));
+                        .extend(self.session.run.variable(state).into_iter().flat_map(|(_, it)| [it.entry, it.back]));
                 }
             }
         }

@@ -72,8 +72,7 @@ impl Guesser<'_, '_> {
     /// Whether a variable is added to in a function that multiplies unknowns, so that a product may bound it usefully.
     fn accumulates(&self, variable: &Variable) -> bool {
         let terms = &self.session.terms;
-        let is_inner =
-            |atom: Term| self.session.run.loops.iter().flat_map(|it| &it.variables).any(|it| it.head == atom);
+        let is_inner = |atom: Term| self.session.run.variable(atom).is_some();
         let next = terms.linear(variable.back);
         let keeps_value = next.coefficient(variable.head).is_some() || next.parts.iter().any(|part| is_inner(part.0));
         keeps_value && self.session.run.multiplies

@@ -9,24 +9,26 @@ mod elements;
 mod growth;
 mod guesser;
 mod relations;
+mod relevance;
 mod wishes;
 
 pub use wishes::Wish;
 
-use crate::logic::{Node, Term};
-use crate::projection::{Inequalities, helpful_forms};
+use crate::logic::Term;
+use crate::projection::Inequalities;
 use crate::session::Session;
-use crate::symbolic::Path;
 use check::{Checker, Failure, Guess, Scope};
 use guesser::Guesser;
+use relevance::{MAX_WISHES, Relevance};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// For one loop in one pass.
 const MAX_GUESSES: usize = 160;
-const MAX_WISHES: usize = 12;
-/// Inference in one function ends after this many questions, and this many more for each loop.
-const MAX_QUESTIONS: (usize, usize) = (4000, 200);
+
+/// Inference for an outermost loop ends after this many steps of tier 1, and this many more for each loop in it.
+const MAX_STEPS: (u64, u64) = (60_000, 20_000);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
@@ -44,6 +46,8 @@ pub struct Inference {
     scopes: FxHashMap<usize, Scope>,
     /// What failed guesses would have needed, by the loop that might give it.
     needs: BTreeMap<usize, BTreeSet<Wish>>,
+    /// The steps that each outermost loop has cost.
+    steps: BTreeMap<usize, u64>,
     /// Pointed guesses of each loop that have failed, and whether on entry.
     failed: BTreeMap<usize, BTreeMap<Term, bool>>,
 }
@@ -51,14 +55,29 @@ pub struct Inference {
 impl Inference {
     /// One pass of guessing and checking. It says whether another pass could find more.
     pub fn advance(&mut self, session: &mut Session, goals: &[Wish], effort: Effort) -> bool {
-        if self.checker.questions > MAX_QUESTIONS.0 + MAX_QUESTIONS.1 * session.run.loops.len() {
-            return false;
+        let (before, mut relevance) = (self.progress(), Relevance::of(session, goals, effort));
+        session.decider.set_hasty(true);
+        let mut outermost = 0;
+        // No loop bears on an earlier one unless a loop is around both, so each nest is settled by itself.
+        while let Some(end) = session.run.loops.get(outermost).map(|repeat| repeat.end) {
+            let is_needed = relevance.wishes.range(outermost..end).next().is_some()
+                || self.needs.range(outermost..end).next().is_some();
+            let (spent, start) = (self.steps.get(&outermost).copied().unwrap_or(0), session.decider.steps());
+            if is_needed && spent < MAX_STEPS.0 + MAX_STEPS.1 * (end - outermost) as u64 {
+                self.advance_nest(session, outermost..end, &mut relevance, effort);
+                self.steps.insert(outermost, spent + session.decider.steps() - start);
+            }
+            outermost = end;
         }
-        let before = self.progress();
-        let (wishes, cone) = (wishes_by_loop(session, goals), cone(session, goals));
+        session.decider.set_hasty(false);
+        before != self.progress()
+    }
+
+    fn advance_nest(&mut self, session: &mut Session, nest: Range<usize>, relevance: &mut Relevance, effort: Effort) {
         let (mut guesses, mut pointed) = (BTreeMap::new(), FxHashSet::default());
-        for (index, wishes) in wishes {
-            let (own, own_pointed) = self.guess(session, index, wishes, effort, &cone);
+        for index in nest {
+            let wishes = relevance.wishes.remove(&index).unwrap_or_default();
+            let (own, own_pointed) = self.guess(session, index, wishes, effort, &relevance.cone);
             guesses.insert(index, own);
             pointed.extend(own_pointed);
         }
@@ -67,7 +86,6 @@ impl Inference {
                 self.learn_from(session, &failure);
             }
         }
-        before != self.progress()
     }
 
     pub fn used_solver(&self) -> bool {
@@ -128,63 +146,10 @@ impl Inference {
             }
             _ => (Wish { path: repeat.entry, claim: failure.guess.on_entry }, 0..failure.index),
         };
-        let parts: FxHashSet<Term> = session.terms.subterms(&[wish.claim]).into_iter().collect();
-        for index in others {
-            if session.run.loops[index].variables.iter().any(|variable| parts.contains(&variable.head)) {
-                self.needs.entry(index).or_default().insert(wish);
-            }
+        let parts = session.terms.subterms(&[wish.claim]);
+        let owners = parts.into_iter().filter_map(|part| session.run.variable(part));
+        for (index, _) in owners.filter(|(index, _)| others.contains(index)) {
+            self.needs.entry(index).or_default().insert(wish);
         }
     }
-}
-
-/// The loops that may bear on the goals, each with the goals that come after its head.
-fn wishes_by_loop(session: &mut Session, goals: &[Wish]) -> BTreeMap<usize, Vec<Wish>> {
-    let mut wishes: BTreeMap<usize, Vec<Wish>> = BTreeMap::new();
-    for goal in goals {
-        let claim = as_wish(session, goal);
-        for index in session.run.paths.loops(goal.path) {
-            let own = wishes.entry(index).or_default();
-            if own.len() < MAX_WISHES && own.iter().all(|wish| wish.claim != claim) {
-                own.push(Wish { claim, ..*goal });
-            }
-        }
-    }
-    for index in wishes.keys().copied().collect::<Vec<_>>() {
-        (index..session.run.loops[index].end).for_each(|inner| _ = wishes.entry(inner).or_default());
-    }
-    wishes
-}
-
-/// A goal of `false` holds if the last branches before it are not both taken.
-fn as_wish(session: &mut Session, goal: &Wish) -> Term {
-    if session.terms.as_bool(goal.claim) != Some(false) {
-        return goal.claim;
-    }
-    let outcomes = session.run.paths.decisions(Path::default(), goal.path);
-    let avoided: Vec<Term> = outcomes.iter().rev().take(2).map(|outcome| session.terms.not(*outcome)).collect();
-    session.terms.or(avoided)
-}
-
-/// The terms that the goals depend on, directly or through loops, with the variables that decide branches.
-fn cone(session: &mut Session, goals: &[Wish]) -> FxHashSet<Term> {
-    let mut pending: Vec<Term> = goals.iter().map(|goal| as_wish(session, goal)).collect();
-    let (terms, run) = (&mut session.terms, &session.run);
-    let ends = run.loops.iter().filter_map(|repeat| Some((repeat.head, repeat.back?)));
-    let ways = ends.chain(goals.iter().take(MAX_WISHES).map(|goal| (Path::default(), goal.path)));
-    let outcomes: BTreeSet<Term> = ways.flat_map(|(from, to)| run.paths.branches(from, to)).collect();
-    for outcome in outcomes {
-        let atoms = helpful_forms(terms, outcome).into_iter().flat_map(|form| form.parts).map(|part| part.0);
-        pending
-            .extend(atoms.collect::<Vec<_>>().into_iter().filter(|atom| matches!(terms.node(*atom), Node::Apply(..))));
-    }
-    let variables: FxHashMap<Term, _> =
-        run.loops.iter().flat_map(|repeat| &repeat.variables).map(|it| (it.head, it)).collect();
-    let mut cone = FxHashSet::default();
-    while let Some(term) = pending.pop() {
-        if cone.insert(term) {
-            pending.extend(terms.node(term).operands());
-            pending.extend(variables.get(&term).into_iter().flat_map(|variable| [variable.entry, variable.back]));
-        }
-    }
-    cone
 }

@@ -139,7 +139,7 @@ impl Guesser<'_, '_> {
                 _ => {}
             }
         }
-        let outcomes = wishes.iter().flat_map(|wish| run.paths.decisions(Path::default(), wish.path));
+        let outcomes = wishes.iter().flat_map(|wish| run.paths.last_decisions(wish.path, MAX_COMPARISONS));
         let outcomes: Vec<Term> = outcomes.flat_map(|outcome| conjuncts(terms, outcome)).collect();
         let is_state = |test: &Term| match *terms.node(*test) {
             Node::Eq(a, b) => {

@@ -44,6 +44,16 @@ impl<'a> Decider<'a> {
         follows
     }
 
+    /// How much work tier 1 has done. It is the same on every machine.
+    pub fn steps(&self) -> u64 {
+        self.tier1.steps()
+    }
+
+    /// Makes tier 1 give up sooner, for questions that are many and mostly false.
+    pub fn set_hasty(&mut self, is_hasty: bool) {
+        self.tier1.is_hasty = is_hasty;
+    }
+
     /// Tier 1: bounds of an integer term under the facts.
     pub fn bounds(&mut self, terms: &mut Terms, facts: &[Term], term: Term) -> (Option<BigInt>, Option<BigInt>) {
         let range = self.tier1.bounds(terms, facts, term);

@@ -16,6 +16,8 @@ pub type Changes = BTreeSet<Address>;
 /// A leaf that has been made unknown for a loop.
 pub struct Forgotten {
     address: Address,
+    /// It is the length of a slice of this type, and the address is that of a borrow of the slice.
+    length_of: Option<Ty>,
     variable: Variable,
 }
 
@@ -62,7 +64,15 @@ impl Executor<'_> {
             }
             Role::Borrow(_) if is_changed => {
                 self.loosen(old);
-                self.unknown_part(shape, &at.name, at.depth)
+                let new = self.unknown_part(shape, &at.name, at.depth);
+                if let (Role::Borrow(ty @ (Ty::Slice(_) | Ty::Str)), 0) = (&shape.role, at.depth) {
+                    let (entry, head) = (self.read(old, ty).length(), self.read(&new, ty).length());
+                    forgotten.push(Forgotten {
+                        length_of: Some(ty.clone()),
+                        ..self.forgotten(at, &Role::Number(None), entry, head)
+                    });
+                }
+                new
             }
             Role::Borrow(pointee) => self.forget_in_route(old, pointee, at, forgotten),
             Role::Fixed(_) => old.clone(),
@@ -114,17 +124,22 @@ impl Executor<'_> {
             self.run.named.insert(head);
         }
         let guard = at.guard.unwrap_or_else(|| self.terms.bool(false));
-        Forgotten { address: at.address.clone(), variable: Variable { head, entry, back: head, guard, kind } }
+        Forgotten {
+            address: at.address.clone(),
+            length_of: None,
+            variable: Variable { head, entry, back: head, guard, kind },
+        }
     }
 
     /// The variable, with its value now that the round has ended.
-    pub(super) fn variable(&self, forgotten: &Forgotten) -> Variable {
+    pub(super) fn variable(&mut self, forgotten: &Forgotten) -> Variable {
         if self.state.is_dead {
             return forgotten.variable;
         }
         let (cell, parts) = &forgotten.address;
-        let leaf = parts.iter().fold(&self.state.cells[cell], |value, index| &value.parts()[*index]);
-        Variable { back: leaf.term(), ..forgotten.variable }
+        let leaf = parts.iter().fold(&self.state.cells[cell], |value, index| &value.parts()[*index]).clone();
+        let back = forgotten.length_of.as_ref().map_or_else(|| leaf.term(), |ty| self.read(&leaf, ty).length());
+        Variable { back, ..forgotten.variable }
     }
 
     /// Adds what differs between the start of a round and the present, and says whether any of it is new.

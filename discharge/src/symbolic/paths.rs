@@ -150,12 +150,23 @@ impl Paths {
         self.steps[point.0 - 1].expanded.insert(expanded)
     }
 
+    /// The outcomes of the last few branches before a point, the latest first.
+    pub fn last_decisions(&self, path: Path, count: usize) -> Vec<Term> {
+        self.decisions_back(Path::default(), path).take(count).collect()
+    }
+
     pub fn decisions(&self, from: Path, to: Path) -> Vec<Term> {
-        let decision = |point: Path| match self.step(point).fact {
+        let mut decisions: Vec<Term> = self.decisions_back(from, to).collect();
+        decisions.reverse();
+        decisions
+    }
+
+    fn decisions_back(&self, from: Path, to: Path) -> impl Iterator<Item = Term> {
+        let points = std::iter::successors(Some(to), move |point| (*point != from).then(|| self.step(*point).parent));
+        points.filter(move |point| *point != from).filter_map(|point| match self.step(point).fact {
             Fact::Decided(outcome) | Fact::Rejoined(outcome) => Some(outcome),
             _ => None,
-        };
-        self.between(from, to).into_iter().filter_map(decision).collect()
+        })
     }
 
     /// The points after `from`, an ancestor, up to `to`.

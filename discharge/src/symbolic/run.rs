@@ -43,6 +43,15 @@ pub struct Run {
     pub could_see_more: bool,
 }
 
+impl Run {
+    /// The variable that an unknown stands for, with the index of its loop.
+    pub fn variable(&self, head: Term) -> Option<(usize, &Variable)> {
+        // A loop's unknowns are made after its counter, and before the next loop's.
+        let index = self.loops.partition_point(|repeat| repeat.variables[0].head <= head).checked_sub(1)?;
+        Some((index, self.loops[index].variables.iter().find(|variable| variable.head == head)?))
+    }
+}
+
 #[derive(Clone)]
 pub struct Goal {
     pub obligation: Obligation,

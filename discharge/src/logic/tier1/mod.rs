@@ -29,6 +29,8 @@ const BOUND_ATTEMPTS: usize = 4;
 
 #[derive(Default)]
 pub struct Tier1 {
+    /// Questions get less work.
+    pub is_hasty: bool,
     translator: Translator,
     rows: Rows,
     clauses: Vec<Clause>,
@@ -67,6 +69,10 @@ impl Tier1 {
             Node::And(parts) => parts.into_iter().all(|part| self.refutes_opposite(terms, part)),
             _ => self.refutes_opposite(terms, goal),
         }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.question.spent()
     }
 
     fn refutes_opposite(&mut self, terms: &mut Terms, goal: Term) -> bool {

@@ -9,6 +9,9 @@ use crate::logic::number::Num;
 use crate::logic::{Term, Terms};
 use std::rc::Rc;
 
+/// The steps of a question about a guess, and what setting up any question counts for.
+const HASTY_WORK: u32 = 500;
+const QUESTION_COST: u32 = 10;
 /// How many splits on a fraction one question may make. They need not end by themselves.
 const MAX_GAP_SPLITS: u32 = 4;
 /// How many rounds of lemmas one case gets. Bounds on products can creep up for ever.
@@ -41,6 +44,9 @@ pub enum Stop {
 #[derive(Default)]
 pub struct Question {
     pub work: u32,
+    /// The work that this question began with, and that all earlier ones used.
+    granted: u32,
+    spent: u64,
     gap_splits: u32,
     /// The goal's atoms, and once a clause has to be chosen, those that they are defined by.
     near: Vec<Term>,
@@ -58,6 +64,10 @@ impl Question {
         index < marks.len() && marks[index] == self.number
     }
 
+    pub fn spent(&self) -> u64 {
+        self.spent + u64::from(self.granted - self.work)
+    }
+
     pub fn spend(&mut self, steps: u32) {
         self.work = self.work.saturating_sub(steps);
     }
@@ -66,7 +76,9 @@ impl Question {
 impl Tier1 {
     pub(super) fn begin(&mut self, atoms: &[Term], first_clause: usize) {
         let question = &mut self.question;
-        question.work = WORK + 2 * self.entered.len() as u32;
+        question.spent = question.spent() + u64::from(QUESTION_COST);
+        question.work = if self.is_hasty { HASTY_WORK } else { WORK } + 2 * self.entered.len() as u32;
+        question.granted = question.work;
         question.gap_splits = MAX_GAP_SPLITS;
         question.near.clear();
         question.near.extend_from_slice(atoms);

@@ -1,0 +1,82 @@
+//! Which loops and variables may bear on the open goals.
+
+use super::{Effort, Wish};
+use crate::logic::{Node, Term};
+use crate::projection::helpful_forms;
+use crate::session::Session;
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// For one loop in one pass.
+pub const MAX_WISHES: usize = 12;
+/// How many of the branches before a goal, and of the loops, are taken to matter to it though it does not name them.
+const NEAREST: (usize, usize) = (6, 6);
+/// How many terms are followed back from one goal.
+const MAX_FOLLOWED: usize = 600;
+
+#[derive(Default)]
+pub struct Relevance {
+    /// For each loop, the goals that it may help.
+    pub wishes: BTreeMap<usize, Vec<Wish>>,
+    /// The terms that the goals depend on, directly or through loops, with the variables that decide branches.
+    pub cone: FxHashSet<Term>,
+}
+
+impl Relevance {
+    pub fn of(session: &mut Session, goals: &[Wish], effort: Effort) -> Relevance {
+        let mut relevance = Relevance::default();
+        for goal in goals {
+            let outcomes = session.run.paths.last_decisions(goal.path, NEAREST.0);
+            let claim = wanted(session, goal.claim, &outcomes);
+            let mut roots = deciding(session, &outcomes);
+            roots.push(claim);
+            let (cone, mut loops) = cone(session, roots);
+            if effort > Effort::Quick {
+                loops.extend(session.run.paths.loops(goal.path).into_iter().rev().take(NEAREST.1));
+            }
+            relevance.cone.extend(cone);
+            for index in loops {
+                let wishes = relevance.wishes.entry(index).or_default();
+                if wishes.len() < MAX_WISHES && wishes.iter().all(|wish| wish.claim != claim) {
+                    wishes.push(Wish { claim, ..*goal });
+                }
+            }
+        }
+        relevance
+    }
+}
+
+/// A goal of `false` holds if the last branches before it are not both taken.
+fn wanted(session: &mut Session, claim: Term, outcomes: &[Term]) -> Term {
+    if session.terms.as_bool(claim) != Some(false) {
+        return claim;
+    }
+    let avoided: Vec<Term> = outcomes.iter().take(2).map(|outcome| session.terms.not(*outcome)).collect();
+    session.terms.or(avoided)
+}
+
+/// The unknowns that branches compare.
+fn deciding(session: &mut Session, outcomes: &[Term]) -> Vec<Term> {
+    let forms: Vec<_> = outcomes.iter().flat_map(|outcome| helpful_forms(&mut session.terms, *outcome)).collect();
+    let atoms = forms.into_iter().flat_map(|form| form.parts).map(|part| part.0);
+    atoms.filter(|atom| matches!(session.terms.node(*atom), Node::Apply(..))).collect()
+}
+
+/// The terms that some others depend on, and the loops whose variables are among them.
+fn cone(session: &mut Session, mut pending: Vec<Term>) -> (FxHashSet<Term>, BTreeSet<usize>) {
+    let (mut cone, mut loops) = (FxHashSet::default(), BTreeSet::new());
+    while let Some(term) = pending.pop().filter(|_| cone.len() < MAX_FOLLOWED) {
+        if !cone.insert(term) {
+            continue;
+        }
+        pending.extend(session.terms.node(term).operands());
+        let Some((index, variable)) = session.run.variable(term) else { continue };
+        pending.extend([variable.entry, variable.back]);
+        let repeat = &session.run.loops[index];
+        if let (true, Some(back)) = (loops.insert(index), repeat.back) {
+            let outcomes: Vec<Term> = session.run.paths.branches(repeat.head, back);
+            pending.splice(..0, deciding(session, &outcomes));
+        }
+    }
+    (cone, loops)
+}
