@@ -33,7 +33,7 @@ pub fn describe(context: Context, adt: &Adt, name: &Ident, generics: &Generics, 
             const NAME: #support::Name = #own_name;
             const LAYOUT: #support::Layout = #layout;
 
-            #[inline(always)]
+            #[inline]
             unsafe fn fields(#value: *const ::core::primitive::u8, #visit: &mut impl #support::Visit) {
                 unsafe { #walk }
             }

@@ -21,12 +21,12 @@ impl<U, T: Cross<U>> Pointee<U> for T {
     const POINTEE_NAME: Name = T::NAME;
     const WIDE: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn split(pointer: *mut T) -> (*mut u8, usize) {
         (pointer.cast(), 1)
     }
 
-    #[inline(always)]
+    #[inline]
     fn join(start: *mut u8, _: usize) -> *mut T {
         start.cast()
     }
@@ -37,12 +37,12 @@ impl<U, T: Cross<U>> Pointee<U> for [T] {
     const POINTEE_NAME: Name = Name::new("[]", &[T::NAME]);
     const WIDE: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn split(pointer: *mut [T]) -> (*mut u8, usize) {
         (pointer.cast(), pointer.len())
     }
 
-    #[inline(always)]
+    #[inline]
     fn join(start: *mut u8, len: usize) -> *mut [T] {
         ptr::slice_from_raw_parts_mut(start.cast(), len)
     }
@@ -53,12 +53,12 @@ impl<U> Pointee<U> for str {
     const POINTEE_NAME: Name = Name::new("str", &[]);
     const WIDE: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn split(pointer: *mut str) -> (*mut u8, usize) {
         (pointer.cast(), (pointer as *mut [u8]).len())
     }
 
-    #[inline(always)]
+    #[inline]
     fn join(start: *mut u8, len: usize) -> *mut str {
         ptr::slice_from_raw_parts_mut(start, len) as *mut str
     }
@@ -80,7 +80,7 @@ macro_rules! reference {
                 Layout { direct, ..Layout::whole::<Self, *mut u8>(true) }
             };
 
-            #[inline(always)]
+            #[inline]
             unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
                 unsafe {
                     let (start, len) = P::split(rust.cast::<*mut P>().read());
@@ -89,7 +89,7 @@ macro_rules! reference {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
                 unsafe {
                     let Wide(start, len) = if P::WIDE { c.cast::<Wide>().read() } else { Wide(*c.cast(), 1) };
@@ -98,7 +98,7 @@ macro_rules! reference {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn relink(rust: *mut u8, call: &Call) {
                 unsafe {
                     let (start, len) = P::split(rust.cast::<*mut P>().read());
@@ -118,7 +118,7 @@ const fn needs_loan(pointee: Layout, mutable: bool) -> bool {
 }
 
 /// The C form of the values at `rust`.
-#[inline(always)]
+#[inline]
 pub(super) unsafe fn lend<U, T: Cross<U>>(rust: *mut u8, len: usize, pass: Pass) -> *mut u8 {
     let Pass { call, shared } = pass;
     if call.from_c {
@@ -146,19 +146,19 @@ pub(super) unsafe fn lend<U, T: Cross<U>>(rust: *mut u8, len: usize, pass: Pass)
     c
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn restore<U, T: Cross<U>>(run: Run, call: &Call) {
     unsafe { run.raise::<U, T>(call.pass()) }
 }
 
 /// A loan that only tells where the parts of a C form are in the Rust form.
-#[inline(always)]
+#[inline]
 pub(super) fn view<U, T: Cross<U>>(run: Run) -> Loan {
     Loan { run, copy: (run.c, run.len * T::LAYOUT.c.size), restore: None, relink: None, find: Run::find::<U, T> }
 }
 
 /// Where a reference to the values at `c` points for now. If C is the caller, that is to a Rust form of them.
-#[inline(always)]
+#[inline]
 pub(super) unsafe fn borrow<U, T: Cross<U>>(c: *mut u8, len: usize, pass: Pass) -> *mut u8 {
     if len == 0 || size_of::<T>() == 0 {
         // C has no rule for a pointer to nothing, but Rust wants even that one aligned and not null.
@@ -178,7 +178,7 @@ pub(super) unsafe fn borrow<U, T: Cross<U>>(c: *mut u8, len: usize, pass: Pass) 
 }
 
 /// The Rust values that the C knew as those at `c`.
-#[inline(always)]
+#[inline]
 unsafe fn original<U, T: Cross<U>>(c: *mut u8, len: usize, call: &Call) -> *mut u8 {
     if len == 0 || size_of::<T>() == 0 {
         return c;

@@ -18,19 +18,19 @@ pub struct Room<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 impl<const BYTES: usize> Room<BYTES> {
     pub const EMPTY: Self = Room(MaybeUninit::uninit());
 
-    #[inline(always)]
+    #[inline]
     pub fn start(&mut self) -> *mut u8 {
         self.0.as_mut_ptr().cast()
     }
 
     /// The element at `index`, if the room is taken for an array of `T`.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn get<T>(&mut self, index: usize) -> T {
         unsafe { self.start().cast::<T>().add(index).read() }
     }
 
     /// Stores the C form of a value that was passed in registers.
-    #[inline(always)]
+    #[inline]
     pub fn put<T>(&mut self, value: T) -> *mut u8 {
         assert!(size_of::<T>() <= BYTES);
         unsafe { self.start().cast::<T>().write(value) };
@@ -38,7 +38,7 @@ impl<const BYTES: usize> Room<BYTES> {
     }
 
     /// The start, for the C form of a `T`.
-    #[inline(always)]
+    #[inline]
     fn place<U, T: Cross<U>>(&mut self) -> *mut u8 {
         if T::LAYOUT.c.size > BYTES {
             give_up(&"a value that is larger than its unit expects");
@@ -98,20 +98,20 @@ pub struct Call {
 
 impl Call {
     /// The room must outlive the call.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn new<const BYTES: usize>(room: &mut Room<BYTES>, heap: Option<Realloc>, from_c: bool) -> Call {
         let room = Cell::new((room.start(), BYTES));
         Call { room, heap, first: Cell::new(None), loans: Cell::new(None), blocks: Cell::new(None), from_c }
     }
 
     /// Moves an argument to the C.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn argument<U, T: Cross<U>, const BYTES: usize>(&self, value: T, room: &mut Room<BYTES>) {
         unsafe { self.give::<U, T>(value, room.place::<U, T>()) }
     }
 
     /// Runs the callee. If a trap unwinds from it, the call ends, so that the caller's values are whole again.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn run<R>(&self, callee: impl FnOnce() -> R) -> R {
         struct Unwinding(Call);
         impl Drop for Unwinding {
@@ -130,14 +130,14 @@ impl Call {
     }
 
     /// Ends a call whose result needs no conversion.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn end(&self) {
         self.settle();
         self.free_blocks();
     }
 
     /// Takes the C's result, and ends the call. `T` is `R`, or a supertype as for [`layout`](super::layout()).
-    #[inline(always)]
+    #[inline]
     pub unsafe fn result<U, T: Cross<U>, R, const BYTES: usize>(&self, room: &mut Room<BYTES>, _: PhantomData<T>) -> R {
         let mut value = MaybeUninit::<R>::uninit();
         unsafe {
@@ -149,14 +149,14 @@ impl Call {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub unsafe fn give<U, T: Cross<U>>(&self, value: T, c: *mut u8) {
         let mut value = ManuallyDrop::new(value);
         unsafe { lower::<U, T>((&raw mut value).cast(), c, self.pass()) }
     }
 
     /// Moves an argument of a call from C.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn take<U, T: Cross<U>>(&self, c: *mut u8) -> T {
         let mut value = MaybeUninit::<T>::uninit();
         unsafe {
@@ -165,13 +165,13 @@ impl Call {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn pass(&self) -> Pass<'_> {
         Pass { call: self, shared: false }
     }
 
     /// Memory that lasts as long as the call.
-    #[inline(always)]
+    #[inline]
     pub(super) fn scratch(&self, len: usize, size: usize, align: usize) -> *mut u8 {
         let (start, left) = self.room.get();
         let padding = start.addr().wrapping_neg() % align;
@@ -206,7 +206,7 @@ impl Call {
         unsafe { push(list, self.scratch(1, size_of::<Link<T>>(), align_of::<Link<T>>()), item) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn lend(&self, loan: Loan) {
         if self.first.get().is_none() { self.first.set(Some(loan)) } else { self.remember(&self.loans, loan) }
     }
@@ -216,7 +216,7 @@ impl Call {
     }
 
     /// The first answer that `visit` gives for a loan.
-    #[inline(always)]
+    #[inline]
     fn find_loan<R>(&self, visit: impl Fn(Loan) -> Option<R>) -> Option<R> {
         let mut next = self.loans.get();
         let mut found = visit(self.first.get()?);
@@ -228,7 +228,7 @@ impl Call {
     }
 
     /// The loan whose copy `pointer` points into, and how far.
-    #[inline(always)]
+    #[inline]
     pub(super) fn loan_of(&self, pointer: *mut u8) -> Option<(Loan, usize)> {
         self.find_loan(|loan| {
             let offset = pointer.addr().wrapping_sub(loan.copy.0.addr());
@@ -237,13 +237,13 @@ impl Call {
     }
 
     /// All values come back before any reference is relinked, since where a part lies depends on the variant.
-    #[inline(always)]
+    #[inline]
     fn settle(&self) {
         self.for_each_loan(|loan| loan.restore);
         self.for_each_loan(|loan| loan.relink);
     }
 
-    #[inline(always)]
+    #[inline]
     fn for_each_loan(&self, step: impl Fn(&Loan) -> Option<Step>) {
         self.find_loan(|loan| {
             unsafe { step(&loan)?(loan.run, self) };
@@ -252,7 +252,7 @@ impl Call {
     }
 
     /// Newest first: a link lies in its own block or in an older one.
-    #[inline(always)]
+    #[inline]
     fn free_blocks(&self) {
         while let Some(link) = self.blocks.get() {
             let Link { item, next } = unsafe { link.read() };
@@ -262,7 +262,7 @@ impl Call {
     }
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn push<T>(list: &Cell<Option<NonNull<Link<T>>>>, memory: *mut u8, item: T) {
     let link = memory.cast::<Link<T>>();
     unsafe { link.write(Link { item, next: list.get() }) };

@@ -49,21 +49,21 @@ pub unsafe trait Cross<U>: Sized {
     const LAYOUT: Layout;
 
     /// Visits each field of the value, which is in either form. An enum's tag comes first.
-    #[inline(always)]
+    #[inline]
     unsafe fn fields(_value: *const u8, _visit: &mut impl Visit) {}
 
-    #[inline(always)]
+    #[inline]
     unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
         unsafe { Self::fields(rust, &mut record::Lower { rust, c, pass }) }
     }
 
     /// References are left pointing where the C had them.
-    #[inline(always)]
+    #[inline]
     unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
         unsafe { Self::fields(c, &mut record::Raise { c, rust, pass }) }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn relink(rust: *mut u8, call: &Call) {
         unsafe { Self::fields(rust, &mut record::Relink { rust, call }) }
     }
@@ -79,17 +79,17 @@ pub unsafe trait Cross<U>: Sized {
 /// The `U` of [`Cross`] for a unit that passes no `Vec` and no `fn` pointer.
 pub struct Plain;
 
-#[inline(always)]
+#[inline]
 unsafe fn lower<U, T: Cross<U>>(rust: *mut u8, c: *mut u8, pass: Pass) {
     unsafe { if const { T::LAYOUT.direct } { copy(rust, c, size_of::<T>()) } else { T::lower(rust, c, pass) } }
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn raise<U, T: Cross<U>>(c: *mut u8, rust: *mut u8, pass: Pass) {
     unsafe { if const { T::LAYOUT.direct } { copy(c, rust, size_of::<T>()) } else { T::raise(c, rust, pass) } }
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn relink<U, T: Cross<U>>(rust: *mut u8, call: &Call) {
     if const { T::LAYOUT.borrows } {
         unsafe { T::relink(rust, call) }
@@ -106,7 +106,7 @@ unsafe fn find<U, T: Cross<U>>(rust: *mut u8, offset: usize, wanted: &Name) -> O
     }
 }
 
-#[inline(always)]
+#[inline]
 unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
     if from != to {
         unsafe { ptr::copy_nonoverlapping(from, to, bytes) }

@@ -17,26 +17,26 @@ pub struct Fields<'a, V> {
 }
 
 impl<'a, V: Visit> Fields<'a, V> {
-    #[inline(always)]
+    #[inline]
     pub fn of_struct(visit: &'a mut V) -> Self {
         Fields { visit, rust: 0, c: 0 }
     }
 
     /// Visits the tag, and goes on to the fields.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn of_enum<U, Tag: Cross<U>>(visit: &'a mut V, layout: Layout) -> Self {
         unsafe { visit.field::<U, Tag>(0, 0) };
         Fields { visit, rust: layout.payload.0, c: layout.payload.1 }
     }
 
     /// The next field of a `repr(C)` type. The argument is as for [`layout`](super::layout()).
-    #[inline(always)]
+    #[inline]
     pub unsafe fn next<U, T: Cross<U>>(&mut self, _: PhantomData<T>) {
         unsafe { self.at::<U, T>(self.rust.next_multiple_of(align_of::<T>())) }
     }
 
     /// The next field, which Rust has put at `rust`.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn at<U, T: Cross<U>>(&mut self, rust: usize) {
         let c = self.c.next_multiple_of(const { T::LAYOUT.c.align });
         unsafe { self.visit.field::<U, T>(rust, c) };
@@ -51,7 +51,7 @@ pub(super) struct Lower<'a> {
 }
 
 impl Visit for Lower<'_> {
-    #[inline(always)]
+    #[inline]
     unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, c: usize) {
         unsafe { lower::<U, T>(self.rust.add(rust), self.c.add(c), self.pass) }
     }
@@ -64,7 +64,7 @@ pub(super) struct Raise<'a> {
 }
 
 impl Visit for Raise<'_> {
-    #[inline(always)]
+    #[inline]
     unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, c: usize) {
         unsafe { raise::<U, T>(self.c.add(c), self.rust.add(rust), self.pass) }
     }
@@ -76,7 +76,7 @@ pub(super) struct Relink<'a> {
 }
 
 impl Visit for Relink<'_> {
-    #[inline(always)]
+    #[inline]
     unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, _: usize) {
         unsafe { relink::<U, T>(self.rust.add(rust), self.call) }
     }
@@ -106,7 +106,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    #[inline(always)]
+    #[inline]
     pub unsafe fn lower<U, T: Cross<U>>(self, pass: Pass) {
         if const { T::LAYOUT.direct } {
             return unsafe { copy(self.rust, self.c, self.len * size_of::<T>()) };
@@ -116,7 +116,7 @@ impl Run {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub unsafe fn raise<U, T: Cross<U>>(self, pass: Pass) {
         if const { T::LAYOUT.direct } {
             return unsafe { copy(self.c, self.rust, self.len * size_of::<T>()) };
@@ -126,7 +126,7 @@ impl Run {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub unsafe fn relink<U, T: Cross<U>>(self, call: &Call) {
         if const { T::LAYOUT.borrows } {
             for at in 0..self.len {

@@ -25,7 +25,7 @@ macro_rules! bare_errors {
             const NAME: Name = Name::new(stringify!($ty), &[]);
             const LAYOUT: Layout = Layout::whole::<Self, ()>(false);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn raise(_: *mut u8, rust: *mut u8, _: Pass) {
                 unsafe { rust.cast::<Self>().write($failure.unwrap_err()) }
             }
@@ -65,7 +65,7 @@ macro_rules! tuples {
             const NAME: Name = Name::new("()", &[$($ty::NAME),*]);
             const LAYOUT: Layout = Layout::tuple::<Self>(&[$($ty::LAYOUT),*], &[$(offset_of!(Self, $index)),*]);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn fields(_: *const u8, visit: &mut impl Visit) {
                 let mut fields = Fields::of_struct(visit);
                 $(unsafe { fields.at::<U, $ty>(offset_of!(Self, $index)) };)*
@@ -80,17 +80,17 @@ unsafe impl<U, T: Cross<U>, const N: usize> Cross<U> for [T; N] {
     const NAME: Name = Name::new("[]", &[T::NAME, Name::constant(N as u128)]);
     const LAYOUT: Layout = Layout::array::<Self>(T::LAYOUT, N);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
         unsafe { Run { rust, c, len: N }.lower::<U, T>(pass) }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
         unsafe { Run { rust, c, len: N }.raise::<U, T>(pass) }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn relink(rust: *mut u8, call: &Call) {
         unsafe { Run { rust, c: rust, len: N }.relink::<U, T>(call) }
     }
@@ -108,7 +108,7 @@ macro_rules! choice {
             const NAME: Name = Name::new(stringify!($name), &[$($param::NAME),*]);
             const LAYOUT: Layout = $layout;
 
-            #[inline(always)]
+            #[inline]
             unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
                 unsafe {
                     let payload = c.add(<Self as Cross<U>>::LAYOUT.payload.1);
@@ -122,7 +122,7 @@ macro_rules! choice {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
                 unsafe {
                     let payload = c.add(<Self as Cross<U>>::LAYOUT.payload.1);
@@ -135,7 +135,7 @@ macro_rules! choice {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn relink(rust: *mut u8, call: &Call) {
                 unsafe {
                     $(if let $variant(value) = &mut *rust.cast::<Self>() {

@@ -116,7 +116,7 @@ macro_rules! __cross_vec {
             use $crate::__boundary::{Call, Cross, Layout, Name, Pass, RawVec};
 
             /// The `Vec` may be behind a shared reference, but its buffer has rights of its own.
-            #[inline(always)]
+            #[inline]
             unsafe fn __parts<T>(__rust: *mut u8) -> RawVec {
                 let mut __vec = unsafe { __rust.cast::<::core::mem::ManuallyDrop<Vec<T>>>().read() };
                 RawVec { start: __vec.as_mut_ptr().cast(), len: __vec.len(), capacity: __vec.capacity() }
