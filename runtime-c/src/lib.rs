@@ -6,4 +6,4 @@ macro_rules! headers {
 
 /// The name and text of each header.
 pub const FILES: &[(&str, &str)] =
-    &headers!["stipula.h", "stipula_core.h", "stipula_float.h", "stipula_heap.h", "stipula_i128.h", "stipula_int.h"];
+    &headers!["stipula.h", "stipula_core.h", "stipula_float.h", "stipula_heap.h", "stipula_i128.h", "stipula_int.h", "stipula_tune.h"];

@@ -127,6 +127,10 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
     if gcc {
         flags.push("-fno-semantic-interposition");
     }
+    if gcc && ["2", "3"].contains(&settings.opt_level.as_str()) {
+        // gcc otherwise turns a select back into a branch.
+        flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100", "-funroll-loops"]);
+    }
     flags
 }
 

@@ -35,7 +35,7 @@ impl Interval {
     }
 
     /// Where the two do not meet, the code is dead, and either will do.
-    fn meet(self, other: &Interval) -> Interval {
+    pub fn meet(self, other: &Interval) -> Interval {
         let both = Interval { low: (&self.low).max(&other.low).clone(), high: (&self.high).min(&other.high).clone() };
         if both.low <= both.high { both } else { self }
     }

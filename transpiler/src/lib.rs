@@ -34,6 +34,7 @@ mod names;
 mod prepare;
 mod routine;
 mod tidy;
+mod tune;
 
 use std::ops::Range;
 use stipula_ir::{CheckId, FnId, Proof, Unit};
@@ -70,6 +71,10 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     let mut program = prepare::prepare(unit, proof, options.audit);
     tidy::tidy(&mut program);
+    // An audit doubts the proofs, so it takes no hint from them.
+    if !options.audit {
+        tune::tune(&mut program, proof);
+    }
     emit::files(&program, proof, options)
 }
 

@@ -63,6 +63,7 @@ pub struct Routine {
     pub spec_calls: BTreeMap<CheckId, BTreeSet<FnId>>,
     /// It computes numbers too wide for the stack.
     pub has_heap_numbers: bool,
+    pub tuning: crate::tune::Tuning,
     labels: usize,
 }
 
@@ -81,6 +82,7 @@ impl Routine {
             heap_checks: BTreeSet::new(),
             spec_calls: BTreeMap::new(),
             has_heap_numbers: false,
+            tuning: Default::default(),
             labels: 0,
         }
     }

@@ -16,6 +16,10 @@ pub use text::{character, string};
 pub enum Type {
     Named(String),
     Const(Box<Type>),
+    /// Of a pointer.
+    Restrict(Box<Type>),
+    /// Of a local variable that lives as long as the program.
+    Static(Box<Type>),
     Pointer(Box<Type>),
     Array(Box<Type>, u64),
     Function(Box<Type>, Vec<Type>),
@@ -174,6 +178,7 @@ pub enum Stmt {
     Goto(String),
     Label(String),
     Return(Option<Expr>),
+    Comment(&'static str),
     /// A `#line` directive, with the file.
     Line(u32, String),
 }
@@ -278,4 +283,6 @@ pub enum Item {
         value: Option<Expr>,
     },
     Function(Function),
+    /// A definition that is compiled once for each set of vector instructions.
+    Vectorised(Function),
 }

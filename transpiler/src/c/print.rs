@@ -14,7 +14,7 @@ pub fn file(name: &str, items: Vec<Item>, names: &Names) -> (String, Vec<(String
     let mut counted = (0, 0);
     for mut item in items {
         let locals = match &mut item {
-            Item::Function(function) => names.locals(function),
+            Item::Function(function) | Item::Vectorised(function) => names.locals(function),
             _ => Vec::new(),
         };
         let start = out.len();
@@ -25,7 +25,7 @@ pub fn file(name: &str, items: Vec<Item>, names: &Names) -> (String, Vec<(String
             counted = (out.len(), counted.1 + out[counted.0..].matches('\n').count());
             out.push_str(&format!("#line {} {}\n", counted.1 + 2, text::string(name.as_bytes())));
         }
-        if let Item::Function(Function { name, body: Some(_), .. }) = item {
+        if let Item::Function(Function { name, body: Some(_), .. }) | Item::Vectorised(Function { name, .. }) = item {
             definitions.push((name, start..out.len()));
         }
     }
@@ -83,7 +83,28 @@ impl<'a> Printer<'a> {
                 self.initialized(self.start(&format!("{specifiers}{}", declarator(ty, name))), value.as_ref());
             }
             Item::Function(function) => self.function(function),
+            Item::Vectorised(function) => self.vectorised(function),
         }
+    }
+
+    /// The body under a name of its own, then the macro of `stipula_tune.h` that defines the function from it.
+    fn vectorised(&mut self, function: &Function) {
+        let Function { result, name, params, .. } = function;
+        let loops = format!("stp_loops_{name}");
+        self.function(&Function { specifiers: "STP_LOOPS ".into(), name: loops.clone(), ..function.clone() });
+        let mut line = self.start(&match declarator(result, "") {
+            void if void == "void" => format!("STP_VECTORISE_VOID({name}, {loops},"),
+            result => format!("STP_VECTORISE({result}, {name}, {loops},"),
+        });
+        let declared: Vec<String> = params.iter().map(|(local, ty)| self.declared(*local, ty)).collect();
+        let passed: Vec<String> = params.iter().map(|(local, _)| self.locals[local.0].clone()).collect();
+        for (list, end) in [(declared, "),"), (passed, "))")] {
+            for (index, part) in list.iter().enumerate() {
+                line.then_break(if index == 0 { "" } else { "," }).text(if index == 0 { "(" } else { "" }).text(part);
+            }
+            line.text(end);
+        }
+        self.write(&line);
     }
 
     fn comment(&mut self, lines: &[String]) {
@@ -190,6 +211,7 @@ impl<'a> Printer<'a> {
                 let attribute = cleanup.as_ref().map(|drop| format!("STP_OWNED({drop}) ")).unwrap_or_default();
                 self.initialized(self.start(&(attribute + &self.declared(*local, ty))), value.as_ref());
             }
+            Stmt::Comment(text) => self.comment(&[text.to_string()]),
             Stmt::If(condition, then, otherwise) => self.branches(condition, then, otherwise),
             Stmt::While(None, body) => self.braced(&mut self.start("for (;;)"), body),
             Stmt::While(Some(condition), body) => self.braced(self.start("while (").expr(condition).text(")"), body),

@@ -62,6 +62,7 @@ impl Writer<'_, '_> {
                 self.expr(condition).select(self.expr(then), self.expr(otherwise))
             }
             ExprKind::SpecCall(callee, args) => self.direct_call(*callee, args, None),
+            _ if let Some(parts) = crate::tune::as_select(expr) => self.select(parts),
             _ => self.place(expr),
         }
     }

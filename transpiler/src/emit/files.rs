@@ -135,6 +135,7 @@ impl Emitter<'_> {
             Runtime::Heap => "stipula_heap.h",
             Runtime::I128 => "stipula_i128.h",
             Runtime::Int => "stipula_int.h",
+            Runtime::Tune => "stipula_tune.h",
         };
         ["stipula_core.h"].into_iter().chain(self.runtime.iter().map(name)).map(include).collect()
     }
@@ -168,7 +169,9 @@ impl Emitter<'_> {
             types.chain(prototypes).chain([Item::Blank]).chain(constants).chain(helpers).collect();
         for ((_, wanted), (function, _)) in definitions.into_iter().filter(|(_, (function, _))| function.body.is_some())
         {
-            items.extend([Item::Comment(self.comment(wanted)), Item::Function(function), Item::Blank]);
+            let is_vectorised = matches!(wanted, Wanted::Routine(id) if self.program.routines[id.0].tuning.vectorised);
+            let definition = if is_vectorised { Item::Vectorised(function) } else { Item::Function(function) };
+            items.extend([Item::Comment(self.comment(wanted)), definition, Item::Blank]);
         }
         items
     }
@@ -197,7 +200,10 @@ impl Emitter<'_> {
         for ((_, wanted), (function, references)) in definitions {
             let is_needed = match wanted {
                 Wanted::Routine(id) if self.program.is_exported(&self.program.routines[id.0]) => false,
-                Wanted::Routine(_) => function.body.is_none() || used.contains(wanted),
+                // A macro defines a vectorised routine, which is `static` by its prototype.
+                Wanted::Routine(id) => {
+                    function.body.is_none() || used.contains(wanted) || self.program.routines[id.0].tuning.vectorised
+                }
                 Wanted::Indirect(_) => true,
             };
             if is_needed {

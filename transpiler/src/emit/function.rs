@@ -25,8 +25,12 @@ impl Emitter<'_> {
             _ => None,
         };
         self.runtime.extend((is_defined && routine.has_heap_numbers).then_some(Runtime::Heap));
+        self.runtime.extend((is_defined && routine.tuning.vectorised).then_some(Runtime::Tune));
         let mut writer = Writer::new(self, routine);
-        let (result, params) = writer.signature();
+        let (result, mut params) = writer.signature();
+        if is_defined {
+            writer.restrict(&mut params);
+        }
         let body = is_defined.then(|| writer.body(source.pos));
         let locals = writer.locals;
         let mut function = c::Function { specifiers: specifiers.into(), result, name, params, locals, body, symbol };

@@ -11,6 +11,7 @@ mod loops;
 mod ownership;
 mod place;
 mod stmt;
+mod tuned;
 mod types;
 mod wide;
 
@@ -30,6 +31,7 @@ enum Runtime {
     Heap,
     I128,
     Int,
+    Tune,
 }
 
 /// What a file must declare before its functions.

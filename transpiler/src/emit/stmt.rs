@@ -45,6 +45,9 @@ impl Writer<'_, '_> {
 
     fn stmt(&mut self, kind: &StmtKind) {
         match kind {
+            StmtKind::Let(var, _) if let Some(columns) = self.routine.tuning.tables.get(var) => {
+                self.table(*var, columns)
+            }
             StmtKind::Let(var, value) => self.bind(*var, value.as_ref()),
             StmtKind::Assign(place, value) => self.assign(place, value),
             StmtKind::Check(check) => self.check(check),
@@ -56,6 +59,9 @@ impl Writer<'_, '_> {
                 self.out.push(c::Stmt::If(condition, then, otherwise));
             }
             StmtKind::Loop(repeat) => self.repeat(repeat),
+            StmtKind::Block(Some(label), block) if let Some(comment) = self.routine.tuning.shortcuts.get(label) => {
+                self.shortcut(comment, block)
+            }
             StmtKind::Block(label, block) => self.labelled(*label, block),
             StmtKind::Break(label) => self.jump(*label, false),
             StmtKind::Continue(label) => self.jump(*label, true),

@@ -1,0 +1,113 @@
+/* What makes generated loops fast on a large processor. None of it changes a result.
+ * SPDX-License-Identifier: MIT OR Apache-2.0 */
+#ifndef STIPULA_TUNE_H
+#define STIPULA_TUNE_H
+
+#include "stipula_core.h"
+
+/* Whether to spend code and tables on speed. Define it as 0 or 1 to choose for yourself. */
+#ifndef STP_TUNED
+#if STP_GNU && __STDC_HOSTED__ && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && SIZE_MAX > UINT32_MAX
+#define STP_TUNED 1
+#else
+#define STP_TUNED 0
+#endif
+#endif
+
+/* ---- Selects ----
+ *
+ * `STP_SELECT(T, test, yes, no)` is `test ? yes : no`, where the test is hard to predict and both values are safe to
+ * compute. */
+
+#if STP_TUNED && defined(__has_builtin)
+#if __has_builtin(__builtin_unpredictable)
+#define STP_EITHER(test) __builtin_unpredictable(test)
+#elif __has_builtin(__builtin_expect_with_probability)
+#define STP_EITHER(test) __builtin_expect_with_probability(test, 1, 0.5)
+#endif
+#endif
+
+#ifdef STP_EITHER
+#define STP_SELECTOR(T) \
+    static STP_ALWAYS_INLINE STP_UNUSED T stp_select_##T(bool test, T yes, T no) { return STP_EITHER(test) ? yes : no; }
+STP_SELECTOR(uint8_t)
+STP_SELECTOR(uint16_t)
+STP_SELECTOR(uint32_t)
+STP_SELECTOR(uint64_t)
+STP_SELECTOR(size_t)
+STP_SELECTOR(int8_t)
+STP_SELECTOR(int16_t)
+STP_SELECTOR(int32_t)
+STP_SELECTOR(int64_t)
+STP_SELECTOR(ptrdiff_t)
+#define STP_SELECT(T, test, yes, no) stp_select_##T(test, yes, no)
+#else
+#define STP_SELECT(T, test, yes, no) ((T)((test) ? (yes) : (no)))
+#endif
+
+/* ---- Tables ----
+ *
+ * The 256 entries of a table in which entry `i` is the exclusive or of the arguments that the bits of `i` pick. */
+
+#define STP_XOR_TABLE(...) {STP_XOR_256(0, __VA_ARGS__)}
+#define STP_XOR_256(x, a, b, c, d, e, f, g, h) STP_XOR_64(x, a, b, c, d, e, f), STP_XOR_64(x ^ g, a, b, c, d, e, f), \
+    STP_XOR_64(x ^ h, a, b, c, d, e, f), STP_XOR_64(x ^ g ^ h, a, b, c, d, e, f)
+#define STP_XOR_64(x, a, b, c, d, e, f) STP_XOR_16(x, a, b, c, d), STP_XOR_16(x ^ e, a, b, c, d), \
+    STP_XOR_16(x ^ f, a, b, c, d), STP_XOR_16(x ^ e ^ f, a, b, c, d)
+#define STP_XOR_16(x, a, b, c, d) STP_XOR_4(x, a, b), STP_XOR_4(x ^ c, a, b), \
+    STP_XOR_4(x ^ d, a, b), STP_XOR_4(x ^ c ^ d, a, b)
+#define STP_XOR_4(x, a, b) x, x ^ a, x ^ b, x ^ a ^ b
+
+/* ---- Vector instructions ----
+ *
+ * `STP_VECTORISE(T, name, loops, (parameters), (arguments))` defines the function `name`. It runs `loops`, which is
+ * marked `STP_LOOPS`, as compiled for the widest vectors that the processor has. A function that returns nothing takes
+ * `STP_VECTORISE_VOID`. Define STP_NO_DISPATCH to keep the plain version alone. */
+
+#if STP_TUNED && STP_GNU && defined(__x86_64__) && !defined(STP_NO_DISPATCH) && (defined(__clang__) || __GNUC__ >= 8)
+#include <cpuid.h>
+
+#define STP_AVX2 "avx2,bmi,bmi2,lzcnt,popcnt"
+/* Processors with all of these keep their clock rate under 512-bit integer code. */
+#define STP_AVX512 STP_AVX2 ",avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vnni,avx512vpopcntdq"
+
+STP_INLINE bool stp_has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+/* 1 for plain code, 2 for STP_AVX2, 3 for STP_AVX512: the most that the processor has and the system saves. */
+static STP_NEVER_INLINE STP_UNUSED int stp_find_vector_level(void) {
+    unsigned a, b, c, d, saved;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !stp_has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT)) return 1;
+    if (!__get_cpuid(0x80000001, &a, &b, &c, &d) || !stp_has_all(c, bit_LZCNT)) return 1;
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !stp_has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return 1;
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (!stp_has_all(saved, 0x06)) return 1;
+    if (!stp_has_all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512CD | bit_AVX512DQ | 1u << 31 /* VL */)) return 2;
+    return stp_has_all(c, bit_AVX512VBMI | bit_AVX512VNNI | bit_AVX512VPOPCNTDQ) && stp_has_all(saved, 0xE6) ? 3 : 2;
+}
+
+STP_INLINE int stp_vector_level(void) {
+    static int known;
+    int level = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    if (__builtin_expect(level == 0, 0)) __atomic_store_n(&known, level = stp_find_vector_level(), __ATOMIC_RELAXED);
+    return level;
+}
+
+#define STP_LOOPS static STP_ALWAYS_INLINE
+#define STP_VERSIONS(RETURN, T, name, loops, parameters, arguments) \
+    __attribute__((__target__(STP_AVX512))) static T stp_avx512_##loops parameters { RETURN loops arguments; } \
+    __attribute__((__target__(STP_AVX2))) static T stp_avx2_##loops parameters { RETURN loops arguments; } \
+    STP_NEVER_INLINE static T stp_plain_##loops parameters { RETURN loops arguments; } \
+    T name parameters { \
+        int stp_level = stp_vector_level(); \
+        RETURN (stp_level == 3 ? stp_avx512_##loops : stp_level == 2 ? stp_avx2_##loops : stp_plain_##loops) \
+            arguments; \
+    }
+#else
+#define STP_LOOPS static
+#define STP_VERSIONS(RETURN, T, name, loops, parameters, arguments) T name parameters { RETURN loops arguments; }
+#endif
+
+#define STP_VECTORISE(T, name, loops, parameters, arguments) STP_VERSIONS(return, T, name, loops, parameters, arguments)
+#define STP_VECTORISE_VOID(name, loops, parameters, arguments) STP_VERSIONS(, void, name, loops, parameters, arguments)
+
+#endif

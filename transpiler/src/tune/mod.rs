@@ -1,0 +1,140 @@
+//! Makes hot loops fast. Each pass rewrites routines into others of the same meaning, after the proven checks are gone,
+//! and touches no code that still has a check in it.
+//!
+//! What is only good on a fast machine stands behind a macro of `stipula_tune.h`, beside the plain code.
+
+mod bits;
+mod blocks;
+mod chains;
+mod narrow;
+mod selects;
+mod sums;
+mod tables;
+mod vectors;
+
+use crate::interval::{Interval, Intervals};
+use crate::routine::{Builder, Program, Routine};
+use crate::tidy::Usage;
+use std::collections::BTreeMap;
+use stipula_ir::*;
+
+/// What the emitter must know of a tuned routine.
+#[derive(Clone, Debug, Default)]
+pub struct Tuning {
+    /// Blocks that only do sooner what the code after them would do, each with what to say of it.
+    pub shortcuts: BTreeMap<Label, &'static str>,
+    /// Variables that are constant tables of 256 entries. Each entry is the exclusive or of these, by its index's bits.
+    pub tables: BTreeMap<VarId, [u64; 8]>,
+    /// It is worth compiling once for each set of vector instructions.
+    pub vectorised: bool,
+}
+
+/// The two values of a select, which evaluates both: the one for `true` first, and the condition.
+pub fn as_select(expr: &Expr) -> Option<[&Expr; 3]> {
+    let ExprKind::Index(pair, which) = &expr.kind else { return None };
+    match (&pair.kind, &which.kind) {
+        (ExprKind::Array(pair), ExprKind::Cast(_, test))
+            if pair.len() == 2 && test.ty == Ty::Bool && expr.ty.int().is_some_and(|int| int.bits <= 64) && !pair.iter().any(calls) =>
+        {
+            Some([test, &pair[1], &pair[0]])
+        }
+        _ => None,
+    }
+}
+
+pub fn tune(program: &mut Program, proof: &Proof) {
+    let unit = program.unit;
+    let data = selects::data_variables(&program.routines);
+    for (nth, data) in data.iter().enumerate() {
+        let mut routine = program.routines[nth].clone();
+        let intervals = proven_intervals(unit, &routine, proof);
+        if crate::routine::contains(&routine.body, &|kind| matches!(kind, StmtKind::Loop(_))) || data.in_loop {
+            let mut builder = Builder::new(unit, &mut routine);
+            blocks::take_shortcuts(&mut builder, &program.routines, &intervals);
+            chains::shorten(&mut builder, &intervals);
+            selects::convert(&mut builder, data, &intervals);
+            narrow::narrow(&mut builder, &intervals);
+            program.routines[nth] = routine;
+        }
+    }
+    vectors::choose(unit, &mut program.routines);
+}
+
+/// What the prover found, and what follows for each variable that is never changed.
+fn proven_intervals<'a>(unit: &'a Unit, routine: &Routine, proof: &Proof) -> Intervals<'a> {
+    let mut intervals = Intervals::new(unit);
+    let ranges = proof.functions.get(routine.source.0).into_iter().flat_map(|function| &function.ranges);
+    let usage = Usage::of(routine);
+    // Tidying may give a variable that changes the values of another, and an entry sees parameters before their checks.
+    let ranges = ranges.filter(|(var, _)| !routine.params.contains(var) && !usage[**var].changes);
+    intervals.vars.extend(ranges.map(|(var, (low, high))| (*var, Interval { low: low.clone(), high: high.clone() })));
+    routine.visit(&mut |stmt| {
+        if let StmtKind::Let(var, Some(value)) = &stmt.kind
+            && value.ty.int().is_some()
+            && !usage[*var].changes
+            && let Some(found) = intervals.of(value)
+        {
+            let known = intervals.vars.remove(var);
+            intervals.vars.insert(*var, known.map_or(found.clone(), |known| known.meet(&found)));
+        }
+    });
+    intervals
+}
+
+/// `value as ty`
+fn cast(value: &Expr, ty: &Ty) -> Expr {
+    match (value.as_int(), ty.int()) {
+        _ if value.ty == *ty => value.clone(),
+        (Some(number), Some(int)) if int.contains(number) => Expr::new(value.kind.clone(), ty.clone()),
+        _ => Expr::new(ExprKind::Cast(Overflow::Wrap, value.clone()), ty.clone()),
+    }
+}
+
+/// `expr` with each part that is a key of `values` replaced, all at once.
+fn replace(expr: &Expr, values: &[(Expr, Expr)]) -> Expr {
+    if let Some((_, value)) = values.iter().rfind(|(key, _)| key == expr) {
+        return value.clone();
+    }
+    let replaced = expr.map(&mut |operand| replace(operand, values));
+    if let ExprKind::Deref(reference) = &replaced.kind { reference.pointee() } else { replaced }
+}
+
+/// Whether an expression calls a routine, and so may not be repeated, moved or dropped.
+fn calls(expr: &Expr) -> bool {
+    expr.any(&mut |node| matches!(node.kind, ExprKind::SpecCall(..)))
+}
+
+/// The direct calls of a statement itself, with their arguments.
+fn calls_of(stmt: &Stmt) -> Vec<(FnId, &[Expr])> {
+    let mut found = Vec::new();
+    if let StmtKind::Call { callee: Callee::Direct(callee), args, .. } = &stmt.kind {
+        found.push((*callee, args.as_slice()));
+    }
+    for expr in stmt.exprs() {
+        expr.visit(&mut |node| {
+            if let ExprKind::SpecCall(callee, args) = &node.kind {
+                found.push((*callee, args.as_slice()));
+            }
+        });
+    }
+    found
+}
+
+fn occurs(part: &Expr, whole: &Expr) -> bool {
+    whole.any(&mut |node| node == part)
+}
+
+/// Whether an expression has more than `limit` nodes.
+fn exceeds(expr: &Expr, limit: usize) -> bool {
+    let mut seen = 0;
+    expr.any(&mut |_| {
+        seen += 1;
+        seen > limit
+    })
+}
+
+/// The value of a literal or a named constant.
+fn constant(intervals: &Intervals, expr: &Expr) -> Option<BigInt> {
+    let closed = !expr.any(&mut |node| matches!(node.kind, ExprKind::Var(_)));
+    intervals.of(expr).filter(|found| closed && found.low == found.high).map(|found| found.low)
+}
