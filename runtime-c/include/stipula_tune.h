@@ -60,9 +60,9 @@ STP_SELECTOR(ptrdiff_t)
 
 /* ---- Vector instructions ----
  *
- * `STP_VECTORISE(T, name, loops, (parameters), (arguments))` defines the function `name`. It runs `loops`, which is
- * marked `STP_LOOPS`, as compiled for the widest vectors that the processor has. A function that returns nothing takes
- * `STP_VECTORISE_VOID`. Define STP_NO_DISPATCH to keep the plain version alone. */
+ * `STP_VECTORISED(T, name, (parameters), (their names))` is the head `T name(parameters)` of a function whose body is
+ * compiled for several sets of vector instructions; a call runs the widest that the processor has. For a function that
+ * returns nothing it is `STP_VECTORISED_VOID`. Define STP_NO_DISPATCH to keep the plain version alone. */
 
 #if STP_TUNED && STP_GNU && defined(__x86_64__) && !defined(STP_NO_DISPATCH) && (defined(__clang__) || __GNUC__ >= 8)
 #include <cpuid.h>
@@ -92,22 +92,21 @@ STP_INLINE int stp_vector_level(void) {
     return level;
 }
 
-#define STP_LOOPS static STP_ALWAYS_INLINE
-#define STP_VERSIONS(RETURN, T, name, loops, parameters, arguments) \
-    __attribute__((__target__(STP_AVX512))) static T stp_avx512_##loops parameters { RETURN loops arguments; } \
-    __attribute__((__target__(STP_AVX2))) static T stp_avx2_##loops parameters { RETURN loops arguments; } \
-    STP_NEVER_INLINE static T stp_plain_##loops parameters { RETURN loops arguments; } \
+#define STP_VERSIONS(RETURN, T, name, id, parameters, arguments) \
+    static STP_ALWAYS_INLINE T stp_body_##id parameters; \
+    __attribute__((__target__(STP_AVX512))) static T stp_avx512_##id parameters { RETURN stp_body_##id arguments; } \
+    __attribute__((__target__(STP_AVX2))) static T stp_avx2_##id parameters { RETURN stp_body_##id arguments; } \
+    STP_NEVER_INLINE static T stp_plain_##id parameters { RETURN stp_body_##id arguments; } \
     T name parameters { \
         int stp_level = stp_vector_level(); \
-        RETURN (stp_level == 3 ? stp_avx512_##loops : stp_level == 2 ? stp_avx2_##loops : stp_plain_##loops) \
-            arguments; \
-    }
+        RETURN (stp_level == 3 ? stp_avx512_##id : stp_level == 2 ? stp_avx2_##id : stp_plain_##id) arguments; \
+    } \
+    static STP_ALWAYS_INLINE T stp_body_##id parameters
 #else
-#define STP_LOOPS static
-#define STP_VERSIONS(RETURN, T, name, loops, parameters, arguments) T name parameters { RETURN loops arguments; }
+#define STP_VERSIONS(RETURN, T, name, id, parameters, arguments) T name parameters
 #endif
 
-#define STP_VECTORISE(T, name, loops, parameters, arguments) STP_VERSIONS(return, T, name, loops, parameters, arguments)
-#define STP_VECTORISE_VOID(name, loops, parameters, arguments) STP_VERSIONS(, void, name, loops, parameters, arguments)
+#define STP_VECTORISED(T, name, parameters, arguments) STP_VERSIONS(return, T, name, of_##name, parameters, arguments)
+#define STP_VECTORISED_VOID(name, parameters, arguments) STP_VERSIONS(, void, name, of_##name, parameters, arguments)
 
 #endif

@@ -87,14 +87,12 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The body under a name of its own, then the macro of `stipula_tune.h` that defines the function from it.
+    /// A definition whose head is a macro of `stipula_tune.h`.
     fn vectorised(&mut self, function: &Function) {
         let Function { result, name, params, .. } = function;
-        let loops = format!("stp_loops_{name}");
-        self.function(&Function { specifiers: "STP_LOOPS ".into(), name: loops.clone(), ..function.clone() });
         let mut line = self.start(&match declarator(result, "") {
-            void if void == "void" => format!("STP_VECTORISE_VOID({name}, {loops},"),
-            result => format!("STP_VECTORISE({result}, {name}, {loops},"),
+            void if void == "void" => format!("STP_VECTORISED_VOID({name},"),
+            result => format!("STP_VECTORISED({result}, {name},"),
         });
         let declared: Vec<String> = params.iter().map(|(local, ty)| self.declared(*local, ty)).collect();
         let passed: Vec<String> = params.iter().map(|(local, _)| self.locals[local.0].clone()).collect();
@@ -104,7 +102,7 @@ impl<'a> Printer<'a> {
             }
             line.text(end);
         }
-        self.write(&line);
+        self.definition(&mut line, function.body.as_deref().unwrap_or_default());
     }
 
     fn comment(&mut self, lines: &[String]) {
@@ -165,12 +163,16 @@ impl<'a> Printer<'a> {
         }
         match function.body.as_deref() {
             None => self.write(head.text(";")),
-            Some([directive @ Stmt::Line(..), body @ ..]) => {
-                self.stmt(directive);
-                self.braced(&mut head, body);
-            }
-            Some(body) => self.braced(&mut head, body),
+            Some(body) => self.definition(&mut head, body),
         }
+    }
+
+    fn definition(&mut self, head: &mut Line, body: &[Stmt]) {
+        if let [directive @ Stmt::Line(..), rest @ ..] = body {
+            self.stmt(directive);
+            return self.braced(head, rest);
+        }
+        self.braced(head, body);
     }
 
     /// Ends a declaration. A long list stands on lines of its own.

@@ -34,7 +34,10 @@ pub fn as_select(expr: &Expr) -> Option<[&Expr; 3]> {
     let ExprKind::Index(pair, which) = &expr.kind else { return None };
     match (&pair.kind, &which.kind) {
         (ExprKind::Array(pair), ExprKind::Cast(_, test))
-            if pair.len() == 2 && test.ty == Ty::Bool && expr.ty.int().is_some_and(|int| int.bits <= 64) && !pair.iter().any(calls) =>
+            if pair.len() == 2
+                && test.ty == Ty::Bool
+                && expr.ty.int().is_some_and(|int| int.bits <= 64)
+                && !pair.iter().any(calls) =>
         {
             Some([test, &pair[1], &pair[0]])
         }

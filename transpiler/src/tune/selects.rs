@@ -228,6 +228,9 @@ impl Converter<'_> {
 
     /// A pair indexed by a `bool`: the IR's way to say that both values are evaluated.
     fn select(&self, test: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
+        if then == otherwise {
+            return then.clone();
+        }
         let pair =
             Expr::new(ExprKind::Array(vec![otherwise.clone(), then.clone()]), Ty::Array(Arc::new(then.ty.clone()), 2));
         element(&pair, &super::cast(test, &Ty::Int(self.intervals.unit.usize())))
@@ -238,21 +241,19 @@ impl Converter<'_> {
         if !self.is_unpredictable(test) || calls(test) {
             return false;
         }
-        let Some(changes) = self.changes(test, then, otherwise) else {
-            // The first half of `a && b` may be what makes the second safe.
-            let ExprKind::And(first, second) = &test.kind else { return false };
-            if !otherwise.is_empty()
-                || !self.is_unpredictable(second)
-                || self.changes(second, then, otherwise).is_none()
-            {
-                return false;
-            }
-            builder.when(first.clone(), |builder| _ = self.branch(builder, second, then, otherwise));
-            return true;
-        };
         let mut loads = Vec::new();
         certain_loads(test, &mut loads);
-        let test = self.eager(test, &loads).unwrap_or(test.clone());
+        let eager = self.eager(test, &loads);
+        // The first half of `a && b` may be what makes the second safe. It then stays a branch.
+        if let (None, ExprKind::And(first, second), true) = (&eager, &test.kind, otherwise.is_empty()) {
+            let converts = self.is_unpredictable(second) && self.changes(second, then, otherwise).is_some();
+            if converts {
+                builder.when(first.clone(), |builder| _ = self.branch(builder, second, then, otherwise));
+            }
+            return converts;
+        }
+        let Some(changes) = self.changes(test, then, otherwise) else { return false };
+        let test = eager.unwrap_or(test.clone());
         let test = if changes.len() > 1 { builder.bind("taken", test) } else { test };
         let mut later = Vec::new();
         for (nth, (place, [then, otherwise])) in changes.iter().enumerate() {
@@ -280,15 +281,15 @@ impl Converter<'_> {
         let mut loads = Vec::new();
         certain_loads(test, &mut loads);
         let mut changes = Vec::new();
-        for (place, value) in self.merge(test, then, otherwise, &Vec::new())? {
+        let effect = self.merge(test, then, otherwise, &Vec::new())?;
+        let is_alone = effect.len() == 1;
+        for (place, value) in effect {
             let ExprKind::If(_, then, otherwise) = &value.kind else { return None };
             // A new greatest or least value soon becomes rare.
-            let is_record = *otherwise == place && occurs(&place, test) && !occurs(&place, then) && !is_element(&place);
+            let is_record =
+                *otherwise == place && !occurs(&place, then) && !is_element(&place) && self.is_only_side(test, &place);
             let is_unset = root(&place).is_some_and(|var| self.unset.contains(&var)) && occurs(&place, &value);
-            if is_unset
-                || is_idiom(test, then, otherwise)
-                || (is_record && changes.is_empty() && self.is_only_side(test, &place))
-            {
+            if is_unset || is_record || (is_alone && is_idiom(test, then, otherwise)) {
                 return None;
             }
             changes.push((place, [self.eager(then, &loads)?, self.eager(otherwise, &loads)?]));

@@ -1,8 +1,9 @@
 //! Chooses the routines that are compiled once for each set of vector instructions. That triples their code, so it is
 //! for those with a loop that a compiler can be expected to vectorise.
 
+use super::occurs;
 use crate::abi::is_absent;
-use crate::routine::{Routine, contains};
+use crate::routine::Routine;
 use stipula_ir::*;
 
 /// A loop of at most this many rounds is unrolled, and counts as part of the one around it.
@@ -12,18 +13,80 @@ const CALL_DEPTH: usize = 4;
 
 pub fn choose(unit: &Unit, routines: &mut [Routine]) {
     for nth in 0..routines.len() {
-        // The macro writes the parameters and the result's type apart from the name.
-        let Routine { params, result, vars, .. } = &routines[nth];
+        let Routine { params, result, vars, body, source, .. } = &routines[nth];
+        // The macro takes the result's type apart from the name, and a list of parameters that is not empty.
         let is_plain = params.iter().any(|param| !is_absent(unit, &vars[param.0].ty)) && result.pointee().is_none();
-        let inlines = unit.functions[routines[nth].source.0].annotations.inline == Some(true);
-        routines[nth].tuning.vectorised = is_plain
-            && !inlines
-            && contains(&routines[nth].body, &|kind| match kind {
-                StmtKind::Loop(inner) => {
-                    !is_short(inner) && is_straight(routines, &inner.body, CALL_DEPTH) && streams(inner)
-                }
-                _ => false,
-            });
+        let is_inlined = unit.functions[source.0].annotations.inline == Some(true);
+        let mut loops = Vec::new();
+        find_loops(body, 0, &mut loops);
+        let deepest = loops.iter().map(|(depth, _)| *depth).max();
+        let gains = |(depth, inner): &(usize, &Loop)| -> bool {
+            Some(*depth) == deepest
+                && is_straight(routines, &inner.body, CALL_DEPTH)
+                && streams(inner)
+                && is_parallel(inner)
+        };
+        routines[nth].tuning.vectorised = is_plain && !is_inlined && loops.iter().any(gains);
+    }
+}
+
+/// The loops that are not unrolled, each with the number of those around it.
+fn find_loops<'a>(block: &'a [Stmt], depth: usize, found: &mut Vec<(usize, &'a Loop)>) {
+    for stmt in block {
+        let long =
+            if let StmtKind::Loop(inner) = &stmt.kind { Some(&**inner).filter(|inner| !is_short(inner)) } else { None };
+        found.extend(long.map(|inner| (depth, inner)));
+        stmt.blocks().into_iter().for_each(|inner| find_loops(inner, depth + usize::from(long.is_some()), found));
+    }
+}
+
+/// Whether no round needs a variable from the one before, but for counters, and totals that nothing else reads.
+fn is_parallel(inner: &Loop) -> bool {
+    let (mut declared, mut updates, mut stmts) = (Vec::new(), Vec::new(), Vec::new());
+    inner.body.iter().for_each(|stmt| stmt.visit(&mut |stmt| stmts.push(stmt)));
+    for stmt in &stmts {
+        match &stmt.kind {
+            StmtKind::Let(var, _) => declared.push(*var),
+            StmtKind::Assign(place, value) if matches!(place.kind, ExprKind::Var(var) if !declared.contains(&var)) => {
+                updates.push((place, value))
+            }
+            _ => {}
+        }
+    }
+    updates.into_iter().all(|(place, value)| {
+        let readers = stmts.iter().filter(|stmt| stmt.exprs().into_iter().any(|expr| occurs(place, expr)));
+        let is_read_by_others = |stmt: &&&Stmt| -> bool {
+            match &stmt.kind {
+                StmtKind::Assign(target, _) => target != place,
+                // The test of a running minimum or maximum.
+                StmtKind::If(test, ..) => !test.operands().contains(&place),
+                _ => true,
+            }
+        };
+        let is_counter = matches!(&value.kind, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, _, own, by) if own == place && by.as_int().is_some())
+            && inner.body.iter().any(|stmt| matches!(&stmt.kind, StmtKind::Assign(target, _) if target == place));
+        is_counter || (place.ty.is_integer() && is_total(place, value) && readers.filter(is_read_by_others).count() == 0)
+    })
+}
+
+/// Whether `value` is `place` combined with other things, in an order that does not matter.
+fn is_total(place: &Expr, value: &Expr) -> bool {
+    use BinaryOp::*;
+    match (&value.kind, super::as_select(value)) {
+        _ if value == place || !occurs(place, value) => true,
+        (ExprKind::If(_, then, otherwise), _) | (_, Some([_, then, otherwise])) => {
+            is_total(place, then) && is_total(place, otherwise)
+        }
+        (
+            ExprKind::Binary(
+                Add | Sub | Min | Max | BitAnd | BitOr | BitXor,
+                Overflow::Never | Overflow::Wrap,
+                left,
+                right,
+            ),
+            _,
+        ) => (left == place && !occurs(place, right)) || (right == place && !occurs(place, left)),
+        _ => false,
     }
 }
 
@@ -84,7 +147,7 @@ fn streams(inner: &Loop) -> bool {
         LoopHead::Range(_) => true,
         LoopHead::While(before, test) => {
             let steps = |stmt: &Stmt| -> bool {
-                matches!(&stmt.kind, StmtKind::Assign(place, value) if super::occurs(place, test)
+                matches!(&stmt.kind, StmtKind::Assign(place, value) if occurs(place, test)
                     && matches!(value.kind, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..)))
             };
             let is_bound = matches!(test.kind, ExprKind::Compare(..))
