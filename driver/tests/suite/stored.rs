@@ -286,3 +286,77 @@ fn a_damaged_cache_is_a_miss() {
     }
     assert_eq!((damaged, compile(items, &environment).report), (1, cold));
 }
+
+#[test]
+fn a_key_covers_the_target_the_options_and_whatever_a_pointer_may_reach() {
+    let key = |compiled: Compiled| {
+        serde_json::from_str::<Value>(&compiled.lock().text()).unwrap()["functions"][0]["key"].clone()
+    };
+    let (items, environment) = ("pub fn f(x: u8) -> u8 { x }", solver_off());
+    let plain = key(compile(items, &environment));
+    assert_ne!(key(compile_with(items, &environment, &environment.options(32, false, None))), plain);
+    assert_ne!(key(compile(&format!("#![contracts(defensive)] {items}"), &environment)), plain);
+    assert_eq!(key(compile(&strict(items), &environment)), plain);
+    let pointers = "pub fn apply(f: fn(u8)) { f(1) } #[requires(x > 0)] fn g(x: u8) {} pub fn make() -> fn(u8) { g }";
+    assert_ne!(keys(pointers)["apply"], keys(&pointers.replace("x > 0", "x > 1"))["apply"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lock_adds_its_proofs_to_those_of_a_weaker_solver() {
+    let items = NEEDS_SOLVER.replace("b: u8) -> u8 {", "b: u8, c: u8) -> u8 { let _ = c + 1;");
+    let (lock, folder) = (compile(&items, &with_solver()).lock().text(), tempfile::tempdir().unwrap());
+    let compiled = with_lock(&lock, &items, &dying_solver(&folder));
+    assert_eq!(obligation(&compiled, "add", "ensures")["locked"], true);
+}
+
+/// A solver that tells its version as the real one does, and ends at the first question while the file `dies` exists.
+#[cfg(unix)]
+fn dying_solver(folder: &tempfile::TempDir) -> Environment {
+    let real = stipula_driver::discharge::solver::find_program(with_solver().z3.as_deref()).unwrap();
+    let (program, switch) = (folder.path().join("z3"), folder.path().join("dies"));
+    let script = format!(
+        "#!/bin/sh\nif [ -e {switch:?} ]; then sed -u '/check-sat/Q' | {real:?} \"$@\"; else exec {real:?} \"$@\"; fi\n"
+    );
+    // A program that this process had open for writing could be busy in a child that another test is starting.
+    let mut write = std::process::Command::new("sh");
+    write.args(["-c", r#"printf %s "$1" > "$0" && chmod +x "$0""#]).arg(&program).arg(script);
+    assert!(write.status().unwrap().success());
+    std::fs::write(switch, "").unwrap();
+    Environment { z3: Some(program), ..Environment::default() }
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_cached_from_a_run_in_which_the_solver_died() {
+    let folder = tempfile::tempdir().unwrap();
+    let environment = Environment { cache: Some(folder.path().join("cache")), ..dying_solver(&folder) };
+    let items = format!("//~ warning[solver-failed]{NEEDS_SOLVER}\npub fn plain() {{}}");
+    assert_eq!(obligation(&check_in(&environment, &items), "add", "ensures")["status"], "unknown");
+    let is_function = |file: &std::path::PathBuf| std::fs::read_to_string(file).unwrap().contains("verdicts");
+    assert!(!cache_files(&folder.path().join("cache")).iter().any(is_function));
+    std::fs::remove_file(folder.path().join("dies")).unwrap();
+    assert_eq!(obligation(&compile(&items, &environment), "add", "ensures")["status"], "proven");
+}
+
+#[test]
+fn a_larger_budget_proves_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let files_after = |budget| {
+        compile("pub fn f() {}", &Environment { budget_ms: Some(budget), ..cached(&folder, solver_off()) });
+        cache_files(folder.path()).len()
+    };
+    let first = files_after(100);
+    assert_eq!([files_after(100), files_after(200)], [first, first + 1]);
+}
+
+#[test]
+fn verifying_refuses_a_range_that_is_narrower_than_was_proven() {
+    let environment = solver_off();
+    let mut compiled = compile(SAMPLE, &environment);
+    let proven = compiled.lock();
+    let sum = function(&compiled.front.unit, "sum");
+    compiled.proof.functions[sum.0].ranges.values_mut().for_each(|(_, greatest)| *greatest -= 1);
+    assert_eq!(compiled.lock().verify(&proven), ["the entry of `m::sum` claims more than was proven now"]);
+    assert_eq!(proven.verify(&compiled.lock()), [""; 0]);
+}
