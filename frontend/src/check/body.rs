@@ -1,8 +1,9 @@
 //! The state of checking one body: its locals, what is in scope, and what inference still owes.
 
+use super::chunks::NamedChunks;
 use super::clauses::{Clause, Deferred};
 use super::node::Node;
-use super::traits::Goal;
+use super::traits::{Goal, TraitRef};
 use super::types::{Head, Kind, MAX_TYPE_SIZE, Type};
 use super::written::Env;
 use super::{Checked, Checker, REPORTED, fail};
@@ -24,6 +25,7 @@ pub struct Body<'a> {
     pub result: Option<Type>,
     /// The loops and labelled blocks around the current expression.
     pub targets: Vec<Target>,
+    pub chunks: Vec<NamedChunks>,
     pub label_count: usize,
     /// The current expression never finishes.
     pub diverges: bool,
@@ -35,6 +37,8 @@ pub struct Body<'a> {
     /// One for each of `deferred`, until it is taken.
     pub clauses: Vec<Option<typed::Expr>>,
     pub goals: Vec<(Goal, Pos)>,
+    /// The bounds on its generic parameters.
+    pub bounds: Vec<TraitRef>,
     pub first_var: usize,
     pub failed: bool,
     /// The functions that it calls or points to.
@@ -80,6 +84,8 @@ pub enum Role {
     Counter,
     /// Bound by a `for` loop, and out of reach of that loop's clauses.
     Element,
+    /// The slice behind a named `chunks_exact`.
+    Chunks,
 }
 
 impl Names {

@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
 
     fn check_clause(&mut self, deferred: Deferred<'a>) -> Checked<typed::Expr> {
         let Deferred { expr, kind, ty, env, names, params } = deferred;
-        self.body.env = Rc::new(Env { exact: true, ..Env::clone(&env) });
+        self.body.env = Rc::new(Env { exact: true, is_copy: true, ..Env::clone(&env) });
         (self.body.names, self.body.params, self.body.clause) = (names, params, Some(kind));
         let node = self.expr_as(&expr, &ty);
         self.admit(Level::Contracts, "a clause", node.pos);
@@ -100,6 +100,7 @@ impl<'a> Checker<'a> {
     pub fn visible_local(&mut self, name: &str, pos: Pos) -> Checked<Option<(LocalId, Role)>> {
         let found = self.find_local(name);
         match (found, self.body.clause) {
+            (Some((_, Role::Chunks)), _) => super::chunks::misused(name, pos),
             (Some((_, Role::Quantified)), _) | (None, _) => Ok(found),
             (Some((local, _)), Some(Clause::Old)) => match self.body.params.find(name) {
                 _ if local.0 >= self.body.first_old_local => Ok(found),

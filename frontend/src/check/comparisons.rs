@@ -1,10 +1,12 @@
 //! `==`, `<` and their kin.
 
+use super::expr::Expect;
 use super::node::{Node, borrowed, peeled};
 use super::traits::{Goal, TraitRef};
 use super::types::{Head, Type};
 use super::{Checked, Checker, fail};
 use crate::items::Owner;
+use crate::syntax::bare;
 use crate::typed::{Expr, ExprKind, Pattern, Stmt};
 use stipula_ir::{CompareOp, Mutability, Pos, Ty};
 
@@ -14,7 +16,14 @@ const MAX_ORDERED_FIELDS: usize = 32;
 impl Checker<'_> {
     pub fn comparison(&mut self, op: CompareOp, left: &syn::Expr, right: &syn::Expr, pos: Pos) -> Checked<Node> {
         let left = self.infer(left);
-        let right = self.right_operand(&left, right);
+        let open = self.open_ref(self.items.core_trait("PartialEq"), left.ty.clone());
+        // A derived comparison has one type on both sides, to which the right one is coerced.
+        let right = match (self.table.head(&left.ty), bare(right)) {
+            (Some(Head::Adt(_)), syn::Expr::Call(_)) if self.matching_impls(&open).is_empty() => {
+                self.expr(right, Expect::Type(&left.ty))
+            }
+            _ => self.right_operand(&left, right),
+        };
         let types = [left.ty.clone(), right.ty.clone()];
         let by_impl = self.equality(&types);
         let is_own = by_impl.args.iter().any(|ty| matches!(self.table.head(ty), Some(Head::Adt(_))));

@@ -1,12 +1,14 @@
 //! From inferred types to those of the IR, which makes the instances of structs and enums.
 
 use super::types::{Head, Type};
+use super::written::Env;
 use super::{Checked, Checker, REPORTED, fail};
 use crate::items::{AdtDecl, AdtDeclId, ScopeId, standard};
 use crate::syntax::{address, attributes, last_name, name};
 use std::rc::Rc;
 use std::sync::Arc;
 use stipula_ir::{self as ir, AdtId, BigInt, GenericArg, IntTy, Origin, Pos, Segment, Ty, Value};
+use syn::visit_mut::{self, VisitMut};
 
 /// The most fields that a struct or enum may have, counting those of its fields at all depths.
 const MAX_FIELDS: usize = 20_000;
@@ -242,7 +244,10 @@ impl Checker<'_> {
         for variant in &decl.variants {
             values.push(match variant.discriminant {
                 Some(expr) => {
-                    let Value::Int(value) = self.evaluate(&self.env(decl.scope), expr, &ty)? else {
+                    let expr = &mut expr.clone();
+                    EarlierVariants { decl, values: &values }.visit_expr_mut(expr);
+                    let Value::Int(value) = self.evaluate(&Env { is_copy: true, ..self.env(decl.scope) }, expr, &ty)?
+                    else {
                         return Err(REPORTED);
                     };
                     value
@@ -251,5 +256,26 @@ impl Checker<'_> {
             });
         }
         Ok(values)
+    }
+}
+
+/// Puts numbers in place of `Self::Earlier as u8`, which a discriminant may say before its enum is complete.
+struct EarlierVariants<'e> {
+    decl: &'e AdtDecl<'e>,
+    values: &'e [BigInt],
+}
+
+impl VisitMut for EarlierVariants<'_> {
+    fn visit_expr_cast_mut(&mut self, cast: &mut syn::ExprCast) {
+        if let syn::Expr::Path(path) = &*cast.expr
+            && let [owner, variant] = Vec::from_iter(path.path.segments.iter().map(|segment| &segment.ident))[..]
+            && (owner == "Self" || owner == self.decl.ident)
+            && let Some((_, value)) =
+                self.decl.variants.iter().zip(self.values).find(|(own, _)| own.name == name(variant))
+        {
+            let value = syn::LitInt::new(&format!("{value}i128"), variant.span());
+            *cast.expr = syn::parse_quote!(#value);
+        }
+        visit_mut::visit_expr_cast_mut(self, cast);
     }
 }

@@ -92,8 +92,7 @@ impl<'a> Checker<'a> {
             Value::Int(value) if let Some(value) = value.to_i128() => Ok(Type::plain(Head::Number(value))),
             _ => fail("limit", pos, "this const argument is above the limit of `i128::MAX`", "use a smaller one"),
         };
-        // A clause is checked from a copy, whose addresses are used again.
-        if env.exact || matches!(inner, Expr::Lit(_)) {
+        if env.is_copy || matches!(inner, Expr::Lit(_)) {
             return compute(self);
         }
         let cycle = || fail("const-cycle", pos, "this value depends on itself", "write the value out");

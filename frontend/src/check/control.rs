@@ -1,22 +1,18 @@
-//! Blocks, branches, loops and the ways out of them.
+//! Blocks, branches, and the ways out of a function.
 
-use super::body::Target;
-use super::calls::Arguments;
-use super::clauses::Clause;
+use super::chunks;
 use super::expr::Expect;
-use super::iterators::Operand;
-use super::members::Member;
 use super::node::{Later, Node, later};
 use super::patterns::Refutable;
 use super::records::record;
 use super::traits::Goal;
-use super::types::{Head, Kind, Type};
+use super::types::{Head, Type};
 use super::{Checked, Checker, fail};
 use crate::items::standard::{OPTION, RESULT};
-use crate::syntax::{address, name};
-use crate::typed::{self, Arm, ExprKind, LocalId, LoopHead, Pattern, Stmt};
+use crate::syntax::address;
+use crate::typed::{Arm, ExprKind, LocalId, Pattern, Stmt};
 use std::rc::Rc;
-use stipula_ir::{Label, Mutability, Pos};
+use stipula_ir::{Label, Pos};
 use syn::{Expr, Pat};
 
 pub fn statement(node: Node) -> Later<Stmt> {
@@ -95,7 +91,7 @@ impl Checker<'_> {
                 [stmts @ .., syn::Stmt::Expr(tail, None)] => (stmts, Some(tail)),
                 stmts => (stmts, None),
             };
-            let stmts = stmts.iter().filter_map(|stmt| this.stmt(stmt)).collect();
+            let stmts = stmts.iter().flat_map(|stmt| this.stmt(stmt)).collect();
             let tail = tail.map(|tail| match expect {
                 Expect::Type(ty) => this.expr_as(tail, ty),
                 _ => this.expr(tail, expect),
@@ -124,12 +120,16 @@ impl Checker<'_> {
         Ok(node.at(pos))
     }
 
-    fn stmt(&mut self, stmt: &syn::Stmt) -> Option<Later<Stmt>> {
+    fn stmt(&mut self, stmt: &syn::Stmt) -> Vec<Later<Stmt>> {
         match stmt {
-            syn::Stmt::Local(local) => Some(self.let_stmt(local)),
-            syn::Stmt::Expr(expr, None) => Some(statement(self.expr_as(expr, &Type::unit()))),
-            syn::Stmt::Expr(expr, Some(_)) => Some(statement(self.infer(expr))),
-            syn::Stmt::Item(_) | syn::Stmt::Macro(_) => None,
+            syn::Stmt::Local(local) if let (Some((name, call)), None) = (chunks::declared(local), self.body.clause) => {
+                let stmts = self.let_chunks(name, call);
+                self.recover(stmts).unwrap_or_default()
+            }
+            syn::Stmt::Local(local) => vec![self.let_stmt(local)],
+            syn::Stmt::Expr(expr, None) => vec![statement(self.expr_as(expr, &Type::unit()))],
+            syn::Stmt::Expr(expr, Some(_)) => vec![statement(self.infer(expr))],
+            syn::Stmt::Item(_) | syn::Stmt::Macro(_) => Vec::new(),
         }
     }
 
@@ -189,7 +189,7 @@ impl Checker<'_> {
     }
 
     /// Runs `check` on a branch, and says whether that never finishes.
-    fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+    pub fn apart<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         let before = std::mem::take(&mut self.body.diverges);
         let result = check(self);
         (result, std::mem::replace(&mut self.body.diverges, before))
@@ -251,128 +251,7 @@ impl Checker<'_> {
         Ok(match_node(shared.ty, pos, value, arms))
     }
 
-    fn in_target<T>(
-        &mut self,
-        name: Option<&syn::Label>,
-        is_loop: bool,
-        ty: &Type,
-        check: impl FnOnce(&mut Self, Label) -> T,
-    ) -> (T, Target) {
-        let (label, name) = (Label(self.body.label_count), name.map(|label| self::name(&label.name.ident)));
-        self.body.label_count += 1;
-        self.body.targets.push(Target { label, name, is_loop, ty: ty.clone(), is_left: false });
-        let result = check(self, label);
-        (result, self.body.targets.pop().expect("the target pushed above"))
-    }
-
-    /// `head` is checked inside the loop's scope, and returns the head with the loop's clauses.
-    fn any_loop(
-        &mut self,
-        (label, body): (Option<&syn::Label>, &syn::Block),
-        ty: Type,
-        pos: Pos,
-        head: impl FnOnce(&mut Self) -> (Later<LoopHead>, LoopClauses),
-    ) -> (Node, bool) {
-        let (((head, clauses, body), target), _) = self.apart(|this| {
-            this.scoped(|this| {
-                this.in_target(label, true, &ty, |this, _| {
-                    let (head, clauses) = head(this);
-                    (head, clauses, this.block_as(body, &Type::unit()))
-                })
-            })
-        });
-        let Target { label, name, is_left, .. } = target;
-        let node = Node::new(ty, pos, move |this, _| {
-            let (head, body) = (this.build(head)?, this.build(body)?);
-            let (invariants, decreases) = (this.build(clauses.0)?, this.build(clauses.1)?);
-            Ok(ExprKind::Loop(Box::new(typed::Loop { label, name, invariants, decreases, head, body })))
-        });
-        (node, is_left)
-    }
-
-    fn loop_clauses(&mut self, attrs: &[syn::Attribute]) -> LoopClauses {
-        (self.defer_conditions(attrs, "invariant", Clause::Later), self.defer_measure(attrs, Clause::Later))
-    }
-
-    pub fn forever(&mut self, forever: &syn::ExprLoop, expect: Expect, pos: Pos) -> Checked<Node> {
-        let ty = self.branch_type(expect).cloned().unwrap_or_else(|| self.table.fresh(Kind::Diverging));
-        let head = |this: &mut Self| (later(|_| Ok(LoopHead::Forever)), this.loop_clauses(&forever.attrs));
-        let (node, is_left) = self.any_loop((forever.label.as_ref(), &forever.body), ty, pos, head);
-        self.body.diverges |= !is_left;
-        Ok(node)
-    }
-
-    pub fn while_loop(&mut self, repeat: &syn::ExprWhile, pos: Pos) -> Checked<Node> {
-        let head = |this: &mut Self| {
-            let clauses = this.loop_clauses(&repeat.attrs);
-            let condition = this.condition(&repeat.cond);
-            (later(|this| this.build(condition).map(LoopHead::While)), clauses)
-        };
-        Ok(self.any_loop((repeat.label.as_ref(), &repeat.body), Type::unit(), pos, head).0)
-    }
-
-    pub fn for_loop(&mut self, for_loop: &syn::ExprForLoop, pos: Pos) -> Checked<Node> {
-        let iter = match self.operand(&for_loop.expr) {
-            Ok(Operand::Value(value)) if let Some(next) = self.own_next(&value.ty) => {
-                return self.for_own_iterator(for_loop, value, next, pos);
-            }
-            operand => self.iterate(operand),
-        };
-        let head = |this: &mut Self| {
-            let first = this.body.locals.len();
-            let pattern = this.bind(&for_loop.pat, &iter.item, Refutable::No);
-            let clauses = this.scoped(|this| {
-                this.name_counter(&for_loop.pat, first, iter.counter);
-                this.loop_clauses(&for_loop.attrs)
-            });
-            (later(|this| Ok(LoopHead::For(this.build(pattern)?, this.build(iter)?))), clauses)
-        };
-        Ok(self.any_loop((for_loop.label.as_ref(), &for_loop.body), Type::unit(), pos, head).0)
-    }
-
-    /// Such a loop is `let mut iterator = value; while let Some(pattern) = iterator.next()`.
-    fn for_own_iterator(&mut self, for_loop: &syn::ExprForLoop, value: Node, next: Member, pos: Pos) -> Checked<Node> {
-        let local = self.new_local("iterator", value.ty.clone(), true, value.pos);
-        let receiver = self.deref_all(self.local_node(local, value.pos))?.borrow(Mutability::Mutable);
-        let callee = self.member_callee(next, &[], &syn::Ident::new("next", for_loop.in_token.span))?;
-        let next = self.apply(callee, Some(receiver), &Arguments::new(), Expect::Nothing, value.pos)?;
-        let item = self.table.any();
-        self.demand(&next.ty, &Type::of(Head::Adt(OPTION), [item.clone()]), value.pos)?;
-        let head = |this: &mut Self| {
-            let clauses = this.loop_clauses(&for_loop.attrs);
-            let pattern = this.bind(&for_loop.pat, &item, Refutable::No);
-            let test = Node::new(Type::bool(), next.pos, |this, _| {
-                Ok(ExprKind::Let(Box::new(Pattern::Record(1, vec![(0, this.build(pattern)?)])), this.boxed(next)?))
-            });
-            (later(|this| this.build(test).map(LoopHead::While)), clauses)
-        };
-        let (rounds, _) = self.any_loop((for_loop.label.as_ref(), &for_loop.body), Type::unit(), pos, head);
-        Ok(sequence(vec![let_local(local, value)], rounds))
-    }
-
-    fn target(&mut self, label: Option<&syn::Lifetime>, needs_loop: bool, pos: Pos) -> Checked<&mut Target> {
-        let wanted = label.map(|label| name(&label.ident));
-        let is_meant = |target: &&mut Target| if wanted.is_some() { target.name == wanted } else { target.is_loop };
-        match self.body.targets.iter_mut().rev().find(is_meant).filter(|target| target.is_loop || !needs_loop) {
-            Some(target) => Ok(target),
-            None => fail("bad-jump", pos, "there is no such loop around this", "use it inside a loop, or `return`"),
-        }
-    }
-
-    pub fn break_expr(&mut self, leave: &syn::ExprBreak, pos: Pos) -> Checked<Node> {
-        let target = self.target(leave.label.as_ref(), false, pos)?;
-        target.is_left = true;
-        let (label, ty) = (target.label, target.ty.clone());
-        let value = self.leaving_value(leave.expr.as_deref(), &ty, pos)?;
-        Ok(Node::new(self.never(), pos, move |this, _| Ok(ExprKind::Break(label, this.build(value)?.map(Box::new)))))
-    }
-
-    pub fn continue_expr(&mut self, next: &syn::ExprContinue, pos: Pos) -> Checked<Node> {
-        let label = self.target(next.label.as_ref(), true, pos)?.label;
-        Ok(Node::ready(self.never(), pos, ExprKind::Continue(label)))
-    }
-
-    fn leaving_value(&mut self, value: Option<&Expr>, ty: &Type, pos: Pos) -> Checked<Option<Node>> {
+    pub fn leaving_value(&mut self, value: Option<&Expr>, ty: &Type, pos: Pos) -> Checked<Option<Node>> {
         match value {
             Some(value) => Ok(Some(self.expr_as(value, ty))),
             None => self.demand(&Type::unit(), ty, pos).map(|()| None),
@@ -437,9 +316,6 @@ impl Checker<'_> {
         })
     }
 }
-
-/// The invariants and the measure.
-type LoopClauses = (Vec<Later<typed::Expr>>, Option<Later<typed::Expr>>);
 
 fn return_node(ty: Type, pos: Pos, value: Option<Node>) -> Node {
     Node::new(ty, pos, |this, _| Ok(ExprKind::Return(this.build(value)?.map(Box::new))))

@@ -5,7 +5,7 @@
 //! Rust body, never its C.
 
 use super::types::{Head, Type};
-use super::written::{Omitted, arguments};
+use super::written::{Env, Omitted, arguments};
 use super::{Checked, Checker, fail};
 use crate::items::{AdtDeclId, FnDeclId, ImplId, Owner, ScopeId};
 use crate::syntax::{address, attributes, last_name};
@@ -67,8 +67,7 @@ impl Checker<'_> {
     }
 
     fn listed_types(&mut self, scope: ScopeId, attrs: &[syn::Attribute]) -> Checked<Vec<Type>> {
-        // `exact` keeps the addresses of these short-lived nodes out of the memo.
-        let env = super::written::Env { exact: true, ..self.env(scope) };
+        let env = Env { is_copy: true, ..self.env(scope) };
         let paths = self.listed_paths(scope, attrs)?;
         let ty = |path: &syn::Path| {
             let ty = self.type_path(&env, None, path, path.segments.len(), Omitted::Defaulted)?;
@@ -150,7 +149,7 @@ impl Checker<'_> {
         if decl.generics.params.is_empty() {
             return Ok(vec![owner_args.to_vec()]);
         }
-        let env = super::written::Env { exact: true, ..self.member_env(decl.scope, decl.owner, owner_args)? };
+        let env = Env { is_copy: true, ..self.member_env(decl.scope, decl.owner, owner_args)? };
         let mut instances = Vec::new();
         for path in self.listed_paths(decl.scope, decl.attrs)? {
             let Some(last) = path.segments.last().filter(|_| last_name(&path) == decl.name) else {

@@ -64,6 +64,7 @@ impl<'a> Checker<'a> {
         let (function, calls) = self.in_body(Env::default(), |this| {
             let env = this.function_env(decl, &args)?;
             this.body.env = Rc::new(this.veiled(env));
+            this.body.bounds = this.own_bounds();
             this.body.generation = generation;
             this.body.is_twin = this.program.unit.functions[id.0].access == Access::Twin;
             let annotations = this.annotations(decl);

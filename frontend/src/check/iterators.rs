@@ -43,7 +43,7 @@ impl Build for IterNode {
     }
 }
 
-fn iter_node(item: Type, pos: Pos, kind: impl FnOnce(&mut Checker) -> Checked<IterKind> + 'static) -> IterNode {
+pub fn iter_node(item: Type, pos: Pos, kind: impl FnOnce(&mut Checker) -> Checked<IterKind> + 'static) -> IterNode {
     IterNode { item, counter: Counter::Nothing, pos, kind: later(kind) }
 }
 
@@ -73,6 +73,8 @@ impl Checker<'_> {
     pub fn operand(&mut self, expr: &Expr) -> Checked<Operand> {
         let pos = self.pos(expr);
         match bare(expr) {
+            _ if let Some(chunks) = self.over_named_chunks(expr, pos) => Ok(Operand::Iter(chunks)),
+            Expr::MethodCall(call) if let Some(rest) = self.remainder(call, pos) => Ok(Operand::Value(rest)),
             Expr::Range(range) => self.over_range(range, pos).map(Operand::Iter),
             Expr::MethodCall(call) => match self.operand(&call.receiver)? {
                 Operand::Iter(inner) => self.adapter(inner, call, pos).map(Operand::Iter),
@@ -114,6 +116,7 @@ impl Checker<'_> {
         self.need_type(&node.ty, node.pos)?;
         let (pos, pointee) = (node.pos, self.table.pointee(&node.ty));
         let sequence = pointee.as_ref().map_or(&node.ty, |(_, pointee)| pointee);
+        self.need_type(sequence, pos)?;
         match (self.table.element(sequence), pointee.as_ref()) {
             (Some(element), Some((kind, _))) => {
                 Ok(iter_node(element.borrowed(*kind), pos, |this| this.build(node).map(IterKind::Elements)))

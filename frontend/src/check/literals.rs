@@ -78,7 +78,7 @@ impl Checker<'_> {
             Some(Head::Char) => self.table.unify(&ty, &Type::int(IntTy::U8)),
             _ => self.table.unify(&ty, expected),
         });
-        let is_retained = self.body.clause.is_none() && self.body.env.args.is_empty();
+        let is_retained = !self.body.env.is_copy && self.body.env.args.is_empty();
         Ok((ty, (is_retained && !is_given).then(|| address(literal))))
     }
 

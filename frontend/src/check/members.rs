@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn method_call(&mut self, call: &syn::ExprMethodCall, expect: Expect, pos: Pos) -> Checked<Node> {
-        if let Some(node) = self.every(call, pos)? {
+        if let Some(node) = self.every(call, pos)?.or_else(|| self.remainder(call, pos)) {
             return Ok(node);
         }
         if let (Expr::Range(range), Some(method)) =

@@ -6,6 +6,7 @@
 mod body;
 mod builtin;
 mod calls;
+mod chunks;
 mod clauses;
 mod coerce;
 mod comparisons;
@@ -20,6 +21,7 @@ mod instances;
 mod iterators;
 mod levels;
 mod literals;
+mod loops;
 mod macros;
 mod members;
 mod node;

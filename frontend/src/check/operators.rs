@@ -116,7 +116,7 @@ impl Checker<'_> {
         Node::new(Type::bool(), pos, move |this, _| Ok(kind(this.boxed(left)?, this.boxed(right)?)))
     }
 
-    /// In a clause, `!0` and `Some(n + 1)` take their machine type from the other side.
+    /// In a clause, `!0` and `[1, 2]` take their machine type from the other side.
     pub fn right_operand(&mut self, left: &Node, right: &Expr) -> Node {
         if self.body.clause.is_none() {
             return self.infer(right);
@@ -125,9 +125,6 @@ impl Checker<'_> {
         match bare(right) {
             Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), .. }) | Expr::Array(_) => {
                 self.expr(right, Expect::Hint(&other))
-            }
-            Expr::Call(_) if matches!(self.table.head(&other), Some(Head::Adt(_))) => {
-                self.expr(right, Expect::Type(&other))
             }
             _ => self.infer(right),
         }

@@ -333,6 +333,7 @@ impl<'a> Checker<'a> {
             Goal::Holds(of) => (of, None),
             Goal::Projects(of, name, ty) => (of, Some((name, ty))),
         };
+        self.apply_bound(of);
         let of = &self.as_conversion_from(of);
         if self.table.is_unknown(&of.args[0]) {
             return Ok(false);
@@ -351,6 +352,23 @@ impl<'a> Checker<'a> {
         match (found, projection) {
             (Some(found), Some((_, wanted))) => self.demand(&found, wanted, pos).map(|()| true),
             (found, _) => Ok(found.is_some()),
+        }
+    }
+
+    pub fn own_bounds(&mut self) -> Vec<TraitRef> {
+        let env = self.body.env.clone();
+        env.generics.iter().flat_map(|generics| self.bounds(&env, generics)).map(|(bound, _)| bound).collect()
+    }
+
+    /// Where a type parameter has the trait by one bound, as in `T: From<u8>`, that settles the trait's arguments.
+    fn apply_bound(&mut self, of: &TraitRef) {
+        let Type::Param(param, _) = self.table.shallow(&of.args[0]) else { return };
+        let is_on_param = |bound: &&TraitRef| matches!(&bound.args[0], Type::Param(own, _) if Rc::ptr_eq(own, &param));
+        let mut bounds = self.body.bounds.iter().filter(|bound| bound.id == of.id).filter(is_on_param);
+        if let (Some(only), None) = (bounds.next(), bounds.next()) {
+            for (own, wanted) in only.args.iter().zip(&of.args) {
+                self.table.unify(own, wanted);
+            }
         }
     }
 

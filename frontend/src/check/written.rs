@@ -23,6 +23,8 @@ pub struct Env<'a> {
     pub extra: Vec<(&'static str, Type)>,
     /// `int` is a type here.
     pub exact: bool,
+    /// The syntax is no part of the unit's tree, so its addresses do not tell it from other syntax.
+    pub is_copy: bool,
 }
 
 impl<'a> Env<'a> {

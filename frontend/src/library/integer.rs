@@ -67,6 +67,8 @@ pub(super) const TABLE: &[Method] = &[
     method(Int, "wrapping_neg", UNARY, |l, c| wrapping(l, &negation(c), Sub)),
     method(Signed, "wrapping_abs", UNARY, |_, c| magnitude(c.first(), Wrap)),
     method(Unsigned, "wrapping_add_signed", "fn(T, Signed) -> T", |_, c| add_signed(c, Wrap)),
+    method(Signed, "wrapping_add_unsigned", "fn(T, Unsigned) -> T", |_, c| mixed(c, Add).1),
+    method(Signed, "wrapping_sub_unsigned", "fn(T, Unsigned) -> T", |_, c| mixed(c, Sub).1),
     method(Int, "saturating_add", BINARY, |_, c| saturating(c, Add)),
     method(Int, "saturating_sub", BINARY, |_, c| saturating(c, Sub)),
     method(Int, "saturating_mul", BINARY, |_, c| saturating(c, Mul)),
@@ -75,6 +77,8 @@ pub(super) const TABLE: &[Method] = &[
     method(Signed, "saturating_neg", UNARY, |_, c| saturating(&negation(c), Sub)),
     method(Signed, "saturating_abs", UNARY, |_, c| magnitude(c.first(), Saturate)),
     method(Unsigned, "saturating_add_signed", "fn(T, Signed) -> T", |_, c| add_signed(c, Saturate)),
+    method(Signed, "saturating_add_unsigned", "fn(T, Unsigned) -> T", |_, c| saturating_mixed(c, Add)),
+    method(Signed, "saturating_sub_unsigned", "fn(T, Unsigned) -> T", |_, c| saturating_mixed(c, Sub)),
     method(Int, "checked_add", CHECKED, |l, c| checked(l, c, Add)),
     method(Int, "checked_sub", CHECKED, |l, c| checked(l, c, Sub)),
     method(Int, "checked_mul", CHECKED, |l, c| checked(l, c, Mul)),
@@ -92,11 +96,29 @@ pub(super) const TABLE: &[Method] = &[
     method(Unsigned, "checked_add_signed", "fn(T, Signed) -> Option<T>", |l, c| {
         c.optional(l, &fits(&c.first().exact(Add, &c.args[1]), int(c.first())), add_signed(c, Wrap))
     }),
+    method(Signed, "checked_add_unsigned", "fn(T, Unsigned) -> Option<T>", |l, c| checked_mixed(l, c, Add)),
+    method(Signed, "checked_sub_unsigned", "fn(T, Unsigned) -> Option<T>", |l, c| checked_mixed(l, c, Sub)),
+    method(Int, "checked_ilog2", "fn(T) -> Option<u32>", |l, c| {
+        c.optional(l, &c.first().compare(Gt, &literal(0, c.first())), highest_bit(c.first()))
+    }),
+    method(Unsigned, "checked_next_power_of_two", "fn(T) -> Option<T>", |l, c| {
+        let (exists, power) = power_above(c.first());
+        c.optional(l, &exists, power)
+    }),
+    method(Unsigned, "checked_next_multiple_of", CHECKED, |l, c| {
+        let (exists, multiple) = multiple_above(c);
+        c.optional(l, &c.args[1].compare(Ne, &literal(0, c.first())).and(&exists), multiple)
+    }),
     method(Int, "overflowing_add", OVERFLOWING, |l, c| overflowing(l, c, Add)),
     method(Int, "overflowing_sub", OVERFLOWING, |l, c| overflowing(l, c, Sub)),
     method(Int, "overflowing_mul", OVERFLOWING, |l, c| overflowing(l, c, Mul)),
     method(Int, "overflowing_div", OVERFLOWING, |l, c| overflowing(l, c, Div)),
     method(Int, "overflowing_rem", OVERFLOWING, |l, c| overflowing(l, c, Rem)),
+    method(Int, "overflowing_div_euclid", OVERFLOWING, |l, c| overflowing(l, c, DivEuclid)),
+    method(Int, "overflowing_rem_euclid", OVERFLOWING, |l, c| overflowing(l, c, RemEuclid)),
+    method(Unsigned, "overflowing_add_signed", "fn(T, Signed) -> (T, bool)", |_, c| overflowing_mixed(c, Add)),
+    method(Signed, "overflowing_add_unsigned", "fn(T, Unsigned) -> (T, bool)", |_, c| overflowing_mixed(c, Add)),
+    method(Signed, "overflowing_sub_unsigned", "fn(T, Unsigned) -> (T, bool)", |_, c| overflowing_mixed(c, Sub)),
     method(Int, "overflowing_shl", OVERFLOWING_BY_COUNT, |l, c| overflowing(l, c, Shl)),
     method(Int, "overflowing_shr", OVERFLOWING_BY_COUNT, |l, c| overflowing(l, c, Shr)),
     method(Int, "overflowing_pow", OVERFLOWING_BY_COUNT, |l, c| overflowing(l, c, Pow)),
@@ -175,6 +197,28 @@ fn add_signed(call: &Call, overflow: Overflow) -> Expr {
     right.compare(Ge, &literal(0, right)).select(&left.binary(Add, overflow, &size), &left.binary(Sub, overflow, &size))
 }
 
+/// For operands that differ in signedness: whether the result fits, and its wrapped value.
+fn mixed(call: &Call, op: BinaryOp) -> (Expr, Expr) {
+    let [left, right] = call.args();
+    (fits(&left.exact(op, right), int(left)), left.binary(op, Wrap, &cast(Wrap, right, &left.ty)))
+}
+
+fn checked_mixed(lowerer: &mut Lowerer, call: &Call, op: BinaryOp) -> Expr {
+    let (fits, wrapped) = mixed(call, op);
+    call.optional(lowerer, &fits, wrapped)
+}
+
+fn overflowing_mixed(call: &Call, op: BinaryOp) -> Expr {
+    let (fits, wrapped) = mixed(call, op);
+    record(&call.ty, 0, [wrapped, fits.negated()])
+}
+
+/// The second operand is unsigned, so the result can leave the range at one end alone.
+fn saturating_mixed(call: &Call, op: BinaryOp) -> Expr {
+    let ((fits, wrapped), own) = (mixed(call, op), int(call.first()));
+    fits.select(&wrapped, &literal(if op == Add { own.max_value() } else { own.min_value() }, call.first()))
+}
+
 fn clamp(lowerer: &mut Lowerer, call: &Call) -> Expr {
     let [value, low, high] = call.args();
     assert(lowerer, low.compare(Le, high), "the lower bound of `clamp` is above the upper");
@@ -239,13 +283,19 @@ fn midpoint(_: &mut Lowerer, call: &Call) -> Expr {
     least.binary(Add, Never, &most.binary(Sub, Never, &least).binary(Div, Never, &literal(2, &least)))
 }
 
-fn next_multiple_of(lowerer: &mut Lowerer, call: &Call) -> Expr {
+/// Whether the next multiple of the second operand, which is not 0, fits; and that multiple.
+fn multiple_above(call: &Call) -> (Expr, Expr) {
     let [value, unit] = call.args();
-    lowerer.require_divisor(unit);
     let (over, zero) = (value.binary(Rem, Never, unit), literal(0, value));
     let missing = over.compare(Eq, &zero).select(&zero, &unit.binary(Sub, Never, &over));
-    lowerer.require(CheckKind::Overflow, fits(&value.exact(Add, &missing), int(value)), None);
-    value.binary(Add, Never, &missing)
+    (fits(&value.exact(Add, &missing), int(value)), value.binary(Add, Never, &missing))
+}
+
+fn next_multiple_of(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    lowerer.require_divisor(&call.args[1]);
+    let (exists, multiple) = multiple_above(call);
+    lowerer.require(CheckKind::Overflow, exists, None);
+    multiple
 }
 
 fn is_multiple_of(_: &mut Lowerer, call: &Call) -> Expr {
@@ -266,16 +316,26 @@ fn bit_length(value: &Expr) -> Expr {
 
 fn ilog2(lowerer: &mut Lowerer, call: &Call) -> Expr {
     assert(lowerer, call.first().compare(Gt, &literal(0, call.first())), "the logarithm of a number below 1");
-    let length = bit_length(call.first());
+    highest_bit(call.first())
+}
+
+fn highest_bit(value: &Expr) -> Expr {
+    let length = bit_length(value);
     length.binary(Sub, Never, &literal(1, &length))
 }
 
-fn next_power_of_two(lowerer: &mut Lowerer, call: &Call) -> Expr {
-    let value = call.first();
+/// Whether the next power of two fits, and that power.
+fn power_above(value: &Expr) -> (Expr, Expr) {
     let one = literal(1, value);
     let greatest = literal((int(value).max_value() >> 1u32) + 1, value);
-    lowerer.require(CheckKind::Overflow, value.compare(Le, &greatest), None);
-    value.compare(Le, &one).select(&one, &one.binary(Shl, Wrap, &bit_length(&value.binary(Sub, Never, &one))))
+    let power = one.binary(Shl, Wrap, &bit_length(&value.binary(Sub, Never, &one)));
+    (value.compare(Le, &greatest), value.compare(Le, &one).select(&one, &power))
+}
+
+fn next_power_of_two(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    let (exists, power) = power_above(call.first());
+    lowerer.require(CheckKind::Overflow, exists, None);
+    power
 }
 
 /// The shift that brings each byte of an integer to its place, in the order of the array.

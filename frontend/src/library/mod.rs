@@ -152,7 +152,9 @@ impl Method {
                 "usize" => Some(lowerer.usize()),
                 "u32" => Some(Ty::Int(IntTy::U32)),
                 "T" => own.clone(),
-                "Signed" => own.as_ref().and_then(Ty::int).map(|int| Ty::Int(IntTy { signed: true, ..int })),
+                "Signed" | "Unsigned" => {
+                    own.as_ref().and_then(Ty::int).map(|int| Ty::Int(IntTy { signed: param == "Signed", ..int }))
+                }
                 _ => None,
             };
             if let Some(wanted) = wanted {

@@ -42,7 +42,7 @@ pub mod names {
         pub enum Kind {
             Low = OFFSET,
             Next,
-            High = 200,
+            High = Self::Next as isize + 202,
         }
 
         pub(super) mod deep {

@@ -144,7 +144,23 @@ pub mod protocol {
         (digits.len() % 2 == 0 && (1..=out.len()).contains(&(digits.len() / 2))).then_some(digits.len() / 2)
     }
 
+    fn mask(data: &mut [u8], key: &[u8]) -> u16 {
+        let mut blocks = data.chunks_exact_mut(key.len());
+        for block in &mut blocks {
+            block[0] ^= key[0];
+        }
+        blocks.into_remainder().fill(9);
+        let pairs = data.chunks_exact(2);
+        let mut sum = if let [odd] = pairs.remainder() { u16::from(*odd) } else { 0 };
+        for (i, pair) in pairs.enumerate() {
+            sum += u16::from(pair[i]);
+        }
+        sum
+    }
+
     pub fn run() {
+        assert_eq!(mask(&mut [1, 2, 3, 4, 5], &[4, 0, 0]), 5 + 9 + 9);
+        assert!(b"qoif!".get(..4) == Some(b"qoif"));
         let mut buffer = [0; 24];
         let mut writer = Writer { buffer: &mut buffer, at: 0 };
         writer.put(&[0, 1]).unwrap().put(&7u16.to_be_bytes()).unwrap().put(b"\0\x02hi\x02").unwrap();

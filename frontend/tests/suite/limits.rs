@@ -21,8 +21,10 @@ fn body(value: String) -> String {
     format!("pub fn f(x: i32) -> i32 {{ {value} }}")
 }
 
+type Shape = fn(usize) -> String;
+
 /// Each shape, with a size that is within the limits.
-const SHAPES: [(fn(usize) -> String, usize); 14] = [
+const SHAPES: [(Shape, usize); 14] = [
     (|n| body(nested("(", "x", ")", n)), 90),
     (|n| body(nested("{", "x", "}", n)), 90),
     (|n| body(nested("f(", "x", ")", n)), 90),

@@ -79,6 +79,14 @@ fn types_and_expressions_outside_the_language() {
         ("unsupported-macro", "fn f() { «println¦assert»!(true); }"),
         ("unknown-method", "fn f(a: &[u8]) { for _ in a.iter().«peekable¦rev»() {} }"),
         ("unknown-method", "fn f(a: &[u8]) -> usize { a.«iter().count¦len»() }"),
+        (
+            "unsupported-iterator",
+            "fn f(a: &[u8]) { let mut c = a.chunks_exact(2); for _ in &mut c { break } for _ in «c¦a» {} }",
+        ),
+        (
+            "unsupported-iterator",
+            "fn f(a: &[u8]) { let mut c = a.chunks_exact(2); loop { for _ in «c.by_ref()¦c.remainder()» {} } }",
+        ),
         ("not-iterable", "fn f() { for _ in «'a'..'z'¦b'a'..b'z'» {} }"),
     ]);
 }
