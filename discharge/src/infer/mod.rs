@@ -63,7 +63,8 @@ impl Inference {
             let is_needed = relevance.wishes.range(outermost..end).next().is_some()
                 || self.needs.range(outermost..end).next().is_some();
             let (spent, start) = (self.steps.get(&outermost).copied().unwrap_or(0), session.decider.steps());
-            if is_needed && spent < MAX_STEPS.0 + MAX_STEPS.1 * (end - outermost) as u64 {
+            // Where tier 1 is out of its depth, the solver's one pass is the last hope.
+            if is_needed && (effort == Effort::Solver || spent < MAX_STEPS.0 + MAX_STEPS.1 * (end - outermost) as u64) {
                 self.advance_nest(session, outermost..end, &mut relevance, effort);
                 self.steps.insert(outermost, spent + session.decider.steps() - start);
             }

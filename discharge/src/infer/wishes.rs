@@ -45,7 +45,10 @@ impl Guesser<'_, '_> {
         let terms = &self.session.terms;
         let is_number = |atom: Term| self.numbers.iter().any(|variable| variable.head == atom);
         let is_about = form.parts.iter().any(|(atom, _)| terms.factors_of(*atom).into_iter().any(is_number));
-        is_about && self.dependence(form) == Dependence::Variables
+        let reads: Vec<Term> =
+            form.parts.iter().map(|part| part.0).filter(|atom| matches!(terms.node(*atom), Node::Select(..))).collect();
+        let is_fixed = |read: Term| self.scope.dependence(terms, read) == Dependence::Fixed;
+        is_about && reads.into_iter().all(is_fixed) && self.dependence(form) == Dependence::Variables
     }
 
     /// What holds inside a round is often off by one step before the test.

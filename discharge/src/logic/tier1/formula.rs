@@ -158,6 +158,7 @@ impl Translator {
             Node::And(_) | Node::Or(_) | Node::Eq(..) => {
                 self.by_cases(terms, atom, [Formula::flag(atom, true), Formula::flag(atom, false)], 0)
             }
+            Node::Mod(a, modulus) if scrambles(terms, a, modulus) => Formula::All(Vec::new()),
             Node::Select(..) => terms.unfold(atom).map_or(Formula::All(Vec::new()), |value| equals(terms, value)),
             _ => {
                 Formula::All(terms.lemmas(atom).into_iter().map(|lemma| self.formula(terms, lemma, true, 0)).collect())
@@ -226,4 +227,14 @@ fn integers_equal(terms: &Terms, equality: Term, holds: bool) -> Formula {
     } else {
         Formula::any(vec![Formula::row(less), Formula::row(greater)])
     }
+}
+
+/// Whether a remainder is that of a hash or a random number: a wide product that wraps many times over. Values that
+/// meet its definition are hard to find, and nothing but its range ever matters.
+fn scrambles(terms: &Terms, dividend: Term, modulus: Term) -> bool {
+    const WIDE: u32 = 16;
+    let is_dense = |(_, factor): &(Term, Num)| factor.bits() - factor.trailing_zeros().unwrap_or(0) > WIDE;
+    let Some(width) = terms.number(modulus).and_then(Num::log2).filter(|width| *width > WIDE) else { return false };
+    terms.linear(dividend).parts.iter().any(is_dense)
+        && terms.range(dividend).bits().is_none_or(|bits| bits > width + WIDE)
 }
