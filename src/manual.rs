@@ -16,4 +16,5 @@ pages! {
     tier1 "docs/tier1.md"
     tool "docs/tool.md"
     tutorial "docs/tutorial.md"
+    using_c "docs/using-c.md"
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod compile;
+mod examples;
 mod explain;
 mod html;
 mod install;

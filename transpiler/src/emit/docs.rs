@@ -73,15 +73,15 @@ impl Emitter<'_> {
         let caps = annotations.caps.as_ref().map(|(_, allowed)| {
             let names = allowed.iter().filter_map(|id| Some(self.unit.functions[id.0].path.last()?.name.as_str()));
             match names.collect::<Vec<_>>().join(", ") {
-                none if none.is_empty() => "Calls no foreign function.".into(),
-                names => format!("Calls no foreign function but {names}."),
+                none if none.is_empty() => "#[caps()]: it reaches no foreign function.".into(),
+                names => format!("#[caps({names})]: it reaches no other foreign function."),
             }
         });
         let takes_heap = routine.params.iter().any(|param| self.unit.owns_heap(&routine.vars[param.0].ty));
         let notes = [
-            (annotations.never_panics.is_some(), "Never traps when its requirements are met."),
-            (annotations.terminates.is_some(), "Always returns or traps."),
-            (annotations.no_alloc.is_some(), "Does not allocate."),
+            (annotations.never_panics.is_some(), "#[panics(never)]: no check fails if what it requires holds."),
+            (annotations.terminates.is_some(), "#[terminates]: it returns or traps."),
+            (annotations.no_alloc.is_some(), "#[mem(no_alloc)]: it does not allocate."),
             (takes_heap, "Takes over each Vec that it is given by value."),
             (self.unit.owns_heap(&routine.result), "The caller owns each Vec in the result."),
         ];

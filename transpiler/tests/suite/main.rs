@@ -2,4 +2,5 @@ mod checks;
 mod edges;
 mod meaning;
 mod portable;
+mod readable;
 mod support;
