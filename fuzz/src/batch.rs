@@ -11,10 +11,10 @@ use crate::subject::{self, Answer, Subject};
 use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 use stipula_driver::discharge::solver::Solvers;
-use stipula_driver::ir::Diagnostic;
-use stipula_driver::{Compiled, Environment, frontend};
+use stipula_driver::ir::{Diagnostic, on_large_stack};
+use stipula_driver::{Compiled, Environment, Options, frontend, transpiler};
 
-/// The code of the one error that a generated program may deserve.
+/// The one error that a generated program may deserve. It is overruled here, and the check fails at run time.
 const FALSE_BY_CONSTANTS: &str = "always-fails";
 
 /// What a trap's message has in it when an audit sees a proven check fail.
@@ -31,7 +31,7 @@ pub struct Batch {
 #[derive(Clone)]
 pub enum Verdict {
     Agrees(Counts),
-    /// It is no program of the language, for this reason.
+    /// rustc refuses it, with this message.
     Discarded(String),
     /// With the program's text as Stipula saw it.
     Fails(Fault, String),
@@ -92,7 +92,7 @@ impl Batch {
         let modules = candidates.iter().map(|candidate| (candidate.index, candidate.source()));
         let listing = Listing::new("pub mod batch {", modules, "}");
         let compiled = self.compile(&listing.text)?;
-        let Some(c) = compiled.c.as_ref().filter(|_| !compiled.has_errors()) else {
+        let Some(c) = &compiled.c else {
             return self.without_refused(candidates, &compiled.diagnostics, &listing);
         };
         let subject = Subject::build(&compiled.front.unit, c, &self.inputs, self.config)?;
@@ -111,22 +111,13 @@ impl Batch {
             z3: Environment::read().expect("the variables are valid").z3,
             ..Environment::default()
         };
-        let mut options = environment.options(usize::BITS, false, None);
-        options.validate = true;
-        options.emit.as_mut().expect("the default is to emit").hash = subject::HASH.into();
-        let solvers = Solvers::new(environment.solver_options(None));
+        let mut solvers = Solvers::new(environment.solver_options(None));
+        solvers.verdicts_only = !self.config.explained;
         assert!(self.config.proofs == Proofs::Off || solvers.identity().is_some(), "there is no Z3");
-        // The text of every batch would otherwise stay in this thread's table of positions.
-        proc_macro2::extra::invalidate_current_thread_spans();
-        let tokens = source.parse().expect("generated brackets match");
-        let input =
-            frontend::Input { form: frontend::Form::Attribute(Default::default()), tokens, file: subject::FILE.into() };
-        std::panic::catch_unwind(AssertUnwindSafe(|| stipula_driver::compile(&input, &options, &solvers))).map_err(
-            |panic| {
-                let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-                Fault::new(Kind::Panics, message.unwrap_or_default())
-            },
-        )
+        std::panic::catch_unwind(AssertUnwindSafe(|| compile(source, &environment, &solvers))).map_err(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            Fault::new(Kind::Panics, message.unwrap_or_default())
+        })
     }
 
     /// Gives the programs with errors their verdicts, and judges the rest again.
@@ -141,14 +132,29 @@ impl Batch {
             let detail = [format!("{}: {}", error.code, error.message), error.notes.join("\n")].join("\n");
             let (program, line) = listing.locate(error.pos.line as usize).ok_or(Fault::new(Kind::Refused, &detail))?;
             let Some(candidate) = rest.extract_if(.., |candidate| candidate.index == program).next() else { continue };
-            verdicts.push(match error.code {
-                FALSE_BY_CONSTANTS => (program, Verdict::Discarded(detail)),
-                _ => candidate.fails(Fault::new(Kind::Refused, format!("{detail} at {line}:{}", error.pos.column))),
-            });
+            verdicts
+                .push(candidate.fails(Fault::new(Kind::Refused, format!("{detail} at {line}:{}", error.pos.column))));
         }
         verdicts.extend(self.judge_together(&rest));
         Ok(verdicts)
     }
+}
+
+fn compile(source: &str, environment: &Environment, solvers: &Solvers) -> Compiled {
+    // The text of every batch would otherwise stay in this thread's table of positions.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    let tokens = source.parse().expect("generated brackets match");
+    let input =
+        frontend::Input { form: frontend::Form::Attribute(Default::default()), tokens, file: subject::FILE.into() };
+    let mut options = Options { validate: true, ..environment.options(usize::BITS, false, None) };
+    let emit = transpiler::Options { hash: subject::HASH.into(), ..options.emit.take().unwrap_or_default() };
+    let mut compiled = stipula_driver::compile(&input, &options, solvers);
+    compiled.diagnostics.retain(|diagnostic| diagnostic.code != FALSE_BY_CONSTANTS);
+    if !compiled.has_errors() {
+        let (unit, proof) = (&compiled.front.unit, &compiled.proof);
+        compiled.c = Some(on_large_stack(|| transpiler::emit(unit, proof, &emit)));
+    }
+    compiled
 }
 
 /// Verdicts for the candidates, up to and with the first that crashes.

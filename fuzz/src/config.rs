@@ -17,6 +17,8 @@ pub struct Config {
     pub compiler: &'static str,
     pub optimised: bool,
     pub sanitized: bool,
+    /// Missing `requires` are sought too. That is slow, and only a panic in it would show here.
+    pub explained: bool,
 }
 
 impl Config {
@@ -27,6 +29,7 @@ impl Config {
             compiler: if seed & 1 == 0 { "gcc" } else { "clang" },
             optimised: seed & 2 == 0,
             sanitized: seed & 4 == 0,
+            explained: seed % 25 == 5,
         }
     }
 
@@ -41,6 +44,7 @@ impl Config {
 
 impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "proofs {:?}, {} {}", self.proofs, self.compiler, self.flags()[2..].join(" "))
+        let sanitizers = if self.sanitized { " with ASan and UBSan" } else { "" };
+        write!(f, "proofs {:?}, {} {}{sanitizers}", self.proofs, self.compiler, self.flags()[2])
     }
 }

@@ -75,7 +75,7 @@ impl Fault {
 pub struct Counts {
     /// Those that went through both compilers, and agreed.
     pub programs: usize,
-    /// Those that rustc refused, or in which Stipula found a check that is false by constants alone.
+    /// Those that rustc refused.
     pub discarded: usize,
     pub runs: usize,
     pub returned: usize,

@@ -17,7 +17,10 @@ pub const HASH: &str = "fuzz";
 /// The source file that traps name.
 pub const FILE: &str = "batch.rs";
 
-pub struct Subject(Folder);
+pub struct Subject<'a> {
+    folder: Folder,
+    c: &'a transpiler::Output,
+}
 
 pub struct Answer {
     pub outcome: Outcome,
@@ -25,8 +28,8 @@ pub struct Answer {
     pub message: String,
 }
 
-impl Subject {
-    pub fn build(unit: &Unit, c: &transpiler::Output, inputs: &Inputs, config: Config) -> Result<Subject, Fault> {
+impl<'a> Subject<'a> {
+    pub fn build(unit: &Unit, c: &'a transpiler::Output, inputs: &Inputs, config: Config) -> Result<Self, Fault> {
         let folder = Folder::new();
         for (name, text) in transpiler::runtime_files() {
             folder.write(name, text);
@@ -40,25 +43,28 @@ impl Subject {
         let files = vec!["glue.c", "subject.c", "-lm", "-o", "subject"];
         let output = folder.run(config.compiler, &[config.flags(), files].concat());
         if output.status.success() {
-            return Ok(Subject(folder));
+            return Ok(Subject { folder, c });
         }
         let errors = text(&output.stderr);
         let from_first = errors.find("error: ").map_or(&errors[..], |start| &errors[start..]);
-        Err(Fault::new(Kind::BadC, first_lines(from_first)))
+        Err(Fault::new(Kind::BadC, excerpt(from_first, c)))
     }
 
     /// An answer for each run, up to the first that crashes; and then what the crash said.
     pub fn run(&self, plan: &[(usize, &Run)], listing: &Listing) -> (Vec<Answer>, String) {
         let steps = plan.iter().map(|(program, run)| format!("{program} {} {}\n", run.case, run.probe));
-        self.0.write("plan", &steps.collect::<String>());
-        let output = self.0.run_built("subject");
+        self.folder.write("plan", &steps.collect::<String>());
+        let output = self.folder.run_built("subject");
         let answers = text(&output.stdout).lines().map_while(|line| answer(line, listing)).collect();
-        (answers, format!("{}\n{}", output.status, first_lines(&text(&output.stderr))))
+        (answers, format!("{}\n{}", output.status, excerpt(&text(&output.stderr), self.c)))
     }
 }
 
-fn first_lines(text: &str) -> String {
-    text.lines().take(6).collect::<Vec<_>>().join("\n")
+/// The start of a compiler's or a sanitizer's message, and the C around the first line that it names.
+fn excerpt(message: &str, c: &transpiler::Output) -> String {
+    let named = line_named(message, &format!("{}.c", c.stem));
+    let around = named.into_iter().flat_map(|line| c.source.lines().take(line + 1).skip(line.saturating_sub(6)));
+    message.lines().take(6).chain(around).collect::<Vec<_>>().join("\n")
 }
 
 fn answer(line: &str, listing: &Listing) -> Option<Answer> {
@@ -67,13 +73,13 @@ fn answer(line: &str, listing: &Listing) -> Option<Answer> {
     let end = match verb {
         "returns" => End::Returns(value.parse().ok()?),
         "leaks" => End::Leaks,
-        _ => End::Traps(line_named(message).and_then(|line| listing.locate(line)).map(|(_, line)| line)),
+        _ => End::Traps(line_named(message, FILE).and_then(|line| listing.locate(line)).map(|(_, line)| line)),
     };
     Some(Answer { outcome: Outcome { end, after: Some(after.to_owned()) }, message: message.to_owned() })
 }
 
-fn line_named(message: &str) -> Option<usize> {
-    let (_, place) = message.split_once(&format!("{FILE}:"))?;
+fn line_named(message: &str, file: &str) -> Option<usize> {
+    let (_, place) = message.split_once(&format!("{file}:"))?;
     place.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 

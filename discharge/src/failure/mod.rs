@@ -29,6 +29,9 @@ pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs:
             Open { cause: cause.clone(), on_entry: goal.on_entry, hints, suggestion: None, counterexample }
         });
     }
+    if attempt.session.decider.solvers.verdicts_only {
+        return described;
+    }
     // A clause about a caller's parameters would mean nothing beside a callee's check.
     let has_code = matches!(unit.functions[function.0].body, Body::Code(_));
     for (obligation, open) in described.iter_mut().filter(|it| has_code && it.0.0 == function).take(MAX_SUGGESTED) {

@@ -41,7 +41,7 @@ pub struct CrossCheck {
 /// The solver processes of one run, shared by its threads. Dropping it ends them.
 pub struct Solvers {
     pub options: SolverOptions,
-    /// Open obligations get no counterexample and no suggestion, which changes no verdict and saves much of the work.
+    /// Open obligations get no suggested `requires`. That changes no verdict, and saves much of the work.
     pub verdicts_only: bool,
     program: OnceLock<Option<PathBuf>>,
     version: OnceLock<Result<String, String>>,
