@@ -2,6 +2,7 @@
 //!
 //! A boolean that is not taken apart becomes a variable that is 0 or 1.
 
+use super::instances::fixed_reads;
 use super::rows::Rows;
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
@@ -98,7 +99,7 @@ fn distinct(mut atoms: Vec<Term>) -> Vec<Term> {
 
 pub struct Statement {
     pub formula: Formula,
-    /// Its variables, and in a definition those of the operands too.
+    /// Its variables, with those of its quantifiers, and in a definition those of the operands.
     pub atoms: Vec<Term>,
     /// The `Forall`s that it may make true.
     pub quantifiers: Vec<Term>,
@@ -121,7 +122,7 @@ impl Translator {
             return known.clone();
         }
         let formula = self.formula(terms, term, holds, 0);
-        let statement = self.finish(formula, Vec::new());
+        let statement = self.finish(terms, formula, Vec::new());
         self.statements.insert((term, holds), statement.clone());
         statement
     }
@@ -129,7 +130,7 @@ impl Translator {
     /// That a term is true if a quantifier is. Nothing is said of why the quantifier might be false.
     pub fn consequence(&mut self, terms: &mut Terms, quantifier: Term, term: Term) -> Rc<Statement> {
         let options = vec![Formula::flag(quantifier, false), self.formula(terms, term, true, 0)];
-        self.finish(Formula::any(options), Vec::new())
+        self.finish(terms, Formula::any(options), Vec::new())
     }
 
     /// What ties an atom to its operands.
@@ -140,12 +141,13 @@ impl Translator {
         let formula = self.define(terms, atom);
         let operands = terms.arguments(atom).1.into_iter().filter(|operand| terms.sort(*operand) == Sort::Int);
         let below = operands.flat_map(|operand| terms.linear(operand).parts.iter().map(|part| part.0)).collect();
-        let statement = self.finish(formula, below);
+        let statement = self.finish(terms, formula, below);
         self.definitions.insert(atom, statement.clone());
         statement
     }
 
-    fn finish(&mut self, formula: Formula, mut atoms: Vec<Term>) -> Rc<Statement> {
+    fn finish(&mut self, terms: &Terms, formula: Formula, mut atoms: Vec<Term>) -> Rc<Statement> {
+        atoms.extend(self.quantifiers.iter().flat_map(|quantifier| fixed_reads(terms, *quantifier)));
         atoms.extend(atoms_of(std::slice::from_ref(&formula)));
         Rc::new(Statement { formula, atoms: distinct(atoms), quantifiers: std::mem::take(&mut self.quantifiers) })
     }

@@ -6,7 +6,7 @@ use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::rewrite::Head;
 use crate::logic::{Node, Sort, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// A read that took this many instances to appear makes no more, or `a[k] <= a[k + 1]` would go on for ever.
@@ -14,6 +14,8 @@ const MAX_GENERATION: u8 = 2;
 /// The most instances that one round makes, of all quantifiers together and of one.
 const MAX_PER_ROUND: usize = 160;
 const MAX_PER_QUANTIFIER: usize = 64;
+/// How many terms of a quantifier are searched for reads.
+const MAX_BODY: usize = 1000;
 
 /// An element of an array, or the value of a function, that is a variable of the search.
 struct Read {
@@ -187,21 +189,39 @@ fn instance(terms: &mut Terms, quantifier: Term, values: &[Term]) -> Term {
     terms.implies(premise, conclusion)
 }
 
+/// The reads in a quantifier, and all in it that mentions a bound variable, that of an inner quantifier too.
+fn reads_in(terms: &Terms, quantifier: Term) -> (Vec<Term>, FxHashSet<Term>) {
+    let mut left = MAX_BODY;
+    let inside = terms.subterms_where(&[quantifier], |_| left.checked_sub(1).map(|less| left = less).is_some());
+    let binders = inside.iter().filter_map(|term| match terms.node(*term) {
+        Node::Forall(bound, _) => Some(bound),
+        _ => None,
+    });
+    let mut varying: FxHashSet<Term> = binders.flatten().copied().collect();
+    for &term in &inside {
+        if terms.node(term).operands().iter().any(|operand| varying.contains(operand)) {
+            varying.insert(term);
+        }
+    }
+    (inside.into_iter().filter(|term| is_read(terms, *term)).collect(), varying)
+}
+
+/// The integers that a quantifier reads whatever its variables are. They suggest instances as any read does.
+pub fn fixed_reads(terms: &Terms, quantifier: Term) -> Vec<Term> {
+    let (mut reads, varying) = reads_in(terms, quantifier);
+    reads.retain(|read| terms.sort(*read) == Sort::Int && !varying.contains(read));
+    reads
+}
+
 fn triggers(terms: &Terms, quantifier: Term) -> Vec<Vec<Trigger>> {
-    let Node::Forall(bound, body) = terms.node(quantifier) else { unreachable!("a quantifier") };
-    let oldest = bound.iter().min().copied().unwrap_or(quantifier);
-    let inside = terms.subterms_where(&[*body], |term| term > oldest);
-    let inner = inside
-        .iter()
-        .filter_map(|term| if let Node::Forall(inner, _) = terms.node(*term) { Some(inner) } else { None });
-    let variables: Vec<_> = inner.chain([bound]).flatten().copied().collect();
-    let is_ground = |atom| variables.iter().all(|variable| !terms.mentions(atom, *variable));
+    let Node::Forall(bound, _) = terms.node(quantifier) else { unreachable!("a quantifier") };
+    let (reads, varying) = reads_in(terms, quantifier);
     let mut found: Vec<Vec<Trigger>> = bound.iter().map(|_| Vec::new()).collect();
-    for read in inside.iter().filter(|term| **term > oldest && is_read(terms, **term)) {
+    for read in reads.iter().filter(|read| varying.contains(read)) {
         let (head, arguments) = terms.arguments(*read);
         for (position, argument) in arguments.into_iter().enumerate() {
-            let (varying, offset) = terms.linear(argument).partition(|atom, _| !is_ground(atom));
-            if let [(variable, sign)] = varying.parts.as_slice()
+            let (moving, offset) = terms.linear(argument).partition(|atom, _| varying.contains(&atom));
+            if let [(variable, sign)] = moving.parts.as_slice()
                 && let Some(index) = bound.iter().position(|known| known == variable).filter(|_| sign.is_unit())
             {
                 for head in with_origins(terms, head) {

@@ -36,16 +36,20 @@ impl Tier1 {
         for &product in products {
             let derived =
                 self.products.derived.get(&product).filter(|(at, ..)| self.entered.get(*at) == Some(&product));
-            let (only, distance) = derived.map_or((None, 0), |&(_, multiplier, distance)| (Some(multiplier), distance));
+            let derived = derived.copied();
             let factors = terms.factors_of(product);
             for place in (0..factors.len()).filter(|&place| place == 0 || factors[place] != factors[place - 1]) {
                 let mut others = factors.clone();
                 let factor = others.remove(place);
                 let multiplier = terms.monomial(others).expect("a part of a product is no larger");
-                if only.is_none_or(|only| only == multiplier) {
-                    self.enter(terms, &[factor, multiplier]);
-                    self.multiply_by(terms, factor, multiplier, distance);
-                }
+                let distance = match derived {
+                    None => 0,
+                    Some((_, by, distance)) if by == multiplier => distance,
+                    // With another multiplier it may only be related to products that are there already.
+                    Some(_) => MAX_DISTANCE,
+                };
+                self.enter(terms, &[factor, multiplier]);
+                self.multiply_by(terms, factor, multiplier, distance);
             }
         }
     }

@@ -6,6 +6,7 @@ use super::formula::{Formula, Statement};
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::range::Range;
+use crate::logic::rewrite::Head;
 use crate::logic::{Node, Sort, Term, Terms};
 use rustc_hash::FxHashMap;
 
@@ -72,26 +73,27 @@ impl Tier1 {
             }
         }
         let products: Vec<_> = inexact.iter().copied().filter(|atom| terms.factors.contains_key(atom)).collect();
+        let has_equated = self.equate_results(terms, &products);
         self.multiply_rows(terms, &products);
-        self.rows.count() > before.0 || self.equate_results(terms) || self.rows.clock > before.1
+        has_equated || (self.rows.count(), self.rows.clock) != before
     }
 
     /// Finds two applications of one operator whose arguments have equal values, and whose results do not.
-    fn equate_results(&mut self, terms: &mut Terms) -> bool {
+    fn equate_results(&mut self, terms: &mut Terms, inexact_products: &[Term]) -> bool {
         let (mut seen, mut clashes) = (FxHashMap::default(), Vec::new());
-        for &atom in self.loose.iter().rev().take(MAX_CHECKED).filter(|atom| !terms.factors.contains_key(atom)) {
-            let (head, arguments) = terms.arguments(atom);
-            let value = |argument: &Term| match terms.sort(*argument) {
-                Sort::Int => self.rows.evaluate(terms.linear(*argument)),
-                _ => argument.0.into(),
-            };
-            let first = *seen.entry((head, arguments.iter().map(value).collect::<Vec<_>>())).or_insert(atom);
+        for &atom in &self.loose[self.loose.len().saturating_sub(MAX_CHECKED)..] {
+            if inexact_products.is_empty() && terms.factors.contains_key(&atom) {
+                continue;
+            }
+            let (head, arguments) = self.application(terms, atom);
+            let values: Vec<_> = arguments.into_iter().map(|argument| self.argument_value(terms, argument)).collect();
+            let first = *seen.entry((head, values)).or_insert(atom);
             if self.rows.value(first) != self.rows.value(atom) {
                 clashes.push((first, atom));
             }
         }
         for &(a, b) in &clashes {
-            let pairs = terms.arguments(a).1.into_iter().zip(terms.arguments(b).1);
+            let pairs = self.application(terms, a).1.into_iter().zip(self.application(terms, b).1);
             let mut cases: Vec<_> = pairs.map(|(x, y)| terms.ne(x, y)).collect();
             cases.push(terms.eq(a, b));
             let lemma = terms.or(cases);
@@ -100,6 +102,20 @@ impl Tier1 {
             self.question.spend(4);
         }
         !clashes.is_empty()
+    }
+
+    /// An atom as an application, with the two operands of a product in the order of their values.
+    fn application(&self, terms: &Terms, atom: Term) -> (Head, Vec<Term>) {
+        let (head, mut arguments) = terms.arguments(atom);
+        if let Node::Mul(..) = terms.node(atom) {
+            arguments.sort_by_key(|factor| self.argument_value(terms, *factor));
+        }
+        (head, arguments)
+    }
+
+    /// Arguments that are not integers count as equal only if they are one term.
+    fn argument_value(&self, terms: &Terms, argument: Term) -> Num {
+        if terms.sort(argument) == Sort::Int { self.rows.evaluate(terms.linear(argument)) } else { argument.0.into() }
     }
 }
 

@@ -14,8 +14,8 @@ use std::rc::Rc;
 /// The open cases that something rests on, one bit for each.
 pub type Reasons = u128;
 
-/// How often one repair passes over a variable that only a fraction would satisfy.
-const TOLERATED_GAPS: u32 = 12;
+/// How often one repair passes over a *gap*, where only a fraction would satisfy a variable, before it gives up.
+const MAX_GAPS: usize = 12;
 /// The ranks below this are for variables that have had a gap.
 const DEMOTED: u64 = 1 << 31;
 /// How many of a variable's newest rows are searched for bounds and lemmas.
@@ -53,12 +53,12 @@ struct End<'a> {
     reasons: Reasons,
 }
 
-pub enum Repair {
-    Done,
-    Conflict(Reasons),
-    /// The variable must lie strictly between this value and the next.
-    Gap(Term, Num),
-    OutOfWork,
+/// Two rows on which to split, to get away from a gap.
+pub struct Gap {
+    /// That the variable's bounds are far enough apart to hold an integer: the dark shadow of the Omega test.
+    pub wide: Linear,
+    /// That the variable is below the gap.
+    pub below: Linear,
 }
 
 #[derive(Default)]
@@ -67,8 +67,8 @@ pub struct Rows {
     variables: Vec<Option<Box<Variable>>>,
     rows: Vec<Row>,
     queue: Vec<Term>,
-    /// The gaps that the last repair passed over.
-    gaps: Vec<(Term, Num)>,
+    /// The variables whose gaps the last repair passed over.
+    gaps: Vec<Term>,
     demotions: u64,
     /// Ticks whenever a value changes.
     pub clock: u32,
@@ -247,55 +247,68 @@ impl Rows {
         }
     }
 
-    /// Moves values until every row holds, but for gaps, or the rows are seen to conflict.
-    pub fn repair(&mut self, work: &mut u32) -> Repair {
-        while let Some((atom, _)) = self.gaps.pop() {
+    /// Moves values until every row holds, but for gaps. Stops when the work is used up, or at a conflict, whose
+    /// reasons it returns.
+    pub fn repair(&mut self, work: &mut u32) -> Option<Reasons> {
+        while let Some(atom) = self.gaps.pop() {
             self.enqueue(atom);
         }
-        let mut tolerated = TOLERATED_GAPS;
-        while let Some(position) = self.lowest_queued() {
-            let Some(left) = work.checked_sub(1) else { return Repair::OutOfWork };
-            *work = left;
+        while self.gaps.len() < MAX_GAPS
+            && let Some(position) = self.lowest_queued()
+        {
+            *work = work.checked_sub(1)?;
             let atom = self.queue.as_slice()[position];
             let target = match self.interval(atom) {
-                (Some(lo), Some(hi)) if hi.value < lo.value => {
-                    let (sum, reasons) = (eliminate(atom, lo.sum, hi.sum), lo.reasons | hi.reasons);
-                    let below = hi.value;
-                    if self.evaluate(&sum).is_positive() {
-                        if sum.parts.is_empty() {
-                            return Repair::Conflict(reasons);
-                        }
-                        self.push(Rc::new(sum), reasons, true);
-                        continue;
-                    } else if self.rank(atom) > DEMOTED {
-                        self.demote(atom);
-                        continue;
-                    } else if tolerated == 0 {
-                        return Repair::Gap(atom, below);
+                (Some(lo), Some(hi)) if hi.value.lt(&lo.value) => {
+                    let (sum, reasons, below) = (eliminate(atom, lo.sum, hi.sum), lo.reasons | hi.reasons, hi.value);
+                    match self.evaluate(&sum).is_positive() {
+                        true if sum.parts.is_empty() => return Some(reasons),
+                        true => self.push(Rc::new(sum), reasons, true),
+                        false if self.rank(atom) > DEMOTED => self.demote(atom),
+                        false => self.pass_over(position, below),
                     }
-                    tolerated -= 1;
-                    self.gaps.push((atom, below.clone()));
-                    Some(if below < *self.value(atom) { below.plus(1) } else { below })
+                    continue;
                 }
-                (Some(lo), _) if *self.value(atom) < lo.value => Some(lo.value),
-                (_, Some(hi)) if hi.value < *self.value(atom) => Some(hi.value),
+                (Some(lo), _) if self.value(atom).lt(&lo.value) => Some(lo.value),
+                (_, Some(hi)) if hi.value.lt(self.value(atom)) => Some(hi.value),
                 _ => None,
             };
-            self.queue.swap_remove(position);
-            self.variable_mut(atom).is_queued = false;
-            if let Some(target) = target
-                && target != *self.value(atom)
-            {
-                self.set(atom, target);
-            }
+            self.dequeue(position, target);
         }
-        Repair::Done
+        None
+    }
+
+    /// Puts a variable beside the gap between `below` and the next integer, where its rows want it.
+    fn pass_over(&mut self, position: usize, below: Num) {
+        let atom = self.queue[position];
+        let nearest = Range::new(below.clone(), below.plus(1)).nearest(self.value(atom).clone());
+        self.gaps.push(atom);
+        self.dequeue(position, Some(nearest).filter(|nearest| nearest != self.value(atom)));
+    }
+
+    fn dequeue(&mut self, position: usize, target: Option<Num>) {
+        let atom = self.queue.swap_remove(position);
+        self.variable_mut(atom).is_queued = false;
+        if let Some(target) = target {
+            self.set(atom, target);
+        }
+    }
+
+    /// The gap at which the last repair gave up, if it did.
+    pub fn blocking_gap(&self) -> Option<Gap> {
+        self.gaps.get(MAX_GAPS - 1).and_then(|atom| self.gap_in(*atom))
     }
 
     /// A gap that the last repair left, in a variable that passes a test.
-    pub fn gap(&self, matters: impl Fn(Term) -> bool) -> Option<(Term, Num)> {
-        let is_open = |atom| matches!(self.interval(atom), (Some(lo), Some(hi)) if hi.value < lo.value);
-        self.gaps.iter().rev().find(|(atom, _)| matters(*atom) && is_open(*atom)).cloned()
+    pub fn gap(&self, matters: impl Fn(Term) -> bool) -> Option<Gap> {
+        self.gaps.iter().rev().filter(|atom| matters(**atom)).find_map(|atom| self.gap_in(*atom))
+    }
+
+    fn gap_in(&self, atom: Term) -> Option<Gap> {
+        let (Some(lo), Some(hi)) = self.interval(atom) else { return None };
+        let (a, b) = (magnitude(atom, lo.sum), magnitude(atom, hi.sum));
+        let wide = lo.sum.combine(&b, hi.sum, &a).shifted(&(&a.plus(-1) * &b.plus(-1)));
+        (hi.value < lo.value).then(|| Gap { wide, below: Linear::atom(atom).shifted(&-&hi.value) })
     }
 
     fn lowest_queued(&self) -> Option<usize> {
@@ -429,6 +442,9 @@ fn narrow(range: &mut Range, coefficient: &Num, rest: Num) {
 
 /// Adds positive multiples of a lower and an upper bound on a variable, so that it cancels.
 fn eliminate(atom: Term, lower: &Linear, upper: &Linear) -> Linear {
-    let magnitude = |sum: &Linear| sum.coefficient(atom).expect("a row mentions its owner").abs();
-    lower.combine(&magnitude(upper), upper, &magnitude(lower)).tightened()
+    lower.combine(&magnitude(atom, upper), upper, &magnitude(atom, lower)).tightened()
+}
+
+fn magnitude(atom: Term, sum: &Linear) -> Num {
+    sum.coefficient(atom).expect("a row mentions its owner").abs()
 }

@@ -2,10 +2,8 @@
 //! its whole split.
 
 use super::formula::{Cases, Formula};
-use super::rows::{Reasons, Repair};
+use super::rows::{Gap, Reasons};
 use super::{Tier1, WORK};
-use crate::logic::linear::Linear;
-use crate::logic::number::Num;
 use crate::logic::{Term, Terms};
 use std::rc::Rc;
 
@@ -13,7 +11,7 @@ use std::rc::Rc;
 const HASTY_WORK: u32 = 500;
 const QUESTION_COST: u32 = 10;
 /// How many splits on a fraction one question may make. They need not end by themselves.
-const MAX_GAP_SPLITS: u32 = 4;
+const MAX_GAP_SPLITS: u32 = 6;
 /// How many rounds of lemmas one case gets. Bounds on products can creep up for ever.
 const MAX_REFINEMENTS: u32 = 8;
 /// How many atoms count as near the goal.
@@ -90,11 +88,10 @@ impl Tier1 {
     pub(super) fn refute(&mut self, terms: &mut Terms) -> Result<Reasons, Stop> {
         for _ in 0..MAX_REFINEMENTS {
             match self.rows.repair(&mut self.question.work) {
-                Repair::Conflict(reasons) => return Ok(reasons),
-                Repair::Gap(atom, below) => return self.split_gap(terms, atom, below),
-                Repair::OutOfWork => return Err(Stop::OutOfWork),
-                Repair::Done if self.question.work == 0 => return Err(Stop::OutOfWork),
-                Repair::Done => self.question.spend(1),
+                Some(reasons) => return Ok(reasons),
+                None if self.question.work == 0 => return Err(Stop::OutOfWork),
+                None if let Some(gap) = self.rows.blocking_gap() => return self.split_gap(terms, gap),
+                None => self.question.spend(1),
             }
             if let Some(index) = self.falsified_clause(terms) {
                 let clause = &self.clauses[index];
@@ -102,26 +99,37 @@ impl Tier1 {
             }
             if !self.refine(terms) {
                 self.mark_near(terms);
-                let (atom, below) = self.rows.gap(|atom| self.question.is_near(atom)).ok_or(Stop::Consistent)?;
-                return self.split_gap(terms, atom, below);
+                let gap = self.rows.gap(|atom| self.question.is_near(atom)).ok_or(Stop::Consistent)?;
+                return self.split_gap(terms, gap);
             }
         }
         Err(Stop::OutOfWork)
     }
 
-    fn split_gap(&mut self, terms: &mut Terms, atom: Term, below: Num) -> Result<Reasons, Stop> {
+    /// Widening escapes a gap at once, but leaves a narrow case, which only splits on the variable itself can refute.
+    fn split_gap(&mut self, terms: &mut Terms, gap: Gap) -> Result<Reasons, Stop> {
         self.question.gap_splits = self.question.gap_splits.checked_sub(1).ok_or(Stop::OutOfWork)?;
-        let at_most = Linear::atom(atom).shifted(&-&below);
-        self.split(terms, &[Formula::row(at_most.opposite()), Formula::row(at_most)], 0)
+        let row = if self.question.gap_splits % 2 == 1 { gap.wide } else { gap.below };
+        let opposite = Formula::row(row.opposite());
+        self.split_in_order(terms, &[&Formula::row(row), &opposite], 0)
+    }
+
+    fn split(&mut self, terms: &mut Terms, options: &[Formula], reasons: Reasons) -> Result<Reasons, Stop> {
+        let mut order: Vec<_> = options.iter().collect();
+        order.sort_by_cached_key(|option| std::cmp::Reverse(self.ease(option)));
+        self.split_in_order(terms, &order, reasons)
     }
 
     /// Refutes each option of a disjunction that rests on `reasons`.
-    fn split(&mut self, terms: &mut Terms, options: &[Formula], mut reasons: Reasons) -> Result<Reasons, Stop> {
+    fn split_in_order(
+        &mut self,
+        terms: &mut Terms,
+        options: &[&Formula],
+        mut reasons: Reasons,
+    ) -> Result<Reasons, Stop> {
         let outer = self.open;
         let case = outer.checked_add(1).ok_or(Stop::OutOfWork)?;
-        let mut order: Vec<_> = options.iter().map(|option| (self.ease(option), option)).collect();
-        order.sort_by_key(|pair| std::cmp::Reverse(pair.0));
-        for (_, option) in order {
+        for &option in options {
             let mark = self.mark();
             self.open = outer | case;
             self.assume(option, case, None);

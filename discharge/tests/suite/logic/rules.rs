@@ -101,6 +101,8 @@ fn products() {
             "|y: u64, w: u64, h: u64| [w <= 4096, h <= {4096/4097}, y < h, y * w + w <= 16777216]",
             "|n: u64| [n <= {65535/65536}, n * n <= 4294967295]",
             "|f: u8, b: u8, a: u8| [f * a + b * (255 - a) <= {65025/65024}]",
+            "|p: bool, a: u16, b: u16, n: u32| [a * a <= n, implies({p/!p}, b * b <= n), ite(p, b, a) * ite(p, b, a) <= n]",
+            "|lo: u16, hi: u16, n: u32| [n < hi * hi, lo < hi, hi <= lo + {1/2}, n < (lo + 1) * (lo + 1)]",
             "|v: u64, w: u64, h: u64| [v {==/<=} w, v * h == w * h]",
             "|q: u32, d: u32, n: u32, m: u32| [q * d + n == m, (q + 1) * d + (n - {d/1}) == m]",
         ],
@@ -135,6 +137,7 @@ fn arrays_and_quantifiers() {
             "|i: u64, j: u64| [store(filled(0), i, 3)[j] <= {3/2}]",
             "|a: [u8], b: [u8], i: u64| [a {==/!=} b, a[i] == b[i]]",
             "|a: [u32], n: u64, x: u8| [forall(|k: u64| a[k] <= n), forall(|k: u64| store(a, x, a[x] + {1/2})[k] <= n + 1)]",
+            "|a: [i32], n: u64, i: u64| [i {</<=} n, !forall(|k: u64| k >= n || a[k] != a[i])]",
             "|a: [i32], i: int| [forall(|k: u8| a[k] > 0), i >= {0/-1}, i < 9, a[i] > 0]",
             "|a: [i32], n: u64, i: u64| [i {</<=} n, a[i] == 5, !forall(|k: u64| !(k < n && a[k] == 5))]",
             "|a: [i32], n: u64, m: u64, v: i32| [forall(|p: u64, q: u64| implies(p < q && q < n, a[p] <= a[q])), m < n, \
