@@ -34,7 +34,7 @@ impl Rustc {
         let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
         let child = command()
             .args(["-", "--crate-type=lib", "--emit=metadata", "--cap-lints=allow", "--error-format=json"])
-            .args(["--edition", edition, "--out-dir"])
+            .args(["--extern=alloc", "--edition", edition, "--out-dir"])
             .arg(scratch.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -53,7 +53,8 @@ impl Rustc {
     }
 
     fn send(&mut self) {
-        let text = format!("{}{}", if self.bare { "#![no_std]" } else { "" }, self.program.text);
+        // This shifts the program's offsets, but no error of a bare program is shown.
+        let text = [if self.bare { "#![no_std]" } else { "" }, &self.program.text].concat();
         // Writing fails only if rustc has ended, and then `errors` tells why.
         _ = self.child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
     }

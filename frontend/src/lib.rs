@@ -10,7 +10,7 @@ mod syntax;
 pub mod typed;
 
 pub use syntax::attributes::is_our_attribute;
-pub use syntax::find::units_in;
+pub use syntax::find::{lex, units_in};
 pub use syntax::position::SpanMap;
 
 use proc_macro2::TokenStream;

@@ -1,6 +1,6 @@
 //! The units of one source file, and how they use each other.
 
-use super::outline::{ModuleId, Outline};
+use super::outline::{Outline, ScopeId};
 use super::{Project, Unit};
 use crate::message::{Label, Message};
 use crate::sources::{Place, SourceFile};
@@ -12,12 +12,14 @@ use std::path::{Path, PathBuf};
 use stipula_bridge::link::{Shell, path_segments};
 use stipula_driver::frontend::{self, Import, Input};
 use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
+use syn::{ImplItemFn, Item, ItemImpl, parse_quote};
 
 /// Where the units stand in their file.
 pub struct Layout {
     outline: Outline,
-    /// For each unit, the module around it, and its own if it is one.
-    homes: Vec<(ModuleId, Option<ModuleId>)>,
+    /// For each unit, the scope around it, and its own module if it is one.
+    homes: Vec<(ScopeId, Option<ScopeId>)>,
 }
 
 /// Without a layout, the project has an error.
@@ -52,10 +54,12 @@ type Uses = [Vec<(Vec<String>, usize)>];
 
 impl Layout {
     fn new(text: &str, inputs: &[Input]) -> Layout {
-        let outline = Outline::of(text);
+        let last = |input: &Input| input.tokens.clone().into_iter().last().map_or_else(Span::call_site, |it| it.span());
+        let positions = inputs.iter().map(|input| last(input).start()).collect();
+        let outline = Outline::of(frontend::lex(text).unwrap_or_default(), &positions);
         let home = |input: &Input| {
-            let last = input.tokens.clone().into_iter().last().map_or_else(Span::call_site, |it| it.span()).start();
-            (outline.around(last), Shell::of(input).and_then(|_| outline.opened_at(last)))
+            let position = last(input).start();
+            (outline.around(position), Shell::of(input).and_then(|_| outline.opened_at(position)))
         };
         Layout { homes: inputs.iter().map(home).collect(), outline }
     }
@@ -87,11 +91,35 @@ impl Layout {
     /// A crate of nothing but the units' plain Rust.
     pub fn crate_of(&self, units: &[frontend::Output]) -> TokenStream {
         let items = self.homes.iter().zip(units).map(|((around, _), unit)| {
-            let items = stipula_bridge::without_wrappers(unit.rust.clone());
+            let mut items = stipula_bridge::without_wrappers(unit.rust.clone());
+            items.iter_mut().for_each(|item| WithoutPlainBodies.visit_item_mut(item));
             (*around, quote!(#(#items)*))
         });
-        let modules: Vec<ModuleId> = self.homes.iter().filter_map(|(_, own)| *own).collect();
+        let modules: Vec<ScopeId> = self.homes.iter().filter_map(|(_, own)| *own).collect();
         self.outline.assemble(&items.collect::<Vec<_>>(), &modules)
+    }
+}
+
+/// Empties the functions of the plain Rust that a unit may hold, such as an `impl Display`. They become no C, and may
+/// call the code around the unit.
+struct WithoutPlainBodies;
+
+impl VisitMut for WithoutPlainBodies {
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        match item {
+            Item::Mod(module) => self.visit_item_mod_mut(module),
+            Item::Verbatim(tokens) => {
+                if let Ok(mut block) = syn::parse2::<ItemImpl>(tokens.clone()) {
+                    self.visit_item_impl_mut(&mut block);
+                    *item = Item::Impl(block);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_impl_item_fn_mut(&mut self, function: &mut ImplItemFn) {
+        function.block = parse_quote!({ loop {} });
     }
 }
 

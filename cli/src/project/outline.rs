@@ -2,26 +2,31 @@
 //! unit a path names.
 
 use proc_macro2::{Delimiter, Ident, LineColumn, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::quote;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use syn::UseTree;
 
-/// An index into [`Outline::modules`].
-pub type ModuleId = usize;
+/// An index into [`Outline::scopes`].
+pub type ScopeId = usize;
 
-const ROOT: ModuleId = 0;
+const ROOT: ScopeId = 0;
 
-/// The inline modules of a file, units too, each after the one around it. The file itself comes first.
+/// Scopes nested deeper than this, far past real use, are not looked into.
+const MAX_DEPTH: usize = 128;
+
+/// The file itself, its inline modules, and the blocks that hold a unit, each after the scope around it.
 pub struct Outline {
-    modules: Vec<Module>,
+    scopes: Vec<Scope>,
 }
 
 #[derive(Default)]
-struct Module {
-    /// The module around it, and its name there.
-    parent: Option<(ModuleId, Ident)>,
-    body: Option<Range<LineColumn>>,
+struct Scope {
+    parent: Option<ScopeId>,
+    /// Of a module.
+    name: Option<Ident>,
+    braces: Option<Range<LineColumn>>,
+    children: Vec<ScopeId>,
     uses: Vec<Use>,
 }
 
@@ -33,125 +38,138 @@ struct Use {
 }
 
 impl Outline {
-    pub fn of(text: &str) -> Outline {
-        let mut outline = Outline { modules: vec![Module::default()] };
-        outline.scan(text.parse().unwrap_or_default(), ROOT);
+    /// `units` has a position in each unit.
+    pub fn of(file: TokenStream, units: &BTreeSet<LineColumn>) -> Outline {
+        let mut outline = Outline { scopes: vec![Scope::default()] };
+        outline.scan(file, ROOT, units);
         outline
     }
 
-    fn scan(&mut self, tokens: TokenStream, here: ModuleId) {
+    fn scan(&mut self, tokens: TokenStream, here: ScopeId, units: &BTreeSet<LineColumn>) {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-        for at in 0..tokens.len() {
-            match &tokens[at..] {
-                [TokenTree::Ident(word), TokenTree::Ident(name), TokenTree::Group(body), ..]
-                    if word == "mod" && body.delimiter() == Delimiter::Brace =>
-                {
-                    let (parent, span) = (Some((here, name.clone())), body.span());
-                    self.modules.push(Module { parent, body: Some(span.start()..span.end()), uses: Vec::new() });
-                    self.scan(body.stream(), self.modules.len() - 1);
-                }
-                [TokenTree::Ident(word), rest @ ..] if word == "use" => {
-                    let tree =
-                        rest.iter().take_while(|it| !matches!(it, TokenTree::Punct(mark) if mark.as_char() == ';'));
-                    if let Ok(tree) = syn::parse2(tree.cloned().collect()) {
-                        let visibility = visibility_ending(&tokens[..at]);
-                        let found = leaves(&tree, &[]).into_iter().map(|(path, name)| Use {
-                            visibility: visibility.clone(),
-                            path,
-                            name,
-                        });
-                        self.modules[here].uses.extend(found);
+        for (at, token) in tokens.iter().enumerate() {
+            match token {
+                TokenTree::Group(body) if body.delimiter() == Delimiter::Brace => {
+                    let braces = body.span().start()..body.span().end();
+                    let name = match &tokens[..at] {
+                        [.., TokenTree::Ident(word), TokenTree::Ident(name)] if word == "mod" => Some(name.clone()),
+                        [.., TokenTree::Punct(mark)] if mark.as_char() == '!' => continue,
+                        _ if units.range(braces.clone()).any(|unit| *unit != braces.start) => None,
+                        _ => continue,
+                    };
+                    if self.outward(here).count() < MAX_DEPTH {
+                        let id = self.scopes.len();
+                        self.scopes[here].children.push(id);
+                        self.scopes.push(Scope { parent: Some(here), name, braces: Some(braces), ..Scope::default() });
+                        self.scan(body.stream(), id, units);
                     }
                 }
+                TokenTree::Ident(word) if word == "use" => self.add_uses(here, &tokens[..at], &tokens[at + 1..]),
                 _ => {}
             }
         }
     }
 
-    /// The innermost module whose braces hold this position.
-    pub fn around(&self, position: LineColumn) -> ModuleId {
-        let holds = |body: &Range<LineColumn>| body.start < position && position < body.end;
-        self.modules.iter().rposition(|module| module.body.as_ref().is_some_and(holds)).unwrap_or(ROOT)
+    /// Reads the declaration whose word `use` stands between these tokens.
+    fn add_uses(&mut self, scope: ScopeId, before: &[TokenTree], after: &[TokenTree]) {
+        let tree = after.iter().take_while(|it| !matches!(it, TokenTree::Punct(mark) if mark.as_char() == ';'));
+        for (path, name) in syn::parse2(tree.cloned().collect()).iter().flat_map(|tree| leaves(tree, &[])) {
+            self.scopes[scope].uses.push(Use { visibility: visibility_ending(before), path, name });
+        }
+    }
+
+    /// The innermost scope whose braces hold this position.
+    pub fn around(&self, position: LineColumn) -> ScopeId {
+        let holds = |braces: &Range<LineColumn>| braces.start < position && position < braces.end;
+        self.scopes.iter().rposition(|scope| scope.braces.as_ref().is_some_and(holds)).unwrap_or(ROOT)
     }
 
     /// The module whose opening brace is at this position.
-    pub fn opened_at(&self, position: LineColumn) -> Option<ModuleId> {
-        self.modules.iter().position(|module| module.body.as_ref().is_some_and(|body| body.start == position))
+    pub fn opened_at(&self, position: LineColumn) -> Option<ScopeId> {
+        self.scopes.iter().position(|scope| scope.braces.as_ref().is_some_and(|braces| braces.start == position))
     }
 
-    /// The module that a path names, as it is written in the module `from`.
-    pub fn resolve<'a>(&self, from: ModuleId, path: impl IntoIterator<Item = &'a Ident>) -> Option<ModuleId> {
+    /// A scope, and those around it.
+    fn outward(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |id| self.scopes[*id].parent)
+    }
+
+    fn is_module(&self, scope: ScopeId) -> bool {
+        scope == ROOT || self.scopes[scope].name.is_some()
+    }
+
+    /// The module that a path names, as it is written in the scope `from`.
+    pub fn resolve<'a>(&self, from: ScopeId, path: impl IntoIterator<Item = &'a Ident>) -> Option<ScopeId> {
         self.follow(from, path, &mut BTreeSet::new())
     }
 
     /// `open` holds the names that are being looked up, as globs may form a cycle.
     fn follow<'a>(
         &self,
-        from: ModuleId,
+        from: ScopeId,
         path: impl IntoIterator<Item = &'a Ident>,
-        open: &mut BTreeSet<(ModuleId, Ident)>,
-    ) -> Option<ModuleId> {
-        path.into_iter().try_fold(from, |module, name| match name.to_string().as_str() {
-            "crate" => Some(ROOT),
-            "self" => Some(module),
-            "super" => self.modules[module].parent.as_ref().map(|(parent, _)| *parent),
-            _ => {
-                let key = (module, name.clone());
-                let found = open.insert(key.clone()).then(|| self.member(module, name, open))?;
-                open.remove(&key);
-                found
+        open: &mut BTreeSet<(ScopeId, Ident)>,
+    ) -> Option<ScopeId> {
+        path.into_iter().try_fold(from, |scope, name| {
+            let mut modules = self.outward(scope).filter(|id| self.is_module(*id));
+            match name.to_string().as_str() {
+                "crate" => Some(ROOT),
+                "self" => modules.next(),
+                "super" => modules.nth(1),
+                _ => {
+                    let key = (scope, name.clone());
+                    let found = open.insert(key.clone()).then(|| self.member(scope, name, open))?;
+                    open.remove(&key);
+                    found
+                }
             }
         })
     }
 
-    fn member(&self, module: ModuleId, name: &Ident, open: &mut BTreeSet<(ModuleId, Ident)>) -> Option<ModuleId> {
-        if let Some((child, _)) = self.children(module).find(|(_, child)| *child == name) {
-            return Some(child);
+    /// A block also sees the names of the scope around it.
+    fn member(&self, id: ScopeId, name: &Ident, open: &mut BTreeSet<(ScopeId, Ident)>) -> Option<ScopeId> {
+        let scope = &self.scopes[id];
+        if let Some(child) = scope.children.iter().find(|child| self.scopes[**child].name.as_ref() == Some(name)) {
+            return Some(*child);
         }
-        let uses = &self.modules[module].uses;
-        match uses.iter().find(|it| it.name.as_ref() == Some(name)) {
-            Some(named) => self.follow(module, &named.path, open),
-            None => {
-                let mut globs = uses.iter().filter(|it| it.name.is_none());
-                globs.find_map(|glob| self.follow(module, glob.path.iter().chain([name]), open))
-            }
+        if let Some(named) = scope.uses.iter().find(|it| it.name.as_ref() == Some(name)) {
+            return self.follow(id, &named.path, open);
         }
+        let mut globs = scope.uses.iter().filter(|it| it.name.is_none());
+        let from_glob = globs.find_map(|glob| self.follow(id, glob.path.iter().chain([name]), open));
+        from_glob.or_else(|| self.follow(scope.parent.filter(|_| !self.is_module(id))?, [name], open))
     }
 
-    fn children(&self, module: ModuleId) -> impl Iterator<Item = (ModuleId, &Ident)> {
-        let named = self.modules.iter().enumerate().filter_map(|(id, child)| Some((id, child.parent.as_ref()?)));
-        named.filter(move |(_, (parent, _))| *parent == module).map(|(id, (_, name))| (id, name))
-    }
-
-    /// A crate of nothing but these items, each in its module, and the names by which they can reach each other. The
+    /// A crate of nothing but these items, each in its scope, and the names by which they can reach each other. The
     /// modules in `units` are among the items.
-    pub fn assemble(&self, items: &[(ModuleId, TokenStream)], units: &[ModuleId]) -> TokenStream {
+    pub fn assemble(&self, items: &[(ScopeId, TokenStream)], units: &[ScopeId]) -> TokenStream {
         self.contents(ROOT, items, units)
     }
 
-    /// Modules that share a name, under different `cfg`s, are there once.
-    fn contents(&self, module: ModuleId, items: &[(ModuleId, TokenStream)], units: &[ModuleId]) -> TokenStream {
-        let mut tokens: TokenStream = items.iter().filter(|it| it.0 == module).map(|it| it.1.clone()).collect();
-        let mut names: BTreeSet<&Ident> =
-            self.children(module).filter(|it| units.contains(&it.0)).map(|it| it.1).collect();
-        for (child, name) in self.children(module).filter(|(_, name)| names.insert(name)) {
+    /// Modules may share a name, under different `cfg`s. Each but the first is put in a block.
+    fn contents(&self, id: ScopeId, items: &[(ScopeId, TokenStream)], units: &[ScopeId]) -> TokenStream {
+        let mut tokens: TokenStream = items.iter().filter(|it| it.0 == id).map(|it| it.1.clone()).collect();
+        let (own, others): (Vec<ScopeId>, Vec<_>) = self.scopes[id].children.iter().partition(|it| units.contains(it));
+        let mut names: BTreeSet<&Ident> = own.iter().flat_map(|unit| &self.scopes[*unit].name).collect();
+        for child in others {
             let contents = self.contents(child, items, units);
-            quote!(pub mod #name { #contents }).to_tokens(&mut tokens);
+            tokens.extend(match &self.scopes[child].name {
+                None => quote!(const _: () = { #contents };),
+                Some(name) if names.insert(name) => quote!(pub mod #name { #contents }),
+                Some(name) => quote!(const _: () = { mod #name { #contents } };),
+            });
         }
-        for Use { visibility, path, name } in
-            self.modules[module].uses.iter().filter(|it| self.is_kept(module, it, units))
-        {
+        for Use { visibility, path, name } in self.scopes[id].uses.iter().filter(|it| self.is_kept(id, it, units)) {
             let tree = name.as_ref().map_or_else(|| quote!(#(#path)::*::*), |name| quote!(#(#path)::* as #name));
-            quote!(#visibility use #tree;).to_tokens(&mut tokens);
+            tokens.extend(quote!(#visibility use #tree;));
         }
         tokens
     }
 
     /// Whether it names a module that the assembled crate has.
-    fn is_kept(&self, module: ModuleId, declaration: &Use, units: &[ModuleId]) -> bool {
-        let outward = |id: &ModuleId| self.modules[*id].parent.as_ref().map(|(parent, _)| *parent);
-        let target = self.resolve(module, &declaration.path);
-        target.is_some() && !std::iter::successors(target, outward).skip(1).any(|around| units.contains(&around))
+    fn is_kept(&self, scope: ScopeId, declaration: &Use, units: &[ScopeId]) -> bool {
+        let target = self.resolve(scope, &declaration.path);
+        target.is_some_and(|target| !self.outward(target).skip(1).any(|around| units.contains(&around)))
     }
 }
 

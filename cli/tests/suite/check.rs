@@ -84,6 +84,32 @@ fn code_outside_the_units_is_not_checked() {
 }
 
 #[test]
+fn units_may_stand_anywhere_in_a_file() {
+    let source = r#"#!/usr/bin/env run it's
+        fn word() -> &'static str { "short" }
+        #[stipula::contracts]
+        mod a {
+            pub struct Short;
+            impl core::fmt::Display for Short {
+                fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result { f.write_str(super::word()) }
+            }
+            pub fn same(x: u8) -> u8 { super::b::same(x) }
+            pub fn one() -> alloc::vec::Vec<u8> { alloc::vec![1] }
+        }
+        #[stipula::contracts]
+        mod b { pub fn same(x: u8) -> u8 { x } pub fn back() -> u8 { crate::a::same(1) } }
+        stipula::block! { use a::same; fn beside(x: u8) -> u8 { same(x) } }
+        fn main() { #[stipula::contracts] fn inner(x: u8) -> u8 { a::same(x) } }
+        fn other() { #[stipula::contracts] fn inner(x: u8) -> u8 { x } }
+        #[cfg(unix)] mod twice {}
+        #[cfg(not(unix))] mod twice { #[stipula::contracts] fn last<'a>(x: &'a u8) -> &'a u8 { x } }"#;
+    Folder::with(source).run("check unit.rs", 0);
+    for (right, wrong) in [("&'a u8 { x }", "&'static u8 { x }"), ("{ a::same(x) }", "{ x = 1; x }")] {
+        Folder::with(&source.replace(right, wrong)).run("check unit.rs", 1);
+    }
+}
+
+#[test]
 fn a_unit_may_use_the_standard_library() {
     let source = "#[stipula::contracts] pub fn pair(x: u8) -> Vec<u8> { vec![x, x] }
         #[stipula::contracts] pub fn root(x: f64) -> f64 { x.sqrt() }";
