@@ -67,6 +67,13 @@ impl Plan {
     fn convert(&mut self, context: Context, index: usize, ty: &Ty, argument: &TokenStream, caller: &Caller) {
         let (marker, call, room) = (context.marker(), local("call", 0), local("argument", index));
         let (empty, shape) = (empty_room(context, c_size(context.unit, ty)), shape(context, ty, caller));
+        let support = context.support();
+        let argument = match ty {
+            Ty::Ref(Mutability::Mutable, _) if caller.shows_pointers && types::has_shape(context.unit, ty) => {
+                quote!(#support::widened((&raw mut *#argument).cast_const()))
+            }
+            _ => argument.clone(),
+        };
         self.conversions.push(quote! {
             let mut #room = #empty;
             #call.argument::<#marker, #shape, _>(#argument, &mut #room);
@@ -98,7 +105,7 @@ fn shape(context: Context, ty: &Ty, caller: &Caller) -> TokenStream {
 pub fn begin<'a>(context: Context, types: impl IntoIterator<Item = &'a Ty>, from_c: bool) -> TokenStream {
     let (support, own_type, call, room) = (context.support(), context.own_type(), local("call", 0), local("room", 0));
     let empty = empty_room(context, Scratch::for_arguments(context.unit, types).stack);
-    let heap = if context.uses_heap() { quote!(Some(#own_type::REALLOC)) } else { quote!(None) };
+    let heap = if context.uses_heap() { quote!(Some(#own_type::HEAP)) } else { quote!(None) };
     quote! {
         let mut #room = #empty;
         let #call = #support::Call::new(&mut #room, ::core::option::Option::#heap, #from_c);

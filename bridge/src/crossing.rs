@@ -1,8 +1,8 @@
-//! A survey of the types that cross a unit's boundary: what they need of the expansion, and which cannot cross.
+//! A survey of the types that cross a unit's boundary: what they need of the expansion.
 
 use crate::sizes::{Scratch, holds_reference, is_direct, parts};
 use std::collections::BTreeSet;
-use stipula_ir::{AdtId, Body, Diagnostic, FnId, Function, GenericArg, Ty, Unit};
+use stipula_ir::{AdtId, Body, FnId, Function, GenericArg, Ty, Unit};
 
 pub struct Crossing {
     pub has_vec: bool,
@@ -12,7 +12,8 @@ pub struct Crossing {
     pub targets: Vec<FnId>,
     /// Rust's side needs `alloc`.
     pub needs_heap: bool,
-    pub refusals: Vec<Diagnostic>,
+    /// It calls a generic function of another unit.
+    pub imports_generics: bool,
 }
 
 impl Crossing {
@@ -27,13 +28,14 @@ impl Crossing {
         let has_vec = described.iter().any(|ty| matches!(ty, Ty::Vec(_)));
         let pointers: Vec<Ty> = described.into_iter().filter(|ty| matches!(ty, Ty::FnPtr(..))).cloned().collect();
         let targets = if pointers.is_empty() { Vec::new() } else { unit.pointer_targets().into_iter().collect() };
-        let mut crossing = Crossing { has_vec, pointers, targets, needs_heap: has_vec, refusals: Vec::new() };
+        let mut imported = unit.functions.iter().filter(|function| function.pos.file != 0);
+        let imports_generics = imported.any(|function| function.path.iter().any(|segment| !segment.args.is_empty()));
+        let mut crossing = Crossing { has_vec, pointers, targets, needs_heap: has_vec, imports_generics };
 
         let constants = constant_types(unit);
         for (id, _) in front.entries.iter().flatten() {
             crossing.add(unit, &unit.functions[id.0], &constants);
         }
-        crossing.refusals.dedup();
         crossing
     }
 
@@ -51,14 +53,8 @@ impl Crossing {
         self.needs_heap |= borrowed.any(|ty| constants.contains(ty));
 
         for pointer in reachable(unit, signature(function)) {
-            let Ty::FnPtr(params, result) = pointer else { continue };
-            self.needs_heap |= Scratch::for_arguments(unit, params.iter()).heap;
-            if may_return_a_copy(unit, params, result) {
-                let message = format!("`{}` cannot be passed between Rust and this unit", unit.type_name(pointer));
-                let note = "the arguments of a call through the pointer are converted for that call alone, and its \
-                            result could borrow from them, or would need converting itself";
-                let help = "return an index or a value, or borrow only scalars, arrays, slices and structs of them";
-                self.refusals.push(Diagnostic::error("boundary-borrow", function.pos, message).note(note).help(help));
+            if let Ty::FnPtr(params, _) = pointer {
+                self.needs_heap |= Scratch::for_arguments(unit, params.iter()).heap;
             }
         }
     }
@@ -72,13 +68,13 @@ pub fn parameter_types(function: &Function) -> impl Iterator<Item = &Ty> {
     function.params.iter().map(|param| &function.vars[param.0].ty)
 }
 
-fn signature(function: &Function) -> impl Iterator<Item = &Ty> {
+pub fn signature(function: &Function) -> impl Iterator<Item = &Ty> {
     let has_code = !matches!(function.body, Body::Spec { .. } | Body::Missing);
     has_code.then(|| parameter_types(function).chain([function.return_type()])).into_iter().flatten()
 }
 
 /// These types and all that they name.
-fn reachable<'a>(unit: &'a Unit, types: impl IntoIterator<Item = &'a Ty>) -> BTreeSet<&'a Ty> {
+pub fn reachable<'a>(unit: &'a Unit, types: impl IntoIterator<Item = &'a Ty>) -> BTreeSet<&'a Ty> {
     let mut pending: Vec<&Ty> = types.into_iter().collect();
     let mut found = BTreeSet::new();
     while let Some(ty) = pending.pop() {
@@ -99,13 +95,7 @@ fn constant_types(unit: &Unit) -> BTreeSet<&Ty> {
 }
 
 /// For a reference to values that are not direct, their type.
-fn converted_pointee<'a>(unit: &Unit, ty: &'a Ty) -> Option<&'a Ty> {
+pub fn converted_pointee<'a>(unit: &Unit, ty: &'a Ty) -> Option<&'a Ty> {
     let pointee = ty.pointee().filter(|pointee| !is_direct(unit, pointee))?;
     Some(if let Ty::Slice(element) = pointee { element } else { pointee })
-}
-
-/// Whether a Rust function with this signature, called from C, could return a reference that outlives what it points to.
-fn may_return_a_copy(unit: &Unit, params: &[Ty], result: &Ty) -> bool {
-    let converts = |ty: &Ty| unit.holds(ty, &|part| converted_pointee(unit, part).is_some());
-    holds_reference(unit, result) && (converts(result) || params.iter().any(converts))
 }

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use stipula_frontend::{Input, SpanMap};
 use stipula_ir::{Diagnostic, Unit};
 
-/// What has no place among the unit's tokens is shown at its start.
+/// Statements that show the diagnostics. What has no place among the unit's tokens is shown at its start.
 pub fn render(diagnostics: &[Diagnostic], unit: &Unit, input: &Input) -> TokenStream {
     if diagnostics.is_empty() {
         return TokenStream::new();
@@ -32,11 +32,11 @@ fn warning(text: &str, span: Span) -> TokenStream {
     let (declared, used) = (Ident::new("stipula", Span::call_site()), Ident::new("stipula", span));
     quote! {
         #[warn(warnings, deprecated)]
-        const _: () = {
+        {
             #[deprecated = #text]
             macro_rules! #declared { () => {} }
             #used!();
-        };
+        }
     }
 }
 

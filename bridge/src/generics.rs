@@ -13,7 +13,7 @@ pub type Instance = (FnId, Vec<GenericArg>);
 
 /// Bounds each type parameter, and returns an expression for the name of each parameter that is no lifetime.
 pub fn bound(context: Context, generics: &mut Generics) -> Vec<TokenStream> {
-    let (support, marker) = (context.support(), context.marker());
+    let support = context.support();
     let maybe_unsized: Vec<bool> = generics.params.iter().map(|param| may_be_unsized(param, generics)).collect();
     let mut names = Vec::new();
     let mut predicates: Vec<WherePredicate> = Vec::new();
@@ -25,14 +25,12 @@ pub fn bound(context: Context, generics: &mut Generics) -> Vec<TokenStream> {
                 names.push(quote!(#support::Name::constant(#name as ::core::primitive::u128)));
             }
             GenericParam::Type(param) => {
-                let (bound, constant) =
-                    if maybe_unsized { (quote!(Pointee), quote!(POINTEE_NAME)) } else { (quote!(Cross), quote!(NAME)) };
-                let name = &param.ident;
-                names.push(quote!(<#name as #support::#bound<#marker>>::#constant));
+                let (name, bounds) = (&param.ident, context.bounds(!maybe_unsized));
+                names.push(context.name_of(quote!(#name)));
                 // Clippy objects to bounds in two places.
                 match param.bounds.is_empty() {
-                    true => predicates.push(parse_quote!(#name: #support::#bound<#marker>)),
-                    false => param.bounds.push(TypeParamBound::Verbatim(quote!(#support::#bound<#marker>))),
+                    true => predicates.push(parse_quote!(#name: #bounds)),
+                    false => param.bounds.push(TypeParamBound::Verbatim(bounds)),
                 }
             }
         }
@@ -60,6 +58,12 @@ pub fn name_anonymous(signature: &mut Signature) {
     struct Namer(Vec<GenericParam>);
     impl VisitMut for Namer {
         fn visit_type_mut(&mut self, ty: &mut Type) {
+            // The name needs none of the parentheses that several bounds do.
+            if let Type::Paren(outer) = ty
+                && let Type::ImplTrait(_) = *outer.elem
+            {
+                *ty = (*outer.elem).clone();
+            }
             visit_mut::visit_type_mut(self, ty);
             if let Type::ImplTrait(anonymous) = ty {
                 let (name, bounds) = (format_ident!("Impl{}_", self.0.len()), &anonymous.bounds);

@@ -3,7 +3,7 @@
 use crate::call::{pointer, primitive};
 use crate::{Context, pointers};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use stipula_transpiler::abi;
 
 pub fn items(context: Context) -> TokenStream {
@@ -16,9 +16,8 @@ pub fn items(context: Context) -> TokenStream {
     let trap = abi::trap_symbol(&context.linkage.hash);
     let heap = context.uses_heap().then(|| heap(context));
     let pointers = pointers::impls(context);
-    quote! {
-        #own_type
-        const _: () = {
+    let markers = markers(context);
+    let hooks = quote! {
             #(#[link(name = #library, kind = "static", modifiers = "+whole-archive")] unsafe #abi {})*
 
             #[unsafe(export_name = #trap)]
@@ -28,8 +27,25 @@ pub fn items(context: Context) -> TokenStream {
 
             #heap
             #pointers
-        };
-    }
+    };
+    let hooks = scope("HOOKS", &context.linkage.hash, hooks);
+    quote!(#own_type #markers #hooks)
+}
+
+/// Keeps items and statements out of the user's namespace. The constant has a name, as a unit that is one function may
+/// stand in an `impl`.
+pub fn scope(purpose: &str, hash: &str, contents: TokenStream) -> TokenStream {
+    let name = format_ident!("__STIPULA_{purpose}_{}", hash.to_uppercase());
+    quote!(#[doc(hidden)] #[allow(dead_code, non_local_definitions)] const #name: () = { #contents };)
+}
+
+/// Gives this unit's `U` of `Cross<U>` to the units that use it, and names theirs.
+fn markers(context: Context) -> TokenStream {
+    let (marker, paths) = (context.marker(), context.generic_imports());
+    let exported =
+        context.linkage.is_module.then(|| quote!(#[doc(hidden)] #[allow(dead_code)] pub type __StipulaUnit = #marker;));
+    let names = (0..paths.len()).map(|index| context.import_name(index));
+    quote!(#exported #(#[allow(dead_code)] type #names = #paths::__StipulaUnit;)*)
 }
 
 fn heap(context: Context) -> TokenStream {
@@ -39,18 +55,21 @@ fn heap(context: Context) -> TokenStream {
     let vec = context.crossing.has_vec.then(|| quote!(#stipula::__cross_vec!(__alloc, #name);));
     quote! {
         extern crate alloc as __alloc;
-        #stipula::__allocator!(__alloc, __realloc);
         #vec
 
         impl #name {
             #[doc(hidden)]
-            #[allow(dead_code)]
-            pub const REALLOC: #support::Realloc = __realloc;
+            pub const HEAP: &'static #support::Heap = &#support::Heap {
+                alloc: __alloc::alloc::alloc,
+                realloc: __alloc::alloc::realloc,
+                dealloc: __alloc::alloc::dealloc,
+                handle_alloc_error: __alloc::alloc::handle_alloc_error,
+            };
         }
 
         #[unsafe(export_name = #symbol)]
-        unsafe #abi fn __realloc_hook(__old: #bytes, __from: #size, __to: #size, __align: #size) -> #bytes {
-            unsafe { __realloc(__old, __from, __to, __align) }
+        unsafe #abi fn __realloc(__old: #bytes, __from: #size, __to: #size, __align: #size) -> #bytes {
+            unsafe { #name::HEAP.resize(__old, __from, __to, __align) }
         }
     }
 }

@@ -107,14 +107,16 @@ impl<'a> Walker<'a> {
     }
 
     fn declaration(&mut self, item: &mut syn::ItemTrait) {
-        let cross = self.context.cross();
-        let mut outer = vec![quote!(<Self as #cross>::NAME)];
+        let mut outer = vec![self.context.name_of(quote!(Self))];
         outer.extend(generics::bound(self.context, &mut item.generics));
         for member in &mut item.items {
             match member {
-                TraitItem::Type(member) => member.bounds.push(TypeParamBound::Verbatim(cross.clone())),
+                TraitItem::Type(member) => member.bounds.push(TypeParamBound::Verbatim(self.context.bounds(true))),
                 TraitItem::Fn(syn::TraitItemFn { attrs, sig: signature, default: Some(block), .. }) => {
-                    signature.generics.make_where_clause().predicates.push(parse_quote!(Self: #cross));
+                    // Only a supertrait or a `where` can say that `Self` has a size.
+                    let sized = !item.supertraits.is_empty() || signature.generics.where_clause.is_some();
+                    let bounds = self.context.bounds(sized);
+                    signature.generics.make_where_clause().predicates.push(parse_quote!(Self: #bounds));
                     self.function(Function { attrs, signature, block }, &outer, true);
                 }
                 TraitItem::Fn(method) => _ = self.bound(&mut method.sig),

@@ -6,6 +6,7 @@
 //! out from the IR only decides how much memory to set aside.
 
 mod call;
+mod callbacks;
 mod crossing;
 pub mod diagnostics;
 mod generics;
@@ -20,8 +21,10 @@ mod wrapper;
 use crossing::Crossing;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
-use stipula_ir::{Diagnostic, Unit};
+use stipula_ir::Unit;
 
+pub use callbacks::refusals;
+pub use hooks::scope;
 pub use items::without_wrappers;
 
 /// How a unit's Rust reaches its C.
@@ -37,11 +40,8 @@ pub struct Linkage {
     pub allocates: bool,
     /// The unit is a module, and not items beside their neighbours.
     pub is_module: bool,
-}
-
-/// What cannot cross the boundary soundly.
-pub fn refusals(front: &stipula_frontend::Output) -> Vec<Diagnostic> {
-    Crossing::of(front).refusals
+    /// The modules of the units that it uses.
+    pub imports: Vec<syn::Path>,
 }
 
 /// The unit's items with their wrappers. There must have been no error.
@@ -77,10 +77,38 @@ impl Context<'_> {
         format_ident!("__Stipula{}", self.linkage.hash)
     }
 
-    /// A type at the unit's top, which carries its allocator.
-    fn own_type(&self) -> TokenStream {
-        let (up, name) = (vec![quote!(super::); self.depth], self.own_type_name());
+    /// The path of an item at the unit's top.
+    fn at_top(&self, name: Ident) -> TokenStream {
+        let up = vec![quote!(super::); self.depth];
         quote!(#(#up)* #name)
+    }
+
+    /// A type of the unit's own, which carries its allocator.
+    fn own_type(&self) -> TokenStream {
+        self.at_top(self.own_type_name())
+    }
+
+    /// The units to whose generic functions this one may pass its type parameters.
+    fn generic_imports(&self) -> &[syn::Path] {
+        if self.crossing.imports_generics { &self.linkage.imports } else { &[] }
+    }
+
+    fn import_name(&self, index: usize) -> Ident {
+        format_ident!("__Stipula{}Import{index}", self.linkage.hash)
+    }
+
+    /// The bounds of a type parameter, which give it a name and a C form.
+    fn bounds(&self, sized: bool) -> TokenStream {
+        let (support, name) = (self.support(), if sized { quote!(Cross) } else { quote!(Pointee) });
+        let imported = (0..self.generic_imports().len()).map(|index| self.at_top(self.import_name(index)));
+        let markers = [self.marker()].into_iter().chain(imported);
+        quote!(#(#support::#name<#markers>)+*)
+    }
+
+    /// The `Name` of a type that has those bounds.
+    fn name_of(&self, ty: TokenStream) -> TokenStream {
+        let (support, marker) = (self.support(), self.marker());
+        quote!(<#ty as #support::Pointee<#marker>>::POINTEE_NAME)
     }
 
     /// The `U` of `Cross<U>`.

@@ -154,12 +154,13 @@ fn import_name(index: usize) -> Ident {
 /// The path of a unit's hidden module, at the user's own tokens.
 fn hidden_module(path: &syn::Path) -> TokenStream {
     let span = last_span(path);
-    let hidden = Ident::new(HIDDEN, Span::call_site().located_at(span));
+    let hidden = Ident::new(HIDDEN, span);
     quote_spanned!(span=> #path::#hidden)
 }
 
+/// At the end of a path, yet not the span of any of its names, after which rustc would cut the path short in a message.
 fn last_span(path: &syn::Path) -> Span {
-    path.segments.last().map_or_else(Span::call_site, |segment| segment.ident.span())
+    Span::call_site().located_at(path.segments.last().map_or_else(Span::call_site, |segment| segment.ident.span()))
 }
 
 /// A `$` would be taken for part of the macro that holds it. Only a macro of the unit's tests can have one.

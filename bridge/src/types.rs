@@ -115,7 +115,7 @@ fn around(ty: &Ty, inner: TokenStream) -> TokenStream {
     }
 }
 
-fn has_shape(unit: &Unit, ty: &Ty) -> bool {
+pub fn has_shape(unit: &Unit, ty: &Ty) -> bool {
     match ty {
         Ty::FnPtr(..) => true,
         Ty::Adt(id) if matches!(unit.adts[id.0].origin, Origin::Unit(_)) => false,

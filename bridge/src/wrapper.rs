@@ -26,7 +26,7 @@ pub struct Entry<'a> {
 pub fn wrap(context: Context, function: Function, entry: &Entry) {
     let Function { attrs, signature, block } = function;
     let patterns = name_parameters(signature);
-    block.stmts.splice(0..0, patterns);
+    block.stmts.splice(0..0, whole_captures(signature).chain(patterns));
     let call = calls(context, signature, entry, abi::entry_symbol);
 
     let (support, output) = (context.support(), &signature.output);
@@ -74,14 +74,27 @@ fn name_parameters(signature: &mut Signature) -> Vec<Stmt> {
     statements
 }
 
-fn calls(context: Context, signature: &Signature, entry: &Entry, symbol: fn(&str, FnId) -> String) -> TokenStream {
-    let arguments = signature.inputs.iter().map(|input| match input {
+/// A closure captures the fields of a variable one by one, and rustc would warn of each that is only written.
+fn whole_captures(signature: &Signature) -> impl Iterator<Item = Stmt> {
+    let mutable = signature.inputs.iter().filter(|input| match input {
+        FnArg::Receiver(receiver) => receiver.mutability.is_some(),
+        FnArg::Typed(input) => matches!(&*input.pat, Pat::Ident(name) if name.mutability.is_some()),
+    });
+    mutable.map(parameter_name).map(|name| Stmt::Expr(Expr::Verbatim(quote!(let _ = &#name;)), None))
+}
+
+fn parameter_name(input: &FnArg) -> TokenStream {
+    match input {
         FnArg::Receiver(receiver) => receiver.self_token.to_token_stream(),
         FnArg::Typed(input) => match &*input.pat {
             Pat::Ident(name) => name.ident.to_token_stream(),
             pattern => pattern.to_token_stream(),
         },
-    });
+    }
+}
+
+fn calls(context: Context, signature: &Signature, entry: &Entry, symbol: fn(&str, FnId) -> String) -> TokenStream {
+    let arguments = signature.inputs.iter().map(parameter_name);
     let result = match &signature.output {
         ReturnType::Default => Some(quote!(())),
         ReturnType::Type(_, ty) => (!matches!(**ty, Type::Never(_))).then(|| quote!(#ty)),

@@ -4,8 +4,11 @@ use crate::rustc::Compilation;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
-use stipula_driver::files::REPORT_FILE;
+use std::time::{Duration, UNIX_EPOCH};
+use std::{env, fs, io};
+
+/// Only a folder that holds this file is a unit's.
+const MARK: &str = ".stipula-unit";
 
 thread_local! {
     static UNITS: RefCell<Units> = RefCell::default();
@@ -20,7 +23,7 @@ impl Drop for Units {
     fn drop(&mut self) {
         let Some(Ok(siblings)) = self.0.first().and_then(|unit| unit.parent()).map(fs::read_dir) else { return };
         for folder in siblings.flatten().map(|entry| entry.path()) {
-            if !self.0.contains(&folder) && folder.join(REPORT_FILE).is_file() {
+            if !self.0.contains(&folder) && folder.join(MARK).is_file() {
                 _ = fs::remove_dir_all(folder);
             }
         }
@@ -42,4 +45,15 @@ pub fn for_unit(out: &Path, name: &str) -> PathBuf {
         }
     });
     folder
+}
+
+/// Leaves a file for Cargo to watch, so that it builds the unit again when the folder is gone. Cargo would take a file
+/// that is newer than the start of the build for a change, so this one is old.
+pub fn mark(folder: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(folder.join(MARK))?;
+    if !path.is_file() {
+        fs::create_dir_all(folder)?;
+        fs::File::create(&path)?.set_modified(UNIX_EPOCH + Duration::from_secs(86_400))?;
+    }
+    Ok(path)
 }

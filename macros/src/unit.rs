@@ -5,7 +5,7 @@ use crate::folders;
 use crate::rustc::{self, Compilation};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use stipula_bridge::link::Parcel;
 use stipula_bridge::{Linkage, diagnostics};
@@ -24,10 +24,12 @@ struct Build<'a> {
     diagnostics: Vec<Diagnostic>,
     /// The variables that the result depends on.
     variables: Vec<String>,
+    /// The files that it depends on.
+    watched: Vec<PathBuf>,
 }
 
 pub fn build(facts: &Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bool) -> TokenStream {
-    let mut build = Build::new(facts, &parcel.hash, imports, is_module);
+    let mut build = Build::new(facts, parcel, imports, is_module);
     announce::print(&parcel.input, &build.options.frontend, &parcel.hash);
     let mut front = frontend::read(&parcel.input, &build.options.frontend);
     if !front.diagnostics.iter().any(Diagnostic::is_error) {
@@ -47,11 +49,14 @@ pub fn build(facts: &Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bo
         items = module.content.take().map(|(_, inner)| inner).unwrap_or_default();
     }
     let dependencies = build.dependencies();
-    quote!(#messages #(#items)* #dependencies)
+    let notes = stipula_bridge::scope("NOTES", &parcel.hash, quote!(#messages #dependencies));
+    quote!(#notes #(#items)*)
 }
 
 impl<'a> Build<'a> {
-    fn new(facts: &'a Facts, hash: &str, imports: Vec<Import>, is_module: bool) -> Build<'a> {
+    fn new(facts: &'a Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bool) -> Build<'a> {
+        let hash = &parcel.hash;
+        let paths = parcel.uses.iter().filter_map(|path| syn::parse_str(&path.join("::")).ok()).collect();
         let compilation = Compilation::current();
         let mut diagnostics = Vec::new();
         let environment = Environment::read().unwrap_or_else(|problem| {
@@ -65,10 +70,21 @@ impl<'a> Build<'a> {
         options.emit.iter_mut().for_each(|emit| emit.hash = hash.to_owned());
 
         let (stipula, unwinds) = (facts.stipula.clone(), facts.unwinds && !compilation.aborts);
-        let linkage = Linkage { stipula, hash: hash.to_owned(), library: None, unwinds, allocates: false, is_module };
+        let linkage = Linkage {
+            stipula,
+            hash: hash.to_owned(),
+            library: None,
+            unwinds,
+            allocates: false,
+            is_module,
+            imports: paths,
+        };
         let variables =
             environment::VARIABLES.iter().chain([&announce::VARIABLE]).map(|name| name.to_string()).collect();
-        Build { facts, environment, options, linkage, diagnostics, variables }
+        // A file that does not exist cannot be watched, so `cargo stipula lock` touches the manifest for a first lock.
+        let locks = options.lock.iter().flat_map(|lock| [lock.clone(), lock.with_file_name("Cargo.toml")]);
+        let watched = locks.filter(|path| path.is_file()).take(1).collect();
+        Build { facts, environment, options, linkage, diagnostics, variables, watched }
     }
 
     fn prove_and_compile(&mut self, front: frontend::Output) -> frontend::Output {
@@ -79,9 +95,12 @@ impl<'a> Build<'a> {
         let out = self.environment.out.clone().unwrap_or_else(|| self.facts.profile_folder().join("stipula"));
         let (pos, failed) = (compiled.front.unit.pos, compiled.has_errors());
         let folder = folders::for_unit(&out, &compiled.front.unit.name);
-        if let Err(error) = files::write_unit(&folder, &compiled) {
-            let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
-            self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
+        match files::write_unit(&folder, &compiled).and_then(|()| folders::mark(&folder)) {
+            Ok(mark) => self.watched.push(mark),
+            Err(error) => {
+                let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
+                self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
+            }
         }
         self.diagnostics.extend(compiled.diagnostics.into_iter().filter(is_news));
 
@@ -111,17 +130,12 @@ impl<'a> Build<'a> {
         }
     }
 
-    /// Has Cargo expand the unit again when a variable or the lock changes. A file that does not exist cannot be
-    /// watched, so `cargo stipula lock` touches the manifest when it writes a package's first lock.
+    /// Has Cargo expand the unit again when one of its variables or files changes.
     fn dependencies(&self) -> TokenStream {
-        let candidates = self.options.lock.iter().flat_map(|lock| [lock.clone(), lock.with_file_name("Cargo.toml")]);
-        let watched = candidates.into_iter().find(|path| path.is_file());
-        let (watched, variables) = (watched.as_deref().and_then(Path::to_str).into_iter(), &self.variables);
+        let (watched, variables) = (self.watched.iter().filter_map(|path| path.to_str()), &self.variables);
         quote! {
-            const _: () = {
-                #(let _ = ::core::option_env!(#variables);)*
-                #(let _ = ::core::include_bytes!(#watched);)*
-            };
+            #(let _ = ::core::option_env!(#variables);)*
+            #(let _ = ::core::include_bytes!(#watched);)*
         }
     }
 }

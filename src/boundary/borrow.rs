@@ -6,6 +6,10 @@ use super::{Call, Cross, Layout, Name, Pass, give_up, statics};
 use core::ptr;
 
 /// What a reference can point to: one value, or a row of them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed to this Stipula unit",
+    note = "outside its unit, a generic item can be used only as its `#[instances(..)]` lists it"
+)]
 pub trait Pointee<U> {
     type Element: Cross<U>;
     const POINTEE_NAME: Name;

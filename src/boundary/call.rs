@@ -1,15 +1,11 @@
 //! One call across the boundary: the loans that it makes, and the memory that they need.
 
 use super::record::Run;
-use super::{Cross, Name, give_up, lower, raise, relink};
+use super::{Cross, Heap, Name, give_up, lower, raise, relink};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::ptr::{self, NonNull};
-
-/// `(old, old_bytes, new_bytes, align)`. It allocates when `old_bytes` is 0, frees when `new_bytes` is 0, and does not
-/// return when memory runs out.
-pub type Realloc = unsafe fn(*mut u8, usize, usize, usize) -> *mut u8;
 
 /// Stack memory, aligned for any C form.
 #[repr(C, align(16))]
@@ -88,7 +84,7 @@ struct Link<T> {
 pub struct Call {
     /// What is left of the stack memory.
     room: Cell<(*mut u8, usize)>,
-    heap: Option<Realloc>,
+    heap: Option<&'static Heap>,
     first: Cell<Option<Loan>>,
     loans: Cell<Option<NonNull<Link<Loan>>>>,
     blocks: Cell<Option<NonNull<Link<Block>>>>,
@@ -99,7 +95,7 @@ pub struct Call {
 impl Call {
     /// The room must outlive the call.
     #[inline]
-    pub unsafe fn new<const BYTES: usize>(room: &mut Room<BYTES>, heap: Option<Realloc>, from_c: bool) -> Call {
+    pub unsafe fn new<const BYTES: usize>(room: &mut Room<BYTES>, heap: Option<&'static Heap>, from_c: bool) -> Call {
         let room = Cell::new((room.start(), BYTES));
         Call { room, heap, first: Cell::new(None), loans: Cell::new(None), blocks: Cell::new(None), from_c }
     }
@@ -190,14 +186,14 @@ impl Call {
         let header = size_of::<Link<Block>>().next_multiple_of(align);
         let bytes = bytes.saturating_add(header);
         unsafe {
-            let start = self.allocator()(ptr::null_mut(), 0, bytes, align);
+            let start = self.heap().resize(ptr::null_mut(), 0, bytes, align);
             push(&self.blocks, start, Block { start, bytes, align });
             start.add(header)
         }
     }
 
     #[inline]
-    pub(super) fn allocator(&self) -> Realloc {
+    pub(super) fn heap(&self) -> &'static Heap {
         self.heap.unwrap_or_else(|| give_up(&"this value without the heap"))
     }
 
@@ -257,7 +253,7 @@ impl Call {
         while let Some(link) = self.blocks.get() {
             let Link { item, next } = unsafe { link.read() };
             self.blocks.set(next);
-            unsafe { self.allocator()(item.start, item.bytes, 0, item.align) };
+            unsafe { self.heap().resize(item.start, item.bytes, 0, item.align) };
         }
     }
 }

@@ -15,6 +15,7 @@
 mod borrow;
 mod call;
 mod function;
+mod heap;
 mod layout;
 mod name;
 mod record;
@@ -23,8 +24,9 @@ mod values;
 mod vec;
 
 pub use borrow::Pointee;
-pub use call::{Call, Pass, Realloc, Room};
+pub use call::{Call, Pass, Room};
 pub use function::{FunctionPointer, unknown_function};
+pub use heap::Heap;
 pub use layout::Layout;
 pub use name::Name;
 pub use record::{Fields, Visit};
@@ -117,6 +119,12 @@ unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
 /// `for<'a> fn(&'a A)`, but each is a `fn(B)` for some `B`.
 pub const fn layout<U, T: Cross<U>>(_: PhantomData<T>) -> Layout {
     T::LAYOUT
+}
+
+/// Takes a mutable reference, given as a pointer, for one to a supertype as [`layout()`] does.
+#[inline]
+pub unsafe fn widened<'a, T: ?Sized>(pointer: *const T) -> &'a mut T {
+    unsafe { &mut *pointer.cast_mut() }
 }
 
 /// Takes a function's original body, for rustc to check. It is never called, so that no code is made of the body, and

@@ -26,7 +26,7 @@ pub(super) unsafe fn converted<U, T: Cross<U>>(c: *mut u8, len: usize, call: &Ca
         next = kept.next;
     }
 
-    let allocate = |bytes, align| unsafe { call.allocator()(null_mut(), 0, bytes, align) };
+    let allocate = |bytes, align| unsafe { call.heap().resize(null_mut(), 0, bytes, align) };
     let run = Run { rust: allocate(len * size_of::<T>(), align_of::<T>()), c, len };
     let kept = allocate(size_of::<Kept>(), align_of::<Kept>()).cast::<Kept>();
     unsafe {

@@ -1,7 +1,7 @@
 //! The types of `core` that hold their parts by value.
 
 use super::record::Run;
-use super::{Call, Cross, Fields, Layout, Name, Pass, Visit, find, lower, raise, relink};
+use super::{Call, Cross, Fields, Layout, Name, Pass, Pointee, Visit, find, lower, raise, relink};
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit, offset_of};
 
@@ -44,8 +44,8 @@ unsafe impl<U> Cross<U> for core::convert::Infallible {
     const LAYOUT: Layout = Layout::scalar::<Self>();
 }
 
-unsafe impl<U, T: Cross<U>> Cross<U> for PhantomData<T> {
-    const NAME: Name = Name::new("PhantomData", &[T::NAME]);
+unsafe impl<U, T: ?Sized + Pointee<U>> Cross<U> for PhantomData<T> {
+    const NAME: Name = Name::new("PhantomData", &[T::POINTEE_NAME]);
     const LAYOUT: Layout = Layout::scalar::<Self>();
 }
 

@@ -34,7 +34,7 @@ impl RawVec {
         unsafe {
             Run { rust: self.start, c: start, len: self.len }.lower::<U, T>(pass);
             if const { !keeps_buffer(T::LAYOUT) } {
-                pass.call.allocator()(self.start, self.capacity * rust.size, 0, rust.align);
+                pass.call.heap().resize(self.start, self.capacity * rust.size, 0, rust.align);
             }
         }
         RawVec { start, ..self }
@@ -71,39 +71,13 @@ impl RawVec {
     }
 
     fn allocate(self, call: &Call, size: usize, align: usize) -> *mut u8 {
-        unsafe { call.allocator()(ptr::null_mut(), 0, self.capacity.saturating_mul(size), align) }
+        unsafe { call.heap().resize(ptr::null_mut(), 0, self.capacity.saturating_mul(size), align) }
     }
 }
 
 /// A buffer is freed with the alignment that it was allocated with.
 const fn keeps_buffer(element: Layout) -> bool {
     element.in_place() && element.rust.align == element.c.align
-}
-
-/// Defines `realloc`, a [`Realloc`](super::Realloc), where `alloc` names that crate.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __allocator {
-    ($alloc:ident, $realloc:ident) => {
-        unsafe fn $realloc(old: *mut u8, old_bytes: usize, new_bytes: usize, align: usize) -> *mut u8 {
-            use $alloc::alloc::{self as heap, Layout};
-            // A size past `isize::MAX` is memory that runs out too, and must not unwind from half a conversion.
-            let too_large = |_| heap::handle_alloc_error(Layout::new::<u8>());
-            let layout = |bytes| Layout::from_size_align(bytes, align).unwrap_or_else(too_large);
-            let (from, to) = (layout(old_bytes), layout(new_bytes));
-            let nothing = ::core::ptr::without_provenance_mut(align);
-            let new = match (old_bytes, new_bytes) {
-                (0, 0) => nothing,
-                (0, _) => unsafe { heap::alloc(to) },
-                (_, 0) => {
-                    unsafe { heap::dealloc(old, from) };
-                    nothing
-                }
-                _ => unsafe { heap::realloc(old, from, new_bytes) },
-            };
-            if new.is_null() { heap::handle_alloc_error(to) } else { new }
-        }
-    };
 }
 
 /// Implements [`Cross`] for `Vec`, for the unit `$unit`.

@@ -38,6 +38,11 @@ fn generics() {
 }
 
 #[test]
+fn idioms() {
+    passes("idioms");
+}
+
+#[test]
 fn units() {
     passes("units");
 }

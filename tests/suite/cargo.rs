@@ -21,6 +21,10 @@ fn a_variable_takes_effect_without_a_clean() {
     assert!(rebuilds(&mut project.cargo("build")));
     assert_eq!(unproven(&project.report()).len(), 0);
 
+    std::fs::remove_dir_all(project.path("out")).unwrap();
+    assert!(rebuilds(&mut project.cargo("build")));
+    assert_eq!(unproven(&project.report()).len(), 0);
+
     project.cargo("build").env("CFLAGS", "--no-such-flag").fails().says("--no-such-flag");
 }
 

@@ -99,13 +99,14 @@ fn a_use_of_what_is_no_unit_says_so() {
 }
 
 #[test]
-fn a_callback_cannot_return_a_borrow_of_a_converted_argument() {
-    let text = "#[stipula::contracts]
-                mod m {
-                    pub fn f(pick: fn(&(u8, u32)) -> &u32) -> u32 { *pick(&(1, 2)) }
-                }
-                fn main() { m::f(|pair| &pair.1); }";
-    one_error("callback", text, 3, "cannot be passed");
+fn a_borrow_of_a_callbacks_converted_argument_cannot_outlive_the_call() {
+    let unit = |pointer: &str| {
+        format!("#[stipula::contracts] pub mod m {{\npub fn f(g: {pointer}) {{ g(&(1, 2)); }} }} fn main() {{}}")
+    };
+    one_error("returned", &unit("fn(&(u8, u32)) -> &u32"), 2, "its result could point to that copy");
+    one_error("kept", &unit("fn(&'static (u8, u32))"), 2, "could keep a reference");
+    assert_eq!(compile("passing", &unit("fn(&(u8, u32)) -> u32")).code, Some(0));
+    assert_eq!(compile("direct", &unit("fn(&'static [u8; 2])").replace("(1, 2)", "[1, 2]")).code, Some(0));
 }
 
 #[test]
