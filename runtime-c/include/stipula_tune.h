@@ -58,6 +58,24 @@ STP_SELECTOR(ptrdiff_t)
     STP_XOR_4(x ^ d, a, b), STP_XOR_4(x ^ c ^ d, a, b)
 #define STP_XOR_4(x, a, b) x, x ^ a, x ^ b, x ^ a ^ b
 
+/* ---- Shapes that compilers vectorise well, or should not ---- */
+
+static STP_ALWAYS_INLINE STP_UNUSED void stp_store_4_bytes(uint8_t *to, uint8_t a, uint8_t b, uint8_t c, uint8_t d) {
+#if STP_TUNED && STP_GNU && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    const uint32_t word = a | (uint32_t)b << 8 | (uint32_t)c << 16 | (uint32_t)d << 24;
+    __builtin_memcpy(to, &word, sizeof word);
+#else
+    to[0] = a, to[1] = b, to[2] = c, to[3] = d;
+#endif
+}
+
+/* Keeps gcc from building vectors out of single table lookups, which is slower than the plain loop. */
+#if STP_TUNED && STP_GNU && !defined(__clang__)
+#define STP_ONE_BY_ONE() __asm__("")
+#else
+#define STP_ONE_BY_ONE() (void)0
+#endif
+
 /* ---- Vector instructions ----
  *
  * `STP_VECTORISED(T, name, (parameters), (their names))` is the head `T name(parameters)` of a function whose body is

@@ -128,7 +128,8 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
         flags.push("-fno-semantic-interposition");
     }
     if gcc && ["2", "3"].contains(&settings.opt_level.as_str()) {
-        // gcc otherwise turns a select back into a branch.
+        // gcc otherwise turns a select back into a branch, and a swap of neighbours into a vector that stalls the next load.
+        flags.extend(["-fno-thread-jumps", "-fno-tree-slp-vectorize"]);
         flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100", "-funroll-loops"]);
     }
     flags

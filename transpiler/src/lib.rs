@@ -70,10 +70,10 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 
 pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     let mut program = prepare::prepare(unit, proof, options.audit);
-    tidy::tidy(&mut program);
+    let calls = tidy::tidy(&mut program);
     // An audit doubts the proofs, so it takes no hint from them.
     if !options.audit {
-        tune::tune(&mut program, proof);
+        tune::tune(&mut program, proof, &calls);
     }
     emit::files(&program, proof, options)
 }

@@ -84,6 +84,9 @@ impl Writer<'_, '_> {
 
     /// A loop's body, up to and including the label for `continue`.
     fn round(&mut self, inside: impl FnOnce(&mut Self)) {
+        if let Some(label) = self.targets.last().map(|target| target.label) {
+            self.mark_round(label);
+        }
         let body = self.scope(inside);
         match self.targets.last().and_then(|target| target.gotos[1].clone()) {
             Some(next) => {

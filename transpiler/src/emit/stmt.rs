@@ -49,6 +49,11 @@ impl Writer<'_, '_> {
                 self.table(*var, columns)
             }
             StmtKind::Let(var, value) => self.bind(*var, value.as_ref()),
+            _ if let Some((first, bytes)) =
+                crate::tune::as_word_store(kind).filter(|_| self.routine.tuning.vectorised) =>
+            {
+                self.store_word(&first, bytes)
+            }
             StmtKind::Assign(place, value) => self.assign(place, value),
             StmtKind::Check(check) => self.check(check),
             StmtKind::Call { result, callee, args } => self.call(*result, callee, args),

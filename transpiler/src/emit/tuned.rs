@@ -22,6 +22,20 @@ impl Writer<'_, '_> {
         self.out.push(c::Stmt::If(c::Expr::atom("STP_TUNED"), body, Vec::new()));
     }
 
+    pub(super) fn store_word(&mut self, first: &Expr, bytes: &[Expr]) {
+        let mut args = vec![self.place(first).prefix("&")];
+        args.extend(bytes.iter().map(|byte| self.expr(byte)));
+        self.run(c::Expr::call("stp_store_4_bytes", args));
+    }
+
+    /// Begins a round of the loop with this label.
+    pub(super) fn mark_round(&mut self, label: Label) {
+        if self.routine.tuning.lookups.contains(&label) {
+            self.file.runtime.insert(Runtime::Tune);
+            self.run(c::Expr::call("STP_ONE_BY_ONE", []));
+        }
+    }
+
     pub(super) fn table(&mut self, var: VarId, columns: &[u64; 8]) {
         let Var { name, ty, .. } = &self.routine.vars[var.0];
         let entry = ty.element().and_then(Ty::int).expect("a table holds integers");

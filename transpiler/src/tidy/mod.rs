@@ -11,22 +11,23 @@ mod inline;
 mod simplify;
 mod usage;
 
-pub use calls::is_exposed_array;
+pub use calls::{Calls, is_exposed_array};
 pub use simplify::{is_selectable, select, simplify};
 pub use usage::Usage;
 
 use crate::routine::{Program, Routine, map_exprs};
-use calls::Calls;
 use stipula_ir::Unit;
 
 /// Each round exposes work for the next. What is left after these is rare, and only untidy.
 const ROUNDS: usize = 3;
 
-pub fn tidy(program: &mut Program) {
+/// Gives what it knows of the calls that now stand in expressions.
+pub fn tidy(program: &mut Program) -> Calls {
     let calls = Calls::of(program);
     for routine in program.routines.iter_mut().filter(|routine| !routine.body.is_empty()) {
         tidy_routine(program.unit, &calls, routine);
     }
+    calls
 }
 
 fn tidy_routine(unit: &Unit, calls: &Calls, routine: &mut Routine) {

@@ -1,10 +1,14 @@
 //! In `x = a.min(b.min(x) + 1)`, each round waits for the last one's `x` and then for three operations. Written as
-//! `a.min(b + 1).min(x + 1)` it waits for two, and the rest overlaps.
+//! `(a - 1).min(b).min(x) + 1` it waits for two, and the rest overlaps.
 
 use super::{calls, cast, constant};
 use crate::interval::Intervals;
 use crate::routine::{Builder, blocks_mut, visit_mut};
+use num_traits::Signed;
 use stipula_ir::*;
+
+/// Holds a value of up to 32 bits with any constant of its type added or taken away.
+const WIDE: Ty = Ty::Int(IntTy::new(true, 64));
 
 pub fn shorten(builder: &mut Builder, intervals: &Intervals) {
     let is_wide = builder.unit.pointer_bits >= 64;
@@ -32,17 +36,22 @@ fn reordered(place: &Expr, value: &Expr, intervals: &Intervals, is_wide: bool) -
         .filter(|_| leaves.len() > 2 && left != place && right != place)?;
     leaves[carried..].rotate_left(1);
 
-    // A leaf that is not the result may now pass its type.
-    let fits = |(leaf, offset): &(Expr, BigInt)| -> bool {
-        int.contains(offset) && intervals.of(leaf).is_some_and(|range| int.contains(&(range.high + offset)))
+    // The carried value enters bare, or gcc would sort it back to the front. Its constant is added last.
+    let last = leaves.last()?.1.clone();
+    let is_shifted = leaves.iter().any(|(_, offset)| *offset != last);
+    let wide = (is_wide && int.bits <= 32 && leaves.iter().all(|(_, offset)| int.contains(offset))).then_some(WIDE);
+    let ty = if is_shifted { wide? } else { value.ty.clone() };
+    let plus = |value: Expr, offset: BigInt| -> Expr {
+        let op = if offset < BigInt::ZERO { BinaryOp::Sub } else { BinaryOp::Add };
+        if offset == BigInt::ZERO {
+            value
+        } else {
+            value.binary(op, Overflow::Never, &Expr::int(offset.abs(), ty.clone()))
+        }
     };
-    let wide = (is_wide && int.bits <= 32).then(|| Ty::Int(IntTy::new(int.signed, 64)));
-    let ty = if leaves.iter().all(fits) { value.ty.clone() } else { wide? };
-    let terms = leaves.into_iter().map(|(leaf, offset)| match cast(&leaf, &ty) {
-        leaf if offset == BigInt::ZERO => leaf,
-        leaf => leaf.binary(BinaryOp::Add, Overflow::Never, &Expr::int(offset, ty.clone())),
-    });
-    Some(cast(&terms.reduce(|all, term| all.binary(*op, Overflow::Never, &term))?, &value.ty))
+    let terms = leaves.into_iter().map(|(leaf, offset)| plus(cast(&leaf, &ty), offset - &last));
+    let extreme = terms.reduce(|all, term| all.binary(*op, Overflow::Never, &term))?;
+    Some(cast(&plus(extreme, last), &value.ty))
 }
 
 /// The operands of a nest of one operation, each with the constant that is added to it on the way out.

@@ -6,16 +6,19 @@
 mod bits;
 mod blocks;
 mod chains;
+mod data;
+mod idioms;
 mod narrow;
 mod selects;
+mod stores;
 mod sums;
 mod tables;
 mod vectors;
 
 use crate::interval::{Interval, Intervals};
 use crate::routine::{Builder, Program, Routine};
-use crate::tidy::Usage;
-use std::collections::BTreeMap;
+use crate::tidy::{Calls, Usage};
+use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::*;
 
 /// What the emitter must know of a tuned routine.
@@ -25,6 +28,8 @@ pub struct Tuning {
     pub shortcuts: BTreeMap<Label, &'static str>,
     /// Variables that are constant tables of 256 entries. Each entry is the exclusive or of these, by its index's bits.
     pub tables: BTreeMap<VarId, [u64; 8]>,
+    /// Loops that look each element up in a table, which a compiler would vectorise at a loss.
+    pub lookups: BTreeSet<Label>,
     /// It is worth compiling once for each set of vector instructions.
     pub vectorised: bool,
 }
@@ -45,9 +50,11 @@ pub fn as_select(expr: &Expr) -> Option<[&Expr; 3]> {
     }
 }
 
-pub fn tune(program: &mut Program, proof: &Proof) {
+pub use stores::as_word_store;
+
+pub fn tune(program: &mut Program, proof: &Proof, calls: &Calls) {
     let unit = program.unit;
-    let data = selects::data_variables(&program.routines);
+    let data = data::data_variables(&program.routines);
     for (nth, data) in data.iter().enumerate() {
         let mut routine = program.routines[nth].clone();
         let intervals = proven_intervals(unit, &routine, proof);
@@ -61,6 +68,11 @@ pub fn tune(program: &mut Program, proof: &Proof) {
         }
     }
     vectors::choose(unit, &mut program.routines);
+    program
+        .routines
+        .iter_mut()
+        .filter(|routine| routine.tuning.vectorised)
+        .for_each(|routine| stores::pack(routine, calls));
 }
 
 /// What the prover found, and what follows for each variable that is never changed.

@@ -1,67 +1,17 @@
 //! Turns a branch on data, which a processor cannot predict, into selects: both sides are computed, and one is kept.
 
-use super::{calls, calls_of, constant, exceeds, occurs, replace};
+use super::data::Data;
+use super::idioms::{as_clamp, is_idiom};
+use super::{calls, constant, exceeds, occurs, replace};
 use crate::exprs::{element, root, tag_type};
 use crate::interval::Intervals;
-use crate::routine::{Builder, Routine, blocks_mut, exprs_mut};
-use std::collections::BTreeSet;
+use crate::routine::{Builder, blocks_mut, exprs_mut};
 use std::sync::Arc;
 use stipula_ir::*;
 
 /// The most nodes in one selected value, and the most places that one branch may set.
 const VALUE_LIMIT: usize = 64;
 const PLACE_LIMIT: usize = 4;
-
-/// What in a routine changes with the data that a loop reads.
-#[derive(Clone, Default)]
-pub struct Data {
-    vars: BTreeSet<VarId>,
-    /// A loop calls it with such values.
-    pub in_loop: bool,
-}
-
-impl Data {
-    fn reaches(&self, expr: &Expr) -> bool {
-        expr.any(&mut |node| match &node.kind {
-            ExprKind::Var(var) => self.vars.contains(var),
-            ExprKind::Index(..) => true,
-            _ => false,
-        })
-    }
-
-    /// Follows data through a block once, and notes the calls that pass it on.
-    fn spread(&mut self, block: &[Stmt], in_loop: bool, passed: &mut Vec<(FnId, usize)>) {
-        for stmt in block {
-            match &stmt.kind {
-                StmtKind::Let(var, Some(value)) if in_loop && self.reaches(value) => _ = self.vars.insert(*var),
-                StmtKind::Assign(place, value) if in_loop && self.reaches(value) => self.vars.extend(root(place)),
-                _ => {}
-            }
-            for (callee, args) in calls_of(stmt).into_iter().filter(|_| in_loop) {
-                passed.extend((0..args.len()).filter(|&nth| self.reaches(&args[nth])).map(|nth| (callee, nth)));
-            }
-            let in_loop = in_loop || matches!(stmt.kind, StmtKind::Loop(_));
-            stmt.blocks().into_iter().for_each(|inner| self.spread(inner, in_loop, passed));
-        }
-    }
-}
-
-pub fn data_variables(routines: &[Routine]) -> Vec<Data> {
-    let mut all = vec![Data::default(); routines.len()];
-    let mut pending: Vec<usize> = (0..routines.len()).collect();
-    while let Some(nth) = pending.pop() {
-        let (data, mut calls) = (&mut all[nth], Vec::new());
-        // A second pass finds what one round hands to the next.
-        (0..2).for_each(|_| data.spread(&routines[nth].body, data.in_loop, &mut calls));
-        for (callee, arg) in calls {
-            all[callee.0].in_loop = true;
-            if routines[callee.0].params.get(arg).is_some_and(|&param| all[callee.0].vars.insert(param)) {
-                pending.push(callee.0);
-            }
-        }
-    }
-    all
-}
 
 /// The elements that evaluating an expression is sure to read.
 pub fn certain_loads(expr: &Expr, loads: &mut Vec<Expr>) {
@@ -143,6 +93,9 @@ impl Converter<'_> {
 
     /// `expr`, with the unpredictable choices in it as selects.
     fn value(&self, expr: &Expr) -> Expr {
+        if let Some(clamped) = as_clamp(expr) {
+            return clamped;
+        }
         if let ExprKind::If(test, then, otherwise) = &expr.kind
             && self.is_unpredictable(test)
             && !is_idiom(test, then, otherwise)
@@ -230,6 +183,15 @@ impl Converter<'_> {
     fn select(&self, test: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
         if then == otherwise {
             return then.clone();
+        }
+        // A count goes up by the test itself, where a compiler finds no branch to bring back.
+        let is_next = |value: &Expr, base: &Expr| -> bool {
+            matches!(&value.kind, ExprKind::Binary(BinaryOp::Add, Overflow::Never | Overflow::Wrap, own, by) if own == base && by.as_int() == Some(&1.into()))
+        };
+        for (next, base, test) in [(then, otherwise, test.clone()), (otherwise, then, test.negated())] {
+            if is_next(next, base) {
+                return base.binary(BinaryOp::Add, Overflow::Wrap, &super::cast(&test, &base.ty));
+            }
         }
         let pair =
             Expr::new(ExprKind::Array(vec![otherwise.clone(), then.clone()]), Ty::Array(Arc::new(then.ty.clone()), 2));
@@ -369,26 +331,6 @@ impl Converter<'_> {
 /// An element of a sequence, or an integer behind a reference, which may well be one.
 fn is_element(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Index(..)) || (matches!(expr.kind, ExprKind::Deref(_)) && expr.ty.int().is_some())
-}
-
-/// Whether a choice is a minimum, a maximum, a clamp or an absolute value, which compilers know in their plain form.
-fn is_idiom(test: &Expr, then: &Expr, otherwise: &Expr) -> bool {
-    let ExprKind::Compare(op, left, right) = &test.kind else { return false };
-    let is_operand = |value: &Expr| -> bool {
-        let inner = if let ExprKind::Cast(_, inner) = &value.kind { inner } else { value };
-        [left, right]
-            .into_iter()
-            .any(|side| side == inner || (side.as_int().is_some() && side.as_int() == value.as_int()))
-    };
-    let is_negation = |value: &Expr| -> bool {
-        matches!(&value.kind, ExprKind::Binary(BinaryOp::Sub, _, zero, inner) if zero.as_int() == Some(&BigInt::ZERO) && inner == left)
-    };
-    let is_plain = |value: &Expr| -> bool {
-        is_operand(value)
-            || is_negation(value)
-            || matches!(&value.kind, ExprKind::If(test, a, b) if is_idiom(test, a, b))
-    };
-    !matches!(op, CompareOp::Eq | CompareOp::Ne) && is_plain(then) && is_plain(otherwise)
 }
 
 /// Makes one `return` of an `if` at the end of a block that does nothing but return integers.

@@ -20,14 +20,26 @@ pub fn choose(unit: &Unit, routines: &mut [Routine]) {
         let mut loops = Vec::new();
         find_loops(body, 0, &mut loops);
         let deepest = loops.iter().map(|(depth, _)| *depth).max();
-        let gains = |(depth, inner): &(usize, &Loop)| -> bool {
-            Some(*depth) == deepest
-                && is_straight(routines, &inner.body, CALL_DEPTH)
-                && streams(inner)
-                && is_parallel(inner)
-        };
-        routines[nth].tuning.vectorised = is_plain && !is_inlined && loops.iter().any(gains);
+        loops
+            .retain(|(_, inner)| is_straight(routines, &inner.body, CALL_DEPTH) && counts(inner) && is_parallel(inner));
+        let walks: Vec<_> =
+            loops.into_iter().map(|(depth, inner)| (Some(depth) == deepest, inner.label, walk(inner))).collect();
+        let tuning = &mut routines[nth].tuning;
+        tuning.vectorised =
+            is_plain && !is_inlined && walks.iter().any(|(is_deepest, _, walk)| *is_deepest && *walk == Walk::Streams);
+        tuning.lookups =
+            walks.iter().filter(|(.., walk)| *walk == Walk::Translates).map(|(_, label, _)| *label).collect();
     }
+}
+
+/// How a loop goes through memory.
+#[derive(PartialEq)]
+enum Walk {
+    /// In step with a counter.
+    Streams,
+    /// It also looks something up by what it finds, and stores bytes.
+    Translates,
+    Other,
 }
 
 /// The loops that are not unrolled, each with the number of those around it.
@@ -118,42 +130,47 @@ fn is_straight(routines: &[Routine], block: &[Stmt], depth: usize) -> bool {
     })
 }
 
-/// Whether a loop goes through memory in step with a counter, and looks nothing up by what it finds there.
-fn streams(inner: &Loop) -> bool {
+fn walk(inner: &Loop) -> Walk {
     let mut loaded = Vec::new();
-    let (mut reads, mut looks_up) = (false, false);
-    for stmt in &inner.body {
-        stmt.visit(&mut |stmt| {
-            let is_data = |expr: &Expr| -> bool {
-                expr.any(&mut |node| matches!(node.kind, ExprKind::Index(..)) || loaded.contains(&node.kind))
-            };
-            for expr in stmt.exprs() {
-                expr.visit(&mut |node| {
-                    if let ExprKind::Index(_, at) | ExprKind::Window { start: at, .. } = &node.kind
-                        && super::as_select(node).is_none()
-                    {
-                        reads = true;
-                        looks_up |= is_data(at);
-                    }
-                });
+    let (mut reads, mut looks_up, mut stores_bytes) = (false, false, false);
+    let mut stmts = Vec::new();
+    inner.body.iter().for_each(|stmt| stmt.visit(&mut |stmt| stmts.push(stmt)));
+    for stmt in stmts {
+        let is_data = |expr: &Expr| -> bool {
+            expr.any(&mut |node| matches!(node.kind, ExprKind::Index(..)) || loaded.contains(&node.kind))
+        };
+        let mut note = |node: &Expr| {
+            if let (ExprKind::Index(_, at) | ExprKind::Window { start: at, .. }, None) =
+                (&node.kind, super::as_select(node))
+            {
+                reads = true;
+                looks_up |= is_data(at);
             }
-            match &stmt.kind {
-                StmtKind::Let(var, Some(value)) if is_data(value) => loaded.push(ExprKind::Var(*var)),
-                _ => {}
+        };
+        stmt.exprs().into_iter().for_each(|expr| expr.visit(&mut note));
+        match &stmt.kind {
+            StmtKind::Let(var, Some(value)) if is_data(value) => loaded.push(ExprKind::Var(*var)),
+            StmtKind::Assign(place, _) if !matches!(place.kind, ExprKind::Var(_)) => {
+                stores_bytes |= place.ty.int().is_some_and(|int| int.bits <= 16)
             }
-        });
-    }
-    let counts = match &inner.head {
-        LoopHead::Range(_) => true,
-        LoopHead::While(before, test) => {
-            let steps = |stmt: &Stmt| -> bool {
-                matches!(&stmt.kind, StmtKind::Assign(place, value) if occurs(place, test)
-                    && matches!(value.kind, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..)))
-            };
-            let is_bound = matches!(test.kind, ExprKind::Compare(..))
-                && !test.any(&mut |node| matches!(node.kind, ExprKind::Index(..)));
-            before.is_empty() && is_bound && inner.body.iter().any(steps)
+            _ => {}
         }
+    }
+    match (reads, looks_up, stores_bytes) {
+        (true, false, _) => Walk::Streams,
+        (_, true, true) => Walk::Translates,
+        _ => Walk::Other,
+    }
+}
+
+/// Whether the number of rounds is known when a loop starts.
+fn counts(inner: &Loop) -> bool {
+    let LoopHead::While(before, test) = &inner.head else { return true };
+    let steps = |stmt: &Stmt| -> bool {
+        matches!(&stmt.kind, StmtKind::Assign(place, value)
+            if occurs(place, test) && matches!(value.kind, ExprKind::Binary(BinaryOp::Add | BinaryOp::Sub, ..)))
     };
-    counts && reads && !looks_up
+    let is_bound =
+        matches!(test.kind, ExprKind::Compare(..)) && !test.any(&mut |node| matches!(node.kind, ExprKind::Index(..)));
+    before.is_empty() && is_bound && inner.body.iter().any(steps)
 }

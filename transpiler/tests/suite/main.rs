@@ -4,3 +4,4 @@ mod meaning;
 mod portable;
 mod readable;
 mod support;
+mod tuned;
