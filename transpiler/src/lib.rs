@@ -75,6 +75,7 @@ pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     if !options.audit {
         tune::tune(&mut program, proof, &calls);
     }
+    tidy::spread(&mut program);
     emit::files(&program, proof, options)
 }
 

@@ -39,6 +39,12 @@ fn tidy_routine(unit: &Unit, calls: &Calls, routine: &mut Routine) {
         map_exprs(&mut routine.body, &mut |expr| simplify(unit, expr));
         flow::straighten(unit, calls, routine);
     }
-    chains::spread_choices(unit, routine);
-    chains::flatten_chains(routine);
+}
+
+/// The last step: chains of choices become chains of `if`s, which are easier to read, and harder to rewrite.
+pub fn spread(program: &mut Program) {
+    for routine in &mut program.routines {
+        chains::spread_choices(program.unit, routine);
+        chains::flatten_chains(routine);
+    }
 }

@@ -59,7 +59,7 @@ fn is_parallel(inner: &Loop) -> bool {
     for stmt in &stmts {
         match &stmt.kind {
             StmtKind::Let(var, _) => declared.push(*var),
-            StmtKind::Assign(place, value) if matches!(place.kind, ExprKind::Var(var) if !declared.contains(&var)) => {
+            StmtKind::Assign(place, value) if !place.any(&mut |node| is_own_to_round(node, &declared)) => {
                 updates.push((place, value))
             }
             _ => {}
@@ -79,6 +79,10 @@ fn is_parallel(inner: &Loop) -> bool {
             && inner.body.iter().any(|stmt| matches!(&stmt.kind, StmtKind::Assign(target, _) if target == place));
         is_counter || (place.ty.is_integer() && is_total(place, value) && readers.filter(is_read_by_others).count() == 0)
     })
+}
+
+fn is_own_to_round(node: &Expr, declared: &[VarId]) -> bool {
+    matches!(node.kind, ExprKind::Index(..)) || matches!(node.kind, ExprKind::Var(var) if declared.contains(&var))
 }
 
 /// Whether `value` is `place` combined with other things, in an order that does not matter.

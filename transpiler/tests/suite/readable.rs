@@ -21,7 +21,10 @@ fn conditions_and_calls_are_expressions_again() {
             let first = if is_odd(at) { a[0] } else { a[1] };
             next(&mut at) * first + next(&mut at)
         }";
-    check(Proofs::On, items, expect![[r#"
+    check(
+        Proofs::On,
+        items,
+        expect![[r#"
         static uint32_t m_next(uint32_t *at) {
             (*at)++;
             return *at;
@@ -40,7 +43,8 @@ fn conditions_and_calls_are_expressions_again() {
             const uint32_t next_result_2 = m_next(&at);
             return next_result * first + next_result_2;
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -53,7 +57,10 @@ fn a_match_is_a_switch_unless_it_breaks() {
             for &byte in text { match byte { b' ' => count += 1, b'\\t' => count += 8, _ => break } }
             count
         }";
-    check(Proofs::On, items, expect![[r#"
+    check(
+        Proofs::On,
+        items,
+        expect![[r#"
         uint8_t m_depth(m_Op op, uint8_t now) {
             switch (op.tag) {
             case m_Op_Push:
@@ -78,7 +85,8 @@ fn a_match_is_a_switch_unless_it_breaks() {
             }
             return count;
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -90,7 +98,10 @@ fn casts_stand_only_where_c_would_differ_or_warn() {
             let wrapped = b.wrapping_mul(b) ^ a.wrapping_add(1) as u16;
             wide + mixed + (1 << a) + wrapped as u64 + (c << 1).unsigned_abs() as u64
         }";
-    check(Proofs::On, items, expect![[r#"
+    check(
+        Proofs::On,
+        items,
+        expect![[r#"
         uint64_t m_f(uint8_t a, uint16_t b, int32_t c, uint64_t d) {
             const uint64_t wide = a + d + (1 << 20);
             const uint64_t mixed = ((uint32_t)b << 16) | a;
@@ -98,7 +109,8 @@ fn casts_stand_only_where_c_would_differ_or_warn() {
             return wide + mixed + (UINT64_C(1) << a) + wrapped +
                     stp_i32_unsigned_abs((int32_t)((uint32_t)c << 1));
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -108,7 +120,10 @@ fn a_quantifier_is_a_loop_with_no_needless_guard() {
         #[requires(forall(|i: usize| i + 1 < a.len() ==> a[i] <= a[i + 1]))]
         #[requires(exists(|i: usize| i < a.len() && a[i] == 0))]
         pub fn f(a: &[i8], w: usize, h: usize) {}";
-    check(Proofs::On, items, expect![[r#"
+    check(
+        Proofs::On,
+        items,
+        expect![[r#"
         void m_f(const int8_t *a, size_t a_len, size_t w, size_t h) {
             if (stp_usize_saturating_mul(w, h) > a_len) {
                 stp_trap("requires check failed: `w * h <= a.len()` in m::f at m.rs:1");
@@ -129,7 +144,8 @@ fn a_quantifier_is_a_loop_with_no_needless_guard() {
                 stp_trap("requires check failed: `exists(|i: usize| i < a.len() && a[i] == 0)` in m::f at m.rs:3");
             }
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -137,7 +153,10 @@ fn the_ensures_stand_once() {
     let items = "
         #[ensures(*x == old(*x) || result)]
         pub fn f(x: &mut u8) -> bool { if *x == 0 { return false; } *x /= 2; true }";
-    check(Proofs::Off, items, expect![[r#"
+    check(
+        Proofs::Off,
+        items,
+        expect![[r#"
         bool m_f(uint8_t *x) {
             const uint8_t old_x = *x;
             bool result;
@@ -152,7 +171,8 @@ fn the_ensures_stand_once() {
             }
             return result;
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
