@@ -88,6 +88,10 @@ impl<'a> Attempt<'a> {
         self.ask_solver();
         let goals = self.hopeful();
         self.refuted = search.try_models(&mut self.session, &goals);
+        if self.advance(Effort::Rare) && self.advance(Effort::Rare) {
+            self.infer(Effort::Quick);
+        }
+        self.ask_solver();
         if self.session.decider.solvers.availability().is_ok() && self.advance(Effort::Solver) {
             self.infer(Effort::Deep);
             self.ask_solver();

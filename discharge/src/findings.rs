@@ -57,7 +57,7 @@ impl Attempt<'_> {
             |part: Term| !heads.contains(&part) && heads.iter().any(|head| terms.show(*head) == terms.show(part));
         terms.as_bool(invariant).is_none()
             && terms.subterms(&[invariant]).into_iter().all(|part| match terms.node(part) {
-                Node::Apply(..) => Some(part) == run.element_index || run.named.contains(&part) && !is_stale(part),
+                Node::Apply(..) => run.element_indices.contains(&part) || run.named.contains(&part) && !is_stale(part),
                 Node::Int(value) => value.bits() <= u64::from(MAX_SHOWN_BITS),
                 Node::Ite(..) | Node::Store(..) | Node::Everywhere(_) | Node::Table(_) => false,
                 _ => true,

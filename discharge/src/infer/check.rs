@@ -18,6 +18,20 @@ pub struct Guess {
     pub after_round: Term,
 }
 
+impl Guess {
+    /// The same guess, checked once for each of the values that an unknown is shown to have at the end of a round.
+    pub fn by_cases(self, terms: &mut Terms, cases: &[(Term, Term)]) -> Guess {
+        let (mut tests, mut goals) = (Vec::new(), Vec::new());
+        for (unknown, value) in cases {
+            let (test, goal) = (terms.eq(*unknown, *value), terms.substitute(self.after_round, &[(*unknown, *value)]));
+            tests.push(test);
+            goals.push(terms.implies(test, goal));
+        }
+        goals.push(terms.or(tests));
+        Guess { after_round: terms.and(goals), ..self }
+    }
+}
+
 /// Tells which terms mean something before a loop's test.
 pub struct Scope {
     variables: Vec<Variable>,
@@ -109,6 +123,17 @@ impl Geometric {
         let scaled = terms.mul(ratio, x.back);
         let step = [terms.le(scaled, x.head), terms.le(least, if at_end { x.back } else { x.head })];
         Guess { fact: terms.and(fact), on_entry: terms.le(x.entry, start), after_round: terms.and(step) }
+    }
+
+    /// If `x` starts with at most this many bits, and each round clears its lowest, none is left after as many rounds.
+    pub fn clearing(self, terms: &mut Terms, bits: u32) -> Guess {
+        let (x, one, count) = (self.variable, terms.int(1), terms.int(bits));
+        let (is_left, is_early) = (terms.le(one, x.head), terms.lt(self.rounds, count));
+        let fact = [terms.le(self.rounds, count), terms.implies(is_left, is_early)];
+        let (less, limit) = (terms.sub(x.head, one), terms.num(Num::pow2(bits)));
+        let cleared = terms.bit_and(x.head, less);
+        let step = [is_left, terms.eq(x.back, cleared)];
+        Guess { fact: terms.and(fact), on_entry: terms.lt(x.entry, limit), after_round: terms.and(step) }
     }
 
     /// If `x` starts at most at `start`, and each of at most `count` rounds takes it to at most `ratio * x + added`,

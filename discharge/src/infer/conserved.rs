@@ -7,11 +7,13 @@ use super::guesser::Guesser;
 use crate::logic::{Linear, Node, Num, Term, Terms};
 use crate::symbolic::{LoopRun, Variable, VariableKind};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 const PLAYS: usize = 5;
 const ROUNDS: usize = 8;
 /// Loops that are nested more deeply give arbitrary numbers.
 const MAX_NESTING: usize = 2;
+const MAX_STRIDES: usize = 2;
 const MAX_EVALUATION_DEPTH: usize = 64;
 const MAX_COEFFICIENT_BITS: u32 = 12;
 
@@ -27,34 +29,48 @@ struct Player<'p> {
 
 impl Guesser<'_, '_> {
     pub fn guess_conserved(&mut self) {
-        let is_irregular = |it: &&Variable| self.is_plain(it) && self.step(it).as_constant().is_none();
-        let irregular: Vec<Variable> = self.numbers.iter().filter(is_irregular).copied().collect();
+        let irregular = self.irregular();
         if irregular.len() < 2 {
             return;
         }
-        let (terms, loops) = (&self.session.terms, &self.session.run.loops);
-        let repeat = &loops[self.index];
-        let player = Player { terms, inner: &loops[self.index + 1..repeat.end], seed: 1 };
-        let counter = repeat.variables[0].head;
-        for combination in player.conserved(repeat, &irregular) {
+        let (strides, repeat) = (self.strides(&irregular), &self.session.run.loops[self.index]);
+        let inner = &self.session.run.loops[self.index + 1..repeat.end];
+        let (player, counter) = (Player { terms: &self.session.terms, inner, seed: 1 }, repeat.variables[0].head);
+        for combination in player.conserved(repeat, &irregular, &strides) {
             let mut form = Linear::constant(Num::ZERO);
-            for (head, factor) in &combination.parts {
-                let variable = irregular.iter().find(|variable| variable.head == *head).filter(|_| *head != counter);
-                form = form.plus(&variable.map_or(self.linear(self.rounds), |it| self.progress(it)).times(factor));
+            for (atom, factor) in &combination.parts {
+                let part = match irregular.iter().find(|variable| variable.head == *atom) {
+                    _ if *atom == counter => self.linear(self.rounds),
+                    Some(variable) => self.progress(variable),
+                    None => self.times_rounds(Linear::atom(*atom)),
+                };
+                form = form.plus(&part.times(factor));
             }
             self.equals_zero(form);
         }
     }
+
+    /// The unknowns that the loop leaves alone, and adds to its variables.
+    fn strides(&mut self, variables: &[Variable]) -> Vec<Term> {
+        let (terms, loops) = (&self.session.terms, &self.session.run.loops);
+        let inner = loops[self.index + 1..loops[self.index].end].iter().flat_map(numbers);
+        let sums = variables.iter().map(|it| it.back).chain(inner.map(|it| it.entry)).map(|sum| terms.linear(sum));
+        let adding = sums.filter(|sum| variables.iter().any(|variable| sum.coefficient(variable.head).is_some()));
+        let atoms: BTreeSet<Term> = adding.flat_map(|sum| &sum.parts).map(|part| part.0).collect();
+        let counter = loops[self.index].variables[0].head;
+        atoms.into_iter().filter(|atom| *atom < counter && self.session.run.multiplies).take(MAX_STRIDES).collect()
+    }
 }
 
 impl Player<'_> {
-    /// Combinations of the variables' progress that stay 0. In them, the counter stands for the count of rounds.
-    fn conserved(mut self, repeat: &LoopRun, variables: &[Variable]) -> Vec<Linear> {
+    /// Combinations of the variables' progress that stay 0. In them, the counter stands for the count of rounds, and a
+    /// stride for itself times that count.
+    fn conserved(mut self, repeat: &LoopRun, variables: &[Variable], strides: &[Term]) -> Vec<Linear> {
         let counter = repeat.variables[0].head;
-        let heads = [counter].into_iter().chain(variables.iter().map(|variable| variable.head));
+        let heads = [counter].into_iter().chain(strides.iter().copied()).chain(variables.iter().map(|it| it.head));
         let mut basis: Vec<Linear> = heads.map(Linear::atom).collect();
         for _ in 0..PLAYS {
-            let mut fixed = Values::default();
+            let mut fixed: Values = strides.iter().map(|stride| (*stride, self.below(1000).into())).collect();
             let start = self.first_state(repeat, &mut fixed, 0);
             let mut state = start.clone();
             for round in 1..=ROUNDS {
@@ -62,8 +78,11 @@ impl Player<'_> {
                     return basis;
                 }
                 state = self.next_state(repeat, &state, &mut fixed, 0);
-                let progress =
-                    |head: Term| if head == counter { Num::from(round as u32) } else { &state[&head] - &start[&head] };
+                let progress = |atom: Term| match Num::from(round as u32) {
+                    count if atom == counter => count,
+                    count if strides.contains(&atom) => &count * &fixed[&atom],
+                    _ => &state[&atom] - &start[&atom],
+                };
                 restrict(&mut basis, &progress);
             }
         }

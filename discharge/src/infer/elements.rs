@@ -3,7 +3,7 @@
 use super::Effort;
 use super::check::Dependence;
 use super::guesser::Guesser;
-use crate::logic::{Linear, Node, Num, Term};
+use crate::logic::{Linear, Node, Num, Sort, Term};
 use crate::projection::Inequalities;
 use crate::symbolic::{Variable, VariableKind};
 use rustc_hash::FxHashSet;
@@ -12,11 +12,11 @@ const MAX_WRITES: usize = 6;
 
 /// Where an array's elements come from.
 #[derive(Default)]
-struct Sources {
+pub struct Sources {
     /// Each index that is written, with the value.
-    writes: Vec<(Term, Term)>,
+    pub writes: Vec<(Term, Term)>,
     /// The array, and each earlier state of it.
-    states: FxHashSet<Term>,
+    pub states: FxHashSet<Term>,
 }
 
 impl Guesser<'_, '_> {
@@ -26,7 +26,11 @@ impl Guesser<'_, '_> {
             let sources = self.sources(array.back, array.head);
             if let (VariableKind::Elements { offset, .. }, true) = (array.kind, self.effort > Effort::Quick) {
                 // Links that lead backwards, as in a table of prefixes.
-                self.guess_bound(&array, &Num::ONE, &Linear::atom(self.element_index).minus(&self.linear(offset)));
+                self.guess_bound(
+                    &array,
+                    &Num::ONE,
+                    &Linear::atom(self.session.run.element_indices[0]).minus(&self.linear(offset)),
+                );
             }
             for sign in [Num::ONE, Num::MINUS_ONE] {
                 self.guess_constant_bound(&array, &sources, &sign);
@@ -67,7 +71,7 @@ impl Guesser<'_, '_> {
             bounds.iter().take(2).for_each(|bound| self.guess_bound(array, sign, &bound.form));
         } else if let Some(rate) = self.bounds(added).hi {
             for rate in [rate.clone(), &rate * &Num::from(sources.writes.len() as u32)] {
-                let start = self.session.terms.select(array.entry, self.element_index);
+                let start = self.element_of(array.entry);
                 let growth = self.linear(self.rounds).times(&rate.max(Num::ZERO));
                 self.guess_bound(array, sign, &growth.plus(&self.linear(start).times(sign)));
             }
@@ -98,25 +102,79 @@ impl Guesser<'_, '_> {
         array == origin || self.sources(array, Term(0)).states.contains(&origin)
     }
 
-    /// `sign * element <= limit`, for all elements and for those that have been written in order.
-    fn guess_bound(&mut self, array: &Variable, sign: &Num, limit: &Linear) {
-        let VariableKind::Elements { offset, len } = array.kind else { return };
-        let mut spans = vec![(offset, self.session.terms.add(offset, len))];
-        for (index, _) in self.sources(array.back, array.head).writes {
-            if self.dependence(&self.linear(index)) == Dependence::Variables && self.is_affine(index) {
-                spans.push((self.scope.on_entry(&mut self.session.terms, index), index));
+    /// A goal about several fields of one element may hold of all elements.
+    pub fn guess_across_arrays(&mut self, wanted: &Linear) {
+        let (arrays, terms) = (self.arrays(), &self.session.terms);
+        let read_of = |atom: Term| match *terms.node(atom) {
+            Node::Select(from, _) => arrays.iter().find(|array| self.may_come_from(from, array.head)).copied(),
+            _ => None,
+        };
+        let (reads, mut form) = wanted.partition(|atom, _| read_of(atom).is_some());
+        let reads: Vec<_> =
+            reads.parts.into_iter().filter_map(|(atom, factor)| Some((read_of(atom)?, factor))).collect();
+        if let [(first, _), _, ..] = reads[..] {
+            for (array, factor) in reads {
+                let element = self.element_of(array.head);
+                form = form.plus(&self.linear(element).times(&factor));
             }
+            let holds = self.session.terms.at_most_zero(form);
+            self.guess_of_each(&first, holds);
         }
-        let (terms, at) = (&mut self.session.terms, self.element_index);
-        let element = terms.select(array.head, at);
-        let is_bounded = terms.at_most_zero(terms.linear(element).times(sign).minus(limit));
-        for (from, to) in spans {
-            let terms = &mut self.session.terms;
-            let cases = [terms.lt(at, from), terms.le(to, at), is_bounded];
+    }
+
+    /// The elements past one that is written in order are as they were.
+    pub fn guess_untouched(&mut self, array: &Variable) {
+        for index in self.ordered_writes(array) {
+            let (now, before) = (self.element_of(array.head), self.element_of(array.entry));
+            let (terms, at) = (&mut self.session.terms, self.session.run.element_indices[0]);
+            let cases = [terms.lt(at, index), terms.eq(now, before)];
             let body = terms.or(cases);
             let formula = terms.make(Node::Forall(vec![at], body));
             self.offer(formula);
         }
+    }
+
+    /// The element at the quantifiers' variables.
+    pub fn element_of(&mut self, array: Term) -> Term {
+        let terms = &mut self.session.terms;
+        let select = |part: Term, at: &Term| if terms.sort(part) == Sort::Int { part } else { terms.select(part, *at) };
+        self.session.run.element_indices.iter().fold(array, select)
+    }
+
+    /// `sign * element <= limit`.
+    pub fn guess_bound(&mut self, array: &Variable, sign: &Num, limit: &Linear) {
+        let element = self.element_of(array.head);
+        let form = self.linear(element).times(sign).minus(limit);
+        let is_bounded = self.session.terms.at_most_zero(form);
+        self.guess_of_each(array, is_bounded);
+    }
+
+    /// A formula about [`Self::element_of`] holds of all elements, or of those that have been written in order.
+    fn guess_of_each(&mut self, array: &Variable, holds: Term) {
+        let VariableKind::Elements { offset, len } = array.kind else {
+            let formula = self.session.terms.make(Node::Forall(self.session.run.element_indices.clone(), holds));
+            self.offer(formula);
+            return;
+        };
+        let mut spans = vec![(offset, self.session.terms.add(offset, len))];
+        for index in self.ordered_writes(array) {
+            spans.push((self.scope.on_entry(&mut self.session.terms, index), index));
+        }
+        for (from, to) in spans {
+            let (terms, at) = (&mut self.session.terms, self.session.run.element_indices[0]);
+            let cases = [terms.lt(at, from), terms.le(to, at), holds];
+            let body = terms.or(cases);
+            let formula = terms.make(Node::Forall(vec![at], body));
+            self.offer(formula);
+        }
+    }
+
+    /// The indices of writes that follow the loop's variables.
+    fn ordered_writes(&mut self, array: &Variable) -> Vec<Term> {
+        let mut indices: Vec<Term> = self.sources(array.back, array.head).writes.iter().map(|write| write.0).collect();
+        indices
+            .retain(|index| self.dependence(&self.linear(*index)) == Dependence::Variables && self.is_affine(*index));
+        if array.kind == VariableKind::Grid { Vec::new() } else { indices }
     }
 
     fn is_affine(&self, term: Term) -> bool {
@@ -124,17 +182,24 @@ impl Guesser<'_, '_> {
         terms.linear(term).parts.iter().all(|(atom, _)| matches!(terms.node(*atom), Node::Apply(..)))
     }
 
-    fn arrays(&self) -> Vec<Variable> {
+    pub fn arrays(&self) -> Vec<Variable> {
         let variables = self.session.run.loops[self.index].variables.iter();
-        variables.filter(|variable| matches!(variable.kind, VariableKind::Elements { .. })).copied().collect()
+        variables
+            .filter(|variable| matches!(variable.kind, VariableKind::Elements { .. } | VariableKind::Grid))
+            .copied()
+            .collect()
     }
 
     /// Follows an array back through writes, branches and loops, as far as `oldest`.
-    fn sources(&self, array: Term, oldest: Term) -> Sources {
+    pub fn sources(&self, array: Term, oldest: Term) -> Sources {
         let (mut sources, mut pending) = (Sources::default(), vec![array]);
         while let Some(state) = pending.pop() {
             match *self.session.terms.node(state) {
                 _ if !sources.states.insert(state) || state == oldest => {}
+                Node::Store(before, _, row) if self.session.terms.sort(row) != Sort::Int => {
+                    pending.extend([before, row])
+                }
+                Node::Select(grid, _) => pending.push(grid),
                 Node::Store(before, index, value) => {
                     sources.writes.push((index, value));
                     pending.push(before);

@@ -27,6 +27,7 @@ impl Guesser<'_, '_> {
             }
             if self.is_plain(&variable) {
                 self.guess_shrinking(&variable);
+                self.guess_cleared_bits(&variable);
             }
             if self.is_plain(&variable) && self.effort > Effort::Quick {
                 self.guess_growing(&variable);
@@ -100,7 +101,7 @@ impl Guesser<'_, '_> {
     }
 
     /// The parts of a variable's next value that were built in the round.
-    fn parts_of_next(&self, variable: &Variable) -> Vec<Term> {
+    pub fn parts_of_next(&self, variable: &Variable) -> Vec<Term> {
         let terms = &self.session.terms;
         terms.subterms_where(&[variable.back], |part| {
             part > variable.head && !matches!(terms.node(part), Node::Select(..))
@@ -122,15 +123,54 @@ impl Guesser<'_, '_> {
             .filter_map(divisor)
             .min()
             .or_else(|| parts.iter().any(by_unknown).then(|| 2u32.into()));
-        let Some(ratio) = ratio.filter(|ratio| *ratio > Num::ONE) else { return };
+        if let Some(ratio) = ratio.filter(|ratio| *ratio > Num::ONE) {
+            self.guess_dividing(variable, &ratio);
+        }
+    }
+
+    fn guess_dividing(&mut self, variable: &Variable, ratio: &Num) {
         let Some(start) = self.bounds_on_entry(variable).hi else { return };
         let geometric = Geometric { variable: *variable, rounds: self.rounds };
         for (value, at_end) in [(variable.head, false), (variable.back, true)] {
             if let Some(least) = self.bounds(self.linear(value)).lo.filter(Num::is_positive) {
-                let guess = geometric.shrinking(&mut self.session.terms, &start, &ratio, &least, at_end);
+                let guess = geometric.shrinking(&mut self.session.terms, &start, ratio, &least, at_end);
                 self.add(guess);
             }
         }
+    }
+
+    /// `x &= x - 1` runs out of bits.
+    fn guess_cleared_bits(&mut self, variable: &Variable) {
+        if matches!(self.session.terms.node(variable.back), Node::BitAnd(..)) {
+            let geometric = Geometric { variable: *variable, rounds: self.rounds };
+            if let Some(start) = self.bounds_on_entry(variable).hi.filter(Num::is_positive) {
+                let guess = geometric.clearing(&mut self.session.terms, start.bits());
+                self.add(guess);
+            }
+        }
+    }
+
+    /// The gap between the ends of a binary search is halved.
+    pub fn guess_halving(&mut self) {
+        let [a, b] = self.irregular().into_iter().filter(|it| self.is_halved(it)).collect::<Vec<_>>()[..] else {
+            return;
+        };
+        for (low, high) in [(a, b), (b, a)] {
+            for extra in [Num::ZERO, Num::ONE] {
+                let terms = &mut self.session.terms;
+                let mut gap = |low, high| terms.sum(terms.linear(high).minus(terms.linear(low)).shifted(&extra));
+                let (head, entry, back) =
+                    (gap(low.head, high.head), gap(low.entry, high.entry), gap(low.back, high.back));
+                self.guess_dividing(&Variable { head, entry, back, ..a }, &2u32.into());
+            }
+        }
+    }
+
+    fn is_halved(&self, variable: &Variable) -> bool {
+        let terms = &self.session.terms;
+        let is_half =
+            |part: Term| matches!(terms.node(part), Node::Div(_, by) if terms.number(*by) == Some(&2u32.into()));
+        self.parts_of_next(variable).into_iter().any(is_half)
     }
 
     /// A number that gains a digit in each of a few rounds stays small.
@@ -139,6 +179,7 @@ impl Guesser<'_, '_> {
         let factor = |part: Term| terms.linear(part).coefficient(variable.head).cloned();
         let ratio = self.parts_of_next(variable).into_iter().filter_map(factor).max();
         let Some(ratio) = ratio.filter(|ratio| *ratio > Num::ONE) else { return };
+        self.guess_counted_digits(variable, &ratio);
         if let Some(log) = ratio.log2() {
             self.guess_power_of_two(variable, log);
         }
@@ -166,10 +207,18 @@ impl Guesser<'_, '_> {
 
     /// A sum of a variable that itself grows steadily.
     fn guess_quadratic(&mut self, variable: &Variable) {
-        let step = self.step(variable);
-        let is_summed = |other: &&Variable| {
-            other.head != variable.head && step.coefficient(other.head).is_some_and(Num::is_positive)
-        };
+        let bounds = self.project(&self.step(variable), Dependence::Variables);
+        for bound in bounds
+            .into_iter()
+            .filter(|bound| bound.scale.is_one() && bound.form.coefficient(variable.head).is_none())
+            .take(2)
+        {
+            self.guess_sum_of(variable, bound.form);
+        }
+    }
+
+    fn guess_sum_of(&mut self, variable: &Variable, step: Linear) {
+        let is_summed = |other: &&Variable| step.coefficient(other.head).is_some_and(Num::is_positive);
         let Some(other) = self.numbers.iter().find(is_summed).copied() else { return };
         let factor = step.coefficient(other.head).expect("just found").clone();
         let rest = self.bounds(step.minus(&self.linear(other.head).times(&factor))).hi;

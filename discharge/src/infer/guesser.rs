@@ -20,8 +20,7 @@ pub struct Guesser<'s, 'a> {
     pub numbers: Vec<Variable>,
     /// Starts at 0, and rises by 1 in each round.
     pub rounds: Term,
-    /// The variable of quantifiers over elements.
-    pub element_index: Term,
+
     /// What is known at the end of a round.
     pub facts: Vec<Term>,
     pub inequalities: Inequalities,
@@ -48,7 +47,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
         let (head, back) = (repeat.head, repeat.back.unwrap_or(repeat.head));
         let (facts, outcomes) = (session.facts(back), session.run.paths.branches(head, back));
         let inequalities = Inequalities::among(&mut session.terms, &facts).or_maybe(&mut session.terms, &outcomes);
-        let element_index = session.run.element_index.expect("set when the run began");
+
         let (guesses, pointed) = Default::default();
         let mut guesser = Guesser {
             session,
@@ -57,7 +56,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
             effort,
             numbers,
             rounds,
-            element_index,
+
             facts,
             inequalities,
             guesses,
@@ -82,6 +81,11 @@ impl<'s, 'a> Guesser<'s, 'a> {
     /// Whether it has a meaning in every round.
     pub fn is_plain(&self, variable: &Variable) -> bool {
         self.session.terms.as_bool(variable.guard) == Some(true)
+    }
+
+    /// The variables that always have a meaning, and do not move at a constant pace.
+    pub fn irregular(&self) -> Vec<Variable> {
+        self.numbers.iter().filter(|it| self.is_plain(it) && self.step(it).as_constant().is_none()).copied().collect()
     }
 
     pub fn linear(&self, term: Term) -> Linear {

@@ -8,8 +8,11 @@ mod conserved;
 mod elements;
 mod growth;
 mod guesser;
+mod modes;
 mod relations;
 mod relevance;
+mod stepping;
+mod tables;
 mod wishes;
 
 pub use wishes::Wish;
@@ -34,9 +37,11 @@ const MAX_STEPS: (u64, u64) = (60_000, 20_000);
 pub enum Effort {
     /// The common families, about the variables that the goals depend on.
     Quick,
-    /// Every family, about every variable.
+    /// More families, about every variable.
     Deep,
-    /// The same, and the solver checks what tier 1 cannot.
+    /// Those too that cost much and are seldom needed.
+    Rare,
+    /// The deep ones, and the solver checks what tier 1 cannot.
     Solver,
 }
 
@@ -56,15 +61,16 @@ impl Inference {
     /// One pass of guessing and checking. It says whether another pass could find more.
     pub fn advance(&mut self, session: &mut Session, goals: &[Wish], effort: Effort) -> bool {
         let (before, mut relevance) = (self.progress(), Relevance::of(session, goals, effort));
-        session.decider.set_hasty(true);
+        session.decider.set_hasty(effort != Effort::Rare);
         let mut outermost = 0;
         // No loop bears on an earlier one unless a loop is around both, so each nest is settled by itself.
         while let Some(end) = session.run.loops.get(outermost).map(|repeat| repeat.end) {
             let is_needed = relevance.wishes.range(outermost..end).next().is_some()
                 || self.needs.range(outermost..end).next().is_some();
             let (spent, start) = (self.steps.get(&outermost).copied().unwrap_or(0), session.decider.steps());
+            let limit = (MAX_STEPS.0 + MAX_STEPS.1 * (end - outermost) as u64) << u32::from(effort == Effort::Rare);
             // Where tier 1 is out of its depth, the solver's one pass is the last hope.
-            if is_needed && (effort == Effort::Solver || spent < MAX_STEPS.0 + MAX_STEPS.1 * (end - outermost) as u64) {
+            if is_needed && (effort == Effort::Solver || spent < limit) {
                 self.advance_nest(session, outermost..end, &mut relevance, effort);
                 self.steps.insert(outermost, spent + session.decider.steps() - start);
             }
@@ -114,6 +120,12 @@ impl Inference {
         let scope = self.scopes.entry(index).or_insert_with(|| Scope::of(&session.terms, &session.run.loops[index]));
         let matters = |head: Term| effort > Effort::Quick || cone.contains(&head);
         let mut guesser = Guesser::new(session, (index, scope), effort, established, &matters);
+        if effort == Effort::Rare {
+            guesser.guess_by_stepping(&|head| cone.contains(&head));
+            guesser.guess_halving();
+            guesser.guess_tables(&|head| cone.contains(&head));
+            guesser.guess_on_entering(&wishes, &|head| cone.contains(&head));
+        }
         guesser.guess_growth();
         guesser.guess_conserved();
         guesser.guess_from_branches();

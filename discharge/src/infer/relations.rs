@@ -52,8 +52,7 @@ impl Guesser<'_, '_> {
     /// What one variable gains only when another pays for it, as a byte is added when a count of 254 is reset. Each
     /// edge of the hull of the steps that the two can take together bounds their progress.
     pub fn guess_trades(&mut self) {
-        let is_irregular = |it: &&Variable| self.is_plain(it) && self.step(it).as_constant().is_none();
-        let irregular: Vec<Variable> = self.numbers.iter().filter(is_irregular).copied().collect();
+        let irregular = self.irregular();
         if !(2..=MAX_PAIRED[1]).contains(&irregular.len()) {
             return;
         }

@@ -3,15 +3,14 @@
 use super::Effort;
 use super::check::Dependence;
 use super::guesser::Guesser;
-use crate::logic::{Linear, Node, Num, Sort, Term, Terms};
+use crate::logic::{Linear, Node, Num, Term, Terms};
 use crate::projection::{Bound, Inequalities, conjuncts, helpful_forms};
-use crate::symbolic::{Path, VariableKind};
+use crate::symbolic::Path;
 
 /// How many of a loop's comparisons are looked at.
 const MAX_COMPARISONS: usize = 24;
 /// How many quantities that the loop leaves alone may be traded for others.
 const MAX_TRADES: usize = 2;
-const MAX_CONDITIONS: usize = 4;
 
 /// Something that would be useful if it held at a point.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,8 +70,12 @@ impl Guesser<'_, '_> {
                 self.pointed.extend(guess.map(|guess| guess.fact));
             }
         }
+        if self.effort > Effort::Quick {
+            self.guess_so_far(wish.claim);
+        }
         for form in helpful_forms(&mut self.session.terms, wish.claim) {
             self.guess_for_elements(&form, known);
+            self.guess_across_arrays(&form);
             let scope = &mut *self.scope;
             let keep = &mut |terms: &Terms, atom| {
                 let is_read = matches!(terms.node(atom), Node::Select(..) | Node::Ite(..));
@@ -81,6 +84,33 @@ impl Guesser<'_, '_> {
             for bound in known.project(&mut self.session.terms, &form, keep) {
                 self.guess_by_trading(bound, known, if self.effort == Effort::Quick { 0 } else { MAX_TRADES });
             }
+        }
+    }
+
+    /// What must hold of all indices after the loop may hold, in each round, of those that it has passed.
+    fn guess_so_far(&mut self, claim: Term) {
+        let terms = &self.session.terms;
+        let parts = terms.subterms_where(&[claim], |part| matches!(terms.node(part), Node::And(_) | Node::Or(_)));
+        let at = self.session.run.element_indices[0];
+        for part in parts {
+            let Node::Forall(bound, body) = self.session.terms.node(part).clone() else { continue };
+            let [bound] = bound[..] else { continue };
+            let body = self.session.terms.substitute(body, &[(bound, at)]);
+            for variable in self.numbers.clone() {
+                let Some(is_rising) = self.step(&variable).as_constant().map(Num::is_positive) else { continue };
+                let terms = &mut self.session.terms;
+                let ahead = if is_rising {
+                    [terms.le(variable.head, at); 2]
+                } else {
+                    [terms.le(at, variable.head), terms.lt(at, variable.head)]
+                };
+                for is_ahead in ahead {
+                    let so_far = self.session.terms.or([is_ahead, body]);
+                    let formula = self.session.terms.make(Node::Forall(vec![at], so_far));
+                    self.offer(formula);
+                }
+            }
+            self.arrays().iter().for_each(|array| self.guess_untouched(array));
         }
     }
 
@@ -105,55 +135,5 @@ impl Guesser<'_, '_> {
                     .for_each(|bound| self.guess_by_trading(bound, known, trades - 1));
             }
         }
-    }
-
-    /// Weakens guesses that have failed: they may hold in the state that a goal is in, or once something has changed.
-    pub fn guess_conditionally(&mut self, failed: &[(Term, bool)], wishes: &[Wish]) {
-        let conditions = self.modes(wishes);
-        for (fact, on_entry) in failed {
-            let has_changed = on_entry.then(|| self.has_changed(*fact));
-            for condition in conditions.iter().copied().chain(has_changed) {
-                let formula = self.session.terms.implies(condition, *fact);
-                self.offer(formula);
-            }
-        }
-    }
-
-    fn has_changed(&mut self, fact: Term) -> Term {
-        let terms = &mut self.session.terms;
-        let mentioned: Vec<_> = self.numbers.iter().filter(|variable| terms.mentions(fact, variable.head)).collect();
-        match mentioned.last() {
-            Some(variable) => terms.ne(variable.head, variable.entry),
-            None => terms.at_most_zero(terms.linear(self.rounds).opposite()),
-        }
-    }
-
-    /// The tests of flags and states under which the wishes are made.
-    fn modes(&mut self, wishes: &[Wish]) -> Vec<Term> {
-        let (terms, run) = (&mut self.session.terms, &self.session.run);
-        let mut modes = Vec::new();
-        for variable in &run.loops[self.index].variables {
-            match variable.kind {
-                VariableKind::Flag => modes.extend([variable.head, terms.not(variable.head)]),
-                VariableKind::Tag(count) => modes.extend((0..count.min(8)).map(|variant| {
-                    let variant = terms.int(variant);
-                    terms.eq(variable.head, variant)
-                })),
-                _ => {}
-            }
-        }
-        let outcomes = wishes.iter().flat_map(|wish| run.paths.last_decisions(wish.path, MAX_COMPARISONS));
-        let outcomes: Vec<Term> = outcomes.flat_map(|outcome| conjuncts(terms, outcome)).collect();
-        let is_state = |test: &Term| match *terms.node(*test) {
-            Node::Eq(a, b) => {
-                terms.sort(a) == Sort::Int && terms.number(b).is_some() && self.numbers.iter().any(|it| it.head == a)
-            }
-            _ => false,
-        };
-        modes.extend(outcomes.iter().copied().filter(is_state));
-        modes.sort_by_key(|mode| (!outcomes.contains(mode), *mode));
-        modes.dedup();
-        modes.truncate(MAX_CONDITIONS);
-        modes
     }
 }

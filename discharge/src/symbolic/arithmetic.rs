@@ -173,6 +173,7 @@ impl Executor<'_> {
         }
         let unknown = self.opaque("pow".into(), &Ty::Exact, vec![base, exponent], &Ty::Exact);
         let Some(base) = self.terms.as_int(base).filter(|base| base.bits() <= 128 && **base > BigInt::from(1)) else {
+            self.define_power(unknown, base, exponent);
             return unknown;
         };
         // The table ends with the first power that no machine type holds.
@@ -182,6 +183,17 @@ impl Executor<'_> {
         let (table, is_listed) = (self.terms.make(Node::Table(powers.into())), self.terms.lt(exponent, count));
         let (listed, beyond) = (self.terms.select(table, exponent), self.greatest(last, unknown));
         self.terms.ite(is_listed, listed, beyond)
+    }
+
+    /// The lemma that takes one factor off a power.
+    fn define_power(&mut self, power: Term, base: Term, exponent: Term) {
+        let (zero, one) = (self.terms.int(0), self.terms.int(1));
+        let (is_empty, less) = (self.terms.le(exponent, zero), self.terms.sub(exponent, one));
+        let lower = self.opaque("pow".into(), &Ty::Exact, vec![base, less], &Ty::Exact);
+        let product = self.terms.mul(base, lower);
+        let value = self.terms.ite(is_empty, one, product);
+        let lemma = self.terms.eq(power, value);
+        self.lemmas.push(lemma);
     }
 
     fn rotated(&mut self, op: BinaryOp, a: Term, amount: Term, int: IntTy) -> Term {

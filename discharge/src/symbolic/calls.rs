@@ -48,7 +48,9 @@ impl<'a> Executor<'a> {
             }
             let function = this.function();
             if !this.state.is_dead {
+                this.is_given = true;
                 function.ensures.iter().for_each(|check| this.assume_clause(&check.condition));
+                this.is_given = false;
             }
             this.state.cells.remove(&this.cell(function.result))
         });

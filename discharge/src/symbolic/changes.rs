@@ -118,6 +118,7 @@ impl Executor<'_> {
             (Role::Bool, 0, _) => VariableKind::Flag,
             (Role::Tag(count), 0, _) => VariableKind::Tag(*count),
             (Role::Number(_), 1, Some((offset, len))) => VariableKind::Elements { offset, len },
+            (Role::Number(_), 2, _) => VariableKind::Grid,
             _ => VariableKind::Opaque,
         };
         if self.is_named(at.address.0) && !matches!(role, Role::Offset) {

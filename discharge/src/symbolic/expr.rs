@@ -107,7 +107,7 @@ impl Executor<'_> {
             ExprKind::Quantifier(quantifier) => self.quantifier(quantifier),
             ExprKind::Permutation(a, b) => match (self.referent(a), self.referent(b)) {
                 ((a, ty), (b, other)) if ty.element() == other.element() => {
-                    self.is_permutation(&a, &b, ty.element().expect("a sequence"))
+                    self.permutation(&a, &b, ty.element().expect("a sequence"))
                 }
                 _ => self.unknown_term("permutation", Sort::Bool, None),
             },
@@ -173,7 +173,7 @@ impl Executor<'_> {
         if op == CompareOp::Eq { equal } else { self.terms.not(equal) }
     }
 
-    fn equal(&mut self, left: (Val, &Ty), right: (Val, &Ty)) -> Term {
+    pub(super) fn equal(&mut self, left: (Val, &Ty), right: (Val, &Ty)) -> Term {
         let ((a, ty), (b, other)) = (self.behind_references(left.0, left.1), self.behind_references(right.0, right.1));
         match (&a, ty) {
             (_, Ty::Float(_)) => self.opaque("equal".into(), ty, vec![a.term(), b.term()], &Ty::Bool),

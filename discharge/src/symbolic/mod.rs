@@ -121,6 +121,8 @@ struct Executor<'a> {
     unfoldings: usize,
     recursion: usize,
     names_unsound_spec: bool,
+    /// It is a callee's `ensures`, or the function's own `requires`.
+    is_given: bool,
     tracks_permutations: bool,
 
     /// Keyed by the caller's frame, the address of the call statement, and the callee.
@@ -157,6 +159,7 @@ impl<'a> Executor<'a> {
             unfoldings: 0,
             recursion: 0,
             names_unsound_spec: false,
+            is_given: true,
             tracks_permutations: context.survey.traits(function).names_permutation,
             frame_numbers: FxHashMap::default(),
             frame_functions: Vec::new(),
@@ -172,7 +175,8 @@ impl<'a> Executor<'a> {
 
     fn root(&mut self, id: FnId) {
         let function = &self.unit.functions[id.0];
-        self.run.element_index = Some(self.terms.constant("k", Sort::Int, Ty::Int(self.unit.usize()).range()));
+        let indices = Ty::Int(self.unit.usize()).range();
+        self.run.element_indices = ["k", "l"].map(|name| self.terms.constant(name, Sort::Int, indices.clone())).into();
         let params = function.params.iter().map(|param| &function.vars[param.0]);
         let args = params.map(|var| self.unknown(&var.ty, &var.name)).collect();
         self.in_frame(id, None, args, |this| {
@@ -183,7 +187,7 @@ impl<'a> Executor<'a> {
                 this.run.requires.push((check.id, claim));
                 this.rely_on(&check.condition, claim);
             }
-            this.run.start = this.state.path;
+            (this.run.start, this.is_given) = (this.state.path, false);
             this.body(function);
         });
     }

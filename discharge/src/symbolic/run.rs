@@ -30,8 +30,8 @@ pub struct Run {
     /// Of a function that returns a `bool`, each place where it does, with the value. Of a spec function, whether it
     /// is defined.
     pub answers: Vec<(Path, Term)>,
-    /// A variable for quantifiers in inferred invariants, older than every loop.
-    pub element_index: Option<Term>,
+    /// Two variables for quantifiers in inferred invariants, older than every loop.
+    pub element_indices: Vec<Term>,
     pub origins: FxHashMap<Term, Origin>,
     /// The unknowns whose names the source could use.
     pub named: FxHashSet<Term>,
@@ -109,6 +109,8 @@ pub enum VariableKind {
         offset: Term,
         len: Term,
     },
+    /// The integers of a sequence of sequences.
+    Grid,
     Opaque,
 }
 

@@ -7,7 +7,7 @@
 use super::Executor;
 use super::unknown::Meaning;
 use super::value::Val;
-use crate::logic::{Node, Sort, Term};
+use crate::logic::{Node, Sort, Symbol, Term};
 use stipula_ir::{Expr, MemoryOp, Ty};
 
 /// A window of at most this constant length is written element by element, with no quantifier.
@@ -158,8 +158,35 @@ impl Executor<'_> {
         })
     }
 
+    /// `permutation(a, b)` in a clause. A caller also learns that each element of one is somewhere in the other. The
+    /// function itself sees the writes, and those lemmas would only slow its proof.
+    pub(super) fn permutation(&mut self, a: &Val, b: &Val, ty: &Ty) -> Term {
+        let holds = self.is_permutation(a, b, ty);
+        if self.binders.is_empty() && self.is_given && self.has_weight(ty) {
+            let [there, back] = ["there", "back"]
+                .map(|name| self.terms.symbol(name, &[Sort::Int], Sort::Int, Ty::Int(self.unit.usize()).range()));
+            for (from, to, maps) in [(a, b, [there, back]), (b, a, [back, there])] {
+                let is_moved = self.for_each_index(|this, index| this.is_moved(from, to, ty, maps, index));
+                let lemma = self.terms.implies(holds, is_moved);
+                self.lemmas.push(lemma);
+            }
+        }
+        holds
+    }
+
+    /// That the first map takes an index to that of an equal element, and the second takes it back.
+    fn is_moved(&mut self, from: &Val, to: &Val, ty: &Ty, [there, back]: [Symbol; 2], index: Term) -> Term {
+        let image = self.terms.make(Node::Apply(there, vec![index]));
+        let origin = self.terms.make(Node::Apply(back, vec![image]));
+        let (source, target) = (self.element(from, index), self.element(to, image));
+        let found =
+            [self.terms.lt(image, to.length()), self.equal((source, ty), (target, ty)), self.terms.eq(origin, index)];
+        let (is_inside, found) = (self.terms.lt(index, from.length()), self.terms.and(found));
+        self.terms.implies(is_inside, found)
+    }
+
     /// Whether two sequences of `ty` hold the same elements, equally often.
-    pub(super) fn is_permutation(&mut self, a: &Val, b: &Val, ty: &Ty) -> Term {
+    fn is_permutation(&mut self, a: &Val, b: &Val, ty: &Ty) -> Term {
         if !self.has_weight(ty) {
             return self.unknown_term("permutation", Sort::Bool, None);
         }

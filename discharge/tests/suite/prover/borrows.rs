@@ -55,6 +55,17 @@ super::cases! {
         "struct Out<'a> { buf: &'a mut [u8] }
          fn clear(out: &mut Out, n: u8) { if n > 0 { clear(out, n - 1) } else { «out.buf.fill(0) ~ out.buf = &mut []» } }
          pub fn f() -> u8 { let mut a = [1; 4]; let mut out = Out { buf: &mut a }; clear(&mut out, 1); out.buf[3] }"
+    a_loop_keeps_the_length_of_a_borrow_that_it_loses: refuses
+        "#[invariant(self.len <= self.all.len())] pub struct Out<'a> { all: &'a mut [u8], len: usize }
+         impl Out<'_> {
+             pub fn spare(&mut self, n: u8) -> &mut [u8] {
+                 if n > 0 { return self.spare(n - 1); }
+                 let all = core::mem::replace(&mut self.all, &mut []);
+                 self.all = all;
+                 &mut self.all[self.len..]
+             }
+         }
+         pub fn f(out: &mut Out, n: u8) { for _ in 0..n { out.spare(1).fill(0); out.len = «out.len / 2 ~ 7»; } }"
     a_write_through_a_nested_call: refutes
         "fn store(a: &mut [u32], x: u32) { if a.len() > 1 { a[«1 ~ 0»] = x; } }
          fn update(a: &mut [u32], x: u32) { store(a, x); }

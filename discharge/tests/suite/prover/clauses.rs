@@ -48,6 +48,12 @@ super::cases! {
     an_exchange_is_a_permutation: refutes
         "#[requires(i < a.len() && j < a.len())] #[ensures(permutation(a, old(a)))]
          pub fn f(a: &mut [i32], i: usize, j: usize) { a.swap(0, i); let t = a[i]; a[i] = a[j]; a[j] = «t ~ a[i]»; }"
+    a_permutation_keeps_the_elements: refuses
+        "#[ensures(permutation(a, old(a)))] pub fn mix(a: &mut [u8]) { if a.len() > 1 { a.swap(0, 1); mix(&mut a[1..]); } }
+         #[requires(a.len() > 0 && a[0] == 3 && forall(|k: usize| k < a.len() ==> a[k] < 9))]
+         pub fn f(a: &mut [u8]) { mix(a); claim!(a[0] «< 9 ~ == 3» && exists(|k: usize| k < a.len() && a[k] == «3 ~ 4»)); }"
+    a_power_gains_a_factor: refutes
+        "#[requires(n < 9 && b < 9)] pub fn f(b: u32, n: u32) { claim!(b.pow(n + 1) == «b ~ 2» * b.pow(n)); }"
     so_is_one_of_a_part: refutes
         "#[ensures(permutation(a, old(a)))] pub fn mix(a: &mut [u8]) { a.reverse(); }
          #[requires(n <= a.len())] #[ensures(permutation(a, old(a)))]

@@ -30,12 +30,14 @@ fn assert_proven(folder: &str) {
 #[test]
 fn functional_specifications_are_proven() {
     assert_proven("functional");
+    assert_proven("fresh/functional");
 }
 
 #[test]
 fn programs_with_no_invariants_are_proven() {
     assert_proven("infer");
     assert_proven("speed");
+    assert_proven("fresh/infer");
 }
 
 #[test]

@@ -82,6 +82,56 @@ super::cases! {
     a_bound_from_a_test_of_something_else: infers
         "#[requires(k < a.len())]
          pub fn f(a: &[usize], k: usize) { let (mut lo, mut hi) = (0, a.len() - 1); loop { let at = a[lo].clamp(lo, hi); if at < k { lo = at + «1 ~ 2» } else if at > k { hi = at - 1 } else { return } } }"
+    what_holds_of_all_holds_so_far: infers
+        "#[ensures(forall(|k: usize| k < a.len() ==> a[k] <= result))]
+         pub fn f(a: &[u8]) -> u8 { let mut most = 0; for &x in a { if x «> ~ <» most { most = x; } } most }
+         #[ensures(forall(|k: usize| k < a.len() ==> a[k] == old(a)[k] / 2))] pub fn g(a: &mut [u8]) { for x in a { *x /= «2 ~ 3»; } }"
+    bits_run_out: infers
+        "pub fn f(mut x: u64, out: &mut [u32; «64 ~ 63»]) { let mut n = 0; while x != 0 { out[n] = x.trailing_zeros(); x &= x - 1; n += 1; } }"
+    a_gap_is_halved: infers
+        "pub fn f(a: &[u8; «255 ~ 256»], path: &mut [usize; 8]) {
+             let (mut lo, mut hi, mut n) = (0, a.len(), 0);
+             while lo < hi { let mid = (lo + hi) / 2; if a[mid] < 9 { lo = mid + 1 } else { hi = mid } path[n] = mid; n += 1; }
+         }"
+    few_rounds_are_followed_one_by_one: infers
+        "pub fn f(n: u32) -> u32 { let mut product = 1; for i in 1..=n.min(«12 ~ 13») { product *= i; } product }
+         const DAYS: [u16; 3] = [31, 28, 31];
+         #[requires(day < «90 ~ 91»)] pub fn g(mut day: u16) -> usize { let mut m = 0; while day >= DAYS[m] { day -= DAYS[m]; m += 1; } m }"
+    digits_are_counted: infers
+        "pub fn f(s: &[u8]) { let (mut x, mut n) = (0u16, 0); for &c in s { if c > 9 { (x, n) = (0, 0); } else if n < «4 ~ 5» { x = x * 10 + u16::from(c); n += 1; } } }"
+    a_state_keeps_its_bounds: infers
+        "#[derive(Clone, Copy)] enum State { Idle, Body { left: usize, at: usize } }
+         pub fn f(s: &[u8], out: &mut [u8; 16]) {
+             let mut state = State::Idle;
+             for &c in s {
+                 state = match state {
+                     State::Idle if 1 <= c && c <= «16 ~ 17» => State::Body { left: usize::from(c), at: 0 },
+                     State::Body { left, at } if left > 0 => { out[at] = c; State::Body { left: left - 1, at: at + 1 } }
+                     _ => State::Idle,
+                 };
+             }
+         }"
+    a_table_grows_by_its_writes: infers
+        "pub fn f(weights: &[u8; 50], values: &[u8; 50]) -> u32 {
+             let mut best = [«0u32 ~ u32::MAX - 999»; 256];
+             for i in 0..50 { let w = usize::from(weights[i]); for c in (w..256).rev() { best[c] = best[c].max(best[c - w] + u32::from(values[i])); } }
+             best[255]
+         }"
+    a_stride_that_is_no_constant: infers
+        "#[requires(bits <= 16 && count < 1000 && count * bits <= 8 * out.len() «+ 0 ~ + 8»)]
+         pub fn f(count: usize, bits: usize, out: &mut [u8]) {
+             let (mut held, mut at, _) = (0, 0, count * bits);
+             for _ in 0..count { held += bits; while held >= 8 { out[at] = 0; at += 1; held -= 8; } }
+         }"
+    a_hash_hides_nothing: infers
+        "pub fn f(s: &[u8; 99], seen: &[usize; 16]) -> &[u8] {
+             let (mut anchor, mut at) = (0, 1);
+             while at + 2 < s.len() {
+                 let slot = u32::from_le_bytes([s[at], s[at + 1], s[at + 2], 0]).wrapping_mul(2_654_435_761) >> 28;
+                 if seen[slot as usize] < at { at += 3; anchor = at «+ 0 ~ + 1»; } else { at += 1 + (at - anchor) / 32; }
+             }
+             &s[anchor..]
+         }"
     what_a_round_reads_is_no_invariant: refutes
         "pub fn f(a: &[u8]) { let mut last = 0; for &x in a { assert!(last «<= 255 ~ == 0 || last == u32::from(x)»); last = u32::from(x); } }"
 }
