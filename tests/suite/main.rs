@@ -7,5 +7,6 @@ mod crates;
 mod examples;
 mod faults;
 mod harness;
+mod language;
 mod messages;
 mod ui;

@@ -9,6 +9,7 @@ use super::written::Env;
 use super::{Checked, Checker, REPORTED, fail};
 use crate::items::Namespace::Value;
 use crate::items::ScopeId;
+use crate::syntax;
 use crate::syntax::position::Ends;
 use crate::typed::{self, ExprKind, LocalId};
 use std::rc::Rc;
@@ -52,6 +53,7 @@ pub struct Local {
     pub name: String,
     pub ty: Type,
     pub mutable: bool,
+    pub hygiene: Option<u32>,
     pub pos: Pos,
 }
 
@@ -59,6 +61,7 @@ pub struct Local {
 pub struct Target {
     pub label: Label,
     pub name: Option<String>,
+    pub hygiene: Option<u32>,
     pub is_loop: bool,
     pub ty: Type,
     pub is_left: bool,
@@ -70,8 +73,9 @@ pub struct Names(Option<Rc<Binding>>);
 
 pub struct Binding {
     name: String,
+    hygiene: Option<u32>,
     pub local: LocalId,
-    pub role: Role,
+    role: Role,
     scope: ScopeId,
     outer: Names,
 }
@@ -89,9 +93,21 @@ pub enum Role {
 }
 
 impl Names {
-    pub fn find(&self, name: &str) -> Option<&Binding> {
-        std::iter::successors(self.0.as_deref(), |binding| binding.outer.0.as_deref())
-            .find(|binding| binding.name == name)
+    pub fn all<'n>(&'n self, name: &'n str) -> impl Iterator<Item = &'n Binding> {
+        let bindings = std::iter::successors(self.0.as_deref(), |binding| binding.outer.0.as_deref());
+        bindings.filter(move |binding| binding.name == name)
+    }
+
+    /// The innermost binding of the same hygiene. `result`, which nobody wrote, has none to compare.
+    pub fn find(&self, ident: &syn::Ident) -> Option<(LocalId, Role, ScopeId)> {
+        let name = syntax::name(ident);
+        let innermost = self.all(&name).next()?;
+        let hygiene = syntax::hygiene(ident);
+        let binding = self
+            .all(&name)
+            .find(|binding| binding.hygiene.is_none() || binding.hygiene == hygiene)
+            .unwrap_or(innermost);
+        Some((binding.local, binding.role, binding.scope))
     }
 }
 
@@ -133,8 +149,9 @@ impl<'a> Checker<'a> {
 
     pub fn typed_locals(&mut self) -> Checked<Vec<typed::Local>> {
         let locals = std::mem::take(&mut self.body.locals);
-        let typed =
-            |Local { name, ty, mutable, pos }| Ok(typed::Local { name, ty: self.concrete(&ty, pos)?, mutable, pos });
+        let typed = |Local { name, ty, mutable, pos, .. }| {
+            Ok(typed::Local { name, ty: self.concrete(&ty, pos)?, mutable, pos })
+        };
         locals.into_iter().map(typed).collect()
     }
 
@@ -151,8 +168,15 @@ impl<'a> Checker<'a> {
     }
 
     pub fn new_local(&mut self, name: &str, ty: Type, mutable: bool, pos: Pos) -> LocalId {
-        self.body.locals.push(Local { name: name.to_owned(), ty, mutable, pos });
+        self.body.locals.push(Local { name: name.to_owned(), ty, mutable, hygiene: None, pos });
         LocalId(self.body.locals.len() - 1)
+    }
+
+    /// A local that the source names.
+    pub fn named_local(&mut self, ident: &syn::Ident, ty: Type, mutable: bool) -> LocalId {
+        let local = self.new_local(&syntax::name(ident), ty, mutable, self.pos(ident));
+        self.body.locals[local.0].hygiene = syntax::hygiene(ident);
+        local
     }
 
     pub fn local_node(&self, local: LocalId, pos: Pos) -> Node {
@@ -160,19 +184,20 @@ impl<'a> Checker<'a> {
     }
 
     pub fn bring_into_scope(&mut self, local: LocalId, role: Role) {
-        self.bring_into_scope_as(self.body.locals[local.0].name.clone(), local, role);
+        let Local { name, hygiene, .. } = &self.body.locals[local.0];
+        self.bring_into_scope_as(name.clone(), *hygiene, local, role);
     }
 
-    pub fn bring_into_scope_as(&mut self, name: String, local: LocalId, role: Role) {
-        let outer = std::mem::take(&mut self.body.names);
-        self.body.names = Names(Some(Rc::new(Binding { name, local, role, scope: self.body.env.scope, outer })));
+    pub fn bring_into_scope_as(&mut self, name: String, hygiene: Option<u32>, local: LocalId, role: Role) {
+        let (outer, scope) = (std::mem::take(&mut self.body.names), self.body.env.scope);
+        self.body.names = Names(Some(Rc::new(Binding { name, hygiene, local, role, scope, outer })));
     }
 
     /// The local of this name, unless an item of an inner block hides it.
-    pub fn find_local(&self, name: &str) -> Option<(LocalId, Role)> {
-        let (binding, scope) = (self.body.names.find(name)?, self.body.env.scope);
-        let item = |scope| self.items.declared(scope, name, Value);
-        (binding.scope == scope || item(scope) == item(binding.scope)).then_some((binding.local, binding.role))
+    pub fn find_local(&self, ident: &syn::Ident) -> Option<(LocalId, Role)> {
+        let (local, role, bound_in) = self.body.names.find(ident)?;
+        let item = |scope| self.items.declared(scope, &syntax::name(ident), Value);
+        (bound_in == self.body.env.scope || item(self.body.env.scope) == item(bound_in)).then_some((local, role))
     }
 
     pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {

@@ -31,7 +31,7 @@ pub fn declared(local: &syn::Local) -> Option<(&syn::Ident, &syn::ExprMethodCall
     (is_exact && call.args.len() == 1 && pat.by_ref.is_none() && pat.subpat.is_none()).then_some((&pat.ident, call))
 }
 
-pub fn misused<T>(name: &str, pos: Pos) -> Checked<T> {
+pub fn misused<T>(name: &syn::Ident, pos: Pos) -> Checked<T> {
     let help = "run one `for` over it, outside any other loop, and take its `remainder()`";
     fail("unsupported-iterator", pos, format!("the iterator `{name}` cannot be used this way in a unit"), help)
 }
@@ -44,14 +44,14 @@ impl Checker<'_> {
         if self.table.element(&sequence).is_none() {
             let value = self.method_on(receiver, call, Expect::Nothing, pos);
             let value = self.recover_node(value, pos);
-            let local = self.new_local(&name, value.ty.clone(), true, self.pos(ident));
+            let local = self.named_local(ident, value.ty.clone(), true);
             self.bring_into_scope(local, Role::Plain);
             return Ok(vec![let_local(local, value)]);
         }
         let kind = if call.method == "chunks_exact" { Mutability::Shared } else { Mutability::Mutable };
         let place = self.deref_all(receiver)?;
         let (whole, count) = (self.as_slice(place, kind), self.expr_as(&call.args[0], &self.usize()));
-        let slice = self.new_local(&name, whole.ty.clone(), false, self.pos(ident));
+        let slice = self.named_local(ident, whole.ty.clone(), false);
         let size = self.new_local(&format!("{name}_size"), self.usize(), false, count.pos);
         self.bring_into_scope(slice, Role::Chunks);
         self.body.chunks.push(NamedChunks { slice, size, depth: Some(self.loop_depth()) });
@@ -72,7 +72,7 @@ impl Checker<'_> {
     }
 
     fn named_chunks(&mut self, expr: &Expr) -> Option<&mut NamedChunks> {
-        let (local, _) = self.find_local(&name(lone_ident(expr)?)).filter(|_| self.body.clause.is_none())?;
+        let (local, _) = self.find_local(lone_ident(expr)?).filter(|_| self.body.clause.is_none())?;
         self.body.chunks.iter_mut().find(|chunks| chunks.slice == local)
     }
 

@@ -97,14 +97,14 @@ impl<'a> Checker<'a> {
     }
 
     /// The local that a name means here.
-    pub fn visible_local(&mut self, name: &str, pos: Pos) -> Checked<Option<(LocalId, Role)>> {
+    pub fn visible_local(&mut self, name: &syn::Ident, pos: Pos) -> Checked<Option<(LocalId, Role)>> {
         let found = self.find_local(name);
         match (found, self.body.clause) {
             (Some((_, Role::Chunks)), _) => super::chunks::misused(name, pos),
             (Some((_, Role::Quantified)), _) | (None, _) => Ok(found),
             (Some((local, _)), Some(Clause::Old)) => match self.body.params.find(name) {
                 _ if local.0 >= self.body.first_old_local => Ok(found),
-                Some(param) => Ok(Some((param.local, Role::Plain))),
+                Some((param, ..)) => Ok(Some((param, Role::Plain))),
                 None => fail(
                     "bad-old",
                     pos,
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
         };
         let own = self.items.declared(self.body.env.scope, &form, Namespace::Value);
         let is_taken = match self.body.clause {
-            None => own.is_some() || self.find_local(&form).is_some(),
+            None => own.is_some() || self.body.names.all(&form).next().is_some(),
             Some(_) => matches!(own, Some(crate::items::Def::Fn(id)) if self.items.functions[id.0].spec),
         };
         if is_taken {
@@ -251,6 +251,6 @@ impl<'a> Checker<'a> {
         let Pat::Ident(var) = &*typed.pat else { return None };
         let ty = self.annotation(&typed.ty);
         (self.table.is_integer(&ty) || self.table.is_unknown(&ty) && self.body.failed)
-            .then(|| self.new_local(&name(&var.ident), ty, false, self.pos(&var.ident)))
+            .then(|| self.named_local(&var.ident, ty, false))
     }
 }

@@ -9,7 +9,7 @@ use super::types::Type;
 use super::written::{Env, mutability};
 use super::{Checked, Checker, REPORTED, fail};
 use crate::items::{Def, FnDecl, FnDeclId, Namespace, Owner, member};
-use crate::syntax::{attributes, last_name, name};
+use crate::syntax::{attributes, hygiene, last_name, name};
 use crate::typed::{self, ExprKind, LocalId, Stmt};
 use std::rc::Rc;
 use stipula_ir::{self as ir, Access, Annotations, FnId};
@@ -125,15 +125,15 @@ impl<'a> Checker<'a> {
                 (matches!(&*typed.pat, Pat::Ident(pat) if pat.mutability.is_some()), self.pos(&*typed.pat))
             }
         };
-        self.new_local(&param_name(input).unwrap_or_else(|| "argument".to_owned()), ty, mutable, pos)
+        self.new_local(&param_name(input).map_or_else(|| "argument".to_owned(), |ident| name(&ident)), ty, mutable, pos)
     }
 
     fn name_parameters(&mut self, sig: &syn::Signature, params: &[LocalId]) {
         self.body.names = Names::default();
-        for (name, local) in
+        for (ident, local) in
             sig.inputs.iter().zip(params).filter_map(|(input, local)| Some((param_name(input)?, local)))
         {
-            self.bring_into_scope_as(name, *local, Role::Plain);
+            self.bring_into_scope_as(name(&ident), hygiene(&ident), *local, Role::Plain);
         }
         self.body.params = self.body.names.clone();
     }
@@ -202,7 +202,7 @@ impl<'a> Checker<'a> {
     fn refuse_misuse(&mut self, decl: &FnDecl) -> Checked<()> {
         let first = |name| attributes::named(decl.attrs, name).next().map(|attribute| self.pos(attribute.path()));
         let has_contract = first("requires").or(first("ensures")).is_some();
-        let named_result = self.body.params.find("result").filter(|_| has_contract);
+        let named_result = self.body.params.all("result").next().filter(|_| has_contract);
         if let Some(binding) = named_result {
             let message = "in a contract `result` is the returned value, so it cannot name a parameter";
             return fail("result-misused", self.body.locals[binding.local.0].pos, message, "rename the parameter");
@@ -310,11 +310,11 @@ impl<'a> Checker<'a> {
 type Paths = syn::punctuated::Punctuated<syn::Path, syn::Token![,]>;
 
 /// `None` for a parameter that is a pattern.
-fn param_name(input: &FnArg) -> Option<String> {
+fn param_name(input: &FnArg) -> Option<syn::Ident> {
     match input {
-        FnArg::Receiver(_) => Some("self".to_owned()),
+        FnArg::Receiver(receiver) => Some(receiver.self_token.into()),
         FnArg::Typed(typed) => match &*typed.pat {
-            Pat::Ident(pat) if pat.by_ref.is_none() && pat.subpat.is_none() => Some(name(&pat.ident)),
+            Pat::Ident(pat) if pat.by_ref.is_none() && pat.subpat.is_none() => Some(pat.ident.clone()),
             _ => None,
         },
     }

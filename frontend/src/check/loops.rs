@@ -12,7 +12,7 @@ use super::patterns::Refutable;
 use super::types::{Head, Kind, Type};
 use super::{Checked, Checker, fail};
 use crate::items::standard::OPTION;
-use crate::syntax::name;
+use crate::syntax::{hygiene, name};
 use crate::typed::{self, ExprKind, LoopHead, Pattern};
 use stipula_ir::{Label, Mutability, Pos};
 
@@ -22,14 +22,15 @@ type LoopClauses = (Vec<Later<typed::Expr>>, Option<Later<typed::Expr>>);
 impl Checker<'_> {
     pub fn in_target<T>(
         &mut self,
-        name: Option<&syn::Label>,
+        written: Option<&syn::Label>,
         is_loop: bool,
         ty: &Type,
         check: impl FnOnce(&mut Self, Label) -> T,
     ) -> (T, Target) {
-        let (label, name) = (Label(self.body.label_count), name.map(|label| self::name(&label.name.ident)));
+        let (label, ident) = (Label(self.body.label_count), written.map(|label| &label.name.ident));
         self.body.label_count += 1;
-        self.body.targets.push(Target { label, name, is_loop, ty: ty.clone(), is_left: false });
+        let (name, hygiene) = (ident.map(name), ident.and_then(hygiene));
+        self.body.targets.push(Target { label, name, hygiene, is_loop, ty: ty.clone(), is_left: false });
         let result = check(self, label);
         (result, self.body.targets.pop().expect("the target pushed above"))
     }
@@ -121,8 +122,12 @@ impl Checker<'_> {
 
     fn target(&mut self, label: Option<&syn::Lifetime>, needs_loop: bool, pos: Pos) -> Checked<&mut Target> {
         let wanted = label.map(|label| name(&label.ident));
-        let is_meant = |target: &&mut Target| if wanted.is_some() { target.name == wanted } else { target.is_loop };
-        match self.body.targets.iter_mut().rev().find(is_meant).filter(|target| target.is_loop || !needs_loop) {
+        let targets = &mut self.body.targets;
+        let is_named = |target: &Target| if wanted.is_some() { target.name == wanted } else { target.is_loop };
+        let is_meant =
+            |target: &Target| is_named(target) && label.is_none_or(|label| hygiene(&label.ident) == target.hygiene);
+        let index = targets.iter().rposition(is_meant).or_else(|| targets.iter().rposition(is_named));
+        match index.map(|index| &mut targets[index]).filter(|target| target.is_loop || !needs_loop) {
             Some(target) => Ok(target),
             None => fail("bad-jump", pos, "there is no such loop around this", "use it inside a loop, or `return`"),
         }

@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
             return self.trait_member(of, last, pos);
         } else if qself.is_none()
             && len == 1
-            && let Some(named) = self.lone_name(&first, pos)?
+            && let Some(named) = self.lone_name(&last.ident, pos)?
         {
             return Ok(named);
         } else if qself.is_none() && env.named(&first).is_none() {
@@ -75,8 +75,8 @@ impl<'a> Checker<'a> {
     }
 
     /// A local, a const parameter, or `Self` as a constructor.
-    fn lone_name(&mut self, name: &str, pos: Pos) -> Checked<Option<Named>> {
-        if let Some((local, role)) = self.visible_local(name, pos)? {
+    fn lone_name(&mut self, ident: &syn::Ident, pos: Pos) -> Checked<Option<Named>> {
+        if let Some((local, role)) = self.visible_local(ident, pos)? {
             let mut node = self.local_node(local, pos);
             if role == Role::Counter {
                 node.machine = Some(std::mem::replace(&mut node.ty, Type::plain(Head::Exact)));
@@ -84,7 +84,8 @@ impl<'a> Checker<'a> {
             return Ok(Some(Named::Value(node)));
         }
         let env = self.body.env.clone();
-        match (env.param(name), env.named(name)) {
+        let name = name(ident);
+        match (env.param(&name), env.named(&name)) {
             (Some((param, value)), _) if let Some(ty) = param.constant => {
                 let kind = match self.need_shape(value, pos)?.0 {
                     Head::Number(value) => ir::ExprKind::Int(value.into(), ir::Radix::Decimal),

@@ -8,7 +8,7 @@ use super::types::{Head, Type};
 use super::written::mutability;
 use super::{Checked, Checker, REPORTED, fail};
 use crate::items::{Def, Namespace};
-use crate::syntax::{address, member_name, name};
+use crate::syntax::{address, hygiene, member_name, name};
 use crate::typed::{ExprKind, LocalId, Pattern};
 use stipula_ir::{self as ir, Mutability, Pos, Value};
 use syn::Pat;
@@ -171,9 +171,12 @@ impl Checker<'_> {
             self.notes.bindings.insert(address(pat));
         }
         let ty = by_ref.map_or_else(|| subject.ty.clone(), |kind| subject.ty.clone().borrowed(kind));
-        let local = match bound.locals.iter().copied().find(|local| self.body.locals[local.0].name == name) {
+        let own = (name, hygiene(&pat.ident));
+        let is_same =
+            |local: &LocalId| self.body.locals[local.0].name == own.0 && self.body.locals[local.0].hygiene == own.1;
+        let local = match bound.locals.iter().copied().find(is_same) {
             Some(local) => self.demand(&ty, &self.body.locals[local.0].ty.clone(), pos).map(|()| local)?,
-            None => self.new_local(&name, ty, pat.by_ref.is_none() && pat.mutability.is_some(), pos),
+            None => self.named_local(&pat.ident, ty, pat.by_ref.is_none() && pat.mutability.is_some()),
         };
         if !bound.locals.contains(&local) {
             bound.locals.push(local);

@@ -116,9 +116,7 @@ impl Checker<'_> {
     pub fn place(&mut self, expr: &Expr) -> Checked<Node> {
         let node = self.infer(expr);
         let is_place = match bare(expr) {
-            Expr::Path(path) => {
-                path.path.get_ident().is_some_and(|ident| self.find_local(&crate::syntax::name(ident)).is_some())
-            }
+            Expr::Path(path) => path.path.get_ident().is_some_and(|ident| self.find_local(ident).is_some()),
             other => matches!(
                 other,
                 Expr::Field(_) | Expr::Index(_) | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), .. })

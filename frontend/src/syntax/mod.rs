@@ -100,6 +100,12 @@ pub fn name(ident: &syn::Ident) -> String {
     text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
 }
 
+/// Differs between two identifiers that different expansions of a `macro_rules!` wrote, which are different variables
+/// or labels even if they are spelled alike. Stable Rust tells this only in a span's debug text, `#3 bytes(..)`.
+pub fn hygiene(ident: &syn::Ident) -> Option<u32> {
+    format!("{:?}", ident.span()).strip_prefix('#')?.split(' ').next()?.parse().ok()
+}
+
 /// The name of a path's last segment.
 pub fn last_name(path: &syn::Path) -> String {
     path.segments.last().map(|segment| name(&segment.ident)).unwrap_or_default()

@@ -290,7 +290,8 @@ pub mod traits {
     }
 
     pub fn run() {
-        assert_eq!(scaled::<u32>(2u16), 400);
+        let doubled: u32 = scaled(2u16);
+        assert_eq!(doubled, 400);
         assert!(Version(1, (Mode::Fast, 0.0)) > Version(1, (Mode::Slow, 9.0)) && (1, 2) <= (1, 2) && (2, 0) > (1, 5));
         assert!(!(Version(1, (Mode::Off, f32::NAN)) >= Version(1, (Mode::Off, 0.0))));
         assert_eq!(length([1, 2]) + length("abc") + length(&vec![1][..]), 6);
