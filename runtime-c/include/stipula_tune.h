@@ -27,7 +27,10 @@
 #endif
 #endif
 
-#ifdef STP_EITHER
+#ifndef STP_EITHER
+#define STP_EITHER(test) (test)
+#endif
+
 #define STP_SELECTOR(T) \
     static STP_ALWAYS_INLINE STP_UNUSED T stp_select_##T(bool test, T yes, T no) { return STP_EITHER(test) ? yes : no; }
 STP_SELECTOR(uint8_t)
@@ -40,10 +43,8 @@ STP_SELECTOR(int16_t)
 STP_SELECTOR(int32_t)
 STP_SELECTOR(int64_t)
 STP_SELECTOR(ptrdiff_t)
-#define STP_SELECT(T, test, yes, no) stp_select_##T(test, yes, no)
-#else
-#define STP_SELECT(T, test, yes, no) ((T)((test) ? (yes) : (no)))
-#endif
+/* Variadic, since the commas of a compound literal would part a macro's arguments. */
+#define STP_SELECT(T, ...) stp_select_##T(__VA_ARGS__)
 
 /* ---- Tables ----
  *
