@@ -19,7 +19,7 @@ pub fn polish(function: &mut Function) {
     mark_unread(body, &is_unread);
     let start = usize::from(matches!(body.first(), Some(Stmt::Line(..))));
     let params = function.params.iter().map(|(local, _)| *local);
-    body.splice(start..start, params.filter(|local| is_unread(*local)).map(discard));
+    body.splice(start..start, params.filter(|local| is_unread(*local)).map(Expr::Local).map(discard));
 }
 
 fn shape(block: &mut Block) {
@@ -157,12 +157,19 @@ fn remove_unread(block: &mut Block, is_unread: &dyn Fn(LocalId) -> bool) -> bool
 fn mark_unread(block: &mut Block, is_unread: &dyn Fn(LocalId) -> bool) {
     for mut stmt in std::mem::take(block) {
         stmt.blocks_mut().into_iter().for_each(|inner| mark_unread(inner, is_unread));
-        let declared = if let Stmt::Declare(declaration) = &stmt { Some(declaration.local) } else { None };
+        let mark = match &stmt {
+            // To read a variable that has no value yet is undefined, even if the value is discarded.
+            Stmt::Declare(Declaration { local, value: None, .. }) if is_unread(*local) => {
+                Some(Expr::Local(*local).prefix("&"))
+            }
+            Stmt::Declare(Declaration { local, .. }) if is_unread(*local) => Some(Expr::Local(*local)),
+            _ => None,
+        };
         block.push(stmt);
-        block.extend(declared.filter(|local| is_unread(*local)).map(discard));
+        block.extend(mark.map(discard));
     }
 }
 
-fn discard(local: LocalId) -> Stmt {
-    Stmt::Expr(Expr::Local(local).cast(Type::void()))
+fn discard(value: Expr) -> Stmt {
+    Stmt::Expr(value.cast(Type::void()))
 }

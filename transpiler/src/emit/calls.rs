@@ -16,6 +16,9 @@ impl Writer<'_, '_> {
             false => arg.clone(),
         });
         let mut args: Vec<Expr> = copied.collect();
+        if let Callee::Pointer(target, _) = callee {
+            args.insert(0, target.clone());
+        }
         if moves {
             args = self.moved_arguments(&args);
         }
@@ -25,12 +28,13 @@ impl Writer<'_, '_> {
                 let has_output = result.as_ref().is_some_and(|result| matches!(result.ty, Ty::Array(..)));
                 self.receive(result, has_output, |writer, output| writer.direct_call(*id, &args, output));
             }
-            Callee::Pointer(target, _) => {
+            Callee::Pointer(..) => {
+                let target = args.remove(0);
                 let has_output =
                     result.as_ref().is_some_and(|result| abi::result_passing(unit, &result.ty) == Passing::Pointer);
                 let args: Vec<c::Expr> = args.iter().flat_map(|arg| self.indirect_argument(arg)).collect();
                 self.receive(result, has_output, |writer, output| {
-                    let target = writer.expr(target);
+                    let target = writer.expr(&target);
                     let args = [target.clone().member("context")].into_iter().chain(args).chain(output);
                     c::Expr::Call(Box::new(target.member("call")), args.collect())
                 });

@@ -2,12 +2,15 @@
 
 use super::{Emitter, Writer, docs};
 use crate::c::{self, Item};
-use crate::exprs::{element_type, is_plain_enum, whole};
+use crate::exprs::{element_type, is_plain_enum, is_zero, whole};
 use crate::routine::{Role, Routine};
 use stipula_ir::*;
 
 /// C99 promises string literals of this length.
 const LONGEST_STRING: usize = 4095;
+
+/// A longer array of zeros is written as `{0}`.
+const LONGEST_ZEROS: usize = 8;
 
 impl Emitter<'_> {
     pub(super) fn is_macro(&self, constant: &Const) -> bool {
@@ -123,6 +126,12 @@ impl<'a> Spelling<'a> {
             (Value::Seq(values), Ty::Slice(item)) => {
                 let array = Expr::new(ExprKind::Array(items(values)), Ty::Array(item.clone(), values.len() as u64));
                 return whole(self.unit, &array, ty.clone());
+            }
+            (Value::Seq(values), Ty::Array(item, _))
+                if values.len() > LONGEST_ZEROS
+                    && values.iter().all(|value| is_zero(self.unit, &self.literal(value, item))) =>
+            {
+                ExprKind::Repeat(self.literal(&values[0], item))
             }
             (Value::Seq(values), _) => ExprKind::Array(items(values)),
             (Value::Ref(pointee), _) => self.reference(pointee, ty.pointee().unwrap_or(ty)),

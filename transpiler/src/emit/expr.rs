@@ -1,7 +1,6 @@
 //! Expressions: the dispatch by type, and booleans, floats and aggregates.
 
 use super::integer::{binary_name, is_narrow, operator, unary_name};
-use super::types::field_path;
 use super::{Runtime, Wanted, Writer, wide};
 use crate::abi::{is_absent, is_slice_reference};
 use crate::c;
@@ -74,7 +73,7 @@ impl Writer<'_, '_> {
         let mut members =
             Vec::from_iter(tag_type(self.unit, ty).map(|_| (Some("tag".into()), self.file.tag(ty, variant))));
         for (index, field) in fields.iter().enumerate().filter(|(_, field)| !is_absent(self.unit, &field.ty)) {
-            let name = matches!(ty, Ty::Adt(_)).then(|| field_path(self.unit, ty, variant, index).join("."));
+            let name = matches!(ty, Ty::Adt(_)).then(|| self.file.field_path(ty, variant, index).join("."));
             members.push((name, self.initializer(field)));
         }
         c::Expr::Braces(members)

@@ -103,8 +103,9 @@ pub fn literal(value: &BigInt, radix: Radix, ty: IntTy) -> Int {
     if held.signed && *value == held.min_value() {
         return named(if held.bits == ty.bits { ty } else { held }, "MIN");
     }
-    let mut limited =
-        [ty, IntTy::U32, IntTy::I32].into_iter().filter(|limited| limited.bits >= 32 && radix == Radix::Decimal);
+    let mut limited = [ty, IntTy::new(ty.signed, 32), IntTy::I32]
+        .into_iter()
+        .filter(|limited| limited.bits >= 32 && radix == Radix::Decimal);
     if let Some(limited) = limited.find(|limited| *value == limited.max_value()) {
         return named(limited, "MAX");
     }

@@ -4,7 +4,7 @@
 //! nothing, and leaves it empty. So every variable is freed on every exit, with no flag for whether it was moved, and
 //! whatever a trap interrupts is still valid.
 
-use super::types::{field_path, size_type};
+use super::types::size_type;
 use super::{Emitter, Runtime, Writer};
 use crate::abi::is_absent;
 use crate::c::{self, Declaration, ForHead, Item, LocalId};
@@ -88,9 +88,11 @@ impl Emitter<'_> {
     fn variant_job(&mut self, ty: &Ty, variant: usize, job: Job, value: &c::Expr) -> c::Block {
         let unit = self.unit;
         let owning = unit.fields(ty, variant).into_iter().enumerate().filter(|(_, field)| owns(unit, field));
-        let member = |index| field_path(unit, ty, variant, index).into_iter().fold(value.clone(), c::Expr::member);
-        let calls: c::Block =
-            owning.map(|(index, field)| c::Stmt::Expr(self.apply(job, field, member(index)))).collect();
+        let call = |(index, field)| {
+            let member = self.field_path(ty, variant, index).into_iter().fold(value.clone(), c::Expr::member);
+            c::Stmt::Expr(self.apply(job, field, member))
+        };
+        let calls: c::Block = owning.map(call).collect();
         if calls.is_empty() || tag_type(unit, ty).is_none() {
             return calls;
         }
@@ -175,15 +177,28 @@ impl Writer<'_, '_> {
     /// Likewise for arguments. Any of them that could read what another moves is computed first.
     pub(super) fn moved_arguments(&mut self, args: &[Expr]) -> Vec<Expr> {
         let places: Vec<Expr> = args.iter().flat_map(|arg| self.moved_places(arg)).collect();
-        let unit = self.unit;
-        let may_read =
-            |arg: &Expr| arg.any(&mut |node| unit.owns_heap(&node.ty) || matches!(node.kind, ExprKind::Deref(_)));
-        let args = args
-            .iter()
-            .map(|arg| if !places.is_empty() && may_read(arg) { self.spill("argument", arg) } else { arg.clone() });
-        let args = args.collect();
+        let mut staged = args.to_vec();
+        for arg in staged.iter_mut().filter(|_| !places.is_empty()) {
+            if self.may_read_heap(arg) {
+                *arg = self.spill("argument", arg);
+            }
+        }
         self.forget(&places);
-        args
+        staged
+    }
+
+    /// The same place, by its address now, if freeing or forgetting could change one of its indices.
+    pub(super) fn pinned(&mut self, place: &Expr) -> Expr {
+        let is_fickle = place.any(&mut |node| match &node.kind {
+            ExprKind::Index(_, index) | ExprKind::Window { start: index, .. } => self.may_read_heap(index),
+            ExprKind::If(..) => true,
+            _ => false,
+        });
+        if is_fickle { self.spill("place", &place.borrow(Mutability::Mutable)).pointee() } else { place.clone() }
+    }
+
+    fn may_read_heap(&self, expr: &Expr) -> bool {
+        expr.any(&mut |node| self.unit.owns_heap(&node.ty) || matches!(node.kind, ExprKind::SpecCall(..)))
     }
 
     pub(super) fn free(&mut self, place: &Expr) {
@@ -255,6 +270,7 @@ impl Writer<'_, '_> {
     fn truncate(&mut self, vec: &Expr, len: &Expr) {
         let item = element_type(&vec.ty);
         let has_drops = owns(self.unit, item);
+        let vec = &if has_drops { self.pinned(vec) } else { vec.clone() };
         let len = if has_drops { self.spill("kept", len) } else { len.clone() };
         if has_drops {
             let i = self.local("i", false);

@@ -2,7 +2,6 @@
 //!
 //! A place of array type is written as anything that C converts to a pointer to its first element.
 
-use super::types::field_path;
 use super::{Slot, Writer};
 use crate::abi::is_absent;
 use crate::c;
@@ -24,7 +23,7 @@ impl Writer<'_, '_> {
             ExprKind::Deref(reference) if matches!(place.ty, Ty::Array(..)) => self.expr(reference),
             ExprKind::Deref(reference) => self.expr(reference).prefix("*"),
             ExprKind::Field { base, variant, field } => {
-                field_path(self.unit, &base.ty, *variant, *field).into_iter().fold(self.expr(base), c::Expr::member)
+                self.file.field_path(&base.ty, *variant, *field).into_iter().fold(self.expr(base), c::Expr::member)
             }
             ExprKind::Index(base, index) => self.data(base).index(self.amount(index)),
             ExprKind::Window { .. } => self.data(place),

@@ -172,6 +172,7 @@ impl Writer<'_, '_> {
         if !self.is_owner(place) {
             return self.store(place, value);
         }
+        let place = &self.pinned(place);
         let is_fresh = value.operands().is_empty() && !value.is_place();
         let value = if is_fresh { value.clone() } else { self.moved(value, "replacement") };
         self.free(place);

@@ -4,7 +4,7 @@ use super::{Emitter, Runtime, docs, integer};
 use crate::abi::{self, Passing, is_absent, is_slice_reference};
 use crate::c::{self, Item, Member, Shape, Type};
 use crate::exprs::{element_type, is_plain_enum};
-use crate::names::{member_names, payload_names};
+use crate::names::Members;
 use stipula_ir::*;
 
 pub fn int_type(ty: IntTy) -> Type {
@@ -40,20 +40,19 @@ fn has_union(unit: &Unit, adt: &Adt) -> bool {
     adt.variants.iter().filter(|variant| !present(unit, variant).is_empty()).nth(1).is_some()
 }
 
-/// The members that lead from a record to one of its fields.
-pub fn field_path(unit: &Unit, ty: &Ty, variant: usize, field: usize) -> Vec<String> {
-    let Ty::Adt(id) = ty else { return vec![format!("_{field}")] };
-    let adt = &unit.adts[id.0];
-    let name = member_names(&adt.variants[variant]).swap_remove(field);
-    if adt.tag.is_none() {
-        return vec![name];
-    }
-    let union = has_union(unit, adt).then(|| "as".to_owned());
-    let inner = (!is_bare(&adt.variants[variant])).then_some(name);
-    union.into_iter().chain([payload_names(adt).swap_remove(variant)]).chain(inner).collect()
-}
-
 impl Emitter<'_> {
+    /// The members that lead from a record to one of its fields.
+    pub(super) fn field_path(&self, ty: &Ty, variant: usize, field: usize) -> Vec<String> {
+        let Ty::Adt(id) = ty else { return vec![format!("_{field}")] };
+        let (adt, Members { payload, fields }) = (&self.unit.adts[id.0], &self.names.members[id.0][variant]);
+        if adt.tag.is_none() {
+            return vec![fields[field].clone()];
+        }
+        let union = has_union(self.unit, adt).then(|| "as".to_owned());
+        let inner = (!is_bare(&adt.variants[variant])).then(|| fields[field].clone());
+        union.into_iter().chain([payload.clone()]).chain(inner).collect()
+    }
+
     /// A type of size 0 is `void`.
     pub(super) fn ty(&mut self, ty: &Ty) -> Type {
         match ty {
@@ -113,7 +112,7 @@ impl Emitter<'_> {
         let name = self.names.of_type(self.unit, ty);
         if self.is_new(&name) {
             let adt = if let Ty::Adt(id) = ty { Some((*id, &self.unit.adts[id.0])) } else { None };
-            let shape = if let Some((_, adt)) = adt { self.adt(ty, adt) } else { Shape::Struct(self.members(ty)) };
+            let shape = if let Some((id, _)) = adt { self.adt(ty, id) } else { Shape::Struct(self.members(ty)) };
             let declared = adt.filter(|(_, adt)| !matches!(adt.origin, Origin::Option | Origin::Result));
             let docs = declared.map_or_else(|| vec![self.unit.type_name(ty)], |(_, adt)| docs::lines(&adt.docs));
             let mut items = vec![Item::Comment(docs), Item::Typedef(name.clone(), shape)];
@@ -147,14 +146,15 @@ impl Emitter<'_> {
         }
     }
 
-    fn adt(&mut self, ty: &Ty, adt: &Adt) -> Shape {
-        let Some(tag) = adt.tag else { return Shape::Struct(self.fields(&adt.variants[0])) };
+    fn adt(&mut self, ty: &Ty, id: AdtId) -> Shape {
+        let (adt, names) = (&self.unit.adts[id.0], &self.names.members[id.0]);
+        let Some(tag) = adt.tag else { return Shape::Struct(self.fields(&adt.variants[0], &names[0])) };
         if is_plain_enum(self.unit, ty) {
             return Shape::Plain(int_type(tag));
         }
         let mut payloads = Vec::new();
-        for (variant, name) in adt.variants.iter().zip(payload_names(adt)) {
-            let mut fields = self.fields(variant);
+        for (variant, names) in adt.variants.iter().zip(names) {
+            let (name, mut fields) = (names.payload.clone(), self.fields(variant, names));
             match fields.pop() {
                 None => {}
                 Some(only) if is_bare(variant) => payloads.push(Member { name, ..only }),
@@ -170,11 +170,11 @@ impl Emitter<'_> {
         Shape::Struct([member("tag", int_type(tag))].into_iter().chain(payloads).collect())
     }
 
-    fn fields(&mut self, variant: &Variant) -> Vec<Member> {
-        let (names, present) = (member_names(variant), present(self.unit, variant));
+    fn fields(&mut self, variant: &Variant, names: &Members) -> Vec<Member> {
+        let present = present(self.unit, variant);
         let field = |index: usize| {
             let Field { ty, docs, .. } = &variant.fields[index];
-            Member { docs: docs::lines(docs), ..member(&names[index], self.ty(ty)) }
+            Member { docs: docs::lines(docs), ..member(&names.fields[index], self.ty(ty)) }
         };
         present.into_iter().map(field).collect()
     }
@@ -217,7 +217,7 @@ impl Emitter<'_> {
             Ty::Adt(_) | Ty::Tuple(_) => {
                 let mut fields = self.unit.fields(ty, 0).into_iter().enumerate();
                 let Some((index, field)) = fields.find(|(_, field)| !is_absent(self.unit, field)) else { return zero };
-                first(&field_path(self.unit, ty, 0, index)[0], self.zero(field))
+                first(&self.field_path(ty, 0, index).remove(0), self.zero(field))
             }
             _ => zero,
         }

@@ -28,10 +28,19 @@ pub struct Names {
     /// The `call` of a pointer to each function.
     pub indirect: BTreeMap<FnId, String>,
     pub consts: Vec<String>,
+    /// For each struct or enum, and each of its variants.
+    pub members: Vec<Vec<Members>>,
     /// For the types that a unit declares, or `core` apart from `Option` and `Result`.
     adts: BTreeMap<AdtId, String>,
     tags: BTreeMap<(AdtId, usize), String>,
     taken: HashSet<String>,
+}
+
+/// The names of the members that hold one variant.
+pub struct Members {
+    /// The member beside the tag: `Some` has `some`.
+    pub payload: String,
+    pub fields: Vec<String>,
 }
 
 /// What is given a name at file scope.
@@ -56,6 +65,7 @@ impl Names {
         let mut names = Names {
             routines: vec![String::new(); program.routines.len()],
             consts: vec![String::new(); unit.consts.len()],
+            members: unit.adts.iter().map(members).collect(),
             ..Names::default()
         };
         names.name_foreign(program);
@@ -67,7 +77,8 @@ impl Names {
             *shared.entry(claim.parts.join("_")).or_default() += 1;
         }
         // A macro would replace a member's name too.
-        let fields = unit.adts.iter().flat_map(|adt| &adt.variants).flat_map(member_names);
+        let fields =
+            names.members.iter().flatten().flat_map(|members| members.fields.iter().chain([&members.payload])).cloned();
         let members: HashSet<String> = fields.chain(MEMBERS.map(String::from)).collect();
         for Claim { named, parts, is_shared } in claims {
             let plain = parts.join("_");
@@ -268,12 +279,12 @@ fn distinct<'a>(wanted: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     wanted.into_iter().map(|name| scope.take(identifier(name))).collect()
 }
 
-pub fn member_names(variant: &Variant) -> Vec<String> {
-    distinct(variant.fields.iter().map(|field| &*field.name))
+fn members(adt: &Adt) -> Vec<Members> {
+    let fields = adt.variants.iter().map(|variant| distinct(variant.fields.iter().map(|field| &*field.name)));
+    payload_names(adt).into_iter().zip(fields).map(|(payload, fields)| Members { payload, fields }).collect()
 }
 
-/// The member that holds each variant's fields, beside the tag: `Some` has `some`.
-pub fn payload_names(adt: &Adt) -> Vec<String> {
+fn payload_names(adt: &Adt) -> Vec<String> {
     let snake_case = |name: &str| {
         let letters = name.chars().zip([' '].into_iter().chain(name.chars()));
         let part = |(next, last): (char, char)| {

@@ -84,18 +84,25 @@ impl Saver<'_> {
 
     /// An index that can be computed on entry whatever the guards around it say, in exact arithmetic.
     fn entry_index(&self, index: &Expr) -> Option<Expr> {
-        let is_known = |expr: &Expr| match &expr.kind {
-            ExprKind::Var(var) => self.builder.routine.params.contains(var) && self.stays(*var, false),
-            _ => old_root(self.builder.unit, expr).is_some(),
-        };
         match &index.kind {
             ExprKind::Cast(Overflow::Never, inner) if inner.ty.is_integer() => self.entry_index(inner),
             ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), Overflow::Never, left, right) => {
                 Some(self.entry_index(left)?.exact(*op, &self.entry_index(right)?))
             }
             ExprKind::Int(..) | ExprKind::Const(_) => Some(index.clone()),
-            ExprKind::Len(sequence) => is_known(sequence).then(|| on_entry(index)),
-            _ => is_known(index).then(|| on_entry(index)),
+            ExprKind::Len(sequence) => self.is_known(sequence).then(|| on_entry(index)),
+            _ => self.is_known(index).then(|| on_entry(index)),
+        }
+    }
+
+    /// Whether a place has the value that it had on entry, and could be read then.
+    fn is_known(&self, place: &Expr) -> bool {
+        match &place.kind {
+            ExprKind::Old(_) => true,
+            ExprKind::Var(var) => self.builder.routine.params.contains(var) && self.stays(*var, false),
+            ExprKind::Deref(base) => self.is_known(base),
+            ExprKind::Field { base, .. } => tag_type(self.builder.unit, &base.ty).is_none() && self.is_known(base),
+            _ => false,
         }
     }
 
@@ -157,11 +164,12 @@ impl Saver<'_> {
     }
 }
 
-/// The parameter, if `path` is a part of an old one that exists whatever its value.
+/// The parameter, if `path` is a part of an old one that exists whatever its value. What a shared reference points to
+/// does not change, so a path ends there.
 fn old_root(unit: &Unit, path: &Expr) -> Option<VarId> {
     match &path.kind {
         ExprKind::Old(param) => Some(*param),
-        ExprKind::Deref(base) => old_root(unit, base),
+        ExprKind::Deref(base) if unit.holds_mutable_borrow(&base.ty) => old_root(unit, base),
         ExprKind::Field { base, .. } if tag_type(unit, &base.ty).is_none() => old_root(unit, base),
         _ => None,
     }

@@ -1,11 +1,15 @@
-//! Long chains of choices, which a `match` or an `else if` leaves.
+//! Long chains: of choices, which a `match` or an `else if` leaves, and of operators.
 
+use super::simplify::is_selectable;
 use crate::exprs::is_plain_enum;
 use crate::routine::{Builder, Routine, blocks_mut};
 use stipula_ir::*;
 
 /// A chain that would nest deeper than this is laid flat. Compilers limit the depth of blocks, C99 to 127.
 const DEEPEST_CHAIN: usize = 8;
+
+/// C99 promises 63 levels of parentheses.
+const DEEPEST_EXPRESSION: usize = 48;
 
 /// Makes a chain of `?:` that is stored or returned into a chain of `if`s, which may become a `switch`.
 pub fn spread_choices(unit: &Unit, routine: &mut Routine) {
@@ -32,6 +36,34 @@ fn spread(builder: &mut Builder, value: &Expr, user: &dyn Fn(Expr) -> StmtKind) 
     let ExprKind::If(condition, then, otherwise) = &value.kind else { return builder.push(user(value.clone())) };
     let [then, otherwise] = [then, otherwise].map(|branch| builder.block(|builder| spread(builder, branch, user)));
     builder.push(StmtKind::If(condition.clone(), then, otherwise));
+}
+
+/// Names a part of each expression that nests too deeply for a compiler.
+pub fn split_deep_expressions(unit: &Unit, routine: &mut Routine) {
+    Builder::new(unit, routine).expand(&mut |builder, mut kind| {
+        if let StmtKind::Let(_, Some(value))
+        | StmtKind::Assign(_, value)
+        | StmtKind::Return(value)
+        | StmtKind::If(value, ..) = &mut kind
+        {
+            *value = split(builder, value, 1);
+        }
+        builder.push(kind);
+    });
+}
+
+/// A chain of operators or methods nests in its first operand, which is evaluated whatever the others are.
+fn split(builder: &mut Builder, expr: &Expr, depth: usize) -> Expr {
+    let is_link =
+        matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Cast(..) | ExprKind::SpecCall(..));
+    if !is_link || !is_selectable(builder.unit, &expr.ty) {
+        return expr.clone();
+    }
+    let mut is_first = true;
+    let shallow = expr.map(&mut |operand| {
+        if std::mem::take(&mut is_first) { split(builder, operand, depth + 1) } else { operand.clone() }
+    });
+    if depth.is_multiple_of(DEEPEST_EXPRESSION) { builder.bind("part", shallow) } else { shallow }
 }
 
 /// Where statements stand between `else` and the next `if`, each link nests in the one before. Makes the branches of a

@@ -46,5 +46,6 @@ pub fn spread(program: &mut Program) {
     for routine in &mut program.routines {
         chains::spread_choices(program.unit, routine);
         chains::flatten_chains(routine);
+        chains::split_deep_expressions(program.unit, routine);
     }
 }

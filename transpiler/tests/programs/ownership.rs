@@ -110,6 +110,21 @@ pub mod m {
         assert!(units.pop().is_some() && units.len() == 3 && pairs[0][1].len() == 2);
     }
 
+    fn indices_are_read_before_a_move() {
+        let mut grid = vec![bytes(3), bytes(1), bytes(5)];
+        grid[grid[1].len()] = bytes(4);
+        let two = bytes(2);
+        let old = core::mem::replace(&mut grid[two.len()], two);
+        assert!(grid[0].len() == 3 && grid[1].len() == 4 && grid[2].len() == 2 && old.len() == 5);
+        let table: [fn(usize, Vec<u8>) -> usize; 2] = [ignore, consume];
+        let one = bytes(1);
+        assert!(table[one.len()](1, one) == 2);
+    }
+
+    fn ignore(_: usize, _: Vec<u8>) -> usize {
+        0
+    }
+
     fn exits(n: u8) -> Option<Vec<u8>> {
         'outer: for i in 0..=n {
             let outer = bytes(i);
@@ -158,6 +173,7 @@ pub mod m {
         records();
         enums();
         nested();
+        indices_are_read_before_a_move();
         assert!(exits(4).is_some() && exits(9).is_none() && exits(0).is_none());
         assert!(appended(appended(bytes(2), 0), 5) == [0, 1, 1, 5]);
     }

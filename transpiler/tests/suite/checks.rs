@@ -121,7 +121,7 @@ fn only_an_unbounded_number_or_an_old_slice_needs_the_heap() {
         let unit = unit(&format!(
             "#[spec] #[decreases(n)] fn sum(n: u32) -> int {{ if n == 0 {{ 0 }} else {{ sum(n - 1) + n }} }}
              #[spec] fn cube(x: int) -> int {{ x * x * x }}
-             #[ensures({clause})] pub fn f(a: &mut [u64], b: &mut [u8; 9], n: u32) {{}}"
+             #[ensures({clause})] pub fn f(a: &mut [u64], b: &mut [u8; 9], n: u32, mut s: &[u8]) {{ s = &[]; }}"
         ));
         let found = heap_checks(&unit, &proof(&unit, Proofs::Off)).concat();
         assert_eq!(emitted(&unit, Proofs::Off).allocates, !found.is_empty(), "{clause}");
@@ -129,7 +129,7 @@ fn only_an_unbounded_number_or_an_old_slice_needs_the_heap() {
         !found.is_empty()
     };
     let on_stack = [
-        "a.len() == old(a.len())",
+        "a.len() == old(a.len()) && s == b",
         "a[0] == old(a[n as usize])",
         "permutation(b, old(b))",
         "cube(a[0]) > a[1]",

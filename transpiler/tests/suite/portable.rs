@@ -129,9 +129,11 @@ fn large_units_are_ordinary() {
     let items = format!(
         "static TABLE: [u8; 65536] = [{}]; static TEXT: &str = \"{}\";
          fn f0(x: u32) -> u32 {{ TABLE[x as usize] as u32 + TEXT.len() as u32 }} {functions}
-         pub fn g(a: &[u32], x: u32) -> u32 {{ let mut y = 0; {branches} {{ y = 1; }} f1999(y) }}",
+         pub fn g(a: &[u32], x: u32) -> u32 {{ let mut y = 0; {branches} {{ y = 1; }} f1999(y) }}
+ pub fn h(x: u128) -> u128 {{ x{} }}",
         "7, ".repeat(65536),
         "x".repeat(5000),
+        " ^ x".repeat(400),
     );
     let output = stipula_ir::on_large_stack(|| emitted(&unit(&items), Proofs::Off));
     Folder::of(&output).must(&format!("clang {STRICT} -fsyntax-only m.c"));

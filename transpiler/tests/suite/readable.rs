@@ -176,6 +176,26 @@ fn the_ensures_stand_once() {
 }
 
 #[test]
+fn an_unread_variable_is_not_read_before_it_has_a_value() {
+    let items = "pub fn f(x: u8) { let pair; pair = (x, 1); let mut copy; if x > 0 { copy = pair; copy.0 = 2; } }";
+    check(
+        Proofs::On,
+        items,
+        expect![[r#"
+        void m_f(uint8_t x) {
+            const stp_tuple2_u8_i32 pair = {x, 1};
+            stp_tuple2_u8_i32 copy;
+            (void)&copy;
+            if (x > 0) {
+                copy = pair;
+                copy._0 = 2;
+            }
+        }
+    "#]],
+    );
+}
+
+#[test]
 fn line_directives_lead_the_compiler_to_the_rust() {
     let unit = unit("pub fn f(x: u32) -> u32 {\nlet y = x / 2;\ny + x }");
     let output = emitted_with(&unit, Proofs::On, Options { line_directives: true, ..Options::default() });
