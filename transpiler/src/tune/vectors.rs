@@ -65,6 +65,13 @@ fn is_parallel(inner: &Loop) -> bool {
             _ => {}
         }
     }
+    let is_carried = |arg: &Expr| -> bool {
+        matches!(&arg.ty, Ty::Ref(Mutability::Mutable, pointee) if pointee.element().is_none())
+            && !arg.any(&mut |node| is_own_to_round(node, &declared))
+    };
+    if stmts.iter().flat_map(|stmt| super::calls_of(stmt)).any(|(_, args)| args.iter().any(is_carried)) {
+        return false;
+    }
     updates.into_iter().all(|(place, value)| {
         let readers = stmts.iter().filter(|stmt| stmt.exprs().into_iter().any(|expr| occurs(place, expr)));
         let is_read_by_others = |stmt: &&&Stmt| -> bool {
