@@ -54,6 +54,15 @@ impl Formula {
         Formula::Any(Rc::new(Cases { options, atoms }))
     }
 
+    /// Whether ranges alone make it false.
+    pub fn is_ruled_out(&self, rows: &Rows) -> bool {
+        match self {
+            Formula::Row(sum) => rows.rules_out(sum),
+            Formula::All(parts) => parts.iter().any(|part| part.is_ruled_out(rows)),
+            Formula::Any(cases) => cases.options.iter().all(|option| option.is_ruled_out(rows)),
+        }
+    }
+
     pub fn holds(&self, rows: &Rows) -> bool {
         match self {
             Formula::Row(sum) => !rows.evaluate(sum).is_positive(),

@@ -78,10 +78,13 @@ impl Tier1 {
     fn refutes_opposite(&mut self, terms: &mut Terms, goal: Term) -> bool {
         let mark = self.mark();
         let opposite = self.translator.statement(terms, goal, false);
-        self.state(terms, &opposite);
-        self.begin(&opposite.atoms, mark.clauses);
-        self.instantiate(terms);
-        let is_refuted = self.refute(terms).is_ok();
+        self.enter(terms, &opposite.atoms);
+        let is_refuted = opposite.formula.is_ruled_out(&self.rows) || {
+            self.state(terms, &opposite);
+            self.begin(&opposite.atoms, mark.clauses);
+            self.instantiate(terms);
+            self.refute(terms).is_ok()
+        };
         self.undo(mark);
         is_refuted
     }
@@ -188,6 +191,7 @@ impl Tier1 {
     /// `defined` is the atom whose definition the formula is.
     fn assume(&mut self, formula: &Formula, reasons: Reasons, defined: Option<Term>) {
         match formula {
+            Formula::Row(sum) if self.rows.is_redundant(sum) => {}
             Formula::Row(sum) => self.rows.push(sum.clone(), reasons, false),
             Formula::All(parts) => parts.iter().for_each(|part| self.assume(part, reasons, defined)),
             Formula::Any(cases) => self.clauses.push(Clause::new(cases.clone(), reasons, defined)),

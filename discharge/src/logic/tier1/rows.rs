@@ -16,6 +16,8 @@ pub type Reasons = u128;
 
 /// How often one repair passes over a *gap*, where only a fraction would satisfy a variable, before it gives up.
 const MAX_GAPS: usize = 12;
+/// A search that derives a longer row is given up, since its steps would get ever slower.
+const MAX_PARTS: usize = 96;
 /// The ranks below this are for variables that have had a gap.
 const DEMOTED: u64 = 1 << 31;
 /// How many of a variable's newest rows are searched for bounds and lemmas.
@@ -196,6 +198,30 @@ impl Rows {
         self.rows.push(Row { sum, reasons, owner, place, is_derived, wider });
     }
 
+    /// Whether the ranges of a sum's variables keep it above 0.
+    pub fn rules_out(&self, sum: &Linear) -> bool {
+        self.least_without(sum, Term(u32::MAX)).is_some_and(|(_, least)| least.is_positive())
+    }
+
+    /// Whether a row says no more than a range does, or than one of the oldest or newest rows on the same variables.
+    pub fn is_redundant(&self, sum: &Linear) -> bool {
+        let (parts, place) = (sum.parts.as_slice(), self.highest(sum));
+        let (variable, coefficient) = (self.variable(parts[place].0), &parts[place].1);
+        if parts.len() == 1 {
+            let end = if coefficient.is_negative() { &variable.range.lo } else { &variable.range.hi };
+            return matches!(end, Some(end) if !(&(coefficient * end) + &sum.constant).is_positive());
+        }
+        let (owned, mut next) = (variable.owned.as_slice(), 0);
+        while next < owned.len() {
+            let known: &Linear = &self.rows.as_slice()[owned[next]].sum;
+            if !known.constant.lt(&sum.constant) && known.parts.len() == parts.len() && known.parts == parts {
+                return true;
+            }
+            next = if next == RECENT_ROWS { (next + 1).max(owned.len().saturating_sub(RECENT_ROWS)) } else { next + 1 };
+        }
+        false
+    }
+
     /// The place of a sum's highest variable.
     fn highest(&self, sum: &Linear) -> usize {
         let (parts, mut place, mut other) = (sum.parts.as_slice(), 0, 1);
@@ -263,6 +289,7 @@ impl Rows {
                     let (sum, reasons, below) = (eliminate(atom, lo.sum, hi.sum), lo.reasons | hi.reasons, hi.value);
                     match self.evaluate(&sum).is_positive() {
                         true if sum.parts.is_empty() => return Some(reasons),
+                        true if sum.parts.len() > MAX_PARTS => *work = 0,
                         true => self.push(Rc::new(sum), reasons, true),
                         false if self.rank(atom) > DEMOTED => self.demote(atom),
                         false => self.pass_over(position, below),

@@ -45,6 +45,21 @@ fn terms_ten_thousand_deep() {
 }
 
 #[test]
+fn a_long_sum_is_bounded_at_every_step() {
+    let solvers = super::no_solver();
+    let (mut question, mut sum) = Question::read("|x: u32, a: [u8]| [x <= 100, x]");
+    let mut decider = Decider::new(&solvers);
+    for index in 1..=1500 {
+        let [element, limit] = [format!("a[{index}]"), format!("100 + 255 * {index}")].map(|text| question.more(&text));
+        sum = question.terms.add(sum, element);
+        let goal = question.terms.le(sum, limit);
+        assert!(decider.follows(&mut question.terms, &question.facts, goal), "at {index}");
+        question.facts.push(goal);
+    }
+    assert!(decider.steps() < 50_000);
+}
+
+#[test]
 fn repeated_squaring_stays_small() {
     let (mut question, mut x) = Question::read("|x: u8| [x + 2]");
     let mut constant = question.more("3");
