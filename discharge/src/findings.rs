@@ -21,17 +21,40 @@ impl Attempt<'_> {
         let mut shown = Vec::new();
         for index in self.own_loops() {
             let counted = self.counter_in_source(index);
-            let mut texts: Vec<String> = Vec::new();
-            for invariant in self.inference.invariants(index).to_vec() {
-                let invariant = self.session.terms.substitute(invariant, counted.as_slice());
-                let text = self.session.terms.show(invariant);
-                if self.is_readable(invariant, index) && !texts.contains(&text) {
-                    texts.push(text);
-                }
-            }
+            let invariants = self.inference.invariants(index).iter();
+            let mut readable: Vec<Term> =
+                invariants.map(|it| self.session.terms.substitute(*it, counted.as_slice())).collect();
+            readable.retain(|invariant| self.is_readable(*invariant, index) && !self.is_near_limit(*invariant));
+            let texts: Vec<String> =
+                self.independent(readable, index).iter().map(|it| self.session.terms.show(*it)).collect();
             shown.extend(texts.into_iter().take(MAX_SHOWN).map(|text| (self.session.run.loops[index].pos, text)));
         }
         shown
+    }
+
+    /// The invariants that do not follow from the others.
+    fn independent(&mut self, mut invariants: Vec<Term>, index: usize) -> Vec<Term> {
+        let before = if invariants.len() > 1 {
+            self.session.facts(self.session.run.loops[index].entry)
+        } else {
+            return invariants;
+        };
+        for at in (0..invariants.len()).rev() {
+            let others = [&before[..], &invariants[..at], &invariants[at + 1..]].concat();
+            if self.session.follows(&others, invariants[at]) {
+                invariants.remove(at);
+            }
+        }
+        invariants
+    }
+
+    /// Whether it only keeps a variable one step from the end of a wide type.
+    fn is_near_limit(&mut self, invariant: Term) -> bool {
+        let terms = &mut self.session.terms;
+        matches!(terms.node(invariant), Node::Le(..)) && terms.difference(invariant).constant.bits() >= 7 && {
+            let excess = terms.sum(terms.difference(invariant).clone());
+            terms.range(excess).at_most(&Num::ONE)
+        }
     }
 
     fn own_loops(&self) -> Vec<usize> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use stipula_ir::{Access, Body, Callee, Expr, ExprKind, FnId, Function, StmtKind, Unit};
 
 /// The most statements, its own seen-through callees' included, of a function that is seen through.
-pub const MAX_SEEN_SIZE: usize = 500;
+pub const MAX_SEEN_SIZE: usize = 1500;
 
 pub struct Survey {
     /// Groups of mutually recursive functions, callees first.

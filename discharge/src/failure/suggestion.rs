@@ -1,6 +1,7 @@
 //! Finds a simple `requires` with which an obligation is proven.
 
 use crate::attempt::Attempt;
+use crate::infer::strongest;
 use crate::logic::{Linear, Node, Sort, Term, Terms};
 use crate::projection::{Inequalities, conjuncts, helpful_forms, is_modest};
 use crate::session::Session;
@@ -33,6 +34,7 @@ pub fn suggest(attempt: &mut Attempt, obligation: Obligation) -> Option<Term> {
             }
         }
     }
+    let clauses = strongest(&session.terms, &clauses);
     let (requires, never) = (session.terms.and(clauses), session.terms.bool(false));
     let on_entry = [session.facts(session.run.start), vec![requires]].concat();
     let is_simple = session.terms.as_bool(requires).is_none() && session.terms.subterms(&[requires]).len() <= MAX_SIZE;

@@ -15,6 +15,7 @@ mod stepping;
 mod tables;
 mod wishes;
 
+pub use check::strongest;
 pub use wishes::Wish;
 
 use crate::logic::Term;

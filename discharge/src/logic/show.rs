@@ -2,6 +2,7 @@
 
 use super::number::Num;
 use super::{Node, Term, Terms};
+use stipula_ir::{BigInt, IntTy};
 
 /// Shared subterms make the printed form of a term exponentially long, so it ends after this many nodes.
 const MAX_NODES: usize = 200;
@@ -65,6 +66,7 @@ impl Printer<'_> {
                 let (c, a, b) = (self.at(*c, Or), self.at(*a, Loose), self.at(*b, Loose));
                 (format!("if {c} {{ {a} }} else {{ {b} }}"), Loose)
             }
+            Node::Int(value) if let Some(named) = near_limit(value) => named,
             Node::Int(value) if self.terms.range(term).is_natural() => (value.to_string(), Tight),
             Node::Int(value) => (value.to_string(), Prefix),
             other => (self.tight(other), Tight),
@@ -125,4 +127,14 @@ impl Printer<'_> {
         let shown = parts.iter().take(self.nodes_left + 1);
         shown.map(|part| self.at(*part, least)).collect::<Vec<_>>().join(separator)
     }
+}
+
+/// A wide type's limit by its name, as in `u64::MAX - 1`.
+fn near_limit(value: &BigInt) -> Option<(String, Level)> {
+    let types = [32, 64, 128].into_iter().flat_map(|bits| [IntTy::new(false, bits), IntTy::new(true, bits)]);
+    types.into_iter().find_map(|int| match u8::try_from(int.max_value() - value) {
+        Ok(0) => Some((format!("{int}::MAX"), Level::Tight)),
+        Ok(below) => Some((format!("{int}::MAX - {below}"), Level::Sum)),
+        Err(_) => (int.signed && int.min_value() == *value).then(|| (format!("{int}::MIN"), Level::Tight)),
+    })
 }

@@ -23,6 +23,8 @@ impl Executor<'_> {
             (BitAnd, Ty::Bool) => self.terms.and([a, b]),
             (BitOr, Ty::Bool) => self.terms.or([a, b]),
             (BitXor, Ty::Bool) => self.terms.ne(a, b),
+            (Min, Ty::Bool) => self.terms.and([a, b]),
+            (Max, Ty::Bool) => self.terms.or([a, b]),
             // Which of two zeros they give is not fixed.
             (Min | Max, Ty::Float(_)) => self.unknown_term("float", Sort::Int, None),
             (_, Ty::Float(_)) => self.opaque(format!("{op:?}"), ty, vec![a, b], ty),

@@ -115,7 +115,8 @@ impl Executor<'_> {
                 }
             }
             Val::Parts(Kind::Somewhere, _) => self.forget_aliases(None, ty, value),
-            _ => {}
+            Val::Parts(Kind::Nowhere, _) => {}
+            _ => panic!("only a place is written to"),
         }
     }
 

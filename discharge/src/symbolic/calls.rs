@@ -62,8 +62,12 @@ impl<'a> Executor<'a> {
     fn body_to_see(&mut self, callee: FnId, has_debts: bool) -> Option<&'a Block> {
         let survey = self.context.survey;
         let Body::Code(body) = &self.unit.functions[callee.0].body else { return None };
-        let (traits, calls) = (survey.traits(callee), survey.traits(self.frames[0].function).calls);
-        let max_size = (MAX_ADDED / calls.max(1)).clamp(SMALL, MAX_SEEN_SIZE);
+        let (traits, root) = (survey.traits(callee), survey.traits(self.frames[0].function));
+        let max_size = if root.size <= MAX_ADDED {
+            MAX_SEEN_SIZE
+        } else {
+            (MAX_ADDED / root.calls.max(1)).clamp(SMALL, MAX_SEEN_SIZE)
+        };
         if !self.plan.sees_through || !survey.is_transparent(self.unit, callee, max_size) {
             return None;
         }

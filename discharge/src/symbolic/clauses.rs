@@ -1,6 +1,6 @@
 //! Checks and what only clauses have: definedness, quantifiers and spec functions.
 
-use super::shape::{Role, Shape};
+use super::shape::Shape;
 use super::unknown::Meaning;
 use super::value::Val;
 use super::{Executor, Goal};
@@ -66,10 +66,10 @@ impl Executor<'_> {
 
     /// The value of an expression that is evaluated only under a condition.
     pub(super) fn eval_where(&mut self, condition: Term, expr: &Expr) -> Val {
-        let first = self.guards.len();
+        let (first_guard, first_lemma) = (self.guards.len(), self.lemmas.len());
         let value = self.eval(expr);
-        for guard in &mut self.guards[first..] {
-            *guard = self.terms.implies(condition, *guard);
+        for inner in self.guards[first_guard..].iter_mut().chain(&mut self.lemmas[first_lemma..]) {
+            *inner = self.terms.implies(condition, *inner);
         }
         value
     }
@@ -121,12 +121,12 @@ impl Executor<'_> {
         }
         self.run.is_specified = true;
         let (value, is_defined) = self.spec_application(callee, &args);
-        self.guards.push(is_defined);
         if may_unfold && self.goes_deeper(&args) {
             self.recursion += 1;
             self.state_definition(callee, args, &value, is_defined);
             self.recursion -= 1;
         }
+        self.guards.push(is_defined);
         value
     }
 
@@ -167,55 +167,32 @@ impl Executor<'_> {
         (value, self.uninterpreted(meaning, leaves, Sort::Bool, None))
     }
 
-    /// Adds the lemma that a call equals its body. Only arguments of the parameters' types are known to end.
+    /// Adds the lemma that a call equals its body. Only arguments of the parameters' types are known to end, so it
+    /// holds where the call is reached and all before it is defined.
     fn state_definition(&mut self, callee: FnId, args: Vec<Val>, value: &Val, is_defined: Term) {
-        let function = &self.unit.functions[callee.0];
-        let mut typed = Vec::new();
-        for (arg, param) in args.iter().zip(&function.params) {
-            let shape = self.shape(&function.vars[param.0].ty);
-            typed.push(self.is_of_shape(arg, &shape));
-        }
+        let (is_reached, first) = (self.terms.and(self.guards.clone()), self.lemmas.len());
         let (body, body_is_defined) = self.defined(|this| this.unfolded(callee, args));
-        let shape = self.shape(function.return_type());
+        let shape = self.shape(self.unit.functions[callee.0].return_type());
         let same = self.is_identical(value, &body, &shape);
-        let is_total = self.context.total_specs.contains(&callee);
-        let body_is_defined = if is_total { is_defined } else { body_is_defined };
-        let definition = [self.terms.eq(is_defined, body_is_defined), self.terms.implies(is_defined, same)];
-        let (typed, definition) = (self.terms.and(typed), self.terms.and(definition));
-        let lemma = self.terms.implies(typed, definition);
-        if !self.lemmas.contains(&lemma) {
-            self.lemmas.push(lemma);
+        self.lemmas.push(self.terms.implies(is_defined, same));
+        if !self.context.total_specs.contains(&callee) {
+            self.lemmas.push(self.terms.eq(is_defined, body_is_defined));
+        }
+        for lemma in &mut self.lemmas[first..] {
+            *lemma = self.terms.implies(is_reached, *lemma);
         }
     }
 
-    /// Whether the integers and lengths of a value, outside its sequences, are in range.
-    fn is_of_shape(&mut self, value: &Val, shape: &Shape) -> Term {
-        self.for_all_leaves([value, value], shape, &|this, [leaf, _], shape| match &shape.role {
-            Role::Number(Some(range)) => this.within(leaf, range.clone()),
-            _ => this.terms.bool(true),
-        })
-    }
-
-    /// Whether the leaves of two values, outside their sequences, are equal.
+    /// Whether the leaves of two values are equal, outside their sequences and in the variants that the first has.
     fn is_identical(&mut self, a: &Val, b: &Val, shape: &Shape) -> Term {
-        self.for_all_leaves([a, b], shape, &|this, [a, b], _| this.terms.eq(a, b))
-    }
-
-    /// Whether a test holds of the corresponding leaves of two values, in the variants that the first has.
-    fn for_all_leaves(
-        &mut self,
-        [a, b]: [&Val; 2],
-        shape: &Shape,
-        test: &dyn Fn(&mut Self, [Term; 2], &Shape) -> Term,
-    ) -> Term {
         if !matches!(a, Val::Parts(..)) {
-            return test(self, [a.term(), b.term()], shape);
+            return self.terms.eq(a.term(), b.term());
         }
         let mut parts = Vec::new();
         for (index, inner) in shape.parts.iter().enumerate().filter(|(index, _)| shape.added_depth(*index) == 0) {
-            let holds = self.for_all_leaves([&a.parts()[index], &b.parts()[index]], inner, test);
+            let is_same = self.is_identical(&a.parts()[index], &b.parts()[index], inner);
             let is_live = if a.is_enum() && index > 0 { self.is_variant(a, index - 1) } else { self.terms.bool(true) };
-            parts.push(self.terms.implies(is_live, holds));
+            parts.push(self.terms.implies(is_live, is_same));
         }
         self.terms.and(parts)
     }

@@ -63,7 +63,7 @@ fn an_unknown_pointer_is_named() {
 
 #[test]
 fn a_helper_too_large_to_see_through_is_proven_by_itself_or_not_at_all() {
-    let filler = "x ^= 1;".repeat(600);
+    let filler = "x ^= 1;".repeat(1600);
     let proven =
         Proven::new(&format!("fn big(d: u8) -> u8 {{ let mut x = 0; {filler} x / d }} pub fn f() -> u8 {{ big(0) }}"));
     assert_eq!(proven.open().len(), 1);

@@ -42,6 +42,13 @@ super::cases! {
     it_is_defined_everywhere_unless_it_can_fail: refuses
         "#[spec] #[decreases(b)] fn gcd(a: u32, b: u32) -> u32 { if b == 0 { a / «1 ~ a» } else { gcd(b, a % b) } }
          pub fn f(a: u32, b: u32) { claim!(gcd(a, b) == gcd(a, b)); }"
+    a_call_that_is_not_reached_defines_nothing: refutes
+        "#[spec] #[decreases(n)] fn first(a: [u8; 1], n: u8) -> u8 { if n == 0 { a[0] } else { first(a, n - 1) } }
+         pub fn f(x: u8) -> u8 {
+             let less = if x > 0 { Some([x - 1]) } else { None };
+             claim!(match less { Some(a) => first(a, 0) < x, None => true });
+             9 / «x.max(1) ~ x»
+         }"
     on_constants_it_is_computed: refutes
         "#[spec] #[decreases(n)] fn factorial(n: u32) -> int { if n == 0 { 1 } else { n * factorial(n - 1) } }
          pub fn f() { claim!(factorial(6) == «720 ~ 721»); }"

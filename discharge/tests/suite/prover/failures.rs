@@ -86,6 +86,7 @@ fn a_suggested_requires_completes_the_proof() {
     assert_eq!(suggestion("pub fn f(a: &[u8], i: usize) -> u8 { a[i] }").unwrap(), "i < a.len()");
     assert_eq!(suggestion("pub fn f(d: u8) -> u8 { 9 / d }").unwrap(), "d != 0");
     assert_eq!(suggestion("pub fn f(a: &mut [u8], n: usize) { for i in 0..n { a[i] = 0; } }").unwrap(), "n <= a.len()");
+    assert_eq!(suggestion("pub fn f(n: u64) -> u64 { n + 2 }").unwrap(), "n <= u64::MAX - 2");
     let sum = "pub fn f(a: &[u8]) -> u32 { let mut sum = 0; for &x in a { sum += u32::from(x); } sum }";
     assert_eq!(suggestion(sum).unwrap(), "a.len() <= 16843009");
 }
