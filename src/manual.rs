@@ -15,6 +15,7 @@ pages! {
     rust "docs/rust.md"
     tier1 "docs/tier1.md"
     tool "docs/tool.md"
+    trust "docs/trust.md"
     tutorial "docs/tutorial.md"
     using_c "docs/using-c.md"
 }
