@@ -73,9 +73,11 @@ impl Lowerer<'_> {
             None if self.live => test,
             None => Expr::bool(false),
         };
+        // A clause has no statements: those in the block belong to the code around it.
+        let before = if self.in_clause() { Vec::new() } else { mem::take(&mut self.block) };
         match steps.last_mut() {
-            Some((_, earlier)) if self.block.is_empty() => *earlier = earlier.and(&test),
-            _ => steps.push((mem::take(&mut self.block), test)),
+            Some((_, earlier)) if before.is_empty() => *earlier = earlier.and(&test),
+            _ => steps.push((before, test)),
         }
     }
 

@@ -11,6 +11,8 @@ super::cases! {
         "#[requires(«a.len() > 0 ~ true» && forall(|i: usize| i < a.len() ==> a[i] == x))]
          #[ensures(exists(|i: usize| i < a.len() && a[i] == result))]
          pub fn f(a: &[i32], x: i32) -> i32 { if a.len() > 0 { a[0] } else { x } }"
+    a_match_in_a_claim_follows_the_code_before_it: refutes
+        "pub fn f(x: u8) { let less = x.checked_sub(1); claim!(match less { Some(y) if y > 0 => y < x, _ => x <= «1 ~ 0» }); }"
     old_is_the_state_on_entry: refutes
         "#[ensures(*a == old(*b) && *b == old(*a))] pub fn f(a: &mut i32, b: &mut i32) { let t = *a; *a = *b; *b = «t ~ *a»; }"
     an_invariant_must_hold_on_entry_and_be_kept: refutes
