@@ -46,6 +46,14 @@ STP_SELECTOR(ptrdiff_t)
 /* Variadic, since the commas of a compound literal would part a macro's arguments. */
 #define STP_SELECT(T, ...) stp_select_##T(__VA_ARGS__)
 
+/* Its argument. Keeps a compiler from regrouping a chain of operations that is in its fastest order already. */
+static STP_ALWAYS_INLINE STP_UNUSED int64_t stp_keep_apart(int64_t value) {
+#if STP_TUNED && STP_GNU
+    __asm__("" : "+r"(value));
+#endif
+    return value;
+}
+
 /* ---- Tables ----
  *
  * The 256 entries of a table in which entry `i` is the exclusive or of the arguments that the bits of `i` pick. */

@@ -48,6 +48,7 @@ impl Writer<'_, '_> {
             StmtKind::Let(var, _) if let Some(columns) = self.routine.tuning.tables.get(var) => {
                 self.table(*var, columns)
             }
+            StmtKind::Let(var, Some(value)) if self.routine.tuning.apart.contains(var) => self.apart(*var, value),
             StmtKind::Let(var, value) => self.bind(*var, value.as_ref()),
             _ if let Some((first, bytes)) =
                 crate::tune::as_word_store(kind).filter(|_| self.routine.tuning.vectorised) =>

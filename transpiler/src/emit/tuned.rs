@@ -28,6 +28,12 @@ impl Writer<'_, '_> {
         self.run(c::Expr::call("stp_store_4_bytes", args));
     }
 
+    pub(super) fn apart(&mut self, var: VarId, value: &Expr) {
+        self.file.runtime.insert(Runtime::Tune);
+        let kept = c::Expr::call("stp_keep_apart", [self.expr(value)]);
+        self.declare(var, &self.routine.vars[var.0].name, &value.ty, Some(kept), true);
+    }
+
     /// Begins a round of the loop with this label.
     pub(super) fn mark_round(&mut self, label: Label) {
         if self.routine.tuning.lookups.contains(&label) {

@@ -28,6 +28,8 @@ pub struct Tuning {
     pub shortcuts: BTreeMap<Label, &'static str>,
     /// Variables that are constant tables of 256 entries. Each entry is the exclusive or of these, by its index's bits.
     pub tables: BTreeMap<VarId, [u64; 8]>,
+    /// `i64` variables whose value a compiler should not fold into the operation that uses it.
+    pub apart: BTreeSet<VarId>,
     /// Loops that look each element up in a table, which a compiler would vectorise at a loss.
     pub lookups: BTreeSet<Label>,
     /// It is worth compiling once for each set of vector instructions.

@@ -131,6 +131,7 @@ pub mod m {
     pub fn selects(data: &[u8], out: &mut [u8]) -> i32 {
         let (mut a, mut b, mut count) = (1i32, i32::MAX - 1, 0usize);
         for i in 1..data.len() {
+            let marked = data[i] & 4 != 0;
             if data[i] < data[i - 1] && a < 100 {
                 out[count] = data[i];
                 let before = a;
@@ -139,7 +140,7 @@ pub mod m {
                 count += 1;
             } else {
                 out[count] = data[i - 1];
-                if data[i] & 4 != 0 && b < i32::MAX {
+                if marked && b < i32::MAX {
                     b += 1;
                 }
                 a >>= 1;

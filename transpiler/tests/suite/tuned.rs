@@ -42,11 +42,11 @@ fn each_pass_applies_where_it_should() {
     };
     assert_eq!(having("STP_XOR_TABLE"), "crc_right crc_left crc_by_helper crc_by_table");
     assert_eq!(having("weighted"), "sums_reduced sums_wrapping");
-    assert_eq!(having("stp_i64_min"), "chain");
+    assert_eq!(having("stp_keep_apart"), "chain");
     assert_eq!(having("stp_store_4_bytes"), "pixels");
     assert_eq!(having("STP_ONE_BY_ONE"), "translate");
     assert_eq!(having("STP_VECTORISED"), "sums_reduced sums_wrapping pixels stores_read_back");
-    assert_eq!(having("stp_i32_max"), "clip");
+    assert_eq!(having("stp_i32_min(stp_i32_max("), "clip");
     assert!(having("STP_SELECT").contains("selects") && !having("STP_SELECT").contains("aliased"));
 }
 
