@@ -1,4 +1,4 @@
-//! Times blocks beside `lz4_flex` with its default features, which use no `unsafe`.
+//! Times blocks beside `lz4_flex`, which is safe Rust.
 
 #[path = "../tests/samples/mod.rs"]
 mod samples;
@@ -20,13 +20,14 @@ fn speed(mut run: impl FnMut() -> usize) -> f64 {
 
 fn main() {
     println!("{:6} {:>24} {:>24} {:>24}", "", "pack MB/s, theirs", "unpack MB/s, theirs", "packed bytes, theirs");
-    for (name, content) in [("text", samples::text(LEN)), ("runs", samples::runs(LEN)), ("noise", samples::noise(LEN))] {
-        let (block, mut out) = (lz4_flex::compress(&content), vec![0; 2 * LEN]);
+    for (name, content) in [("text", samples::text(LEN)), ("runs", samples::runs(LEN)), ("noise", samples::noise(LEN))]
+    {
+        let (block, mut out) = (lz4_flex::block::compress(&content), vec![0; 2 * LEN]);
         let figures = [
             speed(|| packer::pack(&content, &mut out).unwrap()),
-            speed(|| lz4_flex::compress_into(&content, &mut out).unwrap()),
+            speed(|| lz4_flex::block::compress_into(&content, &mut out).unwrap()),
             speed(|| unpacker::unpack(&block, &mut out).unwrap()),
-            speed(|| lz4_flex::decompress_into(&block, &mut out).unwrap()),
+            speed(|| lz4_flex::block::decompress_into(&block, &mut out).unwrap()),
             packer::pack(&content, &mut out).unwrap() as f64,
             block.len() as f64,
         ];

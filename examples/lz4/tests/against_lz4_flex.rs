@@ -29,10 +29,10 @@ fn blocks_cross_both_ways() {
     for content in contents() {
         let mut block = vec![0; packer::bound(content.len())];
         let len = packer::pack(&content, &mut block).unwrap();
-        assert_eq!(lz4_flex::decompress(&block[..len], content.len()).unwrap(), content);
+        assert_eq!(lz4_flex::block::decompress(&block[..len], content.len()).unwrap(), content);
 
         let mut back = vec![0; content.len()];
-        assert_eq!(unpacker::unpack(&lz4_flex::compress(&content), &mut back), Ok(content.len()));
+        assert_eq!(unpacker::unpack(&lz4_flex::block::compress(&content), &mut back), Ok(content.len()));
         assert_eq!(back, content);
     }
 }
@@ -56,20 +56,22 @@ fn frames_cross_both_ways() {
         let mut theirs = FrameEncoder::with_frame_info(info, Vec::new());
         theirs.write_all(&content).unwrap();
         let frame = theirs.finish().unwrap();
-        assert_eq!(decode::first_header(&frame), Ok(header));
+        // `lz4_flex` writes the size of a short content unasked.
+        let read = decode::first_header(&frame).unwrap();
+        assert_eq!(read, Header { content_size: content_size.or(read.content_size), ..header });
         assert_eq!(unframed(&frame, content.len()), Ok(content));
     }
 }
 
 #[test]
 fn a_damaged_block_is_refused_or_read_as_lz4_flex_reads_it() {
-    let block = lz4_flex::compress(&samples::text(600));
+    let block = lz4_flex::block::compress(&samples::text(600));
     for (at, change) in (0..block.len()).flat_map(|at| [(at, 0x01), (at, 0x10), (at, 0xFF)]) {
         let mut damaged = block.clone();
         damaged[at] ^= change;
         let mut ours = vec![0; 700];
         let ours = unpacker::unpack(&damaged, &mut ours).map(|len| ours[..len].to_vec());
-        assert_eq!(ours.ok(), lz4_flex::decompress(&damaged, 700).ok(), "byte {at} ^ {change}");
+        assert_eq!(ours.ok(), lz4_flex::block::decompress(&damaged, 700).ok(), "byte {at} ^ {change}");
     }
 }
 
