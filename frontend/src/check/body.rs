@@ -22,6 +22,8 @@ pub struct Body<'a> {
     pub names: Names,
     /// The names of the parameters alone, for `old`.
     pub params: Names,
+    /// While a contract is read, the parameters that are patterns.
+    pub patterns: Vec<(syn::Pat, LocalId)>,
     /// The return type, where `return` is allowed.
     pub result: Option<Type>,
     /// The loops and labelled blocks around the current expression.

@@ -228,6 +228,13 @@ impl Checker<'_> {
         self.need_structural(subject, needs, pos)
     }
 
+    /// Whether a struct or enum has the trait field by field. In a clause, equality is so unless the unit says otherwise.
+    fn is_derived(&mut self, ty: &Type, name: &str) -> bool {
+        let of = self.open_ref(self.items.core_trait(name), ty.clone());
+        self.derives(ty, name)
+            || name == "PartialEq" && self.body.clause.is_some() && self.matching_impls(&of).is_empty()
+    }
+
     /// Fails unless the trait is built in or derived at every depth.
     pub fn need_structural(&mut self, ty: &Type, name: &str, pos: Pos) -> Checked<()> {
         self.concrete(ty, pos)?;
@@ -256,7 +263,7 @@ impl Checker<'_> {
             (Head::FnPtr, _) | (Head::Ref(_), "Clone" | "Default") | (Head::Vec | Head::Adt(OPTION), "Default") => {
                 Vec::new()
             }
-            (Head::Adt(id), _) if !self.items.adts[id.0].derives(name) => return Ok(Some(ground)),
+            (Head::Adt(_), _) if !self.is_derived(ty, name) => return Ok(Some(ground)),
             (Head::Adt(id), "Default") => {
                 let variant = self.default_variant(id);
                 let Ty::Adt(instance) = self.concrete(ty, Pos::default())? else { return Err(REPORTED) };

@@ -15,7 +15,7 @@ use crate::library::{self, Method};
 use crate::syntax::bare;
 use crate::typed::{self, ExprKind, Stmt};
 use std::rc::Rc;
-use stipula_ir::{FloatTy, IntTy, Pos, Ty};
+use stipula_ir::{FloatTy, IntTy, Mutability, Pos, Ty};
 use syn::Expr;
 
 pub type Arguments = syn::punctuated::Punctuated<Expr, syn::Token![,]>;
@@ -181,6 +181,12 @@ impl<'a> Checker<'a> {
                 let node = self.infer(arg);
                 let node = self.narrowed(node);
                 self.coerce(node, param)
+            }
+            // A clause moves nothing, so it need not say `&`.
+            (_, Some((Head::Ref(Mutability::Shared), pointee))) if self.body.clause.is_some() => {
+                let node = self.expr(arg, Expect::Hint(param));
+                let is_value = self.table.pointee(&node.ty).is_none() && !self.table.is_scalar(&pointee[0]);
+                self.coerce(if is_value { node.borrow(Mutability::Shared) } else { node }, param)
             }
             _ => self.expr_as(arg, param),
         }

@@ -12,8 +12,10 @@ use super::written::Env;
 use super::{Checked, Checker, REPORTED, fail};
 use crate::items::Namespace;
 use crate::syntax::options::Level;
-use crate::syntax::{attributes, bare, name, spelling};
+use crate::syntax::{attributes, bare, name, names_in, pattern_names, spelling};
 use crate::typed::{self, ExprKind, LocalId};
+use quote::ToTokens;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use stipula_ir::Pos;
 use syn::{Attribute, Expr, Pat};
@@ -34,13 +36,28 @@ pub struct Deferred<'a> {
     env: Rc<Env<'a>>,
     names: Names,
     params: Names,
+    /// The parameters that it has to take apart first.
+    patterns: Vec<(Pat, LocalId)>,
 }
 
 impl<'a> Checker<'a> {
     fn defer(&mut self, expr: Expr, kind: Clause, ty: Type) -> Later<typed::Expr> {
         let (body, index) = (&self.body, self.body.deferred.len());
-        let deferred =
-            Deferred { expr, kind, ty, env: body.env.clone(), names: body.names.clone(), params: body.params.clone() };
+        let mut patterns = body.patterns.clone();
+        patterns.retain(|(pat, _)| {
+            let mut mentioned = FxHashSet::default();
+            names_in(expr.to_token_stream(), &mut mentioned);
+            pattern_names(pat).iter().any(|name| mentioned.contains(name))
+        });
+        let deferred = Deferred {
+            expr,
+            kind,
+            ty,
+            env: body.env.clone(),
+            names: body.names.clone(),
+            params: body.params.clone(),
+            patterns,
+        };
         self.body.deferred.push(deferred);
         later(move |this| this.body.clauses.get_mut(index).and_then(Option::take).ok_or(REPORTED))
     }
@@ -87,10 +104,10 @@ impl<'a> Checker<'a> {
     }
 
     fn check_clause(&mut self, deferred: Deferred<'a>) -> Checked<typed::Expr> {
-        let Deferred { expr, kind, ty, env, names, params } = deferred;
+        let Deferred { expr, kind, ty, env, names, params, patterns } = deferred;
         self.body.env = Rc::new(Env { exact: true, is_copy: true, ..Env::clone(&env) });
         (self.body.names, self.body.params, self.body.clause) = (names, params, Some(kind));
-        let node = self.expr_as(&expr, &ty);
+        let node = self.unpacked(&patterns, |this| this.expr_as(&expr, &ty));
         self.admit(Level::Contracts, "a clause", node.pos);
         self.finish_inference(&Type::plain(Head::Exact));
         if self.body.failed { Err(REPORTED) } else { self.build(node) }

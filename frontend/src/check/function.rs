@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         let body = match decl.body.filter(|_| !self.is_imported(id)) {
             Some(block) if decl.spec => Some(self.defer_spec_body(block, result_ty)),
             Some(block) => {
-                let node = self.function_body(decl.sig, &params, block, result_ty);
+                let node = self.function_body(block, result_ty);
                 Some(later(|this| this.build(node)))
             }
             None => None,
@@ -129,29 +129,35 @@ impl<'a> Checker<'a> {
     }
 
     fn name_parameters(&mut self, sig: &syn::Signature, params: &[LocalId]) {
-        self.body.names = Names::default();
-        for (ident, local) in
-            sig.inputs.iter().zip(params).filter_map(|(input, local)| Some((param_name(input)?, local)))
-        {
-            self.bring_into_scope_as(name(&ident), hygiene(&ident), *local, Role::Plain);
+        (self.body.names, self.body.patterns) = (Names::default(), Vec::new());
+        for (input, &local) in sig.inputs.iter().zip(params) {
+            match (param_name(input), input) {
+                (Some(ident), _) => self.bring_into_scope_as(name(&ident), hygiene(&ident), local, Role::Plain),
+                (None, FnArg::Typed(typed)) => self.body.patterns.push(((*typed.pat).clone(), local)),
+                (None, FnArg::Receiver(_)) => {}
+            }
         }
         self.body.params = self.body.names.clone();
     }
 
-    fn function_body(&mut self, sig: &syn::Signature, params: &[LocalId], block: &syn::Block, result: Type) -> Node {
-        let mut unpacking = Vec::new();
-        for (input, local) in sig.inputs.iter().zip(params) {
-            if let (FnArg::Typed(typed), None) = (input, param_name(input)) {
-                let value = self.local_node(*local, self.pos(&*typed.pat));
-                let pattern = self.bind(&typed.pat, &value.ty, Refutable::No);
-                unpacking.push(later(|this| {
-                    Ok(Stmt::Let { pattern: this.build(pattern)?, value: Some(this.build(value)?), otherwise: None })
-                }));
-            }
-        }
+    fn function_body(&mut self, block: &syn::Block, result: Type) -> Node {
+        let patterns = std::mem::take(&mut self.body.patterns);
         self.body.result = Some(result.clone());
-        let body = self.block_as(block, &result);
-        if unpacking.is_empty() { body } else { super::control::sequence(unpacking, body) }
+        self.unpacked(&patterns, |this| this.block_as(block, &result))
+    }
+
+    /// Takes apart the parameters that are patterns, for `check` to name their parts.
+    pub fn unpacked(&mut self, patterns: &[(Pat, LocalId)], check: impl FnOnce(&mut Self) -> Node) -> Node {
+        let mut unpacking = Vec::new();
+        for (pat, local) in patterns {
+            let value = self.local_node(*local, self.pos(pat));
+            let pattern = self.bind(pat, &value.ty, Refutable::No);
+            unpacking.push(later(|this| {
+                Ok(Stmt::Let { pattern: this.build(pattern)?, value: Some(this.build(value)?), otherwise: None })
+            }));
+        }
+        let node = check(self);
+        if unpacking.is_empty() { node } else { super::control::sequence(unpacking, node) }
     }
 
     /// A method's contract is that of its trait's declaration, and then its own.

@@ -109,7 +109,16 @@ pub mod clauses {
         }
     }
 
+    struct Bare(u8);
+
+    #[requires(width > 0)]
+    #[ensures(result.0 == [1, area / width] && sorted(result.0) && result.1 == old(bare))]
+    fn unpack((area, width): (u8, u8), bare: Bare) -> ([u8; 2], Bare) {
+        ([1, area / width], Bare(bare.0))
+    }
+
     pub fn run() {
+        assert_eq!(unpack((6, 2), Bare(1)).0, [1, 3]);
         let mut buffer = Buffer::new();
         assert_eq!(buffer.push(7), Ok(0));
         assert_eq!((round_up(13, 8, 0), divide(7, 2), total(&[0, 1, 2]), 2.scale(3)), (16, (3, 1), 3, 9));
