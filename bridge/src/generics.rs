@@ -49,8 +49,36 @@ fn may_be_unsized(param: &GenericParam, generics: &Generics) -> bool {
         WherePredicate::Type(predicate) if names_it(&predicate.bounded_ty) => Some(&predicate.bounds),
         _ => None,
     });
-    let mut bounds = elsewhere.flatten().chain(&param.bounds);
-    bounds.any(|bound| matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some()))
+    elsewhere.flatten().chain(&param.bounds).any(is_maybe)
+}
+
+/// Bounds each `impl Trait` among the parameters, and leaves it without a name.
+pub fn bound_anonymous(context: Context, signature: &mut Signature) {
+    struct Bounder<'a>(Context<'a>);
+    impl VisitMut for Bounder<'_> {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            drop_parentheses(ty);
+            visit_mut::visit_type_mut(self, ty);
+            if let Type::ImplTrait(anonymous) = ty {
+                let bounds = self.0.bounds(!anonymous.bounds.iter().any(is_maybe));
+                *ty = Type::Verbatim(quote!((#anonymous + #bounds)));
+            }
+        }
+    }
+    signature.inputs.iter_mut().for_each(|input| Bounder(context).visit_fn_arg_mut(input));
+}
+
+fn is_maybe(bound: &TypeParamBound) -> bool {
+    matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some())
+}
+
+/// rustc would warn of the parentheses around an `impl Trait` that has become something else.
+fn drop_parentheses(ty: &mut Type) {
+    if let Type::Paren(outer) = ty
+        && let Type::ImplTrait(_) = *outer.elem
+    {
+        *ty = (*outer.elem).clone();
+    }
 }
 
 /// Gives each `impl Trait` among the parameters a name, as a last generic parameter.
@@ -58,12 +86,7 @@ pub fn name_anonymous(signature: &mut Signature) {
     struct Namer(Vec<GenericParam>);
     impl VisitMut for Namer {
         fn visit_type_mut(&mut self, ty: &mut Type) {
-            // The name needs none of the parentheses that several bounds do.
-            if let Type::Paren(outer) = ty
-                && let Type::ImplTrait(_) = *outer.elem
-            {
-                *ty = (*outer.elem).clone();
-            }
+            drop_parentheses(ty);
             visit_mut::visit_type_mut(self, ty);
             if let Type::ImplTrait(anonymous) = ty {
                 let (name, bounds) = (format_ident!("Impl{}_", self.0.len()), &anonymous.bounds);

@@ -40,6 +40,14 @@ pub fn wrap(context: Context, mut items: Vec<Item>) -> Vec<Item> {
     items
 }
 
+/// The trait that a function belongs to. A method must have the same generic parameters and bounds as in its trait.
+#[derive(Clone, Copy)]
+enum Owner {
+    NoTrait,
+    OwnTrait,
+    OtherTrait,
+}
+
 struct Walker<'a> {
     context: Context<'a>,
     /// The modules between the unit's top and this place.
@@ -61,7 +69,7 @@ impl<'a> Walker<'a> {
         match item {
             Item::Fn(item) if !is_test(&item.attrs) => {
                 let function = Function { attrs: &mut item.attrs, signature: &mut item.sig, block: &mut item.block };
-                let entry = self.function(function, &[], true)?;
+                let entry = self.function(function, &[], Owner::NoTrait)?;
                 return wrapper::unchecked(self.context, &item.vis, &item.sig, &entry);
             }
             Item::Struct(item) => return self.describe(&item.ident, &item.generics, &[&item.fields]),
@@ -92,14 +100,16 @@ impl<'a> Walker<'a> {
 
     fn implementation(&mut self, item: &mut syn::ItemImpl) {
         let outer = generics::bound(self.context, &mut item.generics);
-        // A method may ask no more of its generic parameters than its trait does.
-        let name = item.trait_.as_ref().and_then(|(path, _)| path.segments.last());
-        let may_bound = name.is_none_or(|name| self.traits.contains(&name.ident.to_string()));
+        let owner = match item.trait_.as_ref().and_then(|(path, _)| path.segments.last()) {
+            None => Owner::NoTrait,
+            Some(name) if self.traits.contains(&name.ident.to_string()) => Owner::OwnTrait,
+            Some(_) => Owner::OtherTrait,
+        };
         let mut twins = Vec::new();
         for member in &mut item.items {
             let ImplItem::Fn(method) = member else { continue };
             let function = Function { attrs: &mut method.attrs, signature: &mut method.sig, block: &mut method.block };
-            if let Some(entry) = self.function(function, &outer, may_bound).filter(|_| item.trait_.is_none()) {
+            if let Some(entry) = self.function(function, &outer, owner).filter(|_| item.trait_.is_none()) {
                 twins.extend(wrapper::unchecked(self.context, &method.vis, &method.sig, &entry));
             }
         }
@@ -117,29 +127,35 @@ impl<'a> Walker<'a> {
                     let sized = !item.supertraits.is_empty() || signature.generics.where_clause.is_some();
                     let bounds = self.context.bounds(sized);
                     signature.generics.make_where_clause().predicates.push(parse_quote!(Self: #bounds));
-                    self.function(Function { attrs, signature, block }, &outer, true);
+                    self.function(Function { attrs, signature, block }, &outer, Owner::OwnTrait);
                 }
-                TraitItem::Fn(method) => _ = self.bound(&mut method.sig),
+                TraitItem::Fn(method) => _ = self.bound(&mut method.sig, Owner::OwnTrait, false),
                 _ => {}
             }
         }
     }
 
     /// `outer` names the generic parameters of the `impl` or trait around it.
-    fn function(&mut self, function: Function, outer: &[TokenStream], may_bound: bool) -> Option<Entry<'a>> {
+    fn function(&mut self, function: Function, outer: &[TokenStream], owner: Owner) -> Option<Entry<'a>> {
         if is_test(function.attrs) {
             return None;
         }
-        let own = if may_bound { self.bound(function.signature) } else { Vec::new() };
+        let instances = take_mark(function.attrs).and_then(|mark| self.context.entries.get(mark));
+        let own = self.bound(function.signature, owner, instances.is_some_and(|instances| !instances.is_empty()));
         self.visit_block_mut(function.block);
-        let instances = self.context.entries.get(take_mark(function.attrs)?)?;
-        let entry = Entry { instances, params: [outer, &own].concat() };
+        let entry = Entry { instances: instances?, params: [outer, &own].concat() };
         wrapper::wrap(self.context, function, &entry);
         Some(entry)
     }
 
-    fn bound(&self, signature: &mut Signature) -> Vec<TokenStream> {
-        generics::name_anonymous(signature);
+    /// Returns the names of a function's own generic parameters. An `impl Trait` becomes one only where it must, as a
+    /// caller's `f::<T>` is then one argument short.
+    fn bound(&self, signature: &mut Signature, owner: Owner, dispatches: bool) -> Vec<TokenStream> {
+        match owner {
+            Owner::OtherTrait => return Vec::new(),
+            Owner::NoTrait if !dispatches => generics::bound_anonymous(self.context, signature),
+            Owner::NoTrait | Owner::OwnTrait => generics::name_anonymous(signature),
+        }
         generics::bound(self.context, &mut signature.generics)
     }
 

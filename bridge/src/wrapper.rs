@@ -4,7 +4,7 @@ use crate::call::{self, Caller};
 use crate::generics::{self, Instance};
 use crate::{Context, local, types};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use stipula_ir::FnId;
 use stipula_transpiler::abi;
 use syn::{Attribute, Block, Expr, FnArg, Pat, ReturnType, Signature, Stmt, Type, Visibility, parse_quote};
@@ -31,7 +31,9 @@ pub fn wrap(context: Context, function: Function, entry: &Entry) {
 
     let (support, output) = (context.support(), &signature.output);
     let output = if let ReturnType::Default = output { quote!(-> ()) } else { quote!(#output) };
-    let body = quote!(if false { #support::retained(move || #output #block) } else { #call });
+    // rustc leaves the names of variables out of its messages about a closure that a macro wrote.
+    let closure = quote_spanned!(block.brace_token.span.open()=> move || #output #block);
+    let body = quote!(if false { #support::retained(#closure) } else { #call });
     block.stmts = vec![Stmt::Expr(Expr::Verbatim(body), None)];
 
     // An exported symbol is never inlined, and rustc says so.

@@ -79,6 +79,14 @@ mod traits {
         thing.is_small()
     }
 
+    fn cast<T>(from: impl Into<T>) -> T {
+        from.into()
+    }
+
+    pub fn widen(x: u16) -> u32 {
+        cast::<u32>(x)
+    }
+
     #[instances(listed<u8>)]
     pub fn listed<T>(item: T) -> Vec<T> {
         vec![item]
@@ -149,7 +157,7 @@ fn main() {
 
     assert_eq!((skip_one(&mut Counter::from(0)), Counter::from(254).second()), (Some(2), None));
     assert!(small(&[1, 2][..]) && ![1, 2, 3][..].is_small());
-    assert_eq!(onward::count(1_u8), 1);
+    assert_eq!((onward::count(1_u8), widen(7)), (1, 7));
 
     // SAFETY: zeros are a valid array, and `flag` is written.
     let mut huge: Box<bodies::Huge> = unsafe {
