@@ -1,7 +1,8 @@
 //! Tells the macro what only a build script can know, and gives dependents a folder to link from.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+use std::{env, fs, io};
 use stipula_discharge::solver;
 
 fn main() {
@@ -22,7 +23,7 @@ fn main() {
         )
     };
     let text = definition("panic = \"unwind\"", "unwind") + &definition("not(panic = \"unwind\")", "abort");
-    std::fs::write(Path::new(&out_dir).join("unit.rs"), text).expect("cannot write into Cargo's OUT_DIR");
+    fs::write(Path::new(&out_dir).join("unit.rs"), text).expect("cannot write into Cargo's OUT_DIR");
 }
 
 /// Has Cargo build this crate, and so every unit, again when a solver is installed, replaced or removed.
@@ -37,10 +38,16 @@ fn watch_for_solver(out_dir: &Path) {
     // Cargo takes a missing path for one that always changes, so the folder must exist before the solver does.
     let installed = solver::installed_path();
     let folder = installed.as_deref().and_then(Path::parent);
-    watched.extend(folder.filter(|folder| std::fs::create_dir_all(folder).is_ok()).map(PathBuf::from));
+    watched.extend(folder.filter(|folder| folder.is_dir() || make_old_folder(folder).is_ok()).map(PathBuf::from));
     for path in watched {
         println!("cargo::rerun-if-changed={}", path.display());
     }
+}
+
+/// Cargo would take a folder that is newer than the start of this script for a change.
+fn make_old_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    fs::File::open(folder)?.set_modified(UNIX_EPOCH + Duration::from_secs(86_400))
 }
 
 /// Whether a folder on `PATH` holds programs alone. Cargo looks at all that is below a watched folder.

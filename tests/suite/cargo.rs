@@ -2,6 +2,7 @@
 
 use crate::harness::{NEEDS_SOLVER, Project, Run, manifest, target_folder, unproven};
 use std::process::Command;
+use stipula_discharge::solver;
 
 /// Runs Cargo, and tells whether it compiled the package.
 fn rebuilds(cargo: &mut Command) -> bool {
@@ -37,6 +38,35 @@ fn a_change_of_the_lock_takes_effect() {
     assert!(!rebuilds(&mut project.cargo("build")));
     project.write("stipula.lock", "\n");
     assert!(rebuilds(&mut project.cargo("build")));
+}
+
+#[test]
+#[cfg(unix)]
+fn installing_the_solver_takes_effect() {
+    use std::{env, fs, path::Path};
+    // With a profile of its own, `stipula`'s build script runs for this package alone.
+    let project = Project::package("cargo-solver", "[profile.dev.package.stipula]\noverflow-checks = false");
+    project.write("src/lib.rs", NEEDS_SOLVER);
+    let tools = project.path("tools/bin");
+    fs::create_dir_all(&tools).unwrap();
+    for folder in env::split_paths(&env::var_os("PATH").unwrap()) {
+        for program in fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.file_name() != "z3") {
+            // Of two programs of one name, the first stays.
+            _ = std::os::unix::fs::symlink(program.path(), tools.join(program.file_name()));
+        }
+    }
+    let build = || {
+        let mut cargo = project.cargo("build");
+        rebuilds(cargo.env("PATH", &tools).env("XDG_DATA_HOME", project.path("data")).env_remove("STIPULA_Z3"))
+    };
+    assert!(build());
+    assert!(!build());
+    assert_eq!(unproven(&project.report()).len(), 1);
+
+    let solver = solver::find_program(env::var_os("STIPULA_Z3").as_deref().map(Path::new)).expect("Z3 is installed");
+    std::os::unix::fs::symlink(solver, tools.join("z3")).unwrap();
+    assert!(build());
+    assert_eq!(unproven(&project.report()).len(), 0);
 }
 
 #[test]
