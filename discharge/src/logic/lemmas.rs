@@ -61,6 +61,23 @@ impl Terms {
         lemmas.found
     }
 
+    /// Sums that are at most 0 because a choice is the least or the greatest of its branches.
+    pub(super) fn extremum(&self, choice: Term) -> Vec<Linear> {
+        let Node::Ite(condition, a, b) = *self.node(choice) else { return Vec::new() };
+        let Node::Le(..) = self.node(condition) else { return Vec::new() };
+        let (test, mut found) = (self.difference(condition), Vec::new());
+        for (taken, other, test) in [(a, b, test.clone()), (b, a, test.opposite())] {
+            let excess = self.linear(taken).minus(self.linear(other));
+            for sign in [Num::ONE, Num::MINUS_ONE] {
+                // Where `taken` is chosen, `test <= 0` then bounds its excess. Elsewhere the excess is 0.
+                if excess.times(&sign).minus(&test).as_constant().is_some_and(|slack| !slack.is_positive()) {
+                    found.push(Linear::atom(choice).minus(self.linear(other)).times(&sign));
+                }
+            }
+        }
+        found
+    }
+
     /// The same element, read one step further into a write or a choice of arrays; `None` if there is none to enter.
     pub(super) fn unfold(&mut self, read: Term) -> Option<Term> {
         let Node::Select(array, index) = *self.node(read) else { return None };

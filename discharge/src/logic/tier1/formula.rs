@@ -165,7 +165,10 @@ impl Translator {
         let equals = |terms: &Terms, value: Term| Formula::zero(Linear::atom(atom).minus(terms.linear(value)));
         match *terms.node(atom) {
             Node::Add(a, b) => Formula::zero(Linear::atom(atom).minus(&terms.linear(a).plus(terms.linear(b)))),
-            Node::Ite(condition, a, b) => self.by_cases(terms, condition, [equals(terms, a), equals(terms, b)], 0),
+            Node::Ite(condition, a, b) => {
+                let cases = self.by_cases(terms, condition, [equals(terms, a), equals(terms, b)], 0);
+                Formula::All([cases].into_iter().chain(terms.extremum(atom).into_iter().map(Formula::row)).collect())
+            }
             Node::And(_) | Node::Or(_) | Node::Eq(..) => {
                 self.by_cases(terms, atom, [Formula::flag(atom, true), Formula::flag(atom, false)], 0)
             }

@@ -26,6 +26,8 @@ const WORK: u32 = 3000;
 const MAX_ENTERED: usize = 160;
 /// How often a bound is raised to a value that the facts seem to allow.
 const BOUND_ATTEMPTS: usize = 4;
+/// Extreme values of what wraps around run into gap after gap, and teach nothing.
+const BOUND_GAP_SPLITS: u32 = 2;
 
 #[derive(Default)]
 pub struct Tier1 {
@@ -117,6 +119,7 @@ impl Tier1 {
         let mark = self.mark();
         self.assume(&Formula::row(Linear::atom(probe).minus(sum)), 0, None);
         self.begin(atoms, mark.clauses);
+        self.question.gap_splits = BOUND_GAP_SPLITS;
         let mut reached = None;
         for _ in 0..BOUND_ATTEMPTS {
             let start = bound.clone().unwrap_or_else(|| Num::pow2(256));
@@ -226,7 +229,7 @@ impl Tier1 {
         }
         definitions.sort_unstable_by_key(|pair| pair.0);
         for (atom, definition) in &definitions {
-            self.settle(terms, *atom, definition);
+            self.settle(terms, *atom);
             self.loose.extend(refine::is_loosely_defined(terms, *atom).then_some(atom));
             self.instances.add_read(terms, *atom);
             self.instances.add_quantifiers(&definition.quantifiers);

@@ -2,7 +2,7 @@
 //! results.
 
 use super::Tier1;
-use super::formula::{Formula, Statement};
+use super::formula::Formula;
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::range::Range;
@@ -15,12 +15,12 @@ const MAX_CHECKED: usize = 256;
 
 impl Tier1 {
     /// Gives a new atom the value and the range that its operands give it.
-    pub(super) fn settle(&mut self, terms: &Terms, atom: Term, definition: &Statement) {
-        let value = match (terms.node(atom), &definition.formula) {
-            (Node::Apply(..), _) => return,
-            (Node::Ite(_, a, b), Formula::Any(cases)) => {
-                let is_met = matches!(&cases.options[0], Formula::All(parts) if parts[0].holds(&self.rows));
-                Some(self.rows.evaluate(terms.linear(if is_met { *a } else { *b })))
+    pub(super) fn settle(&mut self, terms: &mut Terms, atom: Term) {
+        let value = match *terms.node(atom) {
+            Node::Apply(..) => return,
+            Node::Ite(condition, a, b) => {
+                let is_met = self.translator.statement(terms, condition, true).formula.holds(&self.rows);
+                Some(self.rows.evaluate(terms.linear(if is_met { a } else { b })))
             }
             _ => self.meaning(terms, atom),
         };
@@ -76,6 +76,13 @@ impl Tier1 {
         let has_equated = self.equate_results(terms, &products);
         self.multiply_rows(terms, &products);
         has_equated || (self.rows.count(), self.rows.clock) != before
+    }
+
+    /// The factors of the products whose values are wrong.
+    pub(super) fn unexplained_factors(&self, terms: &Terms) -> Vec<Term> {
+        let newest = self.loose.iter().rev().take(MAX_CHECKED).filter(|atom| terms.factors.contains_key(atom));
+        let wrong = newest.filter(|atom| self.meaning(terms, **atom).as_ref() != Some(self.rows.value(**atom)));
+        wrong.flat_map(|atom| terms.factors_of(*atom)).collect()
     }
 
     /// Finds two applications of one operator whose arguments have equal values, and whose results do not.

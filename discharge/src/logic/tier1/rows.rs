@@ -18,7 +18,7 @@ pub type Reasons = u128;
 const MAX_GAPS: usize = 12;
 /// A search that derives a longer row is given up, since its steps would get ever slower.
 const MAX_PARTS: usize = 96;
-/// The ranks below this are for variables that have had a gap.
+/// The ranks below this are for variables whose elimination has been seen to round.
 const DEMOTED: u64 = 1 << 31;
 /// How many of a variable's newest rows are searched for bounds and lemmas.
 const RECENT_ROWS: usize = 16;
@@ -195,7 +195,11 @@ impl Rows {
             narrow(range, coefficient, sum.constant.clone());
         }
         self.enqueue(owner);
+        let is_inexact = !is_derived && !parts[place].1.is_unit() && parts.iter().any(|part| part.1.is_unit());
         self.rows.push(Row { sum, reasons, owner, place, is_derived, wider });
+        if is_inexact && self.rank(owner) > DEMOTED {
+            self.demote(owner);
+        }
     }
 
     /// Whether the ranges of a sum's variables keep it above 0.
@@ -286,6 +290,12 @@ impl Rows {
             let atom = self.queue.as_slice()[position];
             let target = match self.interval(atom) {
                 (Some(lo), Some(hi)) if hi.value.lt(&lo.value) => {
+                    let is_close = hi.value.plus(1) == lo.value;
+                    let (lo, hi) = if is_close {
+                        (self.before_rounding(atom, lo), self.before_rounding(atom, hi))
+                    } else {
+                        (lo, hi)
+                    };
                     let (sum, reasons, below) = (eliminate(atom, lo.sum, hi.sum), lo.reasons | hi.reasons, hi.value);
                     match self.evaluate(&sum).is_positive() {
                         true if sum.parts.is_empty() => return Some(reasons),
@@ -305,12 +315,31 @@ impl Rows {
         None
     }
 
-    /// Puts a variable beside the gap between `below` and the next integer, where its rows want it.
+    /// Of the rows that round to one end of a variable's interval, the tightest.
+    fn before_rounding<'a>(&'a self, atom: Term, mut end: End<'a>) -> End<'a> {
+        let mut best = end.sum.coefficient(atom).expect("a row mentions its owner");
+        if best.is_unit() {
+            return end;
+        }
+        for row in self.variable(atom).owned.iter().map(|index| &self.rows[*index]) {
+            let coefficient = &row.sum.parts[row.place].1;
+            if coefficient.is_negative() == best.is_negative()
+                && &self.evaluate(&row.sum) * &best.abs() > &self.evaluate(end.sum) * &coefficient.abs()
+            {
+                (end.sum, end.reasons, best) = (&row.sum, row.reasons, coefficient);
+            }
+        }
+        end
+    }
+
+    /// Puts a variable beside the gap between `below` and the next integer. Coming back to it, it tries the other side,
+    /// so that the variables above show what they have against each.
     fn pass_over(&mut self, position: usize, below: Num) {
         let atom = self.queue[position];
-        let nearest = Range::new(below.clone(), below.plus(1)).nearest(self.value(atom).clone());
+        let is_above = below.lt(self.value(atom)) != self.gaps.contains(&atom);
+        let target = if is_above { below.plus(1) } else { below };
         self.gaps.push(atom);
-        self.dequeue(position, Some(nearest).filter(|nearest| nearest != self.value(atom)));
+        self.dequeue(position, Some(target).filter(|target| target != self.value(atom)));
     }
 
     fn dequeue(&mut self, position: usize, target: Option<Num>) {

@@ -4,7 +4,7 @@
 use super::formula::{Cases, Formula};
 use super::rows::{Gap, Reasons};
 use super::{Tier1, WORK};
-use crate::logic::{Term, Terms};
+use crate::logic::{Node, Term, Terms};
 use std::rc::Rc;
 
 /// The steps of a question about a guess, and what setting up any question counts for.
@@ -23,11 +23,12 @@ pub struct Clause {
     defined: Option<Term>,
     /// Whether it held, and when that was.
     held: Option<(bool, u32)>,
+    is_being_split: bool,
 }
 
 impl Clause {
     pub fn new(cases: Rc<Cases>, reasons: Reasons, defined: Option<Term>) -> Clause {
-        Clause { cases, reasons, defined, held: None }
+        Clause { cases, reasons, defined, held: None, is_being_split: false }
     }
 }
 
@@ -45,7 +46,7 @@ pub struct Question {
     /// The work that this question began with, and that all earlier ones used.
     granted: u32,
     spent: u64,
-    gap_splits: u32,
+    pub gap_splits: u32,
     /// The goal's atoms, and once a clause has to be chosen, those that they are defined by.
     near: Vec<Term>,
     /// By term, the last question in which it was near.
@@ -94,10 +95,12 @@ impl Tier1 {
                 None => self.question.spend(1),
             }
             if let Some(index) = self.falsified_clause(terms) {
-                let clause = &self.clauses[index];
-                return self.split(terms, &clause.cases.clone().options, clause.reasons);
+                return self.split(terms, index);
             }
             if !self.refine(terms) {
+                if let Some(index) = self.choice_in_product(terms) {
+                    return self.split(terms, index);
+                }
                 self.mark_near(terms);
                 let gap = self.rows.gap(|atom| self.question.is_near(atom)).ok_or(Stop::Consistent)?;
                 return self.split_gap(terms, gap);
@@ -114,10 +117,23 @@ impl Tier1 {
         self.split_in_order(terms, &[&Formula::row(row), &opposite], 0)
     }
 
-    fn split(&mut self, terms: &mut Terms, options: &[Formula], reasons: Reasons) -> Result<Reasons, Stop> {
-        let mut order: Vec<_> = options.iter().collect();
+    /// The definition of a factor that is a choice. The values may satisfy it, but only its cases can be multiplied.
+    fn choice_in_product(&self, terms: &Terms) -> Option<usize> {
+        let mut factors = self.unexplained_factors(terms);
+        factors.retain(|factor| matches!(terms.node(*factor), Node::Ite(..)));
+        let defines = |clause: &Clause, factor| !clause.is_being_split && clause.defined == Some(factor);
+        factors.into_iter().find_map(|factor| self.clauses.iter().position(|clause| defines(clause, factor)))
+    }
+
+    fn split(&mut self, terms: &mut Terms, clause: usize) -> Result<Reasons, Stop> {
+        let Clause { cases, reasons, .. } = &self.clauses[clause];
+        let (cases, reasons) = (cases.clone(), *reasons);
+        let mut order: Vec<_> = cases.options.iter().collect();
         order.sort_by_cached_key(|option| std::cmp::Reverse(self.ease(option)));
-        self.split_in_order(terms, &order, reasons)
+        self.clauses[clause].is_being_split = true;
+        let outcome = self.split_in_order(terms, &order, reasons);
+        self.clauses[clause].is_being_split = false;
+        outcome
     }
 
     /// Refutes each option of a disjunction that rests on `reasons`.
