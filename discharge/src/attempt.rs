@@ -1,12 +1,15 @@
 //! Proves the goals of one function, with the cheapest means first.
 
+use crate::factoring;
 use crate::failure::Search;
 use crate::infer::{Effort, Inference, Wish};
 use crate::logic::Term;
 use crate::session::Session;
 use crate::solver::Solvers;
 use crate::symbolic::{Context, Goal, Obligation, Plan};
+use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 use stipula_ir::{Cause, Counterexample, FnId, Tier};
 
 /// How often inference starts again from what it has found, at one effort.
@@ -30,8 +33,8 @@ pub struct Attempt<'a> {
 pub struct OpenGoal {
     pub goal: Goal,
     pub cause: Cause,
-    /// The facts with which each tier last failed.
-    tried: [Option<Vec<Term>>; 2],
+    /// A hash of the facts with which each tier last failed.
+    tried: [Option<u64>; 2],
 }
 
 impl<'a> Attempt<'a> {
@@ -71,6 +74,9 @@ impl<'a> Attempt<'a> {
 
     fn begin(&mut self) {
         self.ask_tier1();
+        if self.session.run.multiplies {
+            self.factor();
+        }
         // Where the author has written the proof, what tier 1 leaves is more likely hard than in want of an invariant.
         if self.session.run.is_specified {
             self.ask_solver();
@@ -79,6 +85,16 @@ impl<'a> Attempt<'a> {
         if self.session.run.is_specified {
             self.ask_solver();
         }
+    }
+
+    fn factor(&mut self) {
+        for OpenGoal { goal, .. } in &mut self.open {
+            let facts = self.session.facts(goal.path);
+            for lemma in factoring::lemmas(&mut self.session.terms, &facts, goal.claim) {
+                goal.path = self.session.run.paths.assume(goal.path, lemma);
+            }
+        }
+        self.ask_tier1();
     }
 
     /// A failing input is cheaper to find than a proof is to give up on, so the search for one comes in between.
@@ -160,8 +176,8 @@ impl<'a> Attempt<'a> {
         self.open.retain_mut(|open| {
             let is_proven = self.session.terms.as_bool(open.goal.claim) == Some(true) || {
                 let facts = self.session.facts(open.goal.path);
-                open.tried[means].replace(facts.clone()).as_ref() != Some(&facts)
-                    && prove(&mut self.session, open, &facts)
+                let hash = FxBuildHasher.hash_one(&facts);
+                open.tried[means].replace(hash) != Some(hash) && prove(&mut self.session, open, &facts)
             };
             if is_proven {
                 let highest = self.tiers.entry(open.goal.obligation).or_insert(tier);

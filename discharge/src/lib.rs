@@ -1,6 +1,7 @@
 //! Gives each check of a unit its verdict.
 
 mod attempt;
+mod factoring;
 mod failure;
 mod findings;
 mod infer;

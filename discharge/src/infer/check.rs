@@ -9,6 +9,9 @@ use crate::symbolic::{LoopRun, Path, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
+/// For how many lists of facts the answers are kept.
+const MAX_REMEMBERED: usize = 256;
+
 /// A formula about the state before a loop's test. It holds there if `on_entry` does on entry, and `after_round`
 /// does at the end of each round.
 #[derive(Clone, Copy)]
@@ -247,6 +250,9 @@ impl Checker {
             return Vec::new();
         }
         let facts = session.facts(path);
+        if self.answers.len() > MAX_REMEMBERED {
+            self.answers.clear();
+        }
         let known = self.answers.entry(facts.clone()).or_default();
         let mut ask = |goal: &Term| *known.entry(*goal).or_insert_with(|| session.follows(&facts, *goal));
         let mut holds: Vec<bool> = goals.iter().map(&mut ask).collect();

@@ -34,8 +34,8 @@ impl Guesser<'_, '_> {
             }
             for sign in [Num::ONE, Num::MINUS_ONE] {
                 self.guess_constant_bound(&array, &sources, &sign);
-                for (_, value) in &sources.writes {
-                    self.guess_from_write(&array, &sources, &self.linear(*value).times(&sign), &sign);
+                for write in &sources.writes {
+                    self.guess_from_write(&array, &sources, *write, &sign);
                 }
             }
         }
@@ -60,10 +60,9 @@ impl Guesser<'_, '_> {
         end(array.entry).filter(|start| end(array.head).is_none_or(|limit| *start < limit))
     }
 
-    fn guess_from_write(&mut self, array: &Variable, sources: &Sources, value: &Linear, sign: &Num) {
-        let terms = &self.session.terms;
-        let is_own =
-            |atom: Term, _: &Num| matches!(terms.node(atom), Node::Select(from, _) if sources.states.contains(from));
+    fn guess_from_write(&mut self, array: &Variable, sources: &Sources, (index, value): (Term, Term), sign: &Num) {
+        let (terms, value) = (&self.session.terms, &self.linear(value).times(sign));
+        let is_own = |atom: Term, _: &Num| matches!(terms.node(atom), Node::Select(from, at) if *at == index && sources.states.contains(from));
         let (own, added) = value.partition(is_own);
         if own.parts.is_empty() {
             let mut bounds = self.project(value, Dependence::Fixed);

@@ -32,6 +32,7 @@ impl Guesser<'_, '_> {
             if self.is_plain(&variable) && self.effort > Effort::Quick {
                 self.guess_growing(&variable);
                 self.guess_quadratic(&variable);
+                self.guess_full_blocks(&variable);
             }
         }
     }
@@ -203,6 +204,27 @@ impl Guesser<'_, '_> {
             self.offer(is_power);
             self.equals_zero(self.linear(variable.head).minus(&self.linear(expected)));
         }
+    }
+
+    /// Where each round takes a block or what is left, only the last one takes less.
+    fn guess_full_blocks(&mut self, variable: &Variable) {
+        let (terms, run) = (&self.session.terms, &self.session.run);
+        let step = self.step(variable);
+        let ([(taken, _)], Some(back)) = (&step.parts[..], run.loops[self.index].back) else { return };
+        let (&Node::Ite(_, a, b), Some(&goes_on)) =
+            (terms.node(*taken), run.paths.decisions(run.loops[self.index].head, back).first())
+        else {
+            return;
+        };
+        let Some(block) = [a, b].into_iter().find(|size| self.scope.dependence(terms, *size) == Dependence::Fixed)
+        else {
+            return;
+        };
+        let shortfall = self.times_rounds(self.linear(block)).minus(&self.progress(variable));
+        self.at_most_zero(shortfall.minus(&self.linear(block)).shifted(&Num::ONE));
+        let is_full = self.session.terms.at_most_zero(shortfall);
+        let formula = self.session.terms.implies(goes_on, is_full);
+        self.offer(formula);
     }
 
     /// A sum of a variable that itself grows steadily.

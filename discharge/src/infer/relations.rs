@@ -3,10 +3,11 @@
 use super::Effort;
 use super::guesser::Guesser;
 use crate::logic::{Linear, Node, Num, Range, Term};
-use crate::symbolic::Variable;
+use crate::symbolic::{Variable, VariableKind};
 
 /// With more variables than these, pairs are not tried at first, or at all.
 const MAX_PAIRED: [usize; 2] = [4, 8];
+const MAX_TOGGLES: usize = 2;
 const MAX_CASES: usize = 12;
 /// A greater step is not part of a trade between two variables.
 const MAX_STEP_BITS: u32 = 20;
@@ -52,7 +53,7 @@ impl Guesser<'_, '_> {
     /// What one variable gains only when another pays for it, as a byte is added when a count of 254 is reset. Each
     /// edge of the hull of the steps that the two can take together bounds their progress.
     pub fn guess_trades(&mut self) {
-        let irregular = self.irregular();
+        let irregular = [self.irregular(), self.toggles()].concat();
         if !(2..=MAX_PAIRED[1]).contains(&irregular.len()) {
             return;
         }
@@ -66,6 +67,19 @@ impl Guesser<'_, '_> {
                 }
             }
         }
+    }
+
+    /// The flags and the enums with two variants, as numbers.
+    fn toggles(&mut self) -> Vec<Variable> {
+        let mut toggles = self.session.run.loops[self.index].variables.clone();
+        toggles.retain(|it| matches!(it.kind, VariableKind::Flag | VariableKind::Tag(2)) && self.is_plain(it));
+        toggles.truncate(MAX_TOGGLES);
+        let terms = &mut self.session.terms;
+        let (zero, one) = (terms.int(0), terms.int(1));
+        for flag in toggles.iter_mut().filter(|toggle| toggle.kind == VariableKind::Flag) {
+            [flag.head, flag.entry, flag.back] = [flag.head, flag.entry, flag.back].map(|it| terms.ite(it, one, zero));
+        }
+        toggles
     }
 
     /// The bounds of each step, unless the case cannot happen.

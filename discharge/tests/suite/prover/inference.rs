@@ -132,6 +132,24 @@ super::cases! {
              }
              &s[anchor..]
          }"
+    a_flag_counts_as_a_number: infers
+        "#[requires(dst.len() >= src.len() / «2 ~ 3»)]
+         pub fn f(src: &[u8], dst: &mut [u8]) { let (mut half, mut out) = (false, 0); for &c in src { if c == 0 { continue; } if half { dst[out] = c; out += 1; } half = !half; } }"
+    only_the_last_block_is_short: infers
+        "#[requires(dst.len() > src.len() + src.len() / «128 ~ 129»)]
+         pub fn f(src: &[u8], dst: &mut [u8]) {
+             let (mut at, mut out) = (0, 0);
+             while at < src.len() { let n = (src.len() - at).min(128); dst[out + n] = 0; out += n + 1; at += n; }
+         }"
+    a_work_list_holds_indices: infers
+        "#[requires(first < seen.len())]
+         pub fn f(seen: &mut [bool], first: usize) {
+             let mut work = vec![first];
+             while let Some(at) = work.pop() { if !seen[at] && at + 1 «< ~ <=» seen.len() { work.push(at + 1); } }
+         }"
+    a_tile_lies_in_its_picture: infers
+        "#[requires(h % «8 ~ 4» == 0 && x < w && w * h <= pixels.len())]
+         pub fn f(pixels: &mut [u8], w: usize, h: usize, x: usize) { for top in (0..h).step_by(8) { for y in 0..8 { pixels[(top + y) * w + x] = 0; } } }"
     what_a_round_reads_is_no_invariant: refutes
         "pub fn f(a: &[u8]) { let mut last = 0; for &x in a { assert!(last «<= 255 ~ == 0 || last == u32::from(x)»); last = u32::from(x); } }"
 }
