@@ -52,6 +52,8 @@ pub struct Local {
     pub ty: Ty,
     /// Declared `mut`.
     pub mutable: bool,
+    /// Made by the checker, so the C need not keep it.
+    pub temporary: bool,
     pub pos: Pos,
 }
 

@@ -239,6 +239,20 @@ STP_INLINE uint64_t stp_reverse_bits(uint64_t x) {
     return stp_swap_bytes(stp_swap_groups(x, 0x0F0F0F0F0F0F0F0F, 4));
 }
 
+/* A word from its bytes, which need no alignment. Compilers make one load of each. */
+STP_INLINE uint16_t stp_u16_from_le_bytes(const uint8_t *at) { return (uint16_t)(at[0] | at[1] << 8); }
+STP_INLINE uint16_t stp_u16_from_be_bytes(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
+
+#define STP_FROM_BYTES(N, T, HALF, order, low, high) \
+    STP_INLINE T stp_##N##_from_##order##_bytes(const uint8_t *at) { \
+        return stp_##HALF##_from_##order##_bytes(at + low) | \
+               (T)stp_##HALF##_from_##order##_bytes(at + high) << sizeof(T) * 4; \
+    }
+STP_FROM_BYTES(u32, uint32_t, u16, le, 0, 2)
+STP_FROM_BYTES(u32, uint32_t, u16, be, 2, 0)
+STP_FROM_BYTES(u64, uint64_t, u32, le, 0, 4)
+STP_FROM_BYTES(u64, uint64_t, u32, be, 4, 0)
+
 /* ---- Integers ----
  *
  * `stp_u32_rotate_left` is Rust's `u32::rotate_left`, and so on. `stp_u32_add_fits(a, b)` is whether `a + b` is a `u32`.

@@ -55,6 +55,7 @@ pub struct Local {
     pub name: String,
     pub ty: Type,
     pub mutable: bool,
+    pub temporary: bool,
     pub hygiene: Option<u32>,
     pub pos: Pos,
 }
@@ -151,8 +152,8 @@ impl<'a> Checker<'a> {
 
     pub fn typed_locals(&mut self) -> Checked<Vec<typed::Local>> {
         let locals = std::mem::take(&mut self.body.locals);
-        let typed = |Local { name, ty, mutable, pos, .. }| {
-            Ok(typed::Local { name, ty: self.concrete(&ty, pos)?, mutable, pos })
+        let typed = |Local { name, ty, mutable, temporary, pos, .. }| {
+            Ok(typed::Local { name, ty: self.concrete(&ty, pos)?, mutable, temporary, pos })
         };
         locals.into_iter().map(typed).collect()
     }
@@ -170,8 +171,15 @@ impl<'a> Checker<'a> {
     }
 
     pub fn new_local(&mut self, name: &str, ty: Type, mutable: bool, pos: Pos) -> LocalId {
-        self.body.locals.push(Local { name: name.to_owned(), ty, mutable, hygiene: None, pos });
+        self.body.locals.push(Local { name: name.to_owned(), ty, mutable, temporary: false, hygiene: None, pos });
         LocalId(self.body.locals.len() - 1)
+    }
+
+    /// A local that holds a value on its way to one use.
+    pub fn temporary_local(&mut self, name: &str, ty: Type, pos: Pos) -> LocalId {
+        let local = self.new_local(name, ty, false, pos);
+        self.body.locals[local.0].temporary = true;
+        local
     }
 
     /// A local that the source names.

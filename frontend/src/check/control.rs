@@ -288,11 +288,11 @@ impl Checker<'_> {
         let binds = |variant, local| {
             later(move |_| Ok(Pattern::Record(variant, vec![(0, Pattern::Bind { local, by_ref: None, inner: None })])))
         };
-        let payload = self.new_local("value", args[0].clone(), false, pos);
+        let payload = self.temporary_local("value", args[0].clone(), pos);
         let (success, pattern, failure) = if head == Head::Adt(OPTION) {
             (1, later(|_| Ok(Pattern::Record(0, Vec::new()))), record(returned, pos, 0, Vec::new()))
         } else {
-            let error = self.new_local("error", args[1].clone(), false, pos);
+            let error = self.temporary_local("error", args[1].clone(), pos);
             let converted = self.converted(self.local_node(error, pos), &returned_args[1]);
             (0, binds(1, error), record(returned, pos, 1, vec![converted]))
         };

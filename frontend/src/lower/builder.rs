@@ -132,9 +132,9 @@ impl<'a> Lowerer<'a> {
 
     /// Makes `var` the variable that the source calls `local`.
     pub(super) fn name(&mut self, var: VarId, local: LocalId) {
-        let typed::Local { name, mutable, pos, .. } = &self.frame.locals[local.0];
+        let typed::Local { name, mutable, temporary, pos, .. } = &self.frame.locals[local.0];
         let ty = self.out.vars[var.0].ty.clone();
-        self.out.vars[var.0] = Var { name: name.clone(), ty, temporary: false, pos: *pos };
+        self.out.vars[var.0] = Var { name: name.clone(), ty, temporary: *temporary, pos: *pos };
         self.mutable[var.0] |= *mutable;
         self.frame.values.insert(local, self.var(var));
     }

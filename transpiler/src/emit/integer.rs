@@ -226,6 +226,7 @@ impl Writer<'_, '_> {
                 Ty::Array(_, len) => literal(&len.into(), Radix::Decimal, ty),
                 _ => Int { c: self.len(sequence), ty },
             },
+            ExprKind::Binary(BinaryOp::BitOr, ..) if let Some(c) = self.word_load(expr) => Int { c, ty },
             ExprKind::Binary(op, overflow, left, right) => {
                 self.int_binary(for_sign(*op, ty), *overflow, left, right, ty)
             }

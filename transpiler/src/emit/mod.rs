@@ -14,6 +14,7 @@ mod stmt;
 mod tuned;
 mod types;
 mod wide;
+mod words;
 
 pub use files::files;
 

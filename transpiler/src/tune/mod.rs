@@ -16,7 +16,7 @@ mod tables;
 mod vectors;
 
 use crate::interval::{Interval, Intervals};
-use crate::routine::{Builder, Program, Routine};
+use crate::routine::{Builder, Program, Routine, contains};
 use crate::tidy::{Calls, Usage};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::*;
@@ -57,24 +57,26 @@ pub use stores::as_word_store;
 pub fn tune(program: &mut Program, proof: &Proof, calls: &Calls) {
     let unit = program.unit;
     let data = data::data_variables(&program.routines);
-    for (nth, data) in data.iter().enumerate() {
+    let has_loop = |routine: &Routine| -> bool { contains(&routine.body, &|kind| matches!(kind, StmtKind::Loop(_))) };
+    let hot: Vec<usize> =
+        (0..data.len()).filter(|&nth| data[nth].in_loop || has_loop(&program.routines[nth])).collect();
+    for nth in hot {
         let mut routine = program.routines[nth].clone();
         let intervals = proven_intervals(unit, &routine, proof);
-        if crate::routine::contains(&routine.body, &|kind| matches!(kind, StmtKind::Loop(_))) || data.in_loop {
-            let mut builder = Builder::new(unit, &mut routine);
-            blocks::take_shortcuts(&mut builder, &program.routines, &intervals);
-            chains::shorten(&mut builder, &intervals);
-            selects::convert(&mut builder, data, &intervals);
-            narrow::narrow(&mut builder, &intervals);
-            program.routines[nth] = routine;
+        let mut builder = Builder::new(unit, &mut routine);
+        blocks::take_shortcuts(&mut builder, &program.routines, &intervals);
+        chains::shorten(&mut builder, &intervals);
+        selects::convert(&mut builder, &data[nth], &intervals);
+        vectors::choose(unit, &mut routine, &program.routines, data[nth].in_loop);
+        // One with no loop is inlined into its caller's.
+        if routine.tuning.vectorised || !has_loop(&routine) {
+            narrow::narrow(&mut routine, &intervals);
         }
+        if routine.tuning.vectorised {
+            stores::pack(&mut routine, calls);
+        }
+        program.routines[nth] = routine;
     }
-    vectors::choose(unit, &mut program.routines);
-    program
-        .routines
-        .iter_mut()
-        .filter(|routine| routine.tuning.vectorised)
-        .for_each(|routine| stores::pack(routine, calls));
 }
 
 /// What the prover found, and what follows for each variable that is never changed.

@@ -3,11 +3,11 @@
 
 use super::{cast, constant};
 use crate::interval::Intervals;
-use crate::routine::{Builder, exprs_mut, visit_mut};
+use crate::routine::{Routine, exprs_mut, visit_mut};
 use stipula_ir::*;
 
-pub fn narrow(builder: &mut Builder, intervals: &Intervals) {
-    visit_mut(&mut builder.routine.body, &mut |kind| {
+pub fn narrow(routine: &mut Routine, intervals: &Intervals) {
+    visit_mut(&mut routine.body, &mut |kind| {
         if matches!(kind, StmtKind::Let(..) | StmtKind::Assign(..) | StmtKind::Return(_)) {
             exprs_mut(kind).into_iter().for_each(|expr| *expr = rewrite(expr, intervals));
         }
@@ -27,7 +27,11 @@ fn rewrite(expr: &Expr, intervals: &Intervals) -> Expr {
         // What the form alone shows, the compiler sees too.
         let plain = Intervals::new(intervals.unit).of(operand).is_some_and(|range| range.fits(int));
         let by = match op {
-            BinaryOp::Div | BinaryOp::Rem if int.contains(&by_value) => cast(by, &Ty::Int(int)),
+            BinaryOp::Div | BinaryOp::Rem
+                if int.contains(&by_value) && !(plain && by_value.magnitude().count_ones() == 1) =>
+            {
+                cast(by, &Ty::Int(int))
+            }
             BinaryOp::Shr if by_value < int.bits.into() && !plain => by.clone(),
             _ => return None,
         };

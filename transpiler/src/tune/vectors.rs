@@ -11,25 +11,33 @@ const UNROLLED: u32 = 8;
 /// How deep calls are followed.
 const CALL_DEPTH: usize = 4;
 
-pub fn choose(unit: &Unit, routines: &mut [Routine]) {
-    for nth in 0..routines.len() {
-        let Routine { params, result, vars, body, source, .. } = &routines[nth];
-        // The macro takes the result's type apart from the name, and a list of parameters that is not empty.
-        let is_plain = params.iter().any(|param| !is_absent(unit, &vars[param.0].ty)) && result.pointee().is_none();
-        let is_inlined = unit.functions[source.0].annotations.inline == Some(true);
-        let mut loops = Vec::new();
-        find_loops(body, 0, &mut loops);
-        let deepest = loops.iter().map(|(depth, _)| *depth).max();
-        loops
-            .retain(|(_, inner)| is_straight(routines, &inner.body, CALL_DEPTH) && counts(inner) && is_parallel(inner));
-        let walks: Vec<_> =
-            loops.into_iter().map(|(depth, inner)| (Some(depth) == deepest, inner.label, walk(inner))).collect();
-        let tuning = &mut routines[nth].tuning;
-        tuning.vectorised =
-            is_plain && !is_inlined && walks.iter().any(|(is_deepest, _, walk)| *is_deepest && *walk == Walk::Streams);
-        tuning.lookups =
-            walks.iter().filter(|(.., walk)| *walk == Walk::Translates).map(|(_, label, _)| *label).collect();
-    }
+/// `in_loop`: the routine is called in a loop, so choosing a version costs something in each round of that.
+pub fn choose(unit: &Unit, routine: &mut Routine, routines: &[Routine], in_loop: bool) {
+    let Routine { params, result, vars, body, source, tuning, .. } = routine;
+    let mut loops = Vec::new();
+    find_loops(body, 0, &mut loops);
+    let deepest = loops.iter().map(|(depth, _)| *depth).max();
+    loops.retain(|(_, inner)| is_straight(routines, &inner.body, CALL_DEPTH) && counts(inner) && is_parallel(inner));
+    tuning.lookups =
+        loops.iter().filter(|(_, inner)| walk(inner) == Walk::Translates).map(|(_, inner)| inner.label).collect();
+
+    let always_runs = body.iter().any(|stmt| matches!(stmt.kind, StmtKind::Loop(_) | StmtKind::Block(..)));
+    let gains = loops
+        .iter()
+        .any(|(depth, inner)| Some(*depth) == deepest && walk(inner) == Walk::Streams && !only_moves(inner));
+    // The macro takes the result's type apart from the name, and a list of parameters that is not empty.
+    let is_plain = params.iter().any(|param| !is_absent(unit, &vars[param.0].ty)) && result.pointee().is_none();
+    let is_inlined = unit.functions[source.0].annotations.inline == Some(true);
+    tuning.vectorised = gains && is_plain && !is_inlined && (always_runs || !in_loop);
+}
+
+/// Whether a loop only fills or copies, which a compiler leaves to the C library.
+fn only_moves(inner: &Loop) -> bool {
+    let is_neighbour = |place: &Expr| -> bool {
+        !place.any(&mut |node| matches!(node.kind, ExprKind::Binary(op, ..) if op != BinaryOp::Add))
+    };
+    matches!(&inner.body[..], [Stmt { kind: StmtKind::Assign(place, value), .. }]
+        if is_neighbour(place) && (value.as_int().is_some() || (value.is_place() && is_neighbour(value))))
 }
 
 /// How a loop goes through memory.

@@ -204,6 +204,19 @@ pub mod m {
         }
     }
 
+    pub fn words(data: &[u8]) -> u64 {
+        let mut all = 0u64;
+        for at in 0..data.len().saturating_sub(8) {
+            let [a, b, c] = [at, at + 1, at + 2];
+            let little = u64::from_le_bytes(data[at..at + 8].try_into().unwrap());
+            let big = i32::from_be_bytes([data[at + 1], data[at + 2], data[at + 3], data[at + 4]]);
+            let apart = u16::from_le_bytes([data[at], data[at + 2]]) ^ u16::from_be_bytes([data[a], data[b + 1]]);
+            let shuffled = u32::from_le_bytes([data[at], data[at + 2], data[at + 1], data[c + 1]]);
+            all = (all.rotate_left(5) ^ little ^ big as u64).wrapping_add(u64::from(apart) + u64::from(shuffled));
+        }
+        all
+    }
+
     fn mix(hash: &mut u64, value: u64) {
         *hash = (*hash ^ value).wrapping_mul(0x0100_0000_01B3).rotate_left(23);
     }
@@ -239,6 +252,7 @@ pub mod m {
             selects(data, out) as u64,
             guarded_loads(data) as u64,
             aliased(data).into(),
+            words(data),
         ];
         for result in results {
             mix(&mut hash, result);

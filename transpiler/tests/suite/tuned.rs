@@ -44,6 +44,7 @@ fn each_pass_applies_where_it_should() {
     assert_eq!(having("weighted"), "sums_reduced sums_wrapping");
     assert_eq!(having("stp_keep_apart"), "chain");
     assert_eq!(having("stp_store_4_bytes"), "pixels");
+    assert_eq!([having("stp_u64_from_le_bytes"), having("stp_u32_from_be_bytes")], ["words"; 2]);
     assert_eq!(having("STP_ONE_BY_ONE"), "translate");
     assert_eq!(having("STP_VECTORISED"), "sums_reduced sums_wrapping pixels stores_read_back");
     assert_eq!(having("stp_i32_min(stp_i32_max("), "clip");
