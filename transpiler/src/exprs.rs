@@ -105,9 +105,13 @@ pub fn opposite(condition: &Expr) -> Expr {
     match &condition.kind {
         ExprKind::Compare(op, left, right) => {
             let is_float = matches!(left.ty, Ty::Float(_));
+            let is_unsigned = left.ty.int().is_some_and(|ty| !ty.signed);
             match op {
                 CompareOp::Eq | CompareOp::Ne => left.compare(opposite_order(*op), right),
                 _ if is_float => condition.negated(),
+                CompareOp::Gt if is_unsigned && right.as_int() == Some(&BigInt::ZERO) => {
+                    left.compare(CompareOp::Eq, right)
+                }
                 _ if left.as_int().is_some() => right.compare(mirrored(opposite_order(*op)), left),
                 _ => left.compare(opposite_order(*op), right),
             }

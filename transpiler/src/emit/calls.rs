@@ -84,7 +84,7 @@ impl Writer<'_, '_> {
         if abi::parameter_passing(self.unit, &arg.ty) != Passing::Pointer {
             return self.argument(arg);
         }
-        let copy = self.spill("argument", arg);
-        vec![self.address(&copy, Mutability::Shared)]
+        let place = if arg.is_place() { arg.clone() } else { self.spill("argument", arg) };
+        vec![self.address(&place, Mutability::Shared)]
     }
 }

@@ -152,7 +152,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn forget(&mut self, places: &[Expr]) {
+    pub(super) fn forget(&mut self, places: &[Expr]) {
         for place in places {
             let c_place = self.place(place);
             let call = self.file.apply(Job::Forget, &place.ty, c_place);
@@ -244,7 +244,13 @@ impl Writer<'_, '_> {
                 self.vec_call(vec, "extend", args);
             }
             MemoryOp::Truncate(vec, len) => self.truncate(vec, len),
-            MemoryOp::Swap(..) | MemoryOp::Fill(..) | MemoryOp::Reverse(_) | MemoryOp::Clone(..) => {
+            MemoryOp::Swap(a, b) => {
+                let (a, b) = (self.pinned(a), self.pinned(b));
+                let saved = self.spill("swapped", &a);
+                self.store(&a, &b);
+                self.store(&b, &saved);
+            }
+            MemoryOp::Fill(..) | MemoryOp::Reverse(_) | MemoryOp::Clone(..) => {
                 unreachable!("these are statements and loops by now")
             }
         }

@@ -4,7 +4,7 @@ use super::types::size_type;
 use super::{Slot, Writer};
 use crate::abi::{is_absent, is_slice_reference};
 use crate::c::{self, Declaration};
-use crate::exprs::opposite;
+use crate::exprs::{opposite, root};
 use stipula_ir::*;
 
 impl Writer<'_, '_> {
@@ -174,14 +174,19 @@ impl Writer<'_, '_> {
             return self.store(place, value);
         }
         let place = &self.pinned(place);
-        let is_fresh = value.operands().is_empty() && !value.is_place();
-        let value = if is_fresh { value.clone() } else { self.moved(value, "replacement") };
+        // Freeing the place must leave the value as it is.
+        let is_apart = match value.kind {
+            ExprKind::Var(var) => root(place) != Some(var) && !self.usage[var].is_borrowed,
+            _ => value.operands().is_empty(),
+        };
+        let value = if is_apart { value.clone() } else { self.moved(value, "replacement") };
         self.free(place);
         self.store(place, &value);
+        self.forget(&self.moved_places(&value));
     }
 
     /// Overwrites a place, with no regard to ownership.
-    fn store(&mut self, place: &Expr, value: &Expr) {
+    pub(super) fn store(&mut self, place: &Expr, value: &Expr) {
         if let Ty::Array(..) = place.ty {
             let args = [self.data(place), self.data(value), self.byte_count(place)];
             return self.run(c::Expr::call("stp_copy", args));
@@ -219,18 +224,22 @@ impl Writer<'_, '_> {
     }
 
     fn leave(&mut self, value: &Expr) {
-        let has_drops = self.owned.iter().any(|scope| !scope.is_empty());
         let moved = self.moved_places(value);
-        let is_apart = (value.operands().is_empty() && !self.is_owner(value)) || !has_drops;
-        let value = if moved.is_empty() && is_apart { value.clone() } else { self.moved(value, "result") };
+        let has_drops = self.owned.iter().any(|scope| !scope.is_empty());
+        let is_apart = moved.is_empty() && (!has_drops || (value.operands().is_empty() && !self.is_owner(value)));
+        let returned = match self.output {
+            Some(output) => {
+                let args = [c::Expr::Local(output), self.data(value), self.byte_count(value)];
+                self.run(c::Expr::call("stp_copy", args));
+                None
+            }
+            None if is_absent(self.unit, &value.ty) => None,
+            None => Some(if is_apart { value.clone() } else { self.spill("result", value) }),
+        };
+        self.forget(&moved);
         self.free_scopes(0, &moved);
-        if let Some(output) = self.output {
-            let args = [c::Expr::Local(output), self.data(&value), self.byte_count(&value)];
-            self.run(c::Expr::call("stp_copy", args));
-        }
-        let is_returned = self.output.is_none() && !is_absent(self.unit, &value.ty);
-        let value = is_returned.then(|| self.expr(&value));
-        self.out.push(c::Stmt::Return(value));
+        let returned = returned.map(|value| self.expr(&value));
+        self.out.push(c::Stmt::Return(returned));
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! - An item is named by its path, with `_` between the parts: `uart::Ring<4>::push` is `uart_Ring_4_push`. Where two
 //!   items that other units can see would get one name, both join their parts with `__` instead. So such a name depends
-//!   on its own path alone, or else a caller's guess at it fails to link. A private item gives way, and in the last
-//!   resort takes a number.
+//!   on its own path alone, or else a caller's guess at it fails to link. A private item gives way, and takes a
+//!   number.
 //! - What the runtime defines, and each type that is known by its structure, begins with `stp_` or `STP_`. No other
 //!   name does.
 //! - A name that C, C++ or the standard library has taken gets `_` after it, and one that begins as reserved names do
@@ -82,7 +82,7 @@ impl Names {
         let members: HashSet<String> = fields.chain(MEMBERS.map(String::from)).collect();
         for Claim { named, parts, is_shared } in claims {
             let plain = parts.join("_");
-            let is_contested = if is_shared { shared[&plain] > 1 } else { names.taken.contains(&plain) };
+            let is_contested = is_shared && shared[&plain] > 1;
             let name = file_scope(&if is_contested { parts.join("__") } else { plain });
             let is_hidden = matches!(named, Named::Const(_)) && members.contains(&name);
             let name = names.take(if is_hidden { name + "_" } else { name });

@@ -1,6 +1,7 @@
 //! Writes out the memory operations that a C programmer would write as statements or loops.
 //!
-//! What stays: `Copy`, `Reserve`, `Push` and `Truncate`; `Extend` of elements that own no heap; and `PushRepeated` of
+//! What stays: `Copy`, `Reserve`, `Push` and `Truncate`; `Swap` of what owns heap, which assignments would free;
+//! `Extend` of elements that own no heap; and `PushRepeated` of
 //! such elements, unless they are arrays.
 
 use crate::abi::is_absent;
@@ -60,6 +61,9 @@ fn pinned(builder: &mut Builder, place: &Expr) -> Expr {
 }
 
 fn swap(builder: &mut Builder, a: &Expr, b: &Expr) {
+    if builder.unit.owns_heap(&a.ty) && !is_absent(builder.unit, &a.ty) {
+        return builder.push(StmtKind::Memory(MemoryOp::Swap(a.clone(), b.clone())));
+    }
     let saved = builder.bind("swapped", a.clone());
     builder.assign(a, b.clone());
     builder.assign(b, saved);

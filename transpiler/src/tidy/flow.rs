@@ -213,6 +213,11 @@ fn leaves(block: &[Stmt]) -> bool {
         StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Return(_) | StmtKind::Unreachable => true,
         StmtKind::Check(check) => check.condition.as_bool() == Some(false),
         StmtKind::If(_, then, otherwise) => leaves(then) && leaves(otherwise),
+        StmtKind::Loop(repeat) => {
+            let is_exit = |kind: &StmtKind| matches!(kind, StmtKind::Break(label) if *label == repeat.label);
+            matches!(&repeat.head, LoopHead::While(_, condition) if condition.as_bool() == Some(true))
+                && !contains(std::slice::from_ref(last), &is_exit)
+        }
         _ => false,
     })
 }

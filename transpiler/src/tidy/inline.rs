@@ -40,6 +40,7 @@ impl Inliner<'_> {
         let mut later = Vec::new();
         while let Some(mut stmt) = block.pop() {
             self.inner_blocks(&mut stmt);
+            self.drop_unread_result(&mut stmt.kind);
             if !self.is_dead(&mut stmt.kind) && !self.substitute(&stmt.kind, &mut later) {
                 self.rename(&mut stmt.kind, &mut later);
                 later.insert(later.len() - self.delay(&stmt.kind, &later), stmt);
@@ -74,6 +75,15 @@ impl Inliner<'_> {
             return;
         }
         blocks_mut(&mut stmt.kind).into_iter().rev().for_each(|inner| self.block(inner));
+    }
+
+    /// A call stays, but need not keep a result that C returns and nothing frees.
+    fn drop_unread_result(&self, kind: &mut StmtKind) {
+        if let StmtKind::Call { result, callee: Callee::Direct(_), .. } = kind {
+            let is_unused = |var: &mut VarId| self.usage[*var].reads + self.usage[*var].assignments == 0;
+            let is_returned = |ty: &Ty| !(matches!(ty, Ty::Array(..) | Ty::Exact) || self.unit.owns_heap(ty));
+            result.take_if(|var| is_unused(var) && is_returned(&self.routine.vars[var.0].ty));
+        }
     }
 
     fn is_dead(&mut self, kind: &mut StmtKind) -> bool {

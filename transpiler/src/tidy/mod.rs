@@ -8,6 +8,7 @@ mod calls;
 mod chains;
 mod flow;
 mod inline;
+mod naming;
 mod simplify;
 mod usage;
 
@@ -31,6 +32,7 @@ pub fn tidy(program: &mut Program) -> Calls {
 }
 
 fn tidy_routine(unit: &Unit, calls: &Calls, routine: &mut Routine) {
+    naming::mark_unwritten(unit, routine);
     for round in 0..ROUNDS {
         if round > 0 {
             calls.nest(unit, routine);
@@ -39,6 +41,7 @@ fn tidy_routine(unit: &Unit, calls: &Calls, routine: &mut Routine) {
         map_exprs(&mut routine.body, &mut |expr| simplify(unit, expr));
         flow::straighten(unit, calls, routine);
     }
+    naming::name_results(routine);
 }
 
 /// The last step: chains of choices become chains of `if`s, which are easier to read, and harder to rewrite.

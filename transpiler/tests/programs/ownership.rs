@@ -111,7 +111,7 @@ pub mod m {
     }
 
     fn indices_are_read_before_a_move() {
-        let mut grid = vec![bytes(3), bytes(1), bytes(5)];
+        let grid: &mut [Vec<u8>] = &mut [bytes(3), bytes(1), bytes(5)];
         grid[grid[1].len()] = bytes(4);
         let two = bytes(2);
         let old = core::mem::replace(&mut grid[two.len()], two);

@@ -69,7 +69,7 @@ pub mod m {
         let mut other = tile;
         other.rows = [a; 2];
         assert!(tile != other && tile.rows[1] == [3, 4] && tile.class == other.class && tile.marker == Marker);
-        let mut order = [1, 0, 2];
+        let order: &mut [usize] = &mut [1, 0, 2];
         order.swap(order[0], order[1]);
         order.fill(order[2] + 1);
         assert!(order == [3; 3]);

@@ -90,6 +90,36 @@ fn a_match_is_a_switch_unless_it_breaks() {
 }
 
 #[test]
+fn a_question_mark_leaves_one_named_temporary() {
+    let items = "
+        fn digit(byte: u8) -> Option<u8> { byte.checked_sub(b'0') }
+        pub fn f(text: [u8; 2]) -> Option<u32> {
+            let tens = digit(text[0])? as u32;
+            let ones = digit(text[1])?;
+            Some(tens * 10 + ones as u32)
+        }";
+    check(
+        Proofs::On,
+        items,
+        expect![[r#"
+        static stp_option_u8 m_digit(uint8_t byte) {
+            if (byte >= '0') return (stp_option_u8){.tag = STP_SOME, .some = (uint8_t)(byte - '0')};
+            return (stp_option_u8){.tag = STP_NONE};
+        }
+        stp_option_u32 m_f(const uint8_t text[2]) {
+            const stp_option_u8 tens_result = m_digit(text[0]);
+            if (tens_result.tag != STP_SOME) return (stp_option_u32){.tag = STP_NONE};
+            const uint32_t tens = tens_result.some;
+            const stp_option_u8 ones_result = m_digit(text[1]);
+            if (ones_result.tag != STP_SOME) return (stp_option_u32){.tag = STP_NONE};
+            const uint8_t ones = ones_result.some;
+            return (stp_option_u32){.tag = STP_SOME, .some = tens * 10 + ones};
+        }
+    "#]],
+    );
+}
+
+#[test]
 fn casts_stand_only_where_c_would_differ_or_warn() {
     let items = "
         pub fn f(a: u8, b: u16, c: i32, d: u64) -> u64 {
