@@ -4,7 +4,8 @@
 #include "cobs.h"
 
 /* Writes the frame for `packet`, and returns its length. */
-size_t cobs_encode(const uint8_t *packet, size_t packet_len, uint8_t *frame, size_t frame_len) {
+size_t cobs_encode(const uint8_t *restrict packet, size_t packet_len, uint8_t *restrict frame,
+        size_t frame_len) {
     if (packet_len > cobs_MAX_PACKET) {
         stp_trap("requires check failed: `packet.len() <= MAX_PACKET` in cobs::encode at cobs.rs:18");
     }

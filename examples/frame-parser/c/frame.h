@@ -69,7 +69,7 @@ typedef struct stp_result_frame_Frame_frame_Error {
 } stp_result_frame_Frame_frame_Error;
 #endif
 
-#define frame_START 126
+#define frame_START 0x7E
 #define frame_MAX_PAYLOAD 255
 
 /* The bytes of a frame that are not payload. */
@@ -78,7 +78,7 @@ typedef struct stp_result_frame_Frame_frame_Error {
 /*
  * CRC-16/CCITT-FALSE.
  *
- * Never traps when its requirements are met.
+ * #[panics(never)]: no check fails if what it requires holds.
  */
 uint16_t frame_crc16(const uint8_t *bytes, size_t bytes_len);
 
@@ -87,7 +87,7 @@ uint16_t frame_crc16(const uint8_t *bytes, size_t bytes_len);
  *
  * Ensures:  match result { Ok(frame) => frame.payload.len() + OVERHEAD <= input.len(), Err(_) => true }
  *
- * Never traps when its requirements are met.
+ * #[panics(never)]: no check fails if what it requires holds.
  */
 stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t input_len);
 
@@ -100,7 +100,7 @@ stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t inpu
  * Ensures:  result < input.len() ==> input[result] == START
  * Ensures:  forall(|i: usize| 0 < i && i < result ==> input[i] != START)
  *
- * Never traps when its requirements are met.
+ * #[panics(never)]: no check fails if what it requires holds.
  */
 size_t frame_resynchronise(const uint8_t *input, size_t input_len);
 
@@ -111,7 +111,7 @@ size_t frame_resynchronise(const uint8_t *input, size_t input_len);
  * Requires: payload.len() + OVERHEAD <= out.len()
  * Ensures:  result == payload.len() + OVERHEAD
  *
- * Never traps when its requirements are met.
+ * #[panics(never)]: no check fails if what it requires holds.
  */
 size_t frame_encode(uint8_t kind, const uint8_t *payload, size_t payload_len, uint8_t *out,
         size_t out_len);
