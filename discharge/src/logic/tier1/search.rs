@@ -12,6 +12,7 @@ const HASTY_WORK: u32 = 500;
 const QUESTION_COST: u32 = 10;
 /// How many splits on a fraction one question may make. They need not end by themselves.
 const MAX_GAP_SPLITS: u32 = 6;
+const SPARE_DEMOTIONS: u32 = 4;
 /// How many rounds of lemmas one case gets. Bounds on products can creep up for ever.
 const MAX_REFINEMENTS: u32 = 8;
 /// How many atoms count as near the goal.
@@ -74,6 +75,7 @@ impl Question {
 
 impl Tier1 {
     pub(super) fn begin(&mut self, atoms: &[Term], first_clause: usize) {
+        self.rows.spare_demotions = SPARE_DEMOTIONS;
         let question = &mut self.question;
         question.spent = question.spent() + u64::from(QUESTION_COST);
         question.work = if self.is_hasty { HASTY_WORK } else { WORK } + 2 * self.entered.len() as u32;
