@@ -1,6 +1,6 @@
 //! Takes a batch of programs through both compilers, and judges each.
 
-use crate::config::{Config, Proofs};
+use crate::config::Config;
 use crate::generate;
 use crate::inputs::Inputs;
 use crate::oracle::{self, Expectation};
@@ -105,15 +105,15 @@ impl Batch {
 
     fn compile(&self, source: &str) -> Result<Compiled, Fault> {
         let environment = Environment {
-            prove: Some(self.config.proofs != Proofs::Off),
+            prove: Some(self.config.solver),
             budget_ms: Some(self.budget_ms),
-            audit: self.config.proofs == Proofs::Audit,
+            audit: self.config.audit,
             z3: Environment::read().expect("the variables are valid").z3,
             ..Environment::default()
         };
         let mut solvers = Solvers::new(environment.solver_options(None));
         solvers.verdicts_only = !self.config.explained;
-        assert!(self.config.proofs == Proofs::Off || solvers.identity().is_some(), "there is no Z3");
+        assert!(!self.config.solver || solvers.identity().is_some(), "there is no Z3");
         std::panic::catch_unwind(AssertUnwindSafe(|| compile(source, &environment, &solvers))).map_err(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
             Fault::new(Kind::Panics, message.unwrap_or_default())

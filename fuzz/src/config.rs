@@ -2,18 +2,12 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Proofs {
-    On,
-    /// Tier 1 alone.
-    Off,
-    /// Proven checks stay in the C, and must never fail.
-    Audit,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Config {
-    pub proofs: Proofs,
+    /// Without it, tier 1 proves alone, in a quarter of the time.
+    pub solver: bool,
+    /// Proven checks stay in the C, and must never fail.
+    pub audit: bool,
     pub compiler: &'static str,
     pub optimised: bool,
     pub sanitized: bool,
@@ -22,14 +16,15 @@ pub struct Config {
 }
 
 impl Config {
-    /// Any 24 seeds in a row have every configuration, and any two have both compilers.
+    /// The periods have no common factor, so that every choice meets every other.
     pub fn of(seed: u64) -> Config {
         Config {
-            proofs: [Proofs::On, Proofs::Off, Proofs::Audit][(seed % 3) as usize],
+            solver: seed.is_multiple_of(3),
+            audit: seed % 5 == 3,
             compiler: if seed & 1 == 0 { "gcc" } else { "clang" },
             optimised: seed & 2 == 0,
             sanitized: seed & 4 == 0,
-            explained: seed % 25 == 5,
+            explained: seed % 23 == 6,
         }
     }
 
@@ -45,6 +40,7 @@ impl Config {
 impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sanitizers = if self.sanitized { " with ASan and UBSan" } else { "" };
-        write!(f, "proofs {:?}, {} {}{sanitizers}", self.proofs, self.compiler, self.flags()[2])
+        let (proofs, audit) = (if self.solver { "Z3" } else { "no solver" }, if self.audit { ", audit" } else { "" });
+        write!(f, "{proofs}{audit}, {} {}{sanitizers}", self.compiler, self.flags()[2])
     }
 }

@@ -18,11 +18,14 @@ struct Arguments {
     #[arg(long, default_value_t = 2400)]
     programs: usize,
     /// Programs in a batch
-    #[arg(long, default_value = "100")]
+    #[arg(long, default_value = "200")]
     batch: std::num::NonZeroUsize,
     /// The solver's milliseconds for each obligation
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = 10)]
     budget: u32,
+    /// Of each batch, judge only the program with this index
+    #[arg(long)]
+    only: Option<usize>,
     /// Where failing programs go
     #[arg(long, default_value = "target/fuzz")]
     out: PathBuf,
@@ -43,8 +46,9 @@ struct Campaign {
 
 impl Campaign {
     fn run(&mut self, batch: &Batch, arguments: &Arguments) -> std::io::Result<()> {
-        let programs: Vec<_> = (0..arguments.batch.get()).map(|index| batch.program(index)).collect();
-        for (index, (verdict, program)) in batch.judge(&programs).into_iter().zip(programs).enumerate() {
+        let indices = arguments.only.map_or(0..arguments.batch.get(), |index| index..index + 1);
+        let programs: Vec<_> = indices.clone().map(|index| batch.program(index)).collect();
+        for (index, (verdict, program)) in indices.zip(batch.judge(&programs).into_iter().zip(programs)) {
             match verdict {
                 Verdict::Agrees(counts) => self.counts.add(&counts),
                 Verdict::Discarded(reason) => {
