@@ -10,7 +10,9 @@ macro_rules! pages {
 pages! {
     architecture "docs/architecture.md"
     language "docs/language.md"
+    performance "docs/performance.md"
     proofs "docs/proofs.md"
+    readme "README.md"
     reports "docs/reports.md"
     rust "docs/rust.md"
     tier1 "docs/tier1.md"

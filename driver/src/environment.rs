@@ -12,12 +12,14 @@ const CACHE: &str = "STIPULA_CACHE";
 const OUT: &str = "STIPULA_OUT";
 const AUDIT: &str = "STIPULA_AUDIT";
 const IGNORE_LOCKS: &str = "STIPULA_IGNORE_LOCKS";
+const TUNE: &str = "STIPULA_TUNE";
 const LINE_DIRECTIVES: &str = "STIPULA_LINE_DIRECTIVES";
 const STRICT: &str = "STIPULA_STRICT";
 const LEVEL: &str = "STIPULA_LEVEL";
 
 /// Every variable that a build depends on.
-pub const VARIABLES: [&str; 10] = [PROVE, BUDGET, Z3, CACHE, OUT, AUDIT, IGNORE_LOCKS, LINE_DIRECTIVES, STRICT, LEVEL];
+pub const VARIABLES: [&str; 11] =
+    [PROVE, BUDGET, Z3, CACHE, OUT, AUDIT, TUNE, IGNORE_LOCKS, LINE_DIRECTIVES, STRICT, LEVEL];
 
 pub const LEVELS: [&str; 5] = ["scalar", "contracts", "loop", "array", "builtin"];
 
@@ -38,6 +40,7 @@ pub struct Environment {
     pub cache: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub audit: bool,
+    pub tune: Option<bool>,
     pub ignore_locks: bool,
     pub line_directives: Option<bool>,
     pub strict: bool,
@@ -61,6 +64,7 @@ impl Environment {
             cache: get(CACHE).map(PathBuf::from),
             out: get(OUT).map(PathBuf::from),
             audit: switch(AUDIT)? == Some(true),
+            tune: switch(TUNE)?,
             ignore_locks: switch(IGNORE_LOCKS)? == Some(true),
             line_directives: switch(LINE_DIRECTIVES)?,
             strict: switch(STRICT)? == Some(true),
@@ -80,6 +84,7 @@ impl Environment {
             (CACHE, path(&self.cache)),
             (OUT, path(&self.out)),
             (AUDIT, flag(self.audit)),
+            (TUNE, switch(self.tune)),
             (IGNORE_LOCKS, flag(self.ignore_locks)),
             (LINE_DIRECTIVES, switch(self.line_directives)),
             (STRICT, flag(self.strict)),
@@ -107,7 +112,12 @@ impl Environment {
                 strict: self.strict,
                 ..Default::default()
             },
-            emit: Some(transpiler::Options { line_directives, audit: self.audit, ..Default::default() }),
+            emit: Some(transpiler::Options {
+                line_directives,
+                audit: self.audit,
+                plain: self.tune == Some(false),
+                ..Default::default()
+            }),
             lock: package.filter(|_| !self.ignore_locks).map(|folder| folder.join(LOCK_FILE)),
             validate: false,
         }

@@ -5,5 +5,12 @@ macro_rules! headers {
 }
 
 /// The name and text of each header.
-pub const FILES: &[(&str, &str)] =
-    &headers!["stipula.h", "stipula_core.h", "stipula_float.h", "stipula_heap.h", "stipula_i128.h", "stipula_int.h", "stipula_tune.h"];
+pub const FILES: &[(&str, &str)] = &headers![
+    "stipula.h",
+    "stipula_core.h",
+    "stipula_float.h",
+    "stipula_heap.h",
+    "stipula_i128.h",
+    "stipula_int.h",
+    "stipula_tune.h"
+];

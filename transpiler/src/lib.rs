@@ -46,6 +46,8 @@ pub struct Options {
     pub line_directives: bool,
     /// Keeps every check, and says so loudly if a proven one fails.
     pub audit: bool,
+    /// Leaves every loop as the source has it.
+    pub plain: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,8 +73,8 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     let mut program = prepare::prepare(unit, proof, options.audit);
     let calls = tidy::tidy(&mut program);
-    // An audit doubts the proofs, so it takes no hint from them.
-    if !options.audit {
+    // An audit doubts the proofs, so it takes no hint from them. A small machine has no use for the rest.
+    if !options.audit && !options.plain && unit.pointer_bits >= 64 {
         tune::tune(&mut program, proof, &calls);
     }
     tidy::spread(&mut program);

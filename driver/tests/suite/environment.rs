@@ -33,6 +33,7 @@ fn each_variable_takes_effect_and_reaches_a_child() {
         ("STIPULA_AUDIT", "1"),
         ("STIPULA_IGNORE_LOCKS", "true"),
         ("STIPULA_LINE_DIRECTIVES", "false"),
+        ("STIPULA_TUNE", "0"),
         ("STIPULA_STRICT", "1"),
         ("STIPULA_LEVEL", "loop"),
     ])

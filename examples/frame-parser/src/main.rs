@@ -21,7 +21,10 @@ pub mod frame {
         /// More bytes are needed.
         Incomplete,
         NoStart,
-        BadCrc { sent: u16, computed: u16 },
+        BadCrc {
+            sent: u16,
+            computed: u16,
+        },
     }
 
     /// CRC-16/CCITT-FALSE.

@@ -14,9 +14,6 @@ const WIDE: Ty = Ty::Int(IntTy::new(true, 64));
 type Leaf = (Expr, BigInt);
 
 pub fn shorten(builder: &mut Builder, intervals: &Intervals) {
-    if builder.unit.pointer_bits < 64 {
-        return;
-    }
     builder.expand(&mut |builder, mut kind| {
         if matches!(kind, StmtKind::Loop(_)) {
             let pos = builder.pos;

@@ -1,7 +1,8 @@
 //! Tuned code computes what the evaluator does, and each pass applies where it should.
 
-use crate::support::{Folder, Proofs, STRICT, emitted, read};
+use crate::support::{Folder, Proofs, STRICT, emitted, emitted_with, read};
 use stipula_ir::{Unit, Value, eval};
+use stipula_transpiler::{Options, Output};
 
 const LENGTHS: [usize; 8] = [0, 1, 7, 10, 127, 129, 200, 300];
 
@@ -55,4 +56,12 @@ fn each_pass_applies_where_it_should() {
 fn a_loop_with_a_check_in_it_is_left_alone() {
     let source = emitted(&unit(), Proofs::Off).source;
     assert!(!source.contains("STP_VECTORISED_VOID(m_pixels") && !source.contains("m_sums_reduced, ("), "{source}");
+}
+
+#[test]
+fn nothing_is_tuned_on_request_or_for_a_small_machine() {
+    let plain = emitted_with(&unit(), Proofs::On, Options { plain: true, ..Options::default() });
+    let small = emitted(&read(include_str!("../programs/tuned.rs"), 32)[0], Proofs::On);
+    let is_tuned = |output: Output| output.source.contains("stipula_tune.h");
+    assert_eq!([plain, small, emitted(&unit(), Proofs::On)].map(is_tuned), [false, false, true]);
 }
