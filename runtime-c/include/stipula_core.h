@@ -71,8 +71,8 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_MAY_SPIN() (void)0
 #endif
 
-/* These warnings judge the Rust program, not its translation: a test that is always true, or an operation on a path that
- * a check or a proof rules out. */
+/* These warnings judge the Rust program, not its translation: a test that is always true, or an operation on a path
+ * that a check or a proof rules out. */
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wtautological-compare"
@@ -255,7 +255,7 @@ STP_FROM_BYTES(u64, uint64_t, u32, be, 4, 0)
 
 /* ---- Integers ----
  *
- * `stp_u32_rotate_left` is Rust's `u32::rotate_left`, and so on. `stp_u32_add_fits(a, b)` is whether `a + b` is a `u32`.
+ * `stp_u32_rotate_left` is Rust's `u32::rotate_left`, and so on. `stp_u32_add_fits(a, b)` is whether `a + b` fits.
  * In the macros, N is the Rust type, T the C type, U its unsigned twin, and W an unsigned type that is not promoted. */
 
 #if STP_GNU

@@ -43,7 +43,8 @@ void meter_report(uint16_t sample) {
     meter_send((uint8_t)('0' + (uint8_t)(mv / 1000)));
     meter_send('.');
     for (size_t i = 0; i < 3; i++) {
-        const uint32_t place = (const uint32_t[3]){100, 10, 1}[i];
+        const uint32_t items[3] = {100, 10, 1};
+        const uint32_t place = items[i];
         meter_send((uint8_t)('0' + (uint8_t)(mv / place % 10)));
     }
     meter_send(' ');

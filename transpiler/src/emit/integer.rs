@@ -318,7 +318,8 @@ impl Writer<'_, '_> {
             narrow if is_narrow(narrow) => (self.int(operand), machine_type(narrow)),
             _ => (Int { c: self.low_bits(operand), ty: IntTy::new(false, 64) }, None),
         };
-        let fits = matches!(value.c, c::Expr::Constant(_, known) if ty.contains(&known.into()) && (value.ty == IntTy::I32 || is_within(value.ty, ty)));
+        let is_held = matches!(value.c, c::Expr::Constant(_, known) if ty.contains(&known.into()));
+        let fits = is_held && value.ty == IntTy::I32;
         let is_widening = is_within(value.ty, ty) || declared.is_some_and(|declared| is_within(declared, ty));
         if fits || is_widening { value } else { value.cast(ty) }
     }

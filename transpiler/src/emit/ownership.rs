@@ -1,8 +1,8 @@
 //! The heap: moves, frees, and the operations on `Vec`.
 //!
-//! A move copies a value and then *forgets* its source, which leaves each `Vec` there empty. Freeing an empty `Vec` does
-//! nothing, and leaves it empty. So every variable is freed on every exit, with no flag for whether it was moved, and
-//! whatever a trap interrupts is still valid.
+//! A move copies a value and then *forgets* its source, which leaves each `Vec` there empty. Freeing an empty `Vec`
+//! does nothing, and leaves it empty. So every variable is freed on every exit, with no flag for whether it was moved,
+//! and whatever a trap interrupts is still valid.
 
 use super::types::size_type;
 use super::{Emitter, Runtime, Writer};

@@ -9,9 +9,9 @@ static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| include_str!("keywor
 /// The functions and types of ISO C and of the common POSIX headers, and those that compilers build in.
 static LIBRARY: LazyLock<HashSet<&str>> = LazyLock::new(|| include_str!("library.txt").split_whitespace().collect());
 
-const HEADERS: &str = "alloca assert complex ctype endian errno fcntl features fenv float inttypes iso646 limits locale \
-    malloc math memory pthread setjmp signal stdalign stdarg stdatomic stdbit stdbool stddef stdint stdio stdlib string \
-    strings tgmath threads time uchar unistd wchar wctype";
+const HEADERS: &str = "alloca assert complex ctype endian errno fcntl features fenv float inttypes iso646 limits \
+    locale malloc math memory pthread setjmp signal stdalign stdarg stdatomic stdbit stdbool stddef stdint stdio \
+    stdlib string strings tgmath threads time uchar unistd wchar wctype";
 
 /// Whether no identifier may have this name. The standard keeps whole families for `<stdint.h>` and `<float.h>`.
 pub fn is_keyword(name: &str) -> bool {

@@ -1,8 +1,7 @@
 //! Writes out the memory operations that a C programmer would write as statements or loops.
 //!
 //! What stays: `Copy`, `Reserve`, `Push` and `Truncate`; `Swap` of what owns heap, which assignments would free;
-//! `Extend` of elements that own no heap; and `PushRepeated` of
-//! such elements, unless they are arrays.
+//! `Extend` of elements that own no heap; and `PushRepeated` of such elements, unless they are arrays.
 
 use crate::abi::is_absent;
 use crate::exprs::*;

@@ -140,6 +140,13 @@ impl Unfolder<'_, '_> {
             }
             ExprKind::SpecCall(callee, args) => self.call(builder, *callee, args, &expr.ty),
             ExprKind::Record(..) | ExprKind::Array(_) => self.aggregate(builder, expr),
+            ExprKind::Index(list, index) if matches!(list.kind, ExprKind::Array(_)) => {
+                // C can index a list, but a reader expects a table with a name.
+                let (list, index) = (self.reading().value(builder, list), self.reading().value(builder, index));
+                let table = builder.routine.view("items", list.ty.clone());
+                builder.routine.vars[table.0].temporary = false;
+                element(&builder.declare(table, Some(list)), &index)
+            }
             ExprKind::Repeat(item) => self.repeated(builder, item, &expr.ty),
             ExprKind::Borrow(value) => {
                 let value = self.reading().value(builder, value);

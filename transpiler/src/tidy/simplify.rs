@@ -1,4 +1,5 @@
-//! Rewrites of an expression to a plainer one with the same value. None drops a part that can be undefined or has effects.
+//! Rewrites of an expression to a plainer one with the same value. None drops a part that can be undefined or has
+//! effects.
 
 use crate::abi::{is_absent, is_slice_reference};
 use crate::exprs::*;
