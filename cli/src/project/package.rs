@@ -17,9 +17,6 @@ use stipula_driver::Environment;
 use stipula_driver::announce::{self, Announcement, Spans};
 use stipula_driver::frontend::{Import, Input};
 
-/// In Cargo's target folder, and in its build folder where that is another.
-const OWN_FOLDER: &str = "stipula/cargo";
-
 pub struct Workspace<'a> {
     options: &'a Packages,
     metadata: Metadata,
@@ -78,12 +75,12 @@ impl<'a> Workspace<'a> {
 
     fn check_command(&self, target: &Target) -> Command {
         let mut cargo = cargo();
-        // A folder of its own: the variables below differ from a build's, and each would make the other start over.
-        cargo.args(["check", "--message-format=json", "--target-dir"]).arg(self.target_folder().join(OWN_FOLDER));
-        cargo.envs(self.metadata.build_directory.iter().map(|it| ("CARGO_BUILD_BUILD_DIR", it.join(OWN_FOLDER))));
+        cargo.args(["check", "--message-format=json"]);
         cargo.args(target.installed.iter().map(|triple| format!("--target={triple}")));
         cargo.args(self.options.words());
-        for (name, value) in (Environment { prove: Some(false), ..Environment::default() }).variables() {
+        // The proofs are made here afterwards. What the macro writes without them must not replace a build's files.
+        let out = Some(self.target_folder().join("stipula/unproven"));
+        for (name, value) in (Environment { prove: Some(false), out, ..Environment::default() }).variables() {
             match value {
                 Some(value) => cargo.env(name, value),
                 None => cargo.env_remove(name),

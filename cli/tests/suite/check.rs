@@ -272,3 +272,16 @@ fn completions_know_the_commands() {
         assert_has(&Folder::new().run(&format!("completions {shell}"), 0).stdout, "deny-regressions");
     }
 }
+
+#[cfg(feature = "linked-z3")]
+#[test]
+fn the_linked_solver_needs_no_program_and_gives_the_same_verdicts() {
+    let program = stipula_discharge::solver::installed_path().expect("`cargo stipula setup` has been run");
+    let folder = Folder::with(&format!("{PROVABLE}{FAULTY}"));
+    let tool = |report: &str| folder.tool(&format!("check unit.rs --prove --discharge-output={report}"));
+    tool("program.json").env("STIPULA_Z3", program).env("STIPULA_CACHE", "first").exits(0);
+    tool("linked.json").env_remove("STIPULA_Z3").env("PATH", "").env("XDG_DATA_HOME", folder.path("none")).exits(0);
+    let (program, linked) = (folder.report("program.json"), folder.report("linked.json"));
+    assert!(linked["obligations"].as_array().unwrap().iter().any(|it| it["tier"] == "smt"));
+    assert_eq!(linked["obligations"], program["obligations"]);
+}

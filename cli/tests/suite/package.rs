@@ -93,6 +93,23 @@ fn the_report_is_whole_and_current_whatever_cargo_rebuilds() {
 }
 
 #[test]
+fn cargo_and_the_tool_do_not_disturb_each_other() {
+    let folder = workspace();
+    let cargo_check = || {
+        shared(folder.command(env!("CARGO")))
+            .args(["check", "-p", "base"])
+            .env("STIPULA_OUT", folder.path("out"))
+            .exits(0)
+    };
+    cargo_check();
+    let package = folder.path("out").read_dir().unwrap().next().unwrap().unwrap().file_name();
+    shared(folder.tool("check -p base --discharge-output=r.json")).env("STIPULA_OUT", folder.path("out")).exits(0);
+    assert_eq!(left(&folder.report("r.json")), ["ring::gray ensures"]);
+    assert_eq!(left(&folder.report(&format!("out/{}/base/ring/discharge.json", package.display()))), [""; 0]);
+    assert!(!cargo_check().stderr.contains("stipula-unit"));
+}
+
+#[test]
 fn a_workspace_may_move() {
     let (folder, other) = (workspace(), Folder::new());
     assert_eq!(units(&folder, "-p base"), "ring unused");
@@ -146,10 +163,7 @@ fn a_lock_stands_in_for_the_solver_until_the_code_changes() {
 
     // A build reads the units by itself, and must find the same entries.
     let mut build = shared(folder.command(env!("CARGO")));
-    build
-        .args(["check", "-p", "base", "--target-dir"])
-        .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("packages/stipula/cargo"));
-    build.env("STIPULA_Z3", "no-such-z3").env("STIPULA_STRICT", "1").exits(0);
+    build.args(["check", "-p", "base"]).env("STIPULA_Z3", "no-such-z3").env("STIPULA_STRICT", "1").exits(0);
 
     folder.write("base/src/lib.rs", folder.read("base/src/lib.rs").replace("x != 0", "x > 1"));
     assert_has(&run(&folder, "lock -p base --verify", 1).stderr, "the entry of `ring::gray` is out of date");
