@@ -6,8 +6,9 @@ use super::{Node, Term, Terms};
 use crate::solver::{Outcome, Query, Reply, Solvers};
 use stipula_ir::{BigInt, Cause, Tier};
 
-/// The part of the budget that one question about guesses gets.
-const GUESS_SHARE: u32 = 10;
+/// The parts of the budget that a question about guesses gets, and a search for a model.
+const GUESS_PERCENT: u32 = 10;
+const MODEL_PERCENT: u32 = 25;
 /// How many guesses are tried one by one, when the solver cannot settle them together.
 const MAX_SINGLE_GUESSES: usize = 8;
 
@@ -92,18 +93,20 @@ impl<'a> Decider<'a> {
     fn solve_with(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Result<(), Cause> {
         let opposite = opposite(terms, goal);
         let integers = smt::in_integers(terms, &[facts, &[opposite]].concat(), &[]);
-        let share = 1 + u32::from(integers.has_opaque_bits) + u32::from(integers.has_quantifiers);
-        let mut outcome = self.ask(&integers, false, share)?.outcome;
+        let percent = 100 / (1 + u32::from(integers.has_opaque_bits) + u32::from(integers.has_quantifiers));
+        let mut outcome = self.ask(&integers, false, percent)?.outcome;
         let is_open_to_instances = outcome == Outcome::Incomplete && integers.has_quantifiers;
         if outcome != Outcome::Unsatisfiable
             && integers.has_opaque_bits
             && let Some(bitvectors) = self.in_bitvectors(terms, facts, &[opposite], &[])
         {
-            outcome = self.ask(&bitvectors, false, share)?.outcome;
+            // An attempt that ended by itself has left most of its part, and Z3 counts bit-vector work faster.
+            let left = if outcome == Outcome::OutOfBudget { percent } else { 2 * percent };
+            outcome = self.ask(&bitvectors, false, left * 3 / 2)?.outcome;
         }
         if outcome != Outcome::Unsatisfiable && is_open_to_instances {
             // A false goal often exhausts this search, so that is no sign that a larger budget would help.
-            let found = self.ask(&integers, true, share)?.outcome;
+            let found = self.ask(&integers, true, percent)?.outcome;
             outcome = if found == Outcome::OutOfBudget { outcome } else { found };
         }
         match outcome {
@@ -124,8 +127,8 @@ impl<'a> Decider<'a> {
         smt::in_bitvectors(terms, &facts, needed, wanted, &mut |terms, term| self.tier1.bounds(terms, &facts, term))
     }
 
-    fn ask(&self, encoding: &Encoding, searches_instances: bool, share: u32) -> Result<Reply, Cause> {
-        self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, share })
+    fn ask(&self, encoding: &Encoding, searches_instances: bool, percent: u32) -> Result<Reply, Cause> {
+        self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, percent })
     }
 
     /// The solver alone, with a small budget: which of many guesses follow. One model rules out all that it falsifies.
@@ -160,7 +163,7 @@ impl<'a> Decider<'a> {
     fn find_any(&mut self, terms: &mut Terms, facts: &[Term], formulas: &[Term]) -> Option<Reply> {
         let mut assertions = self.slicer.relevant(terms, facts, formulas);
         assertions.push(terms.or(formulas.iter().copied()));
-        self.ask(&smt::in_integers(terms, &assertions, formulas), false, GUESS_SHARE).ok()
+        self.ask(&smt::in_integers(terms, &assertions, formulas), false, GUESS_PERCENT).ok()
     }
 
     /// The values of `wanted` in a state where the facts may hold. It is a guess: quantified facts may be false in it.
@@ -168,9 +171,9 @@ impl<'a> Decider<'a> {
         self.solvers.availability().ok()?;
         let integers = smt::in_integers(terms, facts, wanted);
         let exact = integers.has_opaque_bits.then(|| self.in_bitvectors(terms, facts, &[], wanted)).flatten();
-        match exact.map(|bitvectors| self.ask(&bitvectors, false, 4)) {
+        match exact.map(|bitvectors| self.ask(&bitvectors, false, MODEL_PERCENT)) {
             Some(Ok(reply)) if reply.outcome != Outcome::OutOfBudget => reply.values,
-            _ => self.ask(&integers, false, 4).ok()?.values,
+            _ => self.ask(&integers, false, MODEL_PERCENT).ok()?.values,
         }
     }
 
@@ -179,7 +182,7 @@ impl<'a> Decider<'a> {
         let mut assertions = self.slicer.relevant(terms, facts, &[goal]);
         assertions.push(opposite(terms, goal));
         let problem = smt::in_integers(terms, &assertions, &[]).text;
-        Query { problem: &problem, wanted: &[], searches_instances: false, share: 1 }
+        Query { problem: &problem, wanted: &[], searches_instances: false, percent: 100 }
             .script(self.solvers.options.budget_ms)
     }
 }

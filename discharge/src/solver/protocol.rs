@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 use stipula_ir::BigInt;
 
-/// Z3's resource count, which repeats exactly, stands in for time. This many units take about a millisecond.
+/// Z3's resource count, which repeats exactly, stands in for time. This many units take up to a millisecond.
 const UNITS_PER_MS: u64 = 4000;
 
 /// How every script begins. An idle solver has been sent it already, since it takes longer than most questions.
@@ -23,14 +23,14 @@ pub struct Query<'a> {
     pub wanted: &'a [String],
     /// Whether to look for instances of quantifiers in models, and not only where a trigger matches.
     pub searches_instances: bool,
-    /// The budget is divided by this.
-    pub share: u32,
+    /// How much of the budget it gets.
+    pub percent: u32,
 }
 
 impl Query<'_> {
     pub fn script(&self, budget_ms: u32) -> String {
         // A limit of 0 would mean none.
-        let units = (u64::from(budget_ms) * UNITS_PER_MS / u64::from(self.share)).clamp(1, u32::MAX.into());
+        let units = (u64::from(budget_ms) * UNITS_PER_MS * u64::from(self.percent) / 100).clamp(1, u32::MAX.into());
         let search = if self.searches_instances { "(set-option :smt.mbqi true)\n" } else { "" };
         format!("{PREAMBLE}{search}{}(set-option :rlimit {units})\n(check-sat)\n", self.problem)
     }

@@ -272,7 +272,11 @@ fn division(wants_quotient: bool, operands: &[Value], is_natural: bool) -> Value
     let (by_zero, otherwise) = match (wants_quotient, is_natural) {
         (true, true) => (&zero, format!("(bvudiv {a} {b})")),
         (true, false) => (&zero, format!("(bvsdiv (bvsub {a} {}) {b})", remainder())),
-        (false, true) => (&a, format!("(bvurem {a} {b})")),
+        // A divider is a large circuit, which a fact that the divisor is a power of two then cuts off.
+        (false, true) => {
+            let mask = format!("(bvsub {b} {})", literal(&Num::ONE, width));
+            (&a, format!("(ite (= (bvand {b} {mask}) {zero}) (bvand {a} {mask}) (bvurem {a} {b}))"))
+        }
         (false, false) => (&a, remainder()),
     };
     Value { text: format!("(ite (= {b} {zero}) {by_zero} {otherwise})"), width }

@@ -12,7 +12,7 @@ fn z3() -> Solvers {
 }
 
 fn ask(solvers: &Solvers, encoding: &Encoding) -> Reply {
-    let query = Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances: false, share: 1 };
+    let query = Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances: false, percent: 100 };
     solvers.ask(&query).unwrap_or_else(|cause| panic!("{cause:?} on\n{}", encoding.text))
 }
 

@@ -162,6 +162,7 @@ fn what_needs_the_solver() {
             "|x: u32| [x > {0/-1}, is_power_of_two(x) == (x & (x - 1) == 0)]",
             "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",
             "|x: u32| [x != 0, (x >> trailing_zeros(x)) & 1 == {1/0}]",
+            "|x: u32, p: u32| [is_power_of_two(p), (x & (4294967296 - p)) % p == {0/1}]",
             "|x: int, y: int| [x * x + y * y >= {2/3} * x * y]",
             "|a: [u8], k: u8| [forall(|j: u8| a[2 * j] > 0 || forall(|k| a[3 * k] > 1)), forall(|k| a[3 * k] > 1) || a[4] > {0/1}]",
             "|a: [u8], x: u128, y: u8| [(x ^ y) ^ y == x && a[x] == a[x + ({0/1} << 136)]]",
