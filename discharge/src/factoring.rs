@@ -4,18 +4,14 @@
 //! says what follows if the rest is below another factor of it, such as the `h` of `w * h <= pixels.len()`.
 
 use crate::logic::{Linear, Num, Term, Terms};
-use crate::projection::helpful_forms;
+use crate::projection::{helpful_forms, nearest};
 use std::collections::BTreeSet;
 
 const MAX_LEMMAS: usize = 6;
-/// Only the first and the latest facts are looked at: the `requires`, and the tests nearby.
-const MAX_FACTS: usize = 60;
 
 /// Formulas that hold for all values, and may help to prove the goal from the facts.
 pub fn lemmas(terms: &mut Terms, facts: &[Term], goal: Term) -> Vec<Term> {
-    let (first, latest) = facts.split_at(facts.len().min(MAX_FACTS));
-    let looked_at = first.iter().chain(latest.iter().rev().take(MAX_FACTS));
-    let forms: Vec<Linear> = looked_at.flat_map(|fact| helpful_forms(terms, *fact)).collect();
+    let forms: Vec<Linear> = nearest(facts).into_iter().flat_map(|fact| helpful_forms(terms, fact)).collect();
     let known: BTreeSet<Term> = forms.iter().flat_map(|form| &form.parts).map(|part| part.0).collect();
     let mut lemmas = Vec::new();
     for form in helpful_forms(terms, goal) {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 const MAX_RESULTS: usize = 6;
 const MAX_DEPTH: usize = 7;
 const MAX_STEPS: usize = 120;
-/// Only the latest facts are looked at.
-const MAX_FACTS: usize = 400;
+/// Only this many of the first facts, which hold the `requires`, and of the latest are looked at.
+const MAX_FACTS: (usize, usize) = (24, 120);
 const MAX_OUTCOMES: usize = 24;
 /// A number with more bits comes from the width of a type, and not from the program.
 const MAX_MEANT_BITS: u32 = 56;
@@ -26,7 +26,7 @@ pub struct Bound {
 impl Inequalities {
     /// Those among the facts. One that holds only in some case is taken as it is, unless that case is ruled out.
     pub fn among(terms: &mut Terms, facts: &[Term]) -> Inequalities {
-        let facts = &facts[facts.len().saturating_sub(MAX_FACTS)..];
+        let facts = nearest(facts);
         let known: FxHashSet<Term> = facts.iter().flat_map(|fact| conjuncts(terms, *fact)).collect();
         let (mut forms, mut pending) = (Vec::new(), facts.to_vec());
         while let Some(fact) = pending.pop() {
@@ -90,6 +90,12 @@ impl Inequalities {
         let rows = by_range.iter().chain(&self.0).filter(|row| row.constant.bits() <= MAX_MEANT_BITS);
         rows.chain(&by_structure).filter_map(remove).collect()
     }
+}
+
+/// The first and the latest facts.
+pub fn nearest(facts: &[Term]) -> Vec<Term> {
+    let (first, later) = facts.split_at(facts.len().min(MAX_FACTS.0));
+    [first, &later[later.len().saturating_sub(MAX_FACTS.1)..]].concat()
 }
 
 /// Whether a person might write a form: it has few terms, of at most two factors, and no giant coefficient.

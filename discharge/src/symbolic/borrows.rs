@@ -76,7 +76,7 @@ impl Executor<'_> {
     /// What a borrow of a `ty` points to.
     pub(super) fn read(&mut self, borrow: &Val, ty: &Ty) -> Val {
         match borrow {
-            Val::Parts(Kind::Place(route), _) if let Some(root) = self.state.cells.get(&route.cell) => {
+            Val::Parts(Kind::Place(route), _) if let Some(root) = self.state.cells.get(route.cell) => {
                 let (mut value, terms) = (root.clone(), borrow.leaves());
                 let mut terms = terms.as_slice();
                 for step in &route.steps {
@@ -100,7 +100,7 @@ impl Executor<'_> {
     pub(super) fn write(&mut self, borrow: &Val, ty: &Ty, value: &Val) {
         match borrow {
             Val::Parts(Kind::Place(route), _) => {
-                let Some(root) = self.state.cells.get(&route.cell).cloned() else { return };
+                let Some(root) = self.state.cells.get(route.cell).cloned() else { return };
                 self.forget_aliases(Some(route.cell), ty, value);
                 let root_ty = self.cell_type(route.cell);
                 let updated = self.updated(&root, &root_ty, &route.steps, &borrow.leaves(), value);
@@ -161,7 +161,7 @@ impl Executor<'_> {
         match value {
             Val::Parts(Kind::Place(route), _) => {
                 if self.loose.insert(route.cell)
-                    && let Some(content) = self.state.cells.get(&route.cell).cloned()
+                    && let Some(content) = self.state.cells.get(route.cell).cloned()
                 {
                     self.loosen(&content);
                 }
@@ -183,7 +183,7 @@ impl Executor<'_> {
             return;
         }
         self.loosen(value);
-        let held = |cell: &Cell| self.state.cells.get(cell).cloned();
+        let held = |cell: &Cell| self.state.cells.get(*cell).cloned();
         let contents: Vec<Val> = self.loose.iter().chain(&self.detached).filter_map(held).collect();
         contents.iter().for_each(|content| self.loosen(content));
         let loose = self.loose.iter().filter(|cell| reaches_loose && !self.detached.contains(cell));
@@ -191,7 +191,7 @@ impl Executor<'_> {
         let (unit, written) = (self.unit, ty.element().filter(|_| *ty == Ty::Str).unwrap_or(ty));
         let is_written = |leaf: &Shape| unit.holds(written, &|part| *part == leaf.owner);
         for cell in aliases {
-            let Some(old) = self.state.cells.get(&cell).cloned() else { continue };
+            let Some(old) = self.state.cells.get(cell).cloned() else { continue };
             let (shape, name) = (self.shape(&self.cell_type(cell)), self.cell_name(cell));
             let new = self.refreshed(&old, &shape, (&name, 0), &is_written);
             self.state.cells.insert(cell, new);

@@ -52,7 +52,7 @@ impl<'a> Executor<'a> {
                 function.ensures.iter().for_each(|check| this.assume_clause(&check.condition));
                 this.is_given = false;
             }
-            this.state.cells.remove(&this.cell(function.result))
+            this.state.cells.remove(this.cell(function.result))
         });
         if let (Some(result), Some(value)) = (result, value) {
             self.declare(result, value);
@@ -88,7 +88,7 @@ impl<'a> Executor<'a> {
         let function = self.function();
         let params = function.params.iter().map(|param| {
             let var = &function.vars[param.0];
-            (self.state.cells[&self.cell(*param)].clone(), &var.ty, var.name.as_str())
+            (self.state.cells[self.cell(*param)].clone(), &var.ty, var.name.as_str())
         });
         let (params, repoints) = (params.collect(), self.context.survey.traits(self.frame().function).repoints);
         let result = self.unknown_outcome(params, repoints, function.return_type(), result_name);

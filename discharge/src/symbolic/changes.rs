@@ -3,9 +3,9 @@
 use super::borrows::Step;
 use super::shape::{Role, Shape};
 use super::value::{Kind, Val};
-use super::{Cell, Executor, State, Variable, VariableKind};
+use super::{Cell, Cells, Executor, State, Variable, VariableKind};
 use crate::logic::{Sort, Term};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use stipula_ir::{BigInt, Ty};
 
 /// A cell, and the indices of the parts that lead to a leaf or a borrow in it.
@@ -37,7 +37,7 @@ impl Executor<'_> {
     pub(super) fn forget_changes(&mut self, changes: &Changes) -> Vec<Forgotten> {
         let mut forgotten = Vec::new();
         for cell in changes.iter().map(|address| address.0).collect::<BTreeSet<_>>() {
-            let Some(old) = self.state.cells.get(&cell).cloned() else { continue };
+            let Some(old) = self.state.cells.get(cell).cloned() else { continue };
             let (shape, name, guard) = (self.shape(&self.cell_type(cell)), self.cell_name(cell), self.terms.bool(true));
             let at = Cursor { changes, address: (cell, Vec::new()), name, depth: 0, guard: Some(guard), extent: None };
             let new = self.forget_in(&old, &shape, &at, &mut forgotten);
@@ -138,17 +138,17 @@ impl Executor<'_> {
             return forgotten.variable;
         }
         let (cell, parts) = &forgotten.address;
-        let leaf = parts.iter().fold(&self.state.cells[cell], |value, index| &value.parts()[*index]).clone();
+        let leaf = parts.iter().fold(&self.state.cells[*cell], |value, index| &value.parts()[*index]).clone();
         let back = forgotten.length_of.as_ref().map_or_else(|| leaf.term(), |ty| self.read(&leaf, ty).length());
         Variable { back, ..forgotten.variable }
     }
 
     /// Adds what differs between the start of a round and the present, and says whether any of it is new.
-    pub(super) fn find_changes(&mut self, entry: &State, start: &BTreeMap<Cell, Val>, changes: &mut Changes) -> bool {
+    pub(super) fn find_changes(&mut self, entry: &State, start: &Cells, changes: &mut Changes) -> bool {
         let known = changes.len();
-        for cell in entry.cells.keys() {
-            if let Some(now) = self.state.cells.get(cell).filter(|now| **now != start[cell]).cloned() {
-                self.compare_leaves(&start[cell], &now, &mut (*cell, Vec::new()), changes);
+        for cell in start.differences(&self.state.cells).into_iter().filter(|cell| entry.cells.get(*cell).is_some()) {
+            if let Some(now) = self.state.cells.get(cell).cloned() {
+                self.compare_leaves(&start[cell], &now, &mut (cell, Vec::new()), changes);
             }
         }
         changes.len() > known

@@ -97,7 +97,7 @@ impl Executor<'_> {
             self.state.cells.insert(self.cell(binder.var), Val::Int(bound));
         }
         let body = self.eval_where(domain, &quantifier.body).term();
-        quantifier.binders.iter().for_each(|binder| _ = self.state.cells.remove(&self.cell(binder.var)));
+        quantifier.binders.iter().for_each(|binder| _ = self.state.cells.remove(self.cell(binder.var)));
         let bound = self.binders.split_off(outer);
         for inner in self.guards[first_guard..].iter_mut().chain(&mut self.lemmas[first_lemma..]) {
             let used = bound.iter().copied().filter(|variable| self.terms.mentions(*inner, *variable)).collect();

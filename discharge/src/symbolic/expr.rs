@@ -12,10 +12,7 @@ const MAX_UNROLLED: u32 = 16;
 impl Executor<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Val {
         match &expr.kind {
-            ExprKind::Var(var) => match self.state.cells.get(&self.cell(*var)) {
-                Some(value) => value.clone(),
-                None => panic!("a variable is read outside its scope"),
-            },
+            ExprKind::Var(var) => self.state.cells[self.cell(*var)].clone(),
             ExprKind::Old(var) => self.frame().entry[var].clone(),
             ExprKind::Const(id) => self.constant(*id),
             ExprKind::FnPtr(target) => self.pointer_to(*target),

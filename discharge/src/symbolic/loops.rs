@@ -232,7 +232,7 @@ impl<'a> Executor<'a> {
     }
 
     fn count_loose(&self, entry: &State) -> usize {
-        self.loose.iter().filter(|cell| entry.cells.contains_key(cell)).count()
+        self.loose.iter().filter(|cell| entry.cells.get(**cell).is_some()).count()
     }
 
     fn mark(&self) -> Mark {

@@ -5,6 +5,7 @@
 mod arithmetic;
 mod borrows;
 mod calls;
+mod cells;
 mod changes;
 mod clauses;
 mod expr;
@@ -23,8 +24,9 @@ pub use value::{Kind, Val};
 
 use crate::logic::{Sort, Symbol, Term, Terms};
 use crate::survey::Survey;
+use cells::{Cell, Cells};
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use stipula_ir::{Body, ConstId, Expr, ExprKind, FnId, Function, Label, Ty, Unit, VarId};
 
@@ -58,17 +60,9 @@ pub fn run(context: Context, plan: Plan, function: FnId) -> (Terms, Run) {
     (executor.terms, executor.run)
 }
 
-/// Holds a value: a variable of one frame, or something without a name that a borrow points to.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cell(u64);
-
-impl Cell {
-    const FIRST_NAMELESS: Cell = Cell(1 << 63);
-}
-
 #[derive(Clone, Default)]
 struct State {
-    cells: BTreeMap<Cell, Val>,
+    cells: Cells,
     path: Path,
     /// No execution gets here.
     is_dead: bool,
@@ -206,7 +200,7 @@ impl<'a> Executor<'a> {
             Body::Missing | Body::Foreign(_) | Body::Imported { .. } => {}
         }
         for (_, state) in std::mem::take(&mut self.jumps) {
-            if let Some(Val::Bool(result)) = state.cells.get(&self.cell(function.result)) {
+            if let Some(Val::Bool(result)) = state.cells.get(self.cell(function.result)) {
                 self.run.answers.push((state.path, *result));
             }
         }

@@ -26,6 +26,8 @@ struct Step {
     parent: Path,
     depth: usize,
     fact: Fact,
+    /// No loop with this index or a later one had begun.
+    loops: usize,
     /// The facts of a `When`, and the `Paths::version` for which they were made if they hold invariants.
     expanded: Option<(Option<usize>, Vec<Term>)>,
 }
@@ -36,6 +38,9 @@ pub struct Paths {
     steps: Vec<Step>,
     invariants: Vec<Vec<Term>>,
     version: usize,
+    /// The facts that were last asked for, and each point on the way with how many of them it has.
+    latest: Vec<Term>,
+    trail: Vec<(Path, usize)>,
 }
 
 impl Paths {
@@ -58,6 +63,7 @@ impl Paths {
         if self.invariants[index] != invariants {
             self.invariants[index] = invariants;
             self.version += 1;
+            self.trail.truncate(self.trail.partition_point(|(point, _)| self.step(*point).loops <= index));
         }
     }
 
@@ -80,7 +86,18 @@ impl Paths {
 
     /// All that is known at a point, oldest first.
     pub fn facts(&mut self, terms: &mut Terms, path: Path) -> Vec<Term> {
-        self.facts_between(terms, Path::default(), path).0
+        let mut shared = path;
+        while shared.0 != 0 && self.trail.get(self.depth(shared) - 1).is_none_or(|(point, _)| *point != shared) {
+            shared = self.step(shared).parent;
+        }
+        self.trail.truncate(self.depth(shared));
+        self.latest.truncate(self.trail.last().map_or(0, |(_, count)| *count));
+        for point in self.between(shared, path) {
+            let (facts, _) = self.facts_between(terms, self.step(point).parent, point);
+            self.latest.extend(facts);
+            self.trail.push((point, self.latest.len()));
+        }
+        self.latest.clone()
     }
 
     /// The outcomes of all branches after `from` on the way to `to`, those in arms that have joined again too.
@@ -189,7 +206,13 @@ impl Paths {
     }
 
     fn push(&mut self, parent: Path, fact: Fact) -> Path {
-        self.steps.push(Step { parent, depth: self.depth(parent) + 1, fact, expanded: None });
+        self.steps.push(Step {
+            parent,
+            depth: self.depth(parent) + 1,
+            fact,
+            loops: self.invariants.len(),
+            expanded: None,
+        });
         Path(self.steps.len())
     }
 

@@ -1,9 +1,9 @@
 //! Statements and joins. Both arms of a branch are run once, and their states merge again.
 
 use super::value::Val;
-use super::{Assignment, Cell, Executor, Jump, State};
+use super::{Assignment, Cell, Cells, Executor, Jump, State};
 use crate::logic::Term;
-use std::collections::BTreeMap;
+
 use stipula_ir::{Block, Expr, ExprKind, Stmt, StmtKind, VarId};
 
 impl<'a> Executor<'a> {
@@ -25,7 +25,7 @@ impl<'a> Executor<'a> {
 
     pub(super) fn end_scope(&mut self, outer: usize) {
         for cell in self.declared.split_off(outer) {
-            self.state.cells.remove(&cell);
+            self.state.cells.remove(cell);
         }
     }
 
@@ -159,22 +159,16 @@ impl<'a> Executor<'a> {
     }
 
     /// A variable that only one side has is out of scope, but a borrow may still point to a cell without a name.
-    pub(super) fn choose_cells(
-        &mut self,
-        condition: Term,
-        mut first: BTreeMap<Cell, Val>,
-        mut second: BTreeMap<Cell, Val>,
-    ) -> BTreeMap<Cell, Val> {
-        let mut nameless = second.split_off(&Cell::FIRST_NAMELESS);
-        first.retain(|cell, value| {
-            let other = second.get(cell).or_else(|| nameless.get(cell));
-            if let Some(other) = other.filter(|other| *other != value) {
-                *value = self.choose(condition, value, other);
+    pub(super) fn choose_cells(&mut self, condition: Term, mut first: Cells, second: Cells) -> Cells {
+        for cell in first.differences(&second) {
+            match (first.remove(cell), second.get(cell)) {
+                (Some(a), Some(b)) => first.insert(cell, self.choose(condition, &a, b)),
+                (a, b) if cell >= Cell::FIRST_NAMELESS => {
+                    first.insert(cell, a.or(b.cloned()).expect("one side has it"))
+                }
+                _ => {}
             }
-            other.is_some() || *cell >= Cell::FIRST_NAMELESS
-        });
-        nameless.retain(|cell, _| !first.contains_key(cell));
-        first.extend(nameless);
+        }
         first
     }
 }
