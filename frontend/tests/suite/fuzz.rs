@@ -1,4 +1,4 @@
-//! Random clauses never make the front end panic: each is refused inside its unit, or gives well-formed IR.
+//! Random clauses and programs never make the front end panic: each is refused inside its unit, or gives well-formed IR.
 
 use crate::read;
 
@@ -40,15 +40,21 @@ impl Random {
     }
 }
 
-const CONDITIONS: &str = "(B ==> B) ~ (B && B) ~ (B || B) ~ !B ~ (B == B) ~ (N < N) ~ (N == N) ~ (S == S) ~ implies(B, B) \
-    ~ forall(|x: usize| x < N ==> B) ~ exists(|y: i8| y > N && B) ~ (N..N).all(|x| B) ~ S.iter().any(|&y| B) ~ old(B) \
-    ~ permutation(S, S) ~ matches!(N, 1..=9 | 20 if B) ~ (match o { some(x) => B, none => B }) ~ (o == some(N)) \
-    ~ ((N, N) == p) ~ ((N, N) < p) ~ (N..=N).contains(&N) ~ S.contains(&N) ~ (N).is_power_of_two()";
-const NUMBERS: &str = "(N + N) ~ (N * N) ~ (N / N) ~ (N % N) ~ (N << N) ~ (N & N) ~ (-N) ~ (!N) ~ (N as u8) ~ (N as int) \
-    ~ S[N] ~ S.len() ~ (if B { N } else { N }) ~ (N).abs() ~ (N).min(N) ~ (N).pow(N) ~ old(N) ~ twice(N) ~ (B as u8) \
-    ~ ({ let x = N; N }) ~ (N).wrapping_add(N) ~ o.unwrap_or(N) ~ u64::from(N) ~ (N).count_ones() ~ core::cmp::max(N, N)";
-const TOKENS: &str = "==> ~ = ~ == ~ > ~ < ~ | ~ || ~ & ~ , ~ ; ~ . ~ .. ~ : ~ :: ~ ! ~ ? ~ @ ~ # ~ 'a ~ x ~ a ~ 1 ~ 1.5 ~ 1q \
-    ~ \"s\" ~ old ~ forall ~ result ~ int ~ as ~ if ~ else ~ match ~ let ~ _ ~ self ~ () ~ (x) ~ [x] ~ {} ~ (|i: u8| true)";
+const CONDITIONS: &str = "\
+    (B ==> B) ~ (B && B) ~ (B || B) ~ !B ~ (B == B) ~ (N < N) ~ (N == N) ~ (S == S) ~ implies(B, B) ~ \
+    forall(|x: usize| x < N ==> B) ~ exists(|y: i8| y > N && B) ~ (N..N).all(|x| B) ~ S.iter().any(|&y| B) ~ \
+    old(B) ~ permutation(S, S) ~ matches!(N, 1..=9 | 20 if B) ~ (match o { some(x) => B, none => B }) ~ \
+    (o == some(N)) ~ ((N, N) == p) ~ ((N, N) < p) ~ (N..=N).contains(&N) ~ S.contains(&N) ~ \
+    (N).is_power_of_two()";
+const NUMBERS: &str = "\
+    (N + N) ~ (N * N) ~ (N / N) ~ (N % N) ~ (N << N) ~ (N & N) ~ (-N) ~ (!N) ~ (N as u8) ~ (N as int) ~ S[N] ~ \
+    S.len() ~ (if B { N } else { N }) ~ (N).abs() ~ (N).min(N) ~ (N).pow(N) ~ old(N) ~ twice(N) ~ (B as u8) ~ \
+    ({ let x = N; N }) ~ (N).wrapping_add(N) ~ o.unwrap_or(N) ~ u64::from(N) ~ (N).count_ones() ~ \
+    core::cmp::max(N, N)";
+const TOKENS: &str = "\
+    ==> ~ = ~ == ~ > ~ < ~ | ~ || ~ & ~ , ~ ; ~ . ~ .. ~ : ~ :: ~ ! ~ ? ~ @ ~ # ~ 'a ~ x ~ a ~ 1 ~ 1.5 ~ 1q ~ \
+    \"s\" ~ old ~ forall ~ result ~ int ~ as ~ if ~ else ~ match ~ let ~ _ ~ self ~ () ~ (x) ~ [x] ~ {} ~ \
+    (|i: u8| true)";
 
 /// Whether the clause is accepted.
 fn try_clause(clause: &str) -> bool {
@@ -75,5 +81,38 @@ fn tokens_in_any_order() {
     let mut random = Random(0xfeed);
     for round in 0..400 {
         try_clause(&(0..round % 7).map(|_| random.pick(TOKENS)).collect::<Vec<_>>().join(" "));
+    }
+}
+
+/// Each word, and each other character, of a text.
+fn words(text: &str) -> Vec<&str> {
+    let is_letter = |sign: char| sign.is_alphanumeric() || sign == '_';
+    let (mut words, mut rest) = (Vec::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let len =
+            if is_letter(first) { rest.find(|sign| !is_letter(sign)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        words.push(&rest[..len]);
+        rest = &rest[len..];
+    }
+    words
+}
+
+/// rustc would refuse most of these, but only after we have read them.
+#[test]
+fn whole_programs_with_one_word_changed() {
+    let mut random = Random(0xc0de);
+    for (_, text) in crate::programs::sources() {
+        let words = words(&text);
+        let places: Vec<usize> = (0..words.len()).filter(|at| !" \n()[]{};\"'".contains(words[*at])).collect();
+        for _ in 0..20 {
+            let (at, mut changed) = (random.below(places.len()), words.clone());
+            let nearby = places[(at + random.below(40)).saturating_sub(20).min(places.len() - 1)];
+            changed[places[at]] = if random.below(4) == 0 { "" } else { words[nearby] };
+            let text = changed.concat();
+            for unit in stipula_frontend::units_in(&text, "test.rs").into_iter().flatten() {
+                let output = stipula_frontend::read(&unit, &crate::settings());
+                assert!(!output.diagnostics.is_empty() || output.unit.validate().is_empty(), "{text}");
+            }
+        }
     }
 }

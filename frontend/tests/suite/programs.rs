@@ -2,17 +2,22 @@
 //! with every clause checked, and as the plain Rust that we hand to rustc, which must have nothing to warn of.
 
 use crate::{describe, read_file, rustc};
+use std::collections::BTreeMap;
 use std::path::Path;
 use stipula_frontend::Output;
 use stipula_ir::eval;
 
-fn programs() -> Vec<(String, Output)> {
+/// The name and text of each program, in order.
+pub fn sources() -> BTreeMap<String, String> {
     let folder = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs")).unwrap();
-    let read = |path: std::path::PathBuf| {
-        let output = read_file(&std::fs::read_to_string(&path).unwrap()).remove(0);
-        (path.file_stem().unwrap().to_string_lossy().into_owned(), output)
+    let read = |path: &Path| {
+        (path.file_stem().unwrap().to_string_lossy().into_owned(), std::fs::read_to_string(path).unwrap())
     };
-    folder.map(|entry| read(entry.unwrap().path())).collect()
+    folder.map(|entry| read(&entry.unwrap().path())).collect()
+}
+
+fn programs() -> Vec<(String, Output)> {
+    sources().into_iter().map(|(name, text)| (name, read_file(&text).remove(0))).collect()
 }
 
 fn problems(output: &Output) -> Vec<String> {
