@@ -65,8 +65,8 @@ pub struct Output {
     /// reading of them. Own types have the `#[repr]` of their C layout.
     pub rust: Vec<syn::Item>,
     /// The functions in `rust` that Rust callers must reach through the C. Each carries `#[stipula_entry(n)]`, where
-    /// `n` is an index into this list, which holds its instances. With each come the values of the generic parameters in
-    /// scope, lifetimes aside: the `impl`'s (in a trait, `Self` and the trait's), its own, then its `impl Trait`s.
+    /// `n` is an index into this list, which holds its instances. With each come the generic arguments in scope,
+    /// lifetimes aside: the `impl`'s (in a trait, `Self` and the trait's), its own, then its `impl Trait`s.
     pub entries: Vec<Vec<(FnId, Vec<stipula_ir::GenericArg>)>>,
 }
 

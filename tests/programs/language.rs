@@ -11,7 +11,9 @@ include!("../../frontend/tests/programs/traits.rs");
 /// The caller's variable and label are spelled as the macro's own, and are others all the same.
 macro_rules! scaled {
     ($name:ident, $ty:ty, $x:ident, $label:lifetime, $value:expr) => {
+        #[cfg(not(miri))]
         #[stipula::contracts]
+        #[cfg(not(doc))]
         #[ensures(result >= $x)]
         fn $name($x: $ty) -> $ty {
             let mut factor = 3;

@@ -228,7 +228,7 @@ impl Checker<'_> {
         self.need_structural(subject, needs, pos)
     }
 
-    /// Whether a struct or enum has the trait field by field. In a clause, equality is so unless the unit says otherwise.
+    /// Whether a struct or enum has the trait field by field. A clause's equality needs no derive.
     fn is_derived(&mut self, ty: &Type, name: &str) -> bool {
         let of = self.open_ref(self.items.core_trait(name), ty.clone());
         self.derives(ty, name)

@@ -173,7 +173,10 @@ impl Checker<'_> {
 
 macro_rules! float_consts {
     ($($own:ident)*; $($math:ident)*) => {
-        &[$((stringify!($own), f32::$own, f64::$own),)* $((stringify!($math), std::f32::consts::$math, std::f64::consts::$math),)*]
+        &[
+            $((stringify!($own), f32::$own, f64::$own),)*
+            $((stringify!($math), std::f32::consts::$math, std::f64::consts::$math),)*
+        ]
     };
 }
 

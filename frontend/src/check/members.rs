@@ -22,6 +22,10 @@ pub enum Member {
 }
 
 impl Member {
+    fn takes_range(&self) -> bool {
+        matches!(self, Member::Library(method, _) if method.signature.contains("Range<"))
+    }
+
     pub fn def(&self) -> Option<&Def> {
         match self {
             Member::Inherent(.., def) | Member::OfTrait(_, def) => Some(def),
@@ -73,7 +77,8 @@ impl<'a> Checker<'a> {
         for (owner, def) in self.items.members.get(wanted).into_iter().flatten() {
             let Owner::Trait(id) = *owner else { continue };
             let of = self.open_ref(id, ty.clone());
-            let implemented_here = matches!(self.body.env.owner, Some(Owner::Impl(block)) if self.items.impls[block.0].of_trait == Some(id));
+            let implemented_here =
+                self.items.traits[id.0].impls.iter().any(|block| self.body.env.owner == Some(Owner::Impl(*block)));
             if bounds.contains(&id) {
                 found.insert(0, Member::OfTrait(of, def.clone()));
             } else if (implemented_here || self.items.is_in_scope(self.body.env.scope, id)) && self.may_hold(&of) {
@@ -180,7 +185,7 @@ impl<'a> Checker<'a> {
                 };
                 let mut found: Vec<Member> =
                     found.into_iter().filter(|member| self.receiver_kind(member) == Some(*kind)).collect();
-                found.sort_by_key(|member| matches!(member, Member::Library(method, _) if method.signature.contains("Range<") != takes_range));
+                found.sort_by_key(|member| member.takes_range() != takes_range);
                 if let Some(member) = found.into_iter().next() {
                     return Some(member);
                 }

@@ -107,7 +107,8 @@ impl<'a> Checker<'a> {
             Def::Adt(_) | Def::Variant(..) => self.variant_of(def, path).map(Named::Variant),
             Def::Std(names) if let Some(named) = self.std_item(names, last, pos)? => Ok(named),
             Def::Outside(_) if path.is_ident("result") => {
-                let help = "`result` stands in the `ensures` of a function that returns a value; for a `&mut` parameter, write `*name`";
+                let help = "`result` stands in the `ensures` of a function that returns a value; \
+                            for a `&mut` parameter, write `*name`";
                 fail("result-misused", pos, "there is no `result` here", help)
             }
             _ => self.unresolved(&env, def, path, path.segments.len(), "a value"),

@@ -187,7 +187,7 @@ impl Retainer<'_> {
         }
     }
 
-    /// Takes spec functions out of a `use`. Returns whether anything is left, and sets `for_clauses` if they may use it.
+    /// Takes spec functions out of a `use`, and says whether anything is left. Sets `for_clauses` if one may need it.
     fn prune(&self, tree: &mut syn::UseTree, for_clauses: &mut bool) -> bool {
         let (leaf, bound) = match tree {
             syn::UseTree::Name(leaf) => (&leaf.ident, &leaf.ident),

@@ -61,7 +61,10 @@ fn unit_at(tokens: &[TokenTree]) -> Option<(Form, TokenStream, usize)> {
         return None;
     }
     let len = item_len(tokens);
-    let item = tokens[..2 * index].iter().chain(&tokens[2 * index + 2..len]);
+    // rustc, too, takes a unit's own `cfg` off before the macro sees it.
+    let others = attributes(tokens).enumerate().filter(|(at, words)| *at != index && condition(words).is_none());
+    let item =
+        others.flat_map(|(at, _)| &tokens[2 * at..2 * at + 2]).chain(&tokens[2 * attributes(tokens).count()..len]);
     Some((Form::Attribute(options), item.cloned().collect(), len))
 }
 
@@ -82,7 +85,15 @@ fn options(attribute: &[TokenTree]) -> Option<TokenStream> {
 }
 
 fn is_test_only(attribute: &[TokenTree]) -> bool {
-    matches!(attribute, [name, TokenTree::Group(condition)] if is(name, "cfg") && condition.stream().to_string() == "test")
+    condition(attribute).is_some_and(|condition| condition.to_string() == "test")
+}
+
+/// What stands in a `cfg(..)`.
+fn condition(attribute: &[TokenTree]) -> Option<TokenStream> {
+    match attribute {
+        [name, TokenTree::Group(condition)] if is(name, "cfg") => Some(condition.stream()),
+        _ => None,
+    }
 }
 
 fn is_skipped(tokens: &[TokenTree]) -> bool {

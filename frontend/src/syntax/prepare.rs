@@ -143,7 +143,8 @@ impl Prepare<'_> {
             "cfg" => (
                 "unsupported-cfg",
                 "a unit cannot tell whether this `cfg` holds".to_owned(),
-                "put the `#[cfg]` on a whole unit; inside one, `target_pointer_width` is known, and `test` on items and statements",
+                "put the `#[cfg]` on a whole unit; inside one, `target_pointer_width` is known, \
+                 and `test` on items and statements",
             ),
             "cfg_attr" if !is_harmless_cfg_attr(attribute) => (
                 "unsupported-cfg",
@@ -198,7 +199,8 @@ impl Prepare<'_> {
                     "return the values, and format them outside the unit"
                 }
                 _ => {
-                    "write a function; the macros are `assert!` and its kin, `panic!`, `unreachable!`, `matches!`, `vec!` and `claim!`"
+                    "write a function; the macros are `assert!` and its kin, `panic!`, `unreachable!`, \
+                     `matches!`, `vec!` and `claim!`"
                 }
             };
             let message = format!("the macro `{name}!` is not supported in a unit");

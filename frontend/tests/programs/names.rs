@@ -1,3 +1,4 @@
+#[cfg(not(miri))]
 #[stipula::contracts]
 pub mod names {
     use self::inner::{Kind as Sort, deep::*};

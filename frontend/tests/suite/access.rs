@@ -141,7 +141,8 @@ fn a_const_fn_stays_rust_and_one_that_only_makes_constants_is_not_compiled() {
 
 #[test]
 fn members_of_one_name_are_told_apart_by_their_trait() {
-    let items = "pub struct S; impl From<u8> for S { fn from(_: u8) -> S { S } } impl From<bool> for S { fn from(_: bool) -> S { S } }
+    let items = "pub struct S; impl From<u8> for S { fn from(_: u8) -> S { S } }
+                 impl From<bool> for S { fn from(_: bool) -> S { S } }
                  impl Default for S { fn default() -> S { S } }";
     check(
         read(items),

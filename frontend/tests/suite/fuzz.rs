@@ -1,4 +1,4 @@
-//! Random clauses and programs never make the front end panic: each is refused inside its unit, or gives well-formed IR.
+//! Random clauses and programs never make the front end panic: each is refused, or gives well-formed IR.
 
 use crate::read;
 

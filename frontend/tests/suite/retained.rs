@@ -48,7 +48,8 @@ fn names_around_a_block_do_not_change_its_meaning() {
 fn a_trait_cannot_stand_in_for_a_method_of_a_standard_type() {
     let unit = |name| {
         format!(
-            "trait Root {{ fn {name}(self) -> u8; }} impl Root for u8 {{ fn {name}(self) -> u8 {{ 0 }} }} pub fn f(x: u8) -> u8 {{ x.{name}() }}"
+            "trait Root {{ fn {name}(self) -> u8; }} impl Root for u8 {{ fn {name}(self) -> u8 {{ 0 }} }}
+             pub fn f(x: u8) -> u8 {{ x.{name}() }}"
         )
     };
     assert!(compile("", &accepted(read(&unit("isqrt")))).unwrap_err().contains("ANameThatTheStandardTypeDoesNotHave"));
