@@ -29,9 +29,7 @@ impl Config {
     }
 
     pub fn flags(self) -> Vec<&'static str> {
-        // A build for Rust has `-fexceptions` too. Without it, clang drops a store through a `restrict` pointer that
-        // only the caller of a function that traps would see.
-        let mut flags = vec!["-std=c99", "-w", if self.optimised { "-O3" } else { "-O0" }, "-fexceptions"];
+        let mut flags = vec!["-std=c99", "-w", if self.optimised { "-O3" } else { "-O0" }];
         if self.sanitized {
             flags.extend(["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]);
         }

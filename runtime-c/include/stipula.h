@@ -12,8 +12,8 @@ extern "C" {
 #endif
 
 /* Is told of a failed check: its kind, its text, the function, the file and the line. The message lives as long as the
- * program. The handler may exit or reset; if it returns, the program is halted. To `longjmp` or throw from it,
- * compile the units with -fexceptions, or the stores before a trap may be lost.
+ * program. The handler may exit, reset or `longjmp`; if it returns, the program is halted. To throw from it, compile
+ * the units with -fexceptions.
  *
  * Define this function to replace the default, which prints the message and aborts, or on bare metal just halts.
  * Where the compiler has no weak symbols, also compile the units with -DSTP_CUSTOM_TRAP_HANDLER. */

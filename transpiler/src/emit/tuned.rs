@@ -1,9 +1,9 @@
-//! What the passes of `tune` leave for the macros of `stipula_tune.h`, and `restrict`.
+//! What the passes of `tune` leave for the macros of `stipula_tune.h`.
 
 use super::integer::literal;
 use super::{Runtime, Slot, Writer};
 use crate::c::{self, Declaration, LocalId, Type};
-use crate::routine::contains;
+use crate::routine::Routine;
 use stipula_ir::*;
 
 impl Writer<'_, '_> {
@@ -53,16 +53,8 @@ impl Writer<'_, '_> {
 
     /// Tells a loop what the borrow rules promise: what a parameter writes, no other reaches.
     pub(super) fn restrict(&self, params: &mut [(LocalId, Type)]) {
-        let routine = self.routine;
-        let references = routine.params.iter().filter(|param| routine.vars[param.0].ty.pointee().is_some());
-        let writes = |param: &VarId| matches!(routine.vars[param.0].ty, Ty::Ref(Mutability::Mutable, _));
-        let has_loop = contains(&routine.body, &|kind| matches!(kind, StmtKind::Loop(_)));
-        // A parameter that is assigned may come to point where another does.
-        let is_fixed = references.clone().all(|param| !self.usage[*param].changes);
-        if !has_loop || !is_fixed || references.clone().count() < 2 || !references.clone().any(writes) {
-            return;
-        }
-        for param in references {
+        let Routine { params: own, vars, tuning, .. } = self.routine;
+        for param in own.iter().filter(|param| tuning.restricted && vars[param.0].ty.pointee().is_some()) {
             let Some(Slot::Plain(local) | Slot::Pair(local, _)) = self.slots[param.0] else { continue };
             if let Some((_, ty @ Type::Pointer(_))) = params.iter_mut().find(|(other, _)| *other == local) {
                 *ty = Type::Restrict(Box::new(ty.clone()));

@@ -3,6 +3,7 @@
 //!
 //! What is only good on a fast machine stands behind a macro of `stipula_tune.h`, beside the plain code.
 
+mod aliasing;
 mod bits;
 mod blocks;
 mod chains;
@@ -32,6 +33,8 @@ pub struct Tuning {
     pub apart: BTreeSet<VarId>,
     /// Loops that look each element up in a table, which a compiler would vectorise at a loss.
     pub lookups: BTreeSet<Label>,
+    /// Its reference parameters are `restrict`.
+    pub restricted: bool,
     /// It is worth compiling once for each set of vector instructions.
     pub vectorised: bool,
 }
@@ -68,6 +71,7 @@ pub fn tune(program: &mut Program, proof: &Proof, calls: &Calls) {
         chains::shorten(&mut builder, &intervals);
         selects::convert(&mut builder, &data[nth], &intervals);
         vectors::choose(unit, &mut routine, &program.routines, data[nth].in_loop);
+        routine.tuning.restricted = has_loop(&routine) && aliasing::may_restrict(unit, &routine, &program.routines);
         // One with no loop is inlined into its caller's.
         if routine.tuning.vectorised || !has_loop(&routine) {
             narrow::narrow(&mut routine, &intervals);

@@ -65,3 +65,16 @@ fn nothing_is_tuned_on_request_or_for_a_small_machine() {
     let is_tuned = |output: Output| output.source.contains("stipula_tune.h");
     assert_eq!([plain, small, emitted(&unit(), Proofs::On)].map(is_tuned), [false, false, true]);
 }
+
+#[test]
+fn only_code_that_cannot_trap_midway_is_restricted() {
+    let copy =
+        "#[requires(a.len() <= b.len())] pub fn f(a: &[u8], b: &mut [u8]) { for i in 0..a.len() { b[i] = g(a[i]); } }";
+    let is_restricted = |helper: &str| {
+        emitted(&crate::support::unit(&format!("{copy} fn g(x: u8) -> u8 {{ {helper} }}")), Proofs::On)
+            .source
+            .contains("restrict")
+    };
+    assert!(is_restricted("!x"));
+    assert!(!is_restricted("assert!(x > 0); x"));
+}
