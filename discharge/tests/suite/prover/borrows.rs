@@ -86,3 +86,33 @@ super::cases! {
     the_test_of_a_loop_changes_things_too: refutes
         "pub fn f(v: &mut Vec<u8>) -> u8 { v.push(1); «if v.len() > 0 ~ while let Some(_) = v.pop()» {} v[0] }"
 }
+
+/// A borrow that comes back from a call forgets its possible targets by their types.
+#[test]
+fn a_returned_borrow_may_write_a_value_of_any_type() {
+    let cases = [
+        ("s.slice.len() > 0", "*one(&mut s.slice, 1) = &[]"),
+        ("*s.byte > 0", "*one(&mut s.byte, 1) = &0"),
+        ("s.maybe.is_some()", "*one(&mut s.maybe, 1) = None"),
+        ("s.text.len() > 3", "*one(&mut s.text, 1) = \"\""),
+        ("s.letter == 'a'", "*one(&mut s.letter, 1) = 'b'"),
+        ("s.items.len() > 3", "one(&mut s.items, 1).clear()"),
+        ("s.slices[0].len() > 3", "many(&mut s.slices, 1).swap(0, 1)"),
+        ("s.rows[0].len() > 3", "many(&mut s.rows, 1).reverse()"),
+        ("s.bytes[5] == 1", "*<&mut [u8; 4]>::try_from(&mut many(&mut s.bytes, 1)[4..]).unwrap() = [0; 4]"),
+    ];
+    let function =
+        |(nth, (fact, write))| format!("pub fn f{nth}(s: &mut S) {{ if {fact} {{ {write}; assert!({fact}); }} }}");
+    let proven = super::Proven::new(&format!(
+        "pub struct S<'a> {{
+             slice: &'a [u8], byte: &'a u8, maybe: Option<u8>, text: &'a str, letter: char,
+             items: Vec<u8>, slices: [&'a [u8]; 2], rows: [Vec<u8>; 2], bytes: [u8; 8],
+         }}
+         fn one<T>(x: &mut T, n: u8) -> &mut T {{ if n > 0 {{ one(x, n - 1) }} else {{ x }} }}
+         fn many<T>(x: &mut [T], n: u8) -> &mut [T] {{ if n > 0 {{ many(x, n - 1) }} else {{ x }} }}
+         {}",
+        cases.into_iter().enumerate().map(function).collect::<String>()
+    ));
+    let asserts = proven.verdicts().into_iter().filter(|(check, _)| check.kind == stipula_ir::CheckKind::Assert);
+    assert_eq!(asserts.filter(|(_, verdict)| !verdict.is_proven()).count(), cases.len());
+}
