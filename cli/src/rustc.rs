@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
+/// The code of an error that rustc gives none.
+pub const NO_CODE: &str = "rustc";
+
 /// `RUSTC`, or else the compiler that built this tool, which starts a fifth sooner than through rustup's proxy.
 pub fn command() -> Command {
     let own = || {
@@ -103,7 +106,7 @@ pub fn message(error: &Diagnostic, place: impl Fn(&DiagnosticSpan) -> Option<Pla
         labels: primary.into_iter().chain(other).filter_map(label).collect(),
         notes: children(DiagnosticLevel::Note).map(|note| note.message.clone()).collect(),
         help: children(DiagnosticLevel::Help).map(|help| help.message.clone()).next(),
-        ..Message::error(error.code.as_ref().map_or("rustc", |code| &code.code), &error.message)
+        ..Message::error(error.code.as_ref().map_or(NO_CODE, |code| &code.code), &error.message)
     }
 }
 

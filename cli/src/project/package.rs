@@ -3,6 +3,7 @@
 
 use super::{Project, Unit, slashed};
 use crate::args::Packages;
+use crate::message::Message;
 use crate::sources::{Place, SourceFile};
 use crate::target::Target;
 use crate::{rustc, terminal};
@@ -104,6 +105,7 @@ impl<'a> Workspace<'a> {
                     end_column: span.column_end as u32,
                 })
             });
+            let message = from_macro(&message).unwrap_or(message);
             for file in message.labels.iter().map(|label| &label.place.file) {
                 if let Ok(source) = SourceFile::read(self.metadata.workspace_root.join(file).as_ref()) {
                     project.sources.insert(file.clone(), source);
@@ -159,6 +161,19 @@ impl<'a> Workspace<'a> {
         let roots = [Some(self.metadata.workspace_root.as_std_path()), unit.package.parent(), unit.path.parent()];
         slashed(roots.into_iter().flatten().find_map(|root| unit.path.strip_prefix(root).ok()).unwrap_or(&unit.path))
     }
+}
+
+/// One of Stipula's own errors, as it was before the macro had to put all of it into rustc's one text.
+fn from_macro(error: &Message) -> Option<Message> {
+    let mut lines = error.message.lines();
+    let (text, code) = lines.next().filter(|_| error.code == rustc::NO_CODE)?.strip_suffix(']')?.rsplit_once(" [")?;
+    let (help, notes): (Vec<_>, Vec<_>) = lines.map(str::trim_start).partition(|line| line.starts_with("help: "));
+    Some(Message {
+        labels: error.labels.clone(),
+        notes: notes.iter().map(|note| note.trim_start_matches("note: ").to_owned()).collect(),
+        help: help.first().map(|help| help.trim_start_matches("help: ").to_owned()),
+        ..Message::error(code, text)
+    })
 }
 
 /// The Cargo that started this tool, if one did.

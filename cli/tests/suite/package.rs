@@ -138,6 +138,10 @@ fn errors_of_rustc_and_of_cargo_are_told_apart() {
     folder.write("base/src/lib.rs", format!("{PROVABLE}fn outside() -> u8 {{ true }}"));
     assert_has(&run(&folder, "check -p base --discharge-output=r.json", 1).stderr, "--> base/src/lib.rs:15:22");
     assert!(!folder.path("r.json").exists());
+    folder.write("base/src/lib.rs", "#[stipula::contracts] fn f(x: u8) -> u8 { x.missing() }");
+    let [in_package, in_file] =
+        ["-p base", "base/src/lib.rs"].map(|what| run(&folder, &format!("check --message-format=json {what}"), 1));
+    assert_eq!(in_package.stdout, in_file.stdout);
     assert_has(&run(&folder, "check -p nobody", 2).stderr, "no package `nobody`");
     assert_has(&run(&folder, "check -p base --features none", 2).stderr, "Cargo failed");
 }
