@@ -15,6 +15,7 @@ pages! {
     readme "README.md"
     reports "docs/reports.md"
     rust "docs/rust.md"
+    solver "docs/solver.md"
     tier1 "docs/tier1.md"
     tool "docs/tool.md"
     trust "docs/trust.md"
