@@ -14,7 +14,7 @@ impl Guesser<'_, '_> {
             let is_signed = !self.session.terms.range(array.head).is_natural();
             for sign in [Num::ONE].into_iter().chain(is_signed.then_some(Num::MINUS_ONE)) {
                 let Some(start) = self.largest_at_start(outermost, &root, &sign) else { continue };
-                let Some(rate) = self.most_added(&root, &sign, &start) else { continue };
+                let Some(rate) = self.most_added(outermost, &root, &sign, &start) else { continue };
                 let limit = elapsed.times(&rate).shifted(&start);
                 self.guess_bound(&array, &sign, &limit);
                 for copy in self.copies_of_entries(&root) {
@@ -69,7 +69,7 @@ impl Guesser<'_, '_> {
     }
 
     /// The most that the writes of one round add. One that sums entries is taken to add an entry as it was at first.
-    fn most_added(&mut self, array: &Variable, sign: &Num, start: &Num) -> Option<Num> {
+    fn most_added(&mut self, index: usize, array: &Variable, sign: &Num, start: &Num) -> Option<Num> {
         let (sources, mut total) = (self.sources(array.back, array.head), Num::ZERO);
         for (_, value) in sources.writes {
             let parts = self.session.terms.subterms(&[value]);
@@ -83,7 +83,7 @@ impl Guesser<'_, '_> {
             let zero = terms.int(0);
             let rest = terms.substitute(value, &carried.into_iter().map(|part| (part, zero)).collect::<Vec<_>>());
             let rest = terms.sum(terms.linear(rest).times(sign));
-            let added = terms.range(rest).hi.clone()?.max(Num::ONE);
+            let added = self.session.bounds_at(self.session.run.loops[index].back?, rest).hi?.max(Num::ONE);
             total = &(&total + &added) + &(start * &Num::from(summed.saturating_sub(1) as u32));
         }
         Some(total)

@@ -150,6 +150,11 @@ super::cases! {
     a_tile_lies_in_its_picture: infers
         "#[requires(h % «8 ~ 4» == 0 && x < w && w * h <= pixels.len())]
          pub fn f(pixels: &mut [u8], w: usize, h: usize, x: usize) { for top in (0..h).step_by(8) { for y in 0..8 { pixels[(top + y) * w + x] = 0; } } }"
+    chunks_count_the_rows: infers
+        "#[requires(w > 0 && pixels.len() == w * h && h <= sums.len() «+ 0 ~ + 1»)]
+         pub fn f(pixels: &[u8], w: usize, h: usize, sums: &mut [u8]) {
+             for (y, row) in pixels.chunks_exact(w).enumerate() { sums[y] = row[0]; }
+         }"
     what_a_round_reads_is_no_invariant: refutes
         "pub fn f(a: &[u8]) { let mut last = 0; for &x in a { assert!(last «<= 255 ~ == 0 || last == u32::from(x)»); last = u32::from(x); } }"
 }
