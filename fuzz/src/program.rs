@@ -72,11 +72,11 @@ pub struct Line {
     pub code: Code,
     pub depth: usize,
     pub probe: Option<Probe>,
-    /// The line without its clauses, for the shrinker.
+    /// A simpler line, such as one without its clauses, for the shrinker.
     pub bare: Option<Code>,
 }
 
-/// The items of one module, whose entry is `run`.
+/// The items of one module, of which the last is its entry, `run`.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub lines: Vec<Line>,

@@ -18,7 +18,7 @@ enum Edit {
     Delete(Range<usize>),
     /// Takes away the first and last line of a statement, and leaves what was inside.
     Unwrap(Range<usize>),
-    DropClauses(usize),
+    Simplify(usize),
 }
 
 pub fn shrink(batch: &Batch, mut failure: Failure) -> Failure {
@@ -40,9 +40,10 @@ fn edits(program: &Program) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (start, line) in program.lines.iter().enumerate().rev() {
         let Some(extent) = program.extent(start) else { continue };
-        edits.push(Edit::Delete(extent.clone()));
+        let is_entry = extent.end == program.lines.len();
+        edits.extend((!is_entry).then_some(Edit::Delete(extent.clone())));
         edits.extend((line.depth > 0 && extent.len() > 2).then_some(Edit::Unwrap(extent)));
-        edits.extend(line.bare.is_some().then_some(Edit::DropClauses(start)));
+        edits.extend(line.bare.is_some().then_some(Edit::Simplify(start)));
     }
     edits
 }
@@ -57,7 +58,7 @@ fn apply(program: &Program, edits: &[Edit]) -> Program {
                     let outer = program.lines[extent.start].depth;
                     line.depth = (program.lines[index].depth > outer).then(|| line.depth - 1)?;
                 }
-                Edit::DropClauses(at) if *at == index => (line.code, line.probe) = (line.bare.take()?, None),
+                Edit::Simplify(at) if *at == index => (line.code, line.probe) = (line.bare.take()?, None),
                 _ => {}
             }
         }

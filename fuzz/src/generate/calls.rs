@@ -155,15 +155,15 @@ impl Generator {
     }
 
     /// The returned value. At times it is made to meet a bound, which an `ensures` then states.
-    fn tail(&mut self, contract: &mut Contract) -> Option<()> {
-        let ty = self.frame.result.clone()?;
-        let value = self.value(&ty, 2);
-        if !ty.is_word() || self.random.chance(70) {
-            return self.line(value);
+    fn tail(&mut self, contract: &mut Contract) {
+        let Some(ty) = self.frame.result.clone() else { return };
+        let mut value = self.value(&ty, 2);
+        if ty.is_word() && !self.random.chance(70) {
+            let bound = self.random.between(1, 9).to_string();
+            contract.ensure(&Fact::new(exact("result"), self.random.word("<= <= <= <"), exact(&bound)).code());
+            value = format!("{value}.min({bound})");
         }
-        let bound = self.random.between(1, 9).to_string();
-        contract.ensure(&Fact::new(exact("result"), self.random.word("<= <= <= <"), exact(&bound)).code());
-        self.line(format!("{value}.min({bound})"))
+        self.emit(Code::same(value)).bare = ty.int().map(|_| Code::same("0"));
     }
 
     fn ensures(&mut self, contract: &mut Contract) {
