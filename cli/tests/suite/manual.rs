@@ -46,7 +46,7 @@ fn every_flag_and_variable_is_described() {
 #[test]
 fn the_tutorial_shows_the_real_report() {
     let tutorial = read_to_string(checkout().join("docs/tutorial.md")).unwrap();
-    let block = |start: &str| &tutorial.split(start).nth(1).unwrap().split("```").next().unwrap()[..];
+    let block = |start: &str| tutorial.split(start).nth(1).unwrap().split("```").next().unwrap();
     let folder = Folder::new();
     folder.write("src/main.rs", block("```rust\n"));
     assert_eq!(folder.run("report src/main.rs", 0).stdout.trim(), block("which:\n\n```text\n").trim());
