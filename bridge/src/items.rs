@@ -42,10 +42,10 @@ pub fn wrap(context: Context, mut items: Vec<Item>) -> Vec<Item> {
 
 /// The trait that a function belongs to. A method must have the same generic parameters and bounds as in its trait.
 #[derive(Clone, Copy)]
-enum Owner {
-    NoTrait,
-    OwnTrait,
-    OtherTrait,
+enum Trait {
+    None,
+    Own,
+    Other,
 }
 
 struct Walker<'a> {
@@ -69,7 +69,7 @@ impl<'a> Walker<'a> {
         match item {
             Item::Fn(item) if !is_test(&item.attrs) => {
                 let function = Function { attrs: &mut item.attrs, signature: &mut item.sig, block: &mut item.block };
-                let entry = self.function(function, &[], Owner::NoTrait)?;
+                let entry = self.function(function, &[], Trait::None)?;
                 return wrapper::unchecked(self.context, &item.vis, &item.sig, &entry);
             }
             Item::Struct(item) => return self.describe(&item.ident, &item.generics, &[&item.fields]),
@@ -101,9 +101,9 @@ impl<'a> Walker<'a> {
     fn implementation(&mut self, item: &mut syn::ItemImpl) {
         let outer = generics::bound(self.context, &mut item.generics);
         let owner = match item.trait_.as_ref().and_then(|(path, _)| path.segments.last()) {
-            None => Owner::NoTrait,
-            Some(name) if self.traits.contains(&name.ident.to_string()) => Owner::OwnTrait,
-            Some(_) => Owner::OtherTrait,
+            None => Trait::None,
+            Some(name) if self.traits.contains(&name.ident.to_string()) => Trait::Own,
+            Some(_) => Trait::Other,
         };
         let mut twins = Vec::new();
         for member in &mut item.items {
@@ -127,16 +127,16 @@ impl<'a> Walker<'a> {
                     let sized = !item.supertraits.is_empty() || signature.generics.where_clause.is_some();
                     let bounds = self.context.bounds(sized);
                     signature.generics.make_where_clause().predicates.push(parse_quote!(Self: #bounds));
-                    self.function(Function { attrs, signature, block }, &outer, Owner::OwnTrait);
+                    self.function(Function { attrs, signature, block }, &outer, Trait::Own);
                 }
-                TraitItem::Fn(method) => _ = self.bound(&mut method.sig, Owner::OwnTrait, false),
+                TraitItem::Fn(method) => _ = self.bound(&mut method.sig, Trait::Own, false),
                 _ => {}
             }
         }
     }
 
     /// `outer` names the generic parameters of the `impl` or trait around it.
-    fn function(&mut self, function: Function, outer: &[TokenStream], owner: Owner) -> Option<Entry<'a>> {
+    fn function(&mut self, function: Function, outer: &[TokenStream], owner: Trait) -> Option<Entry<'a>> {
         if is_test(function.attrs) {
             return None;
         }
@@ -150,11 +150,11 @@ impl<'a> Walker<'a> {
 
     /// Returns the names of a function's own generic parameters. An `impl Trait` becomes one only where it must, as a
     /// caller's `f::<T>` is then one argument short.
-    fn bound(&self, signature: &mut Signature, owner: Owner, dispatches: bool) -> Vec<TokenStream> {
+    fn bound(&self, signature: &mut Signature, owner: Trait, dispatches: bool) -> Vec<TokenStream> {
         match owner {
-            Owner::OtherTrait => return Vec::new(),
-            Owner::NoTrait if !dispatches => generics::bound_anonymous(self.context, signature),
-            Owner::NoTrait | Owner::OwnTrait => generics::name_anonymous(signature),
+            Trait::Other => return Vec::new(),
+            Trait::None if !dispatches => generics::bound_anonymous(self.context, signature),
+            Trait::None | Trait::Own => generics::name_anonymous(signature),
         }
         generics::bound(self.context, &mut signature.generics)
     }
