@@ -66,7 +66,7 @@ stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t inpu
         return (stp_result_frame_Frame_frame_Error){.tag = STP_ERR,
                 .as.err = {.tag = frame_Error_Incomplete}};
     }
-    const uint16_t sent = (uint16_t)(input[end] << 8) | input[end + 1];
+    const uint16_t sent = stp_u16_from_be_bytes(&input[end]);
     const uint16_t computed = frame_crc16(input + 1, end - 1);
     if (sent != computed) {
         return (stp_result_frame_Frame_frame_Error){.tag = STP_ERR,
@@ -80,7 +80,7 @@ stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t inpu
 /* How many bytes to drop after a damaged frame, to reach the next one that may be whole. */
 size_t frame_resynchronise(const uint8_t *input, size_t input_len) {
     if (input_len == 0) {
-        stp_trap("requires check failed: `!input.is_empty()` in frame::resynchronise at src/main.rs:64");
+        stp_trap("requires check failed: `!input.is_empty()` in frame::resynchronise at src/main.rs:67");
     }
     size_t at = 1;
     while (at < input_len && input[at] != frame_START) {
@@ -93,10 +93,10 @@ size_t frame_resynchronise(const uint8_t *input, size_t input_len) {
 size_t frame_encode(uint8_t kind, const uint8_t *payload, size_t payload_len, uint8_t *out,
         size_t out_len) {
     if (payload_len > frame_MAX_PAYLOAD) {
-        stp_trap("requires check failed: `payload.len() <= MAX_PAYLOAD` in frame::encode at src/main.rs:79");
+        stp_trap("requires check failed: `payload.len() <= MAX_PAYLOAD` in frame::encode at src/main.rs:82");
     }
     if (payload_len + frame_OVERHEAD > out_len) {
-        stp_trap("requires check failed: `payload.len() + OVERHEAD <= out.len()` in frame::encode at src/main.rs:79");
+        stp_trap("requires check failed: `payload.len() + OVERHEAD <= out.len()` in frame::encode at src/main.rs:82");
     }
     const size_t end = frame_HEADER + payload_len;
     out[0] = frame_START;
