@@ -7,7 +7,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree, token_stream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 use stipula_frontend::{Form, Import, Input};
 use syn::LitStr;
@@ -221,11 +221,7 @@ impl Search {
             }
             next += 1;
         }
-        if missing.is_empty() {
-            Progress::Done(tree(&self.root, &imports, &mut Vec::new()))
-        } else {
-            Progress::Missing(missing)
-        }
+        if missing.is_empty() { Progress::Done(import_tree(&self.root, &imports)) } else { Progress::Missing(missing) }
     }
 
     /// Sends the search through the macros of the missing units, and on to the macro `resume`, whose input then starts
@@ -254,19 +250,21 @@ impl Search {
     }
 }
 
-/// A unit that is already on the way down is listed without its imports.
-fn tree<'a>(parcel: &'a Parcel, imports: &BTreeMap<&str, Vec<&'a Parcel>>, above: &mut Vec<&'a str>) -> Vec<Import> {
-    if above.contains(&parcel.hash.as_str()) {
+/// The imports of `root`, given the units that each unit uses, by its hash. A unit's own imports are listed only where it
+/// is first met, which is where the front end reads them, so the tree is no larger than the graph.
+pub fn import_tree(root: &Parcel, imports: &BTreeMap<&str, Vec<&Parcel>>) -> Vec<Import> {
+    tree(root, imports, &mut BTreeSet::new())
+}
+
+fn tree<'a>(parcel: &'a Parcel, imports: &BTreeMap<&str, Vec<&'a Parcel>>, met: &mut BTreeSet<&'a str>) -> Vec<Import> {
+    if !met.insert(&parcel.hash) {
         return Vec::new();
     }
-    above.push(&parcel.hash);
     let import = |(path, used): (&Vec<String>, &&'a Parcel)| Import {
         path: path.clone(),
         input: used.input.clone(),
         hash: used.hash.clone(),
-        imports: tree(used, imports, above),
+        imports: tree(used, imports, met),
     };
-    let found = parcel.uses.iter().zip(&imports[parcel.hash.as_str()]).map(import).collect();
-    above.pop();
-    found
+    parcel.uses.iter().zip(&imports[parcel.hash.as_str()]).map(import).collect()
 }

@@ -9,8 +9,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use stipula_bridge::link::{Shell, path_segments};
-use stipula_driver::frontend::{self, Import, Input};
+use stipula_bridge::link::{Parcel, Shell, import_tree, path_segments};
+use stipula_driver::frontend::{self, Input};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{ImplItemFn, Item, ItemImpl, parse_quote};
@@ -49,9 +49,6 @@ pub fn load(path: &Path) -> Result<(Project, Option<Layout>)> {
     Ok((project, layout))
 }
 
-/// For each unit, the path and the index of each unit that it uses.
-type Uses = [Vec<(Vec<String>, usize)>];
-
 impl Layout {
     fn new(text: &str, inputs: &[Input]) -> Layout {
         let last = |input: &Input| input.tokens.clone().into_iter().last().map_or_else(Span::call_site, |it| it.span());
@@ -65,20 +62,24 @@ impl Layout {
     }
 
     fn add_units(&self, inputs: &[Input], project: &mut Project) {
-        let mut uses = vec![Vec::new(); inputs.len()];
+        let (mut parcels, mut used) = (Vec::new(), Vec::new());
         for (index, input) in inputs.iter().enumerate() {
-            for path in frontend::wanted_imports(input) {
-                match self.unit_at(&path, index) {
-                    Some(used) => uses[index].push((path_segments(&path), used)),
-                    None => project.messages.push(not_here(&path, &input.file)),
-                }
-            }
+            let found = frontend::wanted_imports(input).into_iter().filter_map(|path| {
+                let unit = self.unit_at(&path, index);
+                project.messages.extend(unit.is_none().then(|| not_here(&path, &input.file)));
+                Some((path_segments(&path), unit?))
+            });
+            let (uses, indices): (Vec<_>, Vec<usize>) = found.unzip();
+            parcels.push(Parcel { hash: index.to_string(), input: input.clone(), uses });
+            used.push(indices);
         }
-        let unit = |(index, input): (usize, &Input)| {
-            let imports = imports(index, inputs, &uses, &mut Vec::new());
-            Unit { input: input.clone(), imports, hash: index.to_string(), package: None, dependency: false }
+        let used = used.iter().map(|indices| indices.iter().map(|index| &parcels[*index]).collect());
+        let graph = parcels.iter().map(|parcel| parcel.hash.as_str()).zip(used).collect();
+        let unit = |parcel: &Parcel| {
+            let (input, hash) = (parcel.input.clone(), parcel.hash.clone());
+            Unit { input, imports: import_tree(parcel, &graph), hash, package: None, dependency: false }
         };
-        project.units = inputs.iter().enumerate().map(unit).collect();
+        project.units = parcels.iter().map(unit).collect();
     }
 
     /// The unit that one of the imports of the unit `user` names.
@@ -121,21 +122,6 @@ impl VisitMut for WithoutPlainBodies {
     fn visit_impl_item_fn_mut(&mut self, function: &mut ImplItemFn) {
         function.block = parse_quote!({ loop {} });
     }
-}
-
-/// As in a build, a unit that is already on the way down is listed without its imports.
-fn imports(unit: usize, inputs: &[Input], uses: &Uses, above: &mut Vec<usize>) -> Vec<Import> {
-    if above.contains(&unit) {
-        return Vec::new();
-    }
-    above.push(unit);
-    let import = |(path, used): &(Vec<String>, usize)| {
-        let imports = imports(*used, inputs, uses, above);
-        Import { path: path.clone(), input: inputs[*used].clone(), hash: used.to_string(), imports }
-    };
-    let found = uses[unit].iter().map(import).collect();
-    above.pop();
-    found
 }
 
 fn not_here(path: &syn::Path, file: &str) -> Message {

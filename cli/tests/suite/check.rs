@@ -146,6 +146,18 @@ fn units_of_a_file_use_each_others_contracts() {
 }
 
 #[test]
+fn many_units_may_all_use_each_other() {
+    let unit = |own: usize| {
+        let calls: String =
+            (0..14).filter(|other| *other != own).map(|other| format!("^ super::m{other}::one()")).collect();
+        format!(
+            "#[stipula::contracts] pub mod m{own} {{ pub fn one() -> u8 {{ 1 }} pub fn all() -> u8 {{ 0 {calls} }} }}\n"
+        )
+    };
+    Folder::with(&(0..14).map(unit).collect::<String>()).run("check unit.rs", 0);
+}
+
+#[test]
 fn a_file_saved_on_windows_gives_the_same_results() {
     for source in [FAULTY, TWO_NAMES] {
         let results = [source.to_owned(), format!("\u{feff}{}", source.replace('\n', "\r\n"))].map(|source| {
