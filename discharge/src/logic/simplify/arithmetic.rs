@@ -15,9 +15,13 @@ impl Terms {
         if sum.parts.len() <= MAX_SUMMANDS {
             return self.intern_sum(sum);
         }
+        // One unknown stays in view: it is often the variable that all the rest was added to.
+        let unknown = sum.parts.iter().position(|part| matches!(self.node(part.0), Node::Apply(..)));
+        let kept = Linear { parts: unknown.map(|at| sum.parts.remove(at)).into_iter().collect(), constant: Num::ZERO };
         let later = Linear { parts: sum.parts.split_off(sum.parts.len() / 2), constant: Num::ZERO };
         let node = Node::Add(self.sum(sum), self.sum(later));
-        self.intern(node)
+        let rest = Linear::atom(self.intern(node));
+        self.intern_sum(kept.plus(&rest))
     }
 
     pub(super) fn product(&mut self, a: Term, b: Term) -> Term {

@@ -1,6 +1,6 @@
 //! A function's proof depends on nothing but what it uses.
 
-use super::{Proven, SOLVERS};
+use super::{Proven, SOLVERS, no_solver, unit};
 
 const SUM: &str = "fn one(x: u8) -> u8 { x | 1 }
     #[requires(forall(|k: usize| k < data.len() ==> data[k] < 9))]
@@ -49,6 +49,14 @@ fn many_branches_in_a_row_do_not_multiply() {
     let source =
         format!("#[ensures(result <= 300)] pub fn f(a: &[u8; 300]) -> u16 {{ let mut count = 0; {branches} count }}");
     Proven::new(&source).assert_complete("300 branches");
+}
+
+#[test]
+fn nor_do_they_in_a_loop() {
+    let branches: String = (0..300).map(|n| format!("if x + {n} > 200 {{ sum += {n}; }}")).collect();
+    let source =
+        format!("pub fn f(a: &[u8; 100]) {{ let mut sum = 0u32; for &x in a {{ let x = u32::from(x); {branches} }} }}");
+    Proven::with(unit(&source), &no_solver()).assert_complete("300 branches in a loop");
 }
 
 #[test]
