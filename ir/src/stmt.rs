@@ -3,6 +3,7 @@
 //! Ownership is implicit. Where a statement stores, passes or returns a value that owns heap (`Unit::owns_heap`), the
 //! places that it reads for it are moved from, and are not read again before they are assigned. What a variable still
 //! owns at the end of its block, and what an assignment overwrites, is freed. Conditions and lengths move nothing.
+//! A constant's `Vec`s are empty, so a move leaves it as it was.
 
 use crate::{CheckId, Expr, FnId, Label, Pos, VarId};
 

@@ -1,6 +1,7 @@
 //! Expressions and statements: the dispatch, and the forms that need no module of their own.
 
 use super::order::is_small;
+use super::place::is_closed;
 use super::{Lowerer, cast, record};
 use crate::typed::{self, ExprKind as Source, Pattern};
 use std::mem;
@@ -50,10 +51,7 @@ impl Lowerer<'_> {
             | Source::Deref(_)
             | Source::Field(..)
             | Source::Index(..)
-            | Source::Slice(..) => {
-                let place = self.place(source, None);
-                self.owned(place)
-            }
+            | Source::Slice(..) => self.place(source, None),
             Source::Borrow(place) => self.place(place, Some(access(ty))).borrow(access(ty)),
             Source::Unsize(reference) => {
                 let whole = self.operands(&[reference])[0].pointee();
@@ -191,10 +189,7 @@ impl Lowerer<'_> {
                     let value = this.value(source);
                     this.convert(value, &types[*field])
                 }
-                (None, Some(base)) if base.is_place() => {
-                    let place = this.place(base, None);
-                    this.owned(place).borrow(Mutability::Shared)
-                }
+                (None, Some(base)) if base.is_place() => this.place(base, None).borrow(Mutability::Shared),
                 (None, base) => base.map_or_else(Expr::unit, |base| this.value(base)),
             });
         let rest = base.and_then(|_| values.pop()).map(|base| base.pointee());
@@ -232,6 +227,9 @@ impl Lowerer<'_> {
             let value = self.element(ty, value);
             if !self.unit.owns_heap(element) {
                 return Expr::new(ExprKind::Repeat(value), ty.clone());
+            }
+            if is_closed(&value) {
+                return self.array_of(ty, *count, |_| value.clone());
             }
             let original = self.store("original", value);
             return self.array_of(ty, *count, |this| this.copy(&original));

@@ -146,7 +146,8 @@ impl Lowerer<'_> {
     pub fn repeatable(&mut self, value: Expr) -> Expr {
         let is_borrowed_value = matches!(&value.kind, ExprKind::Borrow(inner) if !inner.is_place());
         let keep = self.in_clause() || is_borrowed_value || self.unit.owns_heap(&value.ty) || is_small(&value);
-        if keep { value } else { self.store("value", value) }
+        // A variable would keep Rust's promotion of `&[[..], [..]]` to a constant from the value around this one.
+        if keep { value } else { self.promote(&value).unwrap_or_else(|| self.store("value", value)) }
     }
 
     /// The value, safe from every later statement and cheap to read again.

@@ -89,7 +89,6 @@ impl Lowerer<'_> {
         let access = patterns.iter().filter_map(|pattern| pattern.borrow()).max();
         if source.is_place() {
             let place = self.place(source, access);
-            let place = self.owned(place);
             if place.is_place() {
                 return if disturbed { self.hold_place(&place) } else { place };
             }

@@ -77,12 +77,9 @@ fn distance(start: &Expr, end: &Expr) -> Expr {
     }
 }
 
-/// The variable or constant that a place is part of, unless it lies behind a reference.
-fn root(place: &Expr) -> &Expr {
-    match &place.kind {
-        ExprKind::Field { base, .. } | ExprKind::Index(base, _) | ExprKind::Window { base, .. } => root(base),
-        _ => place,
-    }
+/// Whether a value names no variable.
+pub(super) fn is_closed(value: &Expr) -> bool {
+    !value.any(&mut |node| matches!(node.kind, ExprKind::Var(_)))
 }
 
 impl typed::Expr {
@@ -235,7 +232,6 @@ impl Lowerer<'_> {
         {
             return constant;
         }
-        let value = self.owned(value);
         let var = match value.kind {
             ExprKind::Var(var) if self.depth == 0 && self.out.vars[var.0].temporary && !self.mutable[var.0] => var,
             _ if self.depth == 0 => {
@@ -255,11 +251,16 @@ impl Lowerer<'_> {
     }
 
     /// A nameless constant for a value that needs no variable: a borrow of it may outlive the function.
-    fn promote(&mut self, value: &Expr) -> Option<Expr> {
-        if value.any(&mut |node| matches!(node.kind, ExprKind::Var(_))) {
+    pub(super) fn promote(&mut self, value: &Expr) -> Option<Expr> {
+        if !is_closed(value) {
             return None;
         }
-        let computed = eval::constant(self.unit, value)?;
+        let computed = eval::constant_within(self.unit, value, eval::COMPILE_TIME_FUEL);
+        if computed == Err(eval::Stop::OutOfFuel) {
+            let help = "put it in a variable first, and borrow that";
+            self.error("limit", "this value is past the limit on the size of a constant", help);
+        }
+        let computed = computed.ok()?;
         let (ty, pos) = (value.ty.clone(), self.pos);
         // The same place in the source is lowered again for a recursive function, and may be for another instance.
         let same =
@@ -270,11 +271,6 @@ impl Lowerer<'_> {
             self.unit.consts.len() - 1
         });
         Some(Expr::new(ExprKind::Const(ConstId(id)), ty))
-    }
-
-    /// A value that may be moved from, which part of a constant may not.
-    pub(super) fn owned(&mut self, value: Expr) -> Expr {
-        if matches!(root(&value).kind, ExprKind::Const(_)) { self.copy(&value) } else { value }
     }
 
     /// A deep copy.

@@ -53,7 +53,12 @@ pub fn call(unit: &Unit, function: FnId, args: &[Value], fuel: u64) -> Result<Va
 
 /// The value of an expression that names no variable, if it is defined and its premises hold.
 pub fn constant(unit: &Unit, expr: &Expr) -> Option<Value> {
-    run(unit, FOLDING_FUEL, |machine| machine.eval(expr)).ok()
+    constant_within(unit, expr, FOLDING_FUEL).ok()
+}
+
+/// Like [`constant`], for at most `fuel` steps.
+pub fn constant_within(unit: &Unit, expr: &Expr, fuel: u64) -> Result<Value, Stop> {
+    run(unit, fuel, |machine| machine.eval(expr))
 }
 
 /// Like [`constant`], for an expression of `function`, whose quantifiers may then bind its variables.
