@@ -9,10 +9,16 @@ use crate::digest::sha256;
 use std::collections::BTreeSet;
 use stipula_ir::{Access, Body, FnId, Function, Unit, components};
 
-/// One for each function.
-pub fn fingerprints(unit: &Unit) -> Vec<String> {
+/// One for each function. `imports_are_verified`: the solver is on, so the other units would not have built with a clause
+/// that is neither proven nor checked. Without that, no stored verdict that may rest on one is found.
+pub fn fingerprints(unit: &Unit, imports_are_verified: bool) -> Vec<String> {
     let mut encoder = Encoder::new(unit);
-    let (own, references): (Vec<_>, Vec<_>) = unit.function_ids().map(|id| encoder.function(id)).unzip();
+    let (mut own, references): (Vec<_>, Vec<_>) = unit.function_ids().map(|id| encoder.function(id)).unzip();
+    for (hash, function) in own.iter_mut().zip(&unit.functions) {
+        if !imports_are_verified && is_taken_on_trust(unit, function) {
+            *hash = sha256(format!("not verified: {hash}").as_bytes());
+        }
+    }
     let with_callees = close(&own, &references);
     let mut callers = vec![Vec::new(); own.len()];
     for caller in unit.function_ids().filter(|id| !unit.functions[id.0].annotations.compile_time) {
@@ -21,6 +27,12 @@ pub fn fingerprints(unit: &Unit) -> Vec<String> {
     }
     callers.iter_mut().for_each(|callers| callers.sort_by_key(|id| &with_callees[id.0]));
     close(&with_callees, &callers)
+}
+
+/// Whether a function of another unit promises what only a proof there can make true. Its body is in no fingerprint here.
+fn is_taken_on_trust(unit: &Unit, function: &Function) -> bool {
+    matches!(function.body, Body::Imported { .. })
+        && function.ensures.iter().any(|check| !unit.is_checkable(&check.condition))
 }
 
 fn is_internal_code(function: &Function) -> bool {

@@ -30,7 +30,7 @@ pub(crate) fn prove(unit: &Unit, solvers: &Solvers, lock: Option<&Path>) -> Prov
         let proof = stipula_discharge::prove(unit, solvers, Vec::new());
         return Proven { proof, locked: BTreeSet::new(), warning: None };
     }
-    let fingerprints = fingerprint::fingerprints(unit);
+    let fingerprints = fingerprint::fingerprints(unit, solvers.options.enabled);
     let (locked, warning) = match lock.map(|path| Lock::read(path)?.proofs(unit, &fingerprints)).transpose() {
         Ok(locked) => (locked.unwrap_or_default(), None),
         Err(problem) => (BTreeMap::new(), Some(ignored(unit, &problem))),
@@ -72,7 +72,7 @@ fn overlay(proof: &mut FunctionProof, locked: &FunctionProof) {
 
 /// The lock that holds a unit's proofs. A function with `requires` that nothing meets is left out, to keep its warning.
 pub(crate) fn record(unit: &Unit, proof: &Proof) -> Lock {
-    let fingerprints = fingerprint::fingerprints(unit);
+    let fingerprints = fingerprint::fingerprints(unit, true);
     let kept = |id: &FnId| is_subject(&unit.functions[id.0]) && proof.functions[id.0].contradiction.is_empty();
     Lock::of(unit, unit.function_ids().filter(kept).map(|id| (id, fingerprints[id.0].as_str(), &proof.functions[id.0])))
 }

@@ -1,7 +1,6 @@
 //! `panics(never)`, `mem(no_alloc)`, `caps`, `terminates` and `example`, through callees of every kind.
 
 use crate::support::*;
-use stipula_driver::frontend::Import;
 
 #[test]
 fn never_panics_binds_callees_and_no_others() {
@@ -165,8 +164,4 @@ fn two_units_cannot_vouch_for_each_others_end() {
     let mut options = options(&solver_off(), None);
     options.frontend.imports.push(import("other", other, vec![back]));
     assert_marks(items, &compile_with(items, &solver_off(), &options));
-}
-
-fn import(name: &str, source: &str, imports: Vec<Import>) -> Import {
-    Import { path: vec!["crate".into(), name.into()], input: inputs(source).remove(0), hash: name.into(), imports }
 }

@@ -360,3 +360,23 @@ fn verifying_refuses_a_range_that_is_narrower_than_was_proven() {
     assert_eq!(compiled.lock().verify(&proven), ["the entry of `m::sum` claims more than was proven now"]);
     assert_eq!(proven.verify(&compiled.lock()), [""; 0]);
 }
+
+#[test]
+fn with_the_solver_off_a_lock_does_not_vouch_for_what_another_unit_cannot_check() {
+    let is_locked = |ensures: &str, environment: &Environment| {
+        let other =
+            format!("#[stipula::contracts] mod other {{ #[ensures({ensures})] pub fn at(n: u32) -> usize {{ 0 }} }}");
+        let package = tempfile::tempdir().unwrap();
+        let build = |environment: &Environment| {
+            let mut options = options(environment, Some(package.path()));
+            options.frontend.imports.push(import("other", &other, Vec::new()));
+            compile_with("use crate::other; pub fn f(a: [u8; 4]) -> u8 { a[other::at(0)] }", environment, &options)
+        };
+        std::fs::write(package.path().join("stipula.lock"), build(&with_solver()).lock().text()).unwrap();
+        obligation(&build(environment), "f", "bounds")["locked"] == true
+    };
+    let unbounded = "forall(|k: i64| k > 3 ==> result < k)";
+    assert!(is_locked("result < 4", &solver_off()));
+    assert!(is_locked(unbounded, &solver_missing()));
+    assert!(!is_locked(unbounded, &solver_off()));
+}

@@ -41,6 +41,15 @@ pub fn inputs(source: &str) -> Vec<frontend::Input> {
     frontend::units_in(source, "src/lib.rs").unwrap()
 }
 
+pub fn import(name: &str, source: &str, imports: Vec<frontend::Import>) -> frontend::Import {
+    frontend::Import {
+        path: vec!["crate".into(), name.into()],
+        input: inputs(source).remove(0),
+        hash: name.into(),
+        imports,
+    }
+}
+
 pub fn compile_with(items: &str, environment: &Environment, options: &Options) -> Compiled {
     stipula_driver::compile(&inputs(&unit_of(items))[0], options, &Solvers::new(environment.solver_options(None)))
 }
