@@ -55,6 +55,8 @@ pub struct Routine {
     pub body: Block,
     /// Variables that hold a shallow copy. They own nothing, and storing in them moves nothing.
     pub views: BTreeSet<VarId>,
+    /// Variables that took over a temporary, and so also hold values that the source never gives them.
+    pub heirs: BTreeSet<VarId>,
     /// The quantified variables whose `high` bound is among their values.
     pub inclusive: BTreeSet<VarId>,
     /// The checks that need the heap by themselves. In a spec function, any id stands for its body.
@@ -78,6 +80,7 @@ impl Routine {
             result: function.vars.get(function.result.0).map_or_else(Ty::unit, |result| result.ty.clone()),
             body: Vec::new(),
             views: BTreeSet::new(),
+            heirs: BTreeSet::new(),
             inclusive: BTreeSet::new(),
             heap_checks: BTreeSet::new(),
             spec_calls: BTreeMap::new(),

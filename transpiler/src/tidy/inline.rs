@@ -20,7 +20,7 @@ pub fn inline(unit: &Unit, calls: &Calls, routine: &mut Routine) {
 struct Inliner<'a> {
     unit: &'a Unit,
     calls: &'a Calls,
-    routine: &'a Routine,
+    routine: &'a mut Routine,
     /// Its counts may be too high, but never too low.
     usage: Usage,
 }
@@ -261,6 +261,8 @@ impl Inliner<'_> {
         self.usage[heir].reads += usage.reads - 1;
         self.usage[heir].assignments += usage.assignments;
         self.usage[heir].changes |= usage.changes;
+        // Between the two there may be an exit, which kept some values from the heir.
+        self.routine.heirs.extend((length > 1).then_some(heir));
         *var = heir;
     }
 }

@@ -88,8 +88,9 @@ fn proven_intervals<'a>(unit: &'a Unit, routine: &Routine, proof: &Proof) -> Int
     let mut intervals = Intervals::new(unit);
     let ranges = proof.functions.get(routine.source.0).into_iter().flat_map(|function| &function.ranges);
     let usage = Usage::of(routine);
-    // Tidying may give a variable that changes the values of another, and an entry sees parameters before their checks.
-    let ranges = ranges.filter(|(var, _)| !routine.params.contains(var) && !usage[**var].changes);
+    // Tidying may give a variable the values of another, and an entry sees parameters before their checks.
+    let ranges = ranges
+        .filter(|(var, _)| !routine.params.contains(var) && !routine.heirs.contains(var) && !usage[**var].changes);
     intervals.vars.extend(ranges.map(|(var, (low, high))| (*var, Interval { low: low.clone(), high: high.clone() })));
     routine.visit(&mut |stmt| {
         if let StmtKind::Let(var, Some(value)) = &stmt.kind

@@ -208,9 +208,9 @@ impl Converter<'_> {
         let eager = self.eager(test, &loads);
         // The first half of `a && b` may be what makes the second safe. It then stays a branch.
         if let (None, ExprKind::And(first, second), true) = (&eager, &test.kind, otherwise.is_empty()) {
-            let converts = self.is_unpredictable(second) && self.changes(second, then, otherwise).is_some();
+            let (converts, inner) = builder.capture(|builder| self.branch(builder, second, then, otherwise));
             if converts {
-                builder.when(first.clone(), |builder| _ = self.branch(builder, second, then, otherwise));
+                builder.push(StmtKind::If(first.clone(), inner, Vec::new()));
             }
             return converts;
         }
@@ -221,10 +221,7 @@ impl Converter<'_> {
         for (nth, (place, [then, otherwise])) in changes.iter().enumerate() {
             let value = self.select(&test, then, otherwise);
             let is_read = |(other, values): &(Expr, [Expr; 2])| -> bool {
-                values
-                    .iter()
-                    .chain([other])
-                    .any(|read| occurs(place, read) || (is_element(place) && read.any(&mut is_element)))
+                values.iter().chain([other]).any(|read| read.any(&mut |node| self.may_overlap(place, node)))
             };
             if changes[nth + 1..].iter().any(is_read) {
                 let name =
@@ -236,6 +233,12 @@ impl Converter<'_> {
         }
         later.into_iter().for_each(|(place, value)| builder.assign(&place, value));
         true
+    }
+
+    /// Whether a store to `place` can change `read`. A local reference may point to any integer.
+    fn may_overlap(&self, place: &Expr, read: &Expr) -> bool {
+        let is_loose = matches!(read.kind, ExprKind::Deref(_)) && !self.is_fixed_place(read);
+        place == read || (is_element(read) && (is_loose || is_element(place)))
     }
 
     /// Each place that a branch sets, with its value on either side, safe to compute on both. An element comes first.
