@@ -26,7 +26,7 @@ impl Checker<'_> {
         let pointed_to: Vec<FnDeclId> = self.pointed_to().iter().filter_map(|id| self.instances[id.0].decl).collect();
         let is_called =
             |id: &&FnDeclId| plain_names.contains(&self.items.functions[id.0].name) || pointed_to.contains(id);
-        for &id in own.iter().filter(is_called) {
+        for &id in own.iter().filter(|id| is_called(id) || is_foreign_with_contract(&self.items.functions[id.0])) {
             let result = self.declare_twin(id);
             self.recover(result);
         }
@@ -165,7 +165,7 @@ impl Checker<'_> {
     fn declare_twin(&mut self, id: FnDeclId) -> Checked<()> {
         let decl = &self.items.functions[id.0];
         let has_code = decl.body.is_some() && !decl.spec && decl.sig.constness.is_none();
-        if has_code && !decl.exposed && !self.items.is_generic(id) {
+        if (has_code && !decl.exposed || is_foreign_with_contract(decl)) && !self.items.is_generic(id) {
             let twin = self.instance(id, Vec::new(), true, self.env(decl.scope).pos(&decl.sig.ident))?;
             self.notes.marks.insert(address(decl.sig), self.notes.entries.len());
             self.notes.entries.push(vec![(twin, Vec::new())]);
@@ -205,6 +205,11 @@ impl Checker<'_> {
         }
         found
     }
+}
+
+/// It is safe only under its contract, so Rust must call it through a twin, which checks that.
+fn is_foreign_with_contract(decl: &crate::items::FnDecl) -> bool {
+    decl.owner == Owner::Foreign && ["requires", "ensures"].iter().any(|clause| attributes::has(decl.attrs, clause))
 }
 
 fn bad_instance<T>(pos: stipula_ir::Pos) -> Checked<T> {

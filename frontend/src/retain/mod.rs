@@ -36,7 +36,7 @@ pub fn survey(items: &Items, unit: &[Item]) -> Survey {
 pub fn retain(unit: &mut Vec<Item>, survey: &Survey, notes: &Notes, failed: bool) {
     let mut retainer = Retainer { survey, notes, failed, locals: uses::Locals::default() };
     unit.iter_mut().for_each(|item| retainer.visit_item_mut(item));
-    unit.retain(is_kept);
+    keep(unit);
     let guards = notes.extensions.iter().filter(|_| !failed).map(|((ty, _), member)| extension_guard(ty, member));
     match unit.as_mut_slice() {
         [Item::Mod(syn::ItemMod { content: Some((_, items)), .. })] => items.extend(guards),
@@ -149,8 +149,31 @@ fn is_spec(attrs: &[Attribute]) -> bool {
     attributes::has(attrs, "spec")
 }
 
-fn is_kept(item: &Item) -> bool {
-    !matches!(item, Item::Fn(function) if is_spec(&function.attrs))
+fn keep(items: &mut Vec<Item>) {
+    *items = std::mem::take(items).into_iter().flat_map(kept).collect();
+}
+
+/// What stands for an item once it has been visited.
+fn kept(item: Item) -> Vec<Item> {
+    match item {
+        Item::Fn(function) if is_spec(&function.attrs) => Vec::new(),
+        Item::ForeignMod(mut block) => {
+            let entries: Vec<Item> = block.items.iter().filter_map(foreign_entry).collect();
+            block.items.retain(|item| foreign_entry(item).is_none());
+            [Item::ForeignMod(block)].into_iter().chain(entries).collect()
+        }
+        other => vec![other],
+    }
+}
+
+/// A foreign function that has an entry, as an ordinary function, which can become a wrapper.
+fn foreign_entry(item: &syn::ForeignItem) -> Option<Item> {
+    let syn::ForeignItem::Fn(syn::ForeignItemFn { attrs, vis, sig, .. }) = item else { return None };
+    let sig = syn::Signature { safety: syn::Safety::Default, ..sig.clone() };
+    let others = attrs.iter().filter(|attribute| !attribute.path().is_ident("link_name"));
+    attributes::has(attrs, "stipula_entry").then(
+        || parse_quote!(#(#others)* #[allow(unused_variables, non_snake_case)] #vis #sig { ::core::unreachable!() }),
+    )
 }
 
 fn strip(attrs: &mut Vec<Attribute>) {
@@ -252,7 +275,7 @@ impl VisitMut for Retainer<'_> {
 
     fn visit_item_mod_mut(&mut self, node: &mut syn::ItemMod) {
         visit_mut::visit_item_mod_mut(self, node);
-        node.content.iter_mut().for_each(|(_, items)| items.retain(is_kept));
+        node.content.iter_mut().for_each(|(_, items)| keep(items));
     }
 
     /// rustc would fail on a constant as we did. Which value stands in does not matter, as nothing is built.
@@ -329,7 +352,12 @@ impl VisitMut for Retainer<'_> {
 
     fn visit_block_mut(&mut self, node: &mut syn::Block) {
         visit_mut::visit_block_mut(self, node);
-        node.stmts.retain(|stmt| !matches!(stmt, syn::Stmt::Item(item) if !is_kept(item)));
+        for stmt in std::mem::take(&mut node.stmts) {
+            match stmt {
+                syn::Stmt::Item(item) => node.stmts.extend(kept(item).into_iter().map(syn::Stmt::Item)),
+                other => node.stmts.push(other),
+            }
+        }
     }
 
     fn visit_expr_mut(&mut self, node: &mut syn::Expr) {
