@@ -37,6 +37,7 @@ impl Mock {
             r#"while read -r line; do case "$line" in
                  "(echo "*) echo end-of-answer;;
                  *:version*) echo '(:version "0.0")';;
+                 *:reason-unknown*) echo '(:reason-unknown "canceled")';;
                  "(check-sat)") {action};;
                esac; done"#
         ))
@@ -110,7 +111,7 @@ fn only_a_clean_unsat_proves() {
         "echo unsat; echo unsat",
         "echo unsatisfiable",
         "echo unsat; exit",
-        "echo unknown",
+        "echo unknown; exit",
         "printf '\\377\\0\\n'",
         "kill -9 $$",
         "yes unsat",
@@ -122,6 +123,15 @@ fn only_a_clean_unsat_proves() {
         assert!(matches!(solve(&solvers, FALSE), Err(Cause::SolverFailed(_))), "{action}");
         assert_eq!((mock.entries().len(), solvers.disturbances()), (1, 1), "only the version is cached after {action}");
         mock.assert_all_ended();
+    }
+}
+
+#[test]
+fn a_guess_that_the_solver_does_not_settle_is_dropped() {
+    for action in ["echo unknown", "exit"] {
+        let (mock, (mut question, first)) = (Mock::answering(action), Question::read(FALSE));
+        let guesses = [first, question.more("x > 0")];
+        assert_eq!(Decider::new(&mock.solvers(5000)).sift(&mut question.terms, &[], &guesses), [false; 2], "{action}");
     }
 }
 

@@ -98,6 +98,17 @@ fn terminates_needs_every_loop_and_recursion_to_end() {
 }
 
 #[test]
+fn a_measure_that_falls_ends_a_loop_only_if_it_is_not_negative() {
+    check_in(
+        &solver_off(),
+        r#"unsafe extern "C" { safe fn more(n: u8) -> bool; }
+        #[terminates] pub fn f(a: &mut [u8; 1]) {
+            #[decreases(a[0] - 9)] while more(a[0]) { a[0] -= 1; } //~ may-not-terminate
+        }"#,
+    );
+}
+
+#[test]
 fn an_example_must_hold_and_should_follow_from_the_contract() {
     check(
         "#[example(tight(5) == 3)]

@@ -166,6 +166,14 @@ fn requires_that_cannot_be_checked_must_have_no_entry() {
 }
 
 #[test]
+fn a_foreign_ensures_must_be_checkable() {
+    check(
+        r#"unsafe extern "C" { #[ensures(forall(|k: int| k > 9 ==> k > result))] safe fn digit() -> u8; } //~ error[uncheckable]
+        pub fn f() -> u8 { digit() }"#,
+    );
+}
+
+#[test]
 fn the_measure_of_a_spec_function_must_be_proven() {
     let items = |mark: &str| {
         format!(

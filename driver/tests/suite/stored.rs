@@ -124,6 +124,19 @@ fn bodies_that_differ_in_one_thing_have_different_keys() {
 }
 
 #[test]
+fn so_do_units_that_differ_in_one_thing() {
+    for (items, old, new) in [
+        ("pub fn f(x: u32) -> bool { u8::try_from(x).is_ok() }", "u8", "i8"),
+        ("pub fn f(a: [u8; 0], b: [u8; 0]) { assert!(a == b) }", "0", "1"),
+        ("pub fn f(on: bool) { 'a: while on { 'b: while on { break 'a; } } }", "break 'a", "break 'b"),
+        ("pub fn f(n: u8) { g(n) } pub fn g(n: u8) { h(n) } pub fn h(n: u8) { f(n / 2) }", "2", "3"),
+        ("fn a() {} fn b() { panic!() } const ALL: [fn(); 2] = [a, b]; pub fn f() { ALL[0]() }", "[a, b]", "[b, a]"),
+    ] {
+        assert_ne!(keys(items)["f"], keys(&items.replace(old, new))["f"], "{items}");
+    }
+}
+
+#[test]
 fn a_strict_unit_builds_from_its_lock_with_no_solver() {
     let proven = check(&strict(NEEDS_SOLVER));
     let moved = strict(&format!("\n\npub fn new() {{}}{NEEDS_SOLVER}"));
@@ -379,4 +392,20 @@ fn with_the_solver_off_a_lock_does_not_vouch_for_what_another_unit_cannot_check(
     assert!(is_locked("result < 4", &solver_off()));
     assert!(is_locked(unbounded, &solver_missing()));
     assert!(!is_locked(unbounded, &solver_off()));
+}
+
+#[test]
+fn verifying_refuses_a_loop_that_was_not_proven_to_end() {
+    let mut compiled = compile("pub fn f(mut n: u8) { while n > 0 { n -= 1; } }", &solver_off());
+    let claimed = compiled.lock();
+    compiled.proof.functions[0].ending_loops.clear();
+    assert_eq!(claimed.verify(&compiled.lock()), ["the entry of `m::f` claims more than was proven now"]);
+}
+
+#[test]
+fn a_sealed_entry_of_another_shape_is_damaged() {
+    let items = "pub fn next(x: u8) -> u8 { x + 1 }";
+    let mut compiled = compile(items, &solver_off());
+    compiled.proof.functions[0].verdicts.clear();
+    assert_marks("//~ the entry of `m::next` is damaged", &with_lock(&compiled.lock().text(), items, &solver_off()));
 }

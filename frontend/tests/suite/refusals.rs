@@ -183,6 +183,7 @@ fn patterns_in_clauses_cover_every_value() {
         clause("i8", "-127..=i8::MAX => true", "i8::MIN => false"),
         clause("(bool, &Option<bool>)", "(true, _) | (_, Some(true) | None) => true", "(false, Some(false)) => false"),
         clause("&[bool]", "[] | [true, ..] | [_, .., _] => true", "[false] => false"),
+        clause("&[bool]", "[] | [_] => true", "[_, _, ..] => false"),
         clause("[u8; 9]", "[0, ..] | [.., 1..=255] => true", "[1..=255, .., 0] => false"),
         clause("&str", "\"a\" => true", "_ => false"),
     ];

@@ -50,6 +50,13 @@ fn a_defensive_unit_checks_what_is_proven_at_the_call() {
 }
 
 #[test]
+fn it_does_so_beside_an_unchecked_entry_too() {
+    let mut unit = unit(&SHARE.replace("fn share", "#[unchecked_entry] pub fn share"));
+    unit.defensive = true;
+    assert!(run(&emitted(&unit, Proofs::On), "m_direct(0)").text.starts_with("requires check failed"));
+}
+
+#[test]
 fn an_unchecked_entry_skips_the_requires() {
     let items = "#[requires(x < 5)] #[unchecked_entry] pub fn f(x: u8) -> u8 { x }";
     assert!(trap(items, Proofs::On, "m_f(5)").starts_with("requires"));

@@ -1,5 +1,8 @@
+mod barely;
+mod calls;
 mod checks;
 mod edges;
+mod like_rust;
 mod meaning;
 mod portable;
 mod readable;

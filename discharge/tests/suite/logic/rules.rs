@@ -153,11 +153,17 @@ fn arrays_and_quantifiers() {
 }
 
 #[test]
+fn a_negative_factor_turns_an_order() {
+    proven_by(Tier::Syntactic, &["|x: i8, y: i8, w: i8| [x < y, w >= {0/-1}, x * w + w <= y * w]"]);
+}
+
+#[test]
 fn what_needs_the_solver() {
     proven_by(
         Tier::Smt,
         &[
             "|a: u32, b: u32| [(a ^ b) ^ b == {a/b}]",
+            "|a: i8, b: i32| [(a ^ b) ^ b >= {-128/0}]",
             "|a: u16, b: u16| [(a & b) + (a {|/^} b) == a + b]",
             "|x: u32| [x > {0/-1}, is_power_of_two(x) == (x & (x - 1) == 0)]",
             "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",

@@ -12,6 +12,7 @@ mod findings;
 mod inference;
 mod operations;
 mod stability;
+mod temptations;
 
 use crate::logic::{no_solver, z3};
 use stipula_discharge::solver::Solvers;
