@@ -16,7 +16,8 @@ fn hold_for_0_alone(cases: &[(&str, &str)]) {
 }
 
 fn claims_hold_for_0_alone(clauses: &[&str]) {
-    let values = "let (a, byte, signed, top) = ([3, 0, -4], n as u8, -(n as i32), u64::MAX); let far = (1 - n) << 40;";
+    let values = "let (a, byte, signed, top) = ([3, 0, -4], n as u8, -(n as i32), u64::MAX);
+                  let (far, least, divisor) = ((1 - n) << 40, i32::MIN, n as i32 - 1);";
     let bodies: Vec<String> = clauses.iter().map(|clause| format!("{values} claim!({clause})")).collect();
     hold_for_0_alone(&Vec::from_iter(bodies.iter().map(|body| ("", body.as_str()))));
 }
@@ -44,7 +45,7 @@ fn arithmetic_is_exact_and_defined() {
     claims_hold_for_0_alone(&[
         "a[0 - n] > -9",
         "1 >> (0 - byte) < 9",
-        "(signed - 2147483647 - 1 + n) % (-1 - signed) == 0",
+        "least % divisor == 0",
         "top * (1 + n) as u64 <= top",
         "0 - byte >= 0",
         "signed % 3 >= 0",

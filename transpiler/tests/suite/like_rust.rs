@@ -59,7 +59,7 @@ cases! {
     fn borrow_of_a_constant(n) { bump(&mut PAIR[0]); PAIR[n] }
     fn check_behind_or(n) { usize::from(n >= 2 || PAIR[n] == 1) }
     fn unused_result(n) { let unused = not_three(n); 0 }
-    fn empty_branch(n) { if not_three(n) > 1 {} 0 }
+    fn empty_branch(n) { for i in 0..n { if not_three(i) > 1 { continue; } } 0 }
     fn inner_else(n) { let mut r = 0; if n > 1 { if n > 3 { r += 1 } else { r += 2 } } r }
 
     // Patterns.
@@ -88,7 +88,7 @@ cases! {
     fn truncate(n) { let mut items = vec![1, 2]; items.truncate(n); items.len() }
     fn extend_with_heap(n) { let mut all = vec![vec![n]]; let more = all.to_vec(); all[0][0] = 9; more[0][0] }
     fn records_of_two_lengths(n) { let a = [(1, 2); 5]; usize::from(a[..1] == a[..n]) }
-    fn repeated_variant(n) { [Level::Low; 3][n] as usize }
+    fn repeated_variant(n) { let all = [Level::Low; 3]; all[n] as usize }
 
     // Loops.
     fn end_is_read_once(n) { let (mut end, mut r) = (n, 0); for _ in 0..end { end = 0; r += 1; } r }
@@ -104,7 +104,11 @@ cases! {
 
     // Numbers.
     fn not_a_number(n) { let x = n as f64 / n as f64; digits(usize::from(x == x), usize::from(!(x < 2.0))) }
-    fn negative_zeros(n) { ([-0.0f64; 2][n].to_bits() >> 63) as usize }
+    fn negative_zeros(n) { let all = [-0.0f64; 2]; (all[n].to_bits() >> 63) as usize }
+    fn remainder_of_the_least(n) { (i32::MIN % (n as i32 - 1)) as usize }
+    fn euclidean_remainder(n) { 7usize.rem_euclid(n) }
+    fn checked_quotient(n) { 7usize.checked_div(n).unwrap_or(9) }
+    fn crossed_bounds(n) { 7usize.clamp(n, 2) }
 
     // Loops that look like those that tuning takes in blocks.
     fn sums_with_a_step(n) {
@@ -150,8 +154,23 @@ cases! {
     }
     fn each_side_writes_an_element(n) {
         let (mut a, mut r) = (noise(n), 0);
-        for i in 0..300 { let j = i & !1; if a[i] >= a[j] { a[i] = 0; } else { a[j] = 1; } r += usize::from(a[j]); }
+        for i in 0..300 { let j = i & !1; if a[i] > a[j] { a[i] = 0; } else { a[j] = 1; } r += usize::from(a[j]); }
         r
+    }
+    fn element_behind_a_test(n) {
+        let (small, mut r) = ([1, 200], 0);
+        for byte in noise(n) { let at = usize::from(byte); if at < 2 && small[at] > 100 { r += 1; } }
+        r
+    }
+    fn sum_that_may_overflow(n) {
+        let mut r = i32::MAX - 7;
+        for byte in noise(n) { if byte > 100 && r < i32::MAX - 2 { r += 3; } }
+        r as usize
+    }
+    fn second_write_reads_the_first(n) {
+        let (mut a, mut b) = (1, 1);
+        for byte in noise(n) { if byte > 100 { a += 3; b += a; } }
+        digits(a, b)
     }
     fn branch_changes_its_condition(n) {
         let (mut limit, mut count) = (0, 0);

@@ -118,7 +118,7 @@ fn the_solver_proves_nothing_false_and_most_that_is_true() {
 #[test]
 fn tier_1_finds_no_contradiction_in_clauses_that_are_barely_met() {
     let (solvers, mut tally) = (super::no_solver(), Tally::default());
-    for seed in 0..150 * rounds() {
+    for seed in 0..400 * rounds() {
         let mut world = World::new(seed);
         let (mut states, facts, quantities) = (world.states(), world.range_facts(), world.quantities());
         let (decider, falsehood) = (Decider::new(&solvers), world.terms.bool(false));

@@ -157,12 +157,29 @@ fn a_negative_factor_turns_an_order() {
     proven_by(Tier::Syntactic, &["|x: i8, y: i8, w: i8| [x < y, w >= {0/-1}, x * w + w <= y * w]"]);
 }
 
+/// It holds the point (4, 3, 5), and little else but fractions. So the search must split, and may skip no value.
+#[test]
+fn a_thin_strip_is_not_empty() {
+    let solvers = super::no_solver();
+    for (a, b, c) in (2..9).flat_map(|a| (2..9).flat_map(move |b| (2..9).map(move |c| (a, 2 * b + 1, 3 * c + 1)))) {
+        let (first, second) = (4 * a + 3 * b - 5 * c, 4 * c - 3 * a + 5 * b);
+        let sum = format!("{a} * x + {b} * y - {c} * z");
+        let text = format!(
+            "|x: int, y: int, z: int| [{sum} >= {first}, {sum} <= {first} + 1, \
+             {c} * x - {a} * y + {b} * z == {second}, x >= 0, x <= 9, false]"
+        );
+        let (mut question, goal) = Question::read(&text);
+        assert!(!Decider::new(&solvers).follows(&mut question.terms, &question.facts, goal), "{text}");
+    }
+}
+
 #[test]
 fn what_needs_the_solver() {
     proven_by(
         Tier::Smt,
         &[
             "|a: u32, b: u32| [(a ^ b) ^ b == {a/b}]",
+            "|a: i8, b: i8| [a < 0, b > 0, ((a ^ b) ^ b) / b < {0/-1}]",
             "|a: i8, b: i32| [(a ^ b) ^ b >= {-128/0}]",
             "|a: u16, b: u16| [(a & b) + (a {|/^} b) == a + b]",
             "|x: u32| [x > {0/-1}, is_power_of_two(x) == (x & (x - 1) == 0)]",

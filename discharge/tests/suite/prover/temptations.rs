@@ -68,8 +68,8 @@ super::cases! {
     a_round_writes_through_what_the_one_before_borrowed: refutes
         "pub fn f(n: u8) -> u8 {
              let (mut a, mut b, c) = (1u8, 1u8, 1u8);
-             let mut all = [&mut a];
-             for _ in 0..n { *all[0] = 0; a = 2; all = [&mut b]; }
+             let (mut all, mut i) = ([&mut a], 0);
+             while i < n { *all[0] = 0; a = 2; all = [&mut b]; i += 1; }
              9 / «c ~ b»
          }"
     a_range_may_be_empty: refutes
@@ -109,7 +109,7 @@ fn one_spec_function_that_may_not_end_spoils_its_cycle() {
     let proven = Proven::new(
         "#[spec] #[decreases(n)] fn good(n: u8) -> int { if n == 0 { 0 } else { bad(n - 1) } }
          #[spec] #[decreases(n)] fn bad(n: u8) -> int { if n > 5 { good(n - 1) } else { bad(n) + 1 } }
-         pub fn f() { claim!(bad(0) == 7); }",
+         #[requires(bad(n) > 0)] pub fn f(n: u8) -> u8 { 9 / n }",
     );
-    assert!(proven.open().iter().any(|(text, _)| *text == "bad(0) == 7"), "{:?}", proven.open());
+    assert!(proven.open().iter().any(|(text, _)| *text == "9 / n"), "{:?}", proven.open());
 }
