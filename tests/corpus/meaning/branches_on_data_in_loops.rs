@@ -36,7 +36,7 @@ mod m {
     pub fn small_or_seventh(a: &[u32], out: &mut [u32]) {
         for i in 0..a.len().min(out.len()) {
             let small = match mix(a[i]) {
-                n @ 0..=999 => n,
+                n if n <= 999 && n != 5 => n,
                 big => {
                     out[i] = big / 7;
                     continue;
