@@ -11,6 +11,7 @@ mod conditions;
 mod guards;
 mod integers;
 mod iterators;
+mod kernels;
 mod library;
 mod loops;
 mod patterns;

@@ -72,6 +72,7 @@ impl Generator {
             (3, Self::filling_loop),
             (12, Self::iterator_loop),
             (2, Self::draining_loop),
+            (10, Self::kernel),
         ]);
         Some(())
     }
