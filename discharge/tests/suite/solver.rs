@@ -202,6 +202,12 @@ fn assert_right_answers(solvers: &Solvers) {
     assert_eq!([TRUE, FALSE].map(|text| solve(solvers, text)), [Ok(()), Err(Cause::NotImplied)]);
 }
 
+/// The system's, which `scripts/test` installs. Debian 12 has 4.8.12.
+#[test]
+fn an_old_solver_gives_right_answers() {
+    assert_right_answers(&Solvers::new(SolverOptions { program: Some("/usr/bin/z3".into()), ..options() }));
+}
+
 #[test]
 fn a_warm_run_starts_no_solver_until_the_budget_or_the_solver_changes() {
     let mock = Mock::real();

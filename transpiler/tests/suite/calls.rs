@@ -34,7 +34,7 @@ pub fn check(unit: &Unit, calls: &[Call]) {
     check_c(unit, Proofs::Off, "tcc", calls.iter().collect());
     // These do not trap, so all their checks may be dropped, which lets tidying and tuning go further.
     let returning = calls.iter().filter(|call| call.result.is_some()).collect();
-    check_c(unit, Proofs::On, "gcc -O1 -fsanitize=address,undefined -fno-sanitize-recover=all", returning);
+    check_c(unit, Proofs::On, "gcc -DSTP_TUNED=1 -fsanitize=address,undefined -fno-sanitize-recover=all", returning);
 }
 
 fn check_c(unit: &Unit, proofs: Proofs, compiler: &str, calls: Vec<&Call>) {

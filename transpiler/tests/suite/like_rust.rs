@@ -59,6 +59,7 @@ cases! {
     fn borrow_of_a_constant(n) { bump(&mut PAIR[0]); PAIR[n] }
     fn check_behind_or(n) { usize::from(n >= 2 || PAIR[n] == 1) }
     fn unused_result(n) { let unused = not_three(n); 0 }
+    fn result_that_falls_out_of_use(n) { let x = not_three(n); if x > 1 {} 0 }
     fn empty_branch(n) { for i in 0..n { if not_three(i) > 1 { continue; } } 0 }
     fn inner_else(n) { let mut r = 0; if n > 1 { if n > 3 { r += 1 } else { r += 2 } } r }
 

@@ -64,5 +64,5 @@ fn no_program_with_a_fault_is_proven() {
         complete.extend(proven.open().is_empty().then_some(name));
     }
     // In these it is `main` that is at fault: it breaks a `requires`.
-    assert_eq!(complete, ["private_fn_in_block", "requires_product_wraps"]);
+    assert_eq!(complete, ["foreign_requires_from_rust", "private_fn_in_block", "requires_product_wraps"]);
 }
