@@ -1,7 +1,7 @@
 //! A short seeded campaign, and a check that the fuzzer notices and shrinks a disagreement.
 
 use stipula_fuzz::batch::{Batch, Verdict};
-use stipula_fuzz::outcome::{Counts, Kind};
+use stipula_fuzz::outcome::{Counts, Fault, Kind};
 use stipula_fuzz::program::{Code, Line, Program};
 use stipula_fuzz::shrink::{Failure, shrink};
 
@@ -50,15 +50,22 @@ fn a_disagreement_is_found_and_shrunk() {
     assert!(small.source.contains("*seen = 1;") && entry.count() <= 6, "{}", small.source);
 }
 
-/// The inner quantifier is run for its definedness alone, so nothing needs the variable that holds its value.
+/// Statements whose C only a sanitizer can judge.
 #[test]
-fn an_unread_variable_is_not_read_before_it_is_set() {
+fn the_c_of_these_statements_is_defined() {
     let batch = Batch::new(1, BUDGET_MS);
     assert!(batch.config.compiler == "clang" && batch.config.sanitized);
     let rising = "forall(|i: usize| i < a.len() ==> forall(|j: usize| j < i ==> a[j] < a[i]))";
-    let code = Code::new(format!("claim!({rising} || n >= 0);"), "");
-    match &batch.judge(&[with_statement(&batch, code)])[0] {
-        Verdict::Fails(fault, _) => panic!("{}", fault.detail),
-        verdict => assert!(matches!(verdict, Verdict::Agrees(_))),
+    let statements = [
+        // The inner quantifier is run for its definedness alone, so the variable for its value is never read.
+        Code::new(format!("claim!({rising} || n >= 0);"), ""),
+        // The counter of an empty range that ends at `i64::MIN` must not take a step.
+        Code::same("for i in (0..(n as i64) << 63).rev() { *seen ^= i as u64; }"),
+    ];
+    for verdict in batch.judge(&statements.map(|code| with_statement(&batch, code))) {
+        match verdict {
+            Verdict::Agrees(_) => {}
+            Verdict::Discarded(detail) | Verdict::Fails(Fault { detail, .. }, _) => panic!("{detail}"),
+        }
     }
 }

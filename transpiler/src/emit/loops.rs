@@ -198,7 +198,9 @@ impl Writer<'_, '_> {
         let first = match (reverse, inclusive) {
             (false, _) => low.clone(),
             (true, true) => high.clone(),
-            (true, false) if is_unit_step => return self.count_down(range, counter, bounds(low).low > ty.min_value()),
+            (true, false) if is_unit_step => {
+                return self.count_down(range, counter, bounds(low).low.min(bounds(high).low) > ty.min_value());
+            }
             (true, false) => simplify(self.unit, &high.binary(Sub, Overflow::Never, &one)),
         };
         let (values, step) = (self.counter_values(range, bounds(low), bounds(high)), bounds(&range.step));
@@ -235,7 +237,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// `for (i = high; i-- > low;)`, if the step past `low` is defined.
+    /// `for (i = high; i-- > low;)`, if the last step is defined: past `low`, or in an empty range past `high`.
     fn count_down(&mut self, range: &Range, counter: &Expr, has_room: bool) -> Counting {
         let plain =
             Counting { entry: None, first: range.high.clone(), condition: None, lead: None, last: None, next: None };
