@@ -129,14 +129,7 @@ impl Writer<'_, '_> {
     }
 
     fn compare(&mut self, op: CompareOp, left: &Expr, right: &Expr) -> c::Expr {
-        let operator = match op {
-            CompareOp::Eq => "==",
-            CompareOp::Ne => "!=",
-            CompareOp::Lt => "<",
-            CompareOp::Le => "<=",
-            CompareOp::Gt => ">",
-            CompareOp::Ge => ">=",
-        };
+        let operator = op.symbol();
         let both = if op == CompareOp::Eq { "&&" } else { "||" };
         match &left.ty {
             narrow if is_narrow(narrow) => self.int_compare(operator, left, right),
