@@ -74,6 +74,15 @@ impl Expr {
         }
     }
 
+    /// Whether it has more than `limit` nodes. No more than that many are visited.
+    pub fn exceeds(&self, limit: usize) -> bool {
+        let mut seen = 0;
+        self.any(&mut |_| {
+            seen += 1;
+            seen > limit
+        })
+    }
+
     pub fn mentions(&self, var: VarId) -> bool {
         self.any(&mut |node| node.kind == ExprKind::Var(var))
     }

@@ -7,17 +7,8 @@ use stipula_ir::*;
 /// A value of more nodes is stored, so that the checks which repeat it stay small.
 const REPEAT_LIMIT: usize = 48;
 
-/// Whether an expression has at most `limit` nodes.
-pub(super) fn is_within(expr: &Expr, limit: usize) -> bool {
-    let mut seen = 0;
-    !expr.any(&mut |_| {
-        seen += 1;
-        seen > limit
-    })
-}
-
 pub(super) fn is_small(expr: &Expr) -> bool {
-    is_within(expr, REPEAT_LIMIT)
+    !expr.exceeds(REPEAT_LIMIT)
 }
 
 /// Whether computing a value reads more than plain variables.
@@ -152,7 +143,7 @@ impl Lowerer<'_> {
 
     /// The value, safe from every later statement and cheap to read again.
     pub fn hold(&mut self, name: &str, value: Expr) -> Expr {
-        let keep = self.in_clause() || (self.is_stable(&value) && !loads(&value) && is_within(&value, 8));
+        let keep = self.in_clause() || (self.is_stable(&value) && !loads(&value) && !value.exceeds(8));
         if keep { value } else { self.store(name, value) }
     }
 

@@ -1,5 +1,5 @@
 //! Makes hot loops fast. Each pass rewrites routines into others of the same meaning, after the proven checks are gone,
-//! and touches no code that still has a check in it.
+//! and moves no check that is left.
 //!
 //! What is only good on a fast machine stands behind a macro of `stipula_tune.h`, beside the plain code.
 
@@ -146,15 +146,6 @@ fn calls_of(stmt: &Stmt) -> Vec<(FnId, &[Expr])> {
 
 fn occurs(part: &Expr, whole: &Expr) -> bool {
     whole.any(&mut |node| node == part)
-}
-
-/// Whether an expression has more than `limit` nodes.
-fn exceeds(expr: &Expr, limit: usize) -> bool {
-    let mut seen = 0;
-    expr.any(&mut |_| {
-        seen += 1;
-        seen > limit
-    })
 }
 
 /// The value of a literal or a named constant.

@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::idioms::{as_clamp, is_idiom};
-use super::{calls, constant, exceeds, occurs, replace};
+use super::{calls, constant, occurs, replace};
 use crate::exprs::{element, root, tag_type};
 use crate::interval::Intervals;
 use crate::routine::{Builder, blocks_mut, exprs_mut};
@@ -102,7 +102,7 @@ impl Converter<'_> {
         {
             let mut loads = Vec::new();
             certain_loads(test, &mut loads);
-            if let Some(select) = self.eager(expr, &loads).filter(|_| !exceeds(expr, VALUE_LIMIT)) {
+            if let Some(select) = self.eager(expr, &loads).filter(|_| !expr.exceeds(VALUE_LIMIT)) {
                 return select;
             }
         }
@@ -322,12 +322,12 @@ impl Converter<'_> {
                 Some(replace(value, &effect)).filter(|value| value.ty.int().is_some_and(|int| int.bits <= 64))?;
             effect.retain(|(other, _)| *other != place);
             effect.push((place, value));
-            if effect.len() > 4 * PLACE_LIMIT || effect.iter().any(|(_, value)| exceeds(value, VALUE_LIMIT)) {
+            if effect.len() > 4 * PLACE_LIMIT || effect.iter().any(|(_, value)| value.exceeds(VALUE_LIMIT)) {
                 return None;
             }
         }
         effect.retain(|(place, _)| !declared.contains(&place.kind));
-        Some(effect).filter(|effect| effect.iter().all(|(_, value)| !exceeds(value, VALUE_LIMIT)))
+        Some(effect).filter(|effect| effect.iter().all(|(_, value)| !value.exceeds(VALUE_LIMIT)))
     }
 }
 
@@ -347,7 +347,7 @@ fn join_returns(block: &mut Block) {
             }
             _ => return None,
         };
-        Some(value).filter(|value| !exceeds(value, VALUE_LIMIT))
+        Some(value).filter(|value| !value.exceeds(VALUE_LIMIT))
     }
     if let Some((at, value)) =
         (block.len().saturating_sub(8)..block.len()).find_map(|at| Some((at, returned(&block[at..])?)))

@@ -51,7 +51,7 @@ pub fn plan(plain: &Plain, intervals: &Intervals) -> Option<(&'static str, Short
     for stmt in lets {
         let StmtKind::Let(var, Some(value)) = &stmt.kind else { return None };
         values.push((Expr::new(ExprKind::Var(*var), value.ty.clone()), replace(value, &values)));
-        values.last().filter(|(_, value)| value.ty.int().is_some() && !super::exceeds(value, 64) && !calls(value))?;
+        values.last().filter(|(_, value)| value.ty.int().is_some() && !value.exceeds(64) && !calls(value))?;
     }
     let update = |stmt: &Stmt| -> Option<Update> {
         let StmtKind::Assign(place, value) = &stmt.kind else { return None };
