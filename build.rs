@@ -7,28 +7,45 @@ use stipula_discharge::solver;
 
 fn main() {
     let fact = |name: &str| env::var(name).unwrap_or_else(|error| panic!("cannot read Cargo's {name}: {error}"));
-    let out_dir = fact("OUT_DIR");
+    let out_dir = &PathBuf::from(fact("OUT_DIR"));
     // Cargo passes a search path on to every dependent, so a user's crate needs no build script of its own.
-    println!("cargo::rustc-link-search=native={out_dir}");
+    println!("cargo::rustc-link-search=native={}", out_dir.display());
     println!("cargo::rerun-if-changed=build.rs");
-    watch_for_solver(Path::new(&out_dir));
+    let solver = solver::find_program(None);
+    watch_for_solver(solver.clone(), out_dir);
+    // The macro keeps rustc's answers here, and this may be another rustc.
+    _ = fs::remove_dir_all(out_dir.join("answers"));
 
-    let facts = [out_dir.clone(), fact("TARGET"), fact("HOST"), fact("CARGO_CFG_TARGET_POINTER_WIDTH")];
+    // A compiler cache must see another `stipula` with another solver, wherever that lies.
+    let solver_size = solver.and_then(|program| program.metadata().ok()).map_or(0, |metadata| metadata.len());
+    let facts = [fact("TARGET"), fact("HOST"), target_cfg(), solver_size.to_string()];
     let facts = facts.map(|fact| format!("{fact:?}")).join(" ");
-    // `CARGO_CFG_PANIC` ignores the profile, so rustc makes this choice.
-    let definition = |condition: &str, panic: &str| {
-        format!(
-            "#[cfg({condition})] #[doc(hidden)] #[macro_export]
-             macro_rules! __unit {{ ($($rest:tt)*) => {{ $crate::__expand! {{ [$crate] [{facts}] {panic:?} $($rest)* }} }}; }}\n"
-        )
-    };
-    let text = definition("panic = \"unwind\"", "unwind") + &definition("not(panic = \"unwind\")", "abort");
-    fs::write(Path::new(&out_dir).join("unit.rs"), text).expect("cannot write into Cargo's OUT_DIR");
+    let text = format!(
+        "#[doc(hidden)] #[macro_export]
+         macro_rules! __unit {{ ($($rest:tt)*) => {{ $crate::__expand! {{ [$crate] [{facts}] $($rest)* }} }}; }}\n"
+    );
+    // By this file the macro knows the folder among rustc's search paths.
+    fs::write(out_dir.join("stipula-unit.rs"), text).expect("cannot write into Cargo's OUT_DIR");
+}
+
+/// Cargo's `CARGO_CFG_*` variables as the lines of `rustc --print cfg`, less the features of `stipula` itself.
+fn target_cfg() -> String {
+    let mut lines = Vec::new();
+    for (name, values) in env::vars_os() {
+        let Some(name) = name.to_str().and_then(|name| name.strip_prefix("CARGO_CFG_")) else { continue };
+        match (name.to_lowercase().as_str(), values.to_string_lossy().as_ref()) {
+            ("feature", _) => {}
+            (name, "") if !["target_abi", "target_env"].contains(&name) => lines.push(name.to_owned()),
+            (name, values) => lines.extend(values.split(',').map(|value| format!("{name}=\"{value}\""))),
+        }
+    }
+    lines.sort();
+    lines.join("\n")
 }
 
 /// Has Cargo build this crate, and so every unit, again when a solver is installed, replaced or removed.
-fn watch_for_solver(out_dir: &Path) {
-    let mut watched: Vec<PathBuf> = match solver::find_program(None) {
+fn watch_for_solver(solver: Option<PathBuf>, out_dir: &Path) {
+    let mut watched: Vec<PathBuf> = match solver {
         Some(program) => vec![program],
         None => {
             let path = env::var_os("PATH").unwrap_or_default();

@@ -50,7 +50,7 @@ macro_rules! block {
 }
 
 // Defines `__unit!`, which hands the procedural macro what only a build script can know.
-include!(concat!(env!("OUT_DIR"), "/unit.rs"));
+include!(concat!(env!("OUT_DIR"), "/stipula-unit.rs"));
 
 #[cfg(doctest)]
 mod manual;

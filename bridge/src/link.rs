@@ -10,6 +10,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 use stipula_frontend::{Form, Import, Input};
+use stipula_ir::{Cfg, Edition, cfg_text, parse_cfg};
 use syn::LitStr;
 
 /// rustc names this in its error when a module is no unit.
@@ -22,17 +23,21 @@ pub struct Parcel {
     pub input: Input,
     /// The path of each module that it uses.
     pub uses: Vec<Vec<String>>,
+    /// What its crate is compiled under.
+    pub cfg: Cfg,
+    pub edition: Edition,
 }
 
 impl ToTokens for Parcel {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Parcel { hash, input, uses } = self;
+        let Parcel { hash, input, uses, cfg, edition } = self;
+        let (cfg, edition) = (cfg_text(cfg), edition.0.to_string());
         let (file, items, uses) = (&input.file, &input.tokens, uses.iter().map(|path| path.join(" ")));
         let form = match &input.form {
             Form::Attribute(arguments) => quote!(attribute(#arguments)),
             Form::Block => quote!(block()),
         };
-        tokens.extend(quote!(#hash #file [#(#uses)*] #form { #items }));
+        tokens.extend(quote!(#hash #file [#(#uses)*] #cfg #edition #form { #items }));
     }
 }
 
@@ -40,8 +45,9 @@ impl Parcel {
     fn read(mut reader: Reader) -> Option<Parcel> {
         let (hash, file, mut paths) = (reader.text()?, reader.text()?, Reader::new(reader.group()?));
         let uses = iter::from_fn(|| paths.text()).map(|path| path.split(' ').map(str::to_owned).collect()).collect();
+        let (cfg, edition) = (parse_cfg(&reader.text()?), Edition::parse(&reader.text()?)?);
         let (form, tokens) = reader.source()?;
-        Some(Parcel { hash, input: Input { form, tokens, file }, uses })
+        Some(Parcel { hash, input: Input { form, tokens, file }, uses, cfg, edition })
     }
 }
 
@@ -264,6 +270,8 @@ fn tree<'a>(parcel: &'a Parcel, imports: &BTreeMap<&str, Vec<&'a Parcel>>, met: 
         path: path.clone(),
         input: used.input.clone(),
         hash: used.hash.clone(),
+        cfg: used.cfg.clone(),
+        edition: used.edition,
         imports: tree(used, imports, met),
     };
     parcel.uses.iter().zip(&imports[parcel.hash.as_str()]).map(import).collect()

@@ -4,15 +4,16 @@ use crate::args::{Job, Proving};
 use crate::message::Message;
 use crate::project::package::Workspace;
 use crate::project::{self, Project};
-use crate::rustc::{self, Rustc};
+use crate::rustc::Rustc;
 use crate::sources::Sources;
 use crate::target::Target;
 use crate::{solver, terminal};
 use anyhow::{Result, anyhow};
 use std::path::{Path, PathBuf};
 use stipula_discharge::solver::Solvers;
+use stipula_driver::environment::CACHE_FOLDER;
 use stipula_driver::{Compiled, Environment, Options, frontend, report};
-use stipula_ir::Diagnostic;
+use stipula_ir::{Diagnostic, Edition, cfg_pointer_bits};
 
 /// What a command needs of the analysis.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +39,8 @@ pub struct Analysis {
     pub environment: Environment,
     /// Cargo's, where there is one.
     pub target_folder: Option<PathBuf>,
+    /// The target's triple, unless it is this machine by default.
+    pub target: Option<String>,
     pub solvers: Solvers,
     quiet: bool,
 }
@@ -57,13 +60,15 @@ impl Analysis {
 
     /// rustc and the solver start first, and work while this process does.
     fn of_file(path: &Path, job: &Job, needs: Needs) -> Result<Analysis> {
-        let mut rustc = Rustc::start(job.edition.as_deref().unwrap_or("2024"))?;
-        let mut analysis = Analysis::new(&job.proving, needs, project::file::target_folder())?;
+        let edition = job.edition.as_deref().and_then(Edition::parse).unwrap_or_default();
+        let mut rustc = Rustc::start(&edition.0.to_string())?;
+        let target_folder = project::file::target_folder();
+        let mut analysis = Analysis::new(&job.proving, needs, target_folder.clone(), target_folder)?;
         analysis.solvers.warm_up();
-        let target = target(&job.proving)?;
-        let (project, layout) = project::file::load(path)?;
+        let target = analysis.choose_target(&job.proving)?;
+        let (project, layout) = project::file::load(path, &target.cfg, edition)?;
         let units = analysis.open(project);
-        let (options, fronts) = analysis.read(&units, &target, needs);
+        let (options, fronts) = analysis.read(&units, needs);
         let Some(layout) = layout.filter(|_| !analysis.has_errors()) else { return Ok(analysis) };
         rustc.ask(layout.crate_of(&fronts));
         analysis.prove(units, &options, fronts);
@@ -76,20 +81,26 @@ impl Analysis {
 
     fn of_packages(job: &Job, needs: Needs) -> Result<Analysis> {
         let workspace = Workspace::find(&job.packages)?;
-        let mut analysis = Analysis::new(&job.proving, needs, Some(workspace.target_folder()))?;
-        let target = target(&job.proving)?;
+        let mut analysis =
+            Analysis::new(&job.proving, needs, Some(workspace.target_folder()), Some(workspace.build_folder()))?;
+        let target = analysis.choose_target(&job.proving)?;
         let mut units = analysis.open(workspace.load(&target, !needs.quiet)?);
         units.retain(|unit| !(needs.afresh && unit.dependency));
-        let (options, fronts) = analysis.read(&units, &target, needs);
+        let (options, fronts) = analysis.read(&units, needs);
         if !analysis.has_errors() {
             analysis.prove(units, &options, fronts);
         }
         Ok(analysis)
     }
 
-    fn new(flags: &Proving, needs: Needs, target_folder: Option<PathBuf>) -> Result<Analysis> {
+    fn new(
+        flags: &Proving,
+        needs: Needs,
+        target_folder: Option<PathBuf>,
+        build_folder: Option<PathBuf>,
+    ) -> Result<Analysis> {
         let environment = settings(flags, needs)?;
-        let cache = target_folder.as_ref().filter(|_| !needs.afresh).map(|folder| folder.join("stipula-cache"));
+        let cache = build_folder.filter(|_| !needs.afresh).map(|folder| folder.join(CACHE_FOLDER));
         let solvers = Solvers::new(solver::options(&environment, cache));
         let (name, packages, units, messages, sources) = Default::default();
         Ok(Analysis {
@@ -100,9 +111,16 @@ impl Analysis {
             sources,
             environment,
             target_folder,
+            target: None,
             solvers,
             quiet: needs.quiet,
         })
+    }
+
+    fn choose_target(&mut self, flags: &Proving) -> Result<Target> {
+        let target = Target::find(flags.target.as_deref())?;
+        self.target = target.triple.clone();
+        Ok(target)
     }
 
     fn open(&mut self, project: Project) -> Vec<project::Unit> {
@@ -116,14 +134,9 @@ impl Analysis {
     }
 
     /// Runs the front end on every unit, so that all their errors come at once.
-    fn read(
-        &mut self,
-        units: &[project::Unit],
-        target: &Target,
-        needs: Needs,
-    ) -> (Vec<Options>, Vec<frontend::Output>) {
+    fn read(&mut self, units: &[project::Unit], needs: Needs) -> (Vec<Options>, Vec<frontend::Output>) {
         let read = |unit: &project::Unit| {
-            let options = self.options(unit, target, needs);
+            let options = self.options(unit, needs);
             let mut front = frontend::read(&unit.input, &options.frontend);
             if !front.diagnostics.iter().any(Diagnostic::is_error) {
                 front.diagnostics.extend(stipula_bridge::refusals(&front));
@@ -134,8 +147,10 @@ impl Analysis {
         units.iter().map(read).unzip()
     }
 
-    fn options(&self, unit: &project::Unit, target: &Target, needs: Needs) -> Options {
-        let mut options = self.environment.options(target.pointer_bits, false, unit.package.as_deref());
+    fn options(&self, unit: &project::Unit, needs: Needs) -> Options {
+        let pointer_bits = cfg_pointer_bits(&unit.cfg).unwrap_or(usize::BITS);
+        let mut options = self.environment.options(pointer_bits, false, unit.package.as_deref());
+        (options.frontend.cfg, options.frontend.edition) = (unit.cfg.clone(), unit.edition);
         options.frontend.imports = unit.imports.clone();
         if unit.dependency {
             (options.frontend.strict, options.frontend.level) = (false, None);
@@ -178,10 +193,6 @@ impl Analysis {
     pub fn report(&self) -> Option<serde_json::Value> {
         (!self.units.is_empty()).then(|| report::merge(self.units.iter().map(|unit| unit.compiled.report.clone())))
     }
-}
-
-fn target(flags: &Proving) -> Result<Target> {
-    flags.target.as_ref().map_or(Ok(Target::HOST), |triple| Target::ask(rustc::command(), triple))
 }
 
 /// The variables, with the flags over them.

@@ -7,6 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenS
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use stipula_ir::{Cfg, Edition, cfg_text, parse_cfg};
 
 pub const VARIABLE: &str = "STIPULA_ANNOUNCE";
 
@@ -35,6 +36,8 @@ fn describe(input: &Input, settings: &Settings, hash: &str) -> Value {
         "hash": hash,
         "package": std::env::var("CARGO_MANIFEST_DIR").ok(),
         "path": file.and_then(|file| std::path::absolute(file).ok()).map(|path| path.to_string_lossy().into_owned()),
+        "cfg": cfg_text(&settings.cfg),
+        "edition": settings.edition.0.to_string(),
         "arguments": arguments,
         "tokens": write_tokens(input.tokens.clone()),
         "imports": write_imports(&settings.imports),
@@ -76,6 +79,8 @@ pub struct Announcement {
     pub package: PathBuf,
     /// Its source file.
     pub path: PathBuf,
+    pub cfg: Cfg,
+    pub edition: Edition,
     json: Value,
 }
 
@@ -88,6 +93,8 @@ impl Announcement {
             hash: field("hash")?,
             package: field("package")?.into(),
             path: field("path")?.into(),
+            cfg: parse_cfg(&field("cfg")?),
+            edition: Edition::parse(&field("edition")?)?,
             json,
         })
     }
@@ -102,18 +109,21 @@ impl Announcement {
         Some(Input { form, tokens: tokens(self.json["tokens"].as_array()?)?, file: file.to_owned() })
     }
 
-    /// Its imports, given every announced unit by its hash.
-    pub fn imports(&self, inputs: &BTreeMap<&str, Input>) -> Option<Vec<Import>> {
+    /// Its imports, given every announced unit and its tokens by its hash.
+    pub fn imports(&self, inputs: &Inputs) -> Option<Vec<Import>> {
         read_imports(&self.json["imports"], inputs)
     }
 }
 
-fn read_imports(list: &Value, inputs: &BTreeMap<&str, Input>) -> Option<Vec<Import>> {
+pub type Inputs<'a> = BTreeMap<&'a str, (&'a Announcement, Input)>;
+
+fn read_imports(list: &Value, inputs: &Inputs) -> Option<Vec<Import>> {
     let read = |import: &Value| {
         let hash = import[1].as_str()?;
         let path = serde_json::from_value(import[0].clone()).ok()?;
         let imports = read_imports(&import[2], inputs)?;
-        Some(Import { path, input: inputs.get(hash)?.clone(), hash: hash.to_owned(), imports })
+        let (Announcement { cfg, edition, .. }, input) = inputs.get(hash)?;
+        Some(Import { path, input: input.clone(), hash: hash.to_owned(), cfg: cfg.clone(), edition: *edition, imports })
     };
     list.as_array()?.iter().map(read).collect()
 }

@@ -31,6 +31,9 @@ pub const MAX_BUDGET_MS: u32 = 3_600_000;
 /// The name of a package's proof lock, beside its `Cargo.toml`.
 pub const LOCK_FILE: &str = "stipula.lock";
 
+/// The name of the proof cache, in Cargo's build folder.
+pub const CACHE_FOLDER: &str = "stipula-cache";
+
 /// The variables' values. `None` and `false` stand for one that is unset or empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Environment {
@@ -102,7 +105,7 @@ impl Environment {
     }
 
     /// The options for the units of the package in the folder `package`, if they belong to one. The caller adds what
-    /// the variables do not tell: imports, `cfg(test)` and the symbols' hash.
+    /// the variables do not tell: imports, the `cfg` set, the edition and the symbols' hash.
     pub fn options(&self, pointer_bits: u32, debug: bool, package: Option<&Path>) -> Options {
         let line_directives = self.line_directives.unwrap_or(debug);
         Options {

@@ -12,8 +12,11 @@ pub fn write_if_changed(path: &Path, content: &[u8]) -> io::Result<()> {
     if std::fs::read(path).is_ok_and(|present| present == content) {
         return Ok(());
     }
-    replace(path, content)
-        .map_err(|error| io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display())))
+    replace(path, content).map_err(|error| cannot_write(path, error))
+}
+
+pub fn cannot_write(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {

@@ -15,7 +15,7 @@ pub use syntax::position::SpanMap;
 
 use proc_macro2::TokenStream;
 use sources::Sources;
-use stipula_ir::{Diagnostic, FnId, Unit};
+use stipula_ir::{Cfg, Diagnostic, Edition, FnId, Unit};
 use syntax::options::Level;
 
 /// One macro invocation.
@@ -42,6 +42,9 @@ pub struct Import {
     pub input: Input,
     /// As in `Body::Imported`.
     pub hash: String,
+    /// What its own crate is compiled under, which may have other features than the importer's.
+    pub cfg: Cfg,
+    pub edition: Edition,
     /// The units that it uses in turn.
     pub imports: Vec<Import>,
 }
@@ -54,6 +57,9 @@ pub struct Settings {
     pub strict: bool,
     /// `cfg(test)` is on.
     pub test: bool,
+    /// The crate's whole set. Under rust-analyzer, which shows a macro no arguments, it has the target's options alone.
+    pub cfg: Cfg,
+    pub edition: Edition,
     pub imports: Vec<Import>,
 }
 

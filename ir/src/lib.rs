@@ -4,6 +4,7 @@
 //! an expression. Everything that can fail is a [`Check`], made by the front end; no later pass works out for itself
 //! what could go wrong. The program is assumed to obey Rust's borrow rules, which rustc confirms.
 
+mod configuration;
 mod diagnostic;
 pub mod eval;
 mod expr;
@@ -18,6 +19,7 @@ mod validate;
 mod value;
 mod walk;
 
+pub use configuration::*;
 pub use diagnostic::*;
 pub use expr::*;
 pub use num_bigint::BigInt;

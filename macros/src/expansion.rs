@@ -7,6 +7,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use stipula_bridge::diagnostics;
 use stipula_bridge::link::{self, Parcel, Progress, Reader, Search, Shell};
 use stipula_driver::frontend::{self, Form, Input};
 use stipula_driver::transpiler::build;
@@ -44,7 +45,11 @@ fn begin(facts: &Facts, form: Form, tokens: TokenStream) -> TokenStream {
     let input = Input { form, tokens, file: source_file(body) };
     let paths = frontend::wanted_imports(&input);
     let (hash, uses) = (symbol_hash(&input.file), paths.iter().map(link::path_segments).collect());
-    let search = Search::new(Parcel { hash, input, uses });
+    let cfg = match facts.cfg() {
+        Ok(cfg) => cfg,
+        Err(problem) => return diagnostics::error(&format!("Stipula cannot learn the target: {problem}"), body, body),
+    };
+    let search = Search::new(Parcel { hash, input, uses, cfg, edition: Compilation::current().edition });
     let items = resume(facts, &search);
     match Shell::of(&search.root.input) {
         Some(shell) => shell.around([link::export(&search.root, &paths), items].into_iter().collect()),
@@ -67,11 +72,8 @@ fn resume(facts: &Facts, search: &Search) -> TokenStream {
 
 /// The file of a span, relative to its package, so that the C and the lock do not depend on where that lies.
 fn source_file(span: Span) -> String {
-    let path = span.local_file().and_then(|path| std::path::absolute(path).ok());
-    let inside = path.zip(rustc::package_folder()).and_then(|(path, package)| {
-        path.strip_prefix(package).ok().map(|inside| inside.to_string_lossy().into_owned())
-    });
-    inside.unwrap_or_else(|| span.file()).replace('\\', "/")
+    let inside = span.local_file().and_then(|path| rustc::inside_package(&path));
+    inside.map_or_else(|| span.file(), |path| path.to_string_lossy().into_owned()).replace('\\', "/")
 }
 
 /// Tells the next unit of a file from all others in a program. An edit leaves it as it was.

@@ -1,20 +1,21 @@
-//! What `stipula`'s build script found out, as its macro passes it on.
+//! What `stipula`'s build script found out, as its macro passes it on. None of it is a path, so it holds wherever the
+//! build's folders are moved.
 
+use crate::probe;
+use crate::rustc::Compilation;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use stipula_bridge::link::Reader;
+use stipula_ir::{Cfg, parse_cfg};
 
 pub struct Facts {
     /// The path of the `stipula` crate.
     pub stipula: TokenStream,
-    /// The build script's `OUT_DIR`, in which rustc looks for libraries.
-    pub libraries: PathBuf,
     pub target: String,
     pub host: String,
-    pub pointer_bits: u32,
-    /// `stipula` itself was built to unwind.
-    pub unwinds: bool,
+    /// The target's options, as Cargo tells them to a build script.
+    target_cfg: String,
     written: TokenStream,
 }
 
@@ -26,26 +27,30 @@ impl ToTokens for Facts {
 
 impl Facts {
     pub fn read(reader: &mut Reader) -> Option<Facts> {
-        let (stipula, list, panic) = (reader.group()?, reader.group()?, reader.text()?);
+        let (stipula, list) = (reader.group()?, reader.group()?);
         let mut texts = Reader::new(list.clone());
         Some(Facts {
-            libraries: texts.text()?.into(),
             target: texts.text()?,
             host: texts.text()?,
-            pointer_bits: texts.text()?.parse().ok()?,
-            unwinds: panic == "unwind",
-            written: quote!([#stipula] [#list] #panic),
+            target_cfg: texts.text()?,
+            written: quote!([#stipula] [#list]),
             stipula,
         })
     }
 
-    /// As in `target/debug`, from `target/debug/build/stipula-HASH/out`.
-    pub fn profile_folder(&self) -> &Path {
-        self.libraries.ancestors().nth(3).unwrap_or(&self.libraries)
-    }
-
-    /// The default place of the proof cache, which all profiles share.
-    pub fn cache_folder(&self) -> PathBuf {
-        self.profile_folder().parent().unwrap_or(&self.libraries).join("stipula-cache")
+    /// The crate's whole `cfg` set, or why rustc would not tell it.
+    pub fn cfg(&self) -> Result<Cfg, String> {
+        static ANSWER: Mutex<Option<Result<String, String>>> = Mutex::new(None);
+        let compilation = Compilation::current();
+        let text = if compilation.reads_only {
+            [self.target_cfg.clone(), compilation.cfg.join("\n")].join("\n")
+        } else {
+            let mut answer = ANSWER.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            answer.get_or_insert_with(probe::cfg).clone()?
+        };
+        let mut cfg = parse_cfg(&text);
+        cfg.sort();
+        cfg.dedup();
+        Ok(cfg)
     }
 }

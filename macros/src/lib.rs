@@ -6,6 +6,7 @@
 mod expansion;
 mod facts;
 mod folders;
+mod probe;
 mod rustc;
 mod unit;
 

@@ -1,23 +1,44 @@
 //! The compilation that the macro is part of, read from the arguments and the variables of its process.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use stipula_ir::Edition;
+
+/// The options after `-C` that bear on the `cfg` set, or on the code that the C must fit.
+const CODE_OPTIONS: &str = "code-model control-flow-guard debug-assertions force-frame-pointers force-unwind-tables \
+    no-redzone opt-level overflow-checks panic relocation-model soft-float target-cpu target-feature";
+
+/// Likewise after `-Z`. The others must not reach a second rustc, as they may change what it prints.
+const UNSTABLE_CODE_OPTIONS: &str = "branch-protection cf-protection contract-checks fixed-x18 fmt-debug \
+    reg-struct-return regparm sanitizer ub-checks unstable-options";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Compilation {
     pub crate_name: String,
+    /// The crate's first source file.
+    pub root: PathBuf,
+    pub edition: Edition,
     /// Tells the crate from other versions of it, and from its tests.
     pub metadata: Vec<String>,
+    /// Each `--cfg`, and those that the program sets by itself.
+    pub cfg: Vec<String>,
+    /// The arguments with which another rustc would make the same kind of code.
+    pub code_options: Vec<String>,
+    /// Where libraries of C are looked for.
+    pub search_paths: Vec<PathBuf>,
+    /// Each `--remap-path-prefix`.
+    remaps: Vec<(PathBuf, PathBuf)>,
     pub test: bool,
     pub binary: bool,
     /// Code is generated, which is not so for `cargo check` or `cargo doc`.
     pub links: bool,
-    pub aborts: bool,
+    /// A build system is told what the result depends on, which is not so for a doctest.
+    pub tracked: bool,
     pub opt_level: String,
     pub debug: bool,
-    /// The process is rust-analyzer's, which expands a unit at each keystroke.
-    pub editor: bool,
+    /// The process only reads the source: it is rustdoc, or rust-analyzer's, which expands a unit at each keystroke.
+    pub reads_only: bool,
 }
 
 impl Compilation {
@@ -34,31 +55,89 @@ impl Compilation {
     fn parse(arguments: &[String]) -> Compilation {
         let program = arguments.first().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
         let editor = program.contains("rust-analyzer") || program.contains("proc-macro-srv");
+        let reads_only = editor || program.starts_with("rustdoc");
         let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-        let codegen = [values(arguments, "-C"), values(arguments, "--codegen")].concat();
+        let codegen = codegen_options(arguments);
         let all = |name: &str| -> Vec<&str> {
             codegen.iter().filter_map(|option| option.strip_prefix(name)?.strip_prefix('=')).collect()
         };
         let emitted = values(arguments, "--emit");
-        let mut kinds = emitted.iter().flat_map(|list| list.split(','));
-        let generates = emitted.is_empty() || kinds.any(|kind| kind.starts_with("link"));
+        let emits = |wanted: &str| emitted.iter().flat_map(|list| list.split(',')).any(|kind| kind.starts_with(wanted));
+        let edition = values(arguments, "--edition").pop().or((!editor).then_some("2015"));
+        let cfg = own_cfg(program, arguments);
+        let searched = values(arguments, "-L").into_iter().filter(|path| !path.starts_with("dependency="));
+        let remaps = values(arguments, "--remap-path-prefix").into_iter().filter_map(|pair| pair.rsplit_once('='));
         Compilation {
             crate_name: values(arguments, "--crate-name").pop().unwrap_or("main").to_owned(),
+            root: arguments.iter().find(|argument| argument.ends_with(".rs")).map(PathBuf::from).unwrap_or_default(),
+            edition: edition.and_then(Edition::parse).unwrap_or_default(),
             metadata: all("metadata").into_iter().map(str::to_owned).collect(),
-            test: has("--test") || values(arguments, "--cfg").contains(&"test"),
+            code_options: code_options(arguments, &codegen),
+            search_paths: searched.map(|path| path.trim_start_matches("native=").into()).collect(),
+            remaps: remaps.map(|(from, to)| (from.into(), to.into())).collect(),
+            test: cfg.iter().any(|option| option == "test"),
             binary: values(arguments, "--crate-type").contains(&"bin"),
-            links: generates && !editor && !program.starts_with("rustdoc"),
-            aborts: all("panic").pop().is_some_and(|strategy| strategy != "unwind"),
-            opt_level: all("opt-level").pop().unwrap_or(if has("-O") { "3" } else { "0" }).to_owned(),
+            links: (emitted.is_empty() || emits("link")) && !reads_only,
+            tracked: emits("dep-info"),
+            opt_level: all("opt-level").pop().unwrap_or("0").to_owned(),
             debug: all("debuginfo").pop().map_or(has("-g"), |level| !["0", "none"].contains(&level)),
-            editor,
+            cfg,
+            reads_only,
         }
     }
+
+    /// A path as rustc would write it into its output.
+    pub fn remapped(&self, path: &Path) -> PathBuf {
+        let mapped = self.remaps.iter().rev().find_map(|(from, to)| Some(to.join(path.strip_prefix(from).ok()?)));
+        mapped.unwrap_or_else(|| path.to_owned())
+    }
+}
+
+/// Each option after `-C`, in order and in one spelling.
+fn codegen_options(arguments: &[String]) -> Vec<String> {
+    let short = |argument: &String| match argument.as_str() {
+        "-O" => "-Copt-level=3".to_owned(),
+        "--codegen" => "-C".to_owned(),
+        other => other.strip_prefix("--codegen=").map_or_else(|| other.to_owned(), |option| format!("-C{option}")),
+    };
+    let dashed = |option: &str| {
+        let (name, value) = option.split_at(option.find('=').unwrap_or(option.len()));
+        name.replace('_', "-") + value
+    };
+    values(&arguments.iter().map(short).collect::<Vec<_>>(), "-C").into_iter().map(dashed).collect()
+}
+
+fn code_options(arguments: &[String], codegen: &[String]) -> Vec<String> {
+    let is_among = |option: &str, names: &str| names.split(' ').any(|name| option.split('=').next() == Some(name));
+    let stable = codegen.iter().filter(|option| is_among(option, CODE_OPTIONS)).map(|option| format!("-C{option}"));
+    let unstable = values(arguments, "-Z").into_iter().filter(|option| is_among(option, UNSTABLE_CODE_OPTIONS));
+    let long = ["--target", "--sysroot", "--crate-type"]
+        .into_iter()
+        .flat_map(|name| values(arguments, name).into_iter().map(move |value| format!("{name}={value}")));
+    stable.chain(unstable.map(|option| format!("-Z{option}"))).chain(long).collect()
+}
+
+fn own_cfg(program: &str, arguments: &[String]) -> Vec<String> {
+    let (is_test, is_rustdoc) = (arguments.iter().any(|argument| argument == "--test"), program.starts_with("rustdoc"));
+    let implied = [
+        ("test", is_test && !is_rustdoc),
+        ("doctest", is_test && is_rustdoc),
+        ("doc", is_rustdoc),
+        ("clippy", program.starts_with("clippy")),
+        ("miri", program.starts_with("miri")),
+    ];
+    let implied = implied.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name);
+    values(arguments, "--cfg").into_iter().chain(implied).map(str::to_owned).collect()
 }
 
 /// The folder of the package's `Cargo.toml`.
 pub fn package_folder() -> Option<PathBuf> {
     env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from)
+}
+
+/// A file's path from that folder, if it lies there.
+pub fn inside_package(path: &Path) -> Option<PathBuf> {
+    Some(std::path::absolute(path).ok()?.strip_prefix(package_folder()?).ok()?.to_owned())
 }
 
 /// `@file` stands for the lines of that file.
@@ -97,14 +176,22 @@ mod tests {
     #[test]
     fn knows_the_editor() {
         let editor = parse("/toolchain/libexec/rust-analyzer-proc-macro-srv");
-        assert!(editor.editor && !editor.links);
-        assert!(!parse("/home/rust-analyzer/bin/rustc").editor);
+        assert!(editor.reads_only && !editor.links);
+        assert!(!parse("/home/rust-analyzer/bin/rustc").reads_only);
+    }
+
+    #[test]
+    fn knows_the_options_that_a_program_sets_by_itself() {
+        assert_eq!(parse("rustc --test --cfg feature=\"a\" --cfg=b").cfg, ["feature=\"a\"", "b", "test"]);
+        assert_eq!(parse("rustdoc --test").cfg, ["doctest", "doc"]);
+        assert_eq!(parse("/bin/clippy-driver rustc").cfg, ["clippy"]);
     }
 
     #[test]
     fn takes_the_last_value_in_any_spelling() {
         let parsed = parse("rustc -C opt-level=3 -Copt-level=s --codegen=panic=abort -g -C debuginfo=0 --crate-name a");
-        assert_eq!((parsed.opt_level.as_str(), parsed.aborts, parsed.debug), ("s", true, false));
+        assert_eq!((parsed.opt_level.as_str(), parsed.debug), ("s", false));
+        assert_eq!(parsed.code_options, ["-Copt-level=3", "-Copt-level=s", "-Cpanic=abort"]);
         assert_eq!(parsed.crate_name, "a");
     }
 }

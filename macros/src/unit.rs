@@ -1,19 +1,20 @@
 //! Runs the passes on a unit whose imports are known, leaves its files, builds its C, and gives its items.
 
 use crate::facts::Facts;
-use crate::folders;
+use crate::folders::{self, Places};
 use crate::rustc::{self, Compilation};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, io};
 use stipula_bridge::link::Parcel;
 use stipula_bridge::{Linkage, diagnostics};
 use stipula_driver::discharge::solver::Solvers;
 use stipula_driver::frontend::{self, Import};
-use stipula_driver::transpiler::build;
-use stipula_driver::{Environment, Options, announce, environment, files};
-use stipula_ir::{Diagnostic, Pos};
+use stipula_driver::transpiler::{self, build};
+use stipula_driver::{Compiled, Environment, Options, announce, environment, files};
+use stipula_ir::{Diagnostic, Pos, cfg_pointer_bits, cfg_value};
 
 /// One unit on its way through the passes.
 struct Build<'a> {
@@ -22,9 +23,7 @@ struct Build<'a> {
     options: Options,
     linkage: Linkage,
     diagnostics: Vec<Diagnostic>,
-    /// The variables that the result depends on.
-    variables: Vec<String>,
-    /// The files that it depends on.
+    /// The files that the result depends on.
     watched: Vec<PathBuf>,
 }
 
@@ -35,7 +34,7 @@ pub fn build(facts: &Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bo
     if !front.diagnostics.iter().any(Diagnostic::is_error) {
         front.diagnostics.extend(stipula_bridge::refusals(&front));
     }
-    if !Compilation::current().editor {
+    if !Compilation::current().reads_only {
         front = build.prove_and_compile(front);
     }
     build.diagnostics.append(&mut front.diagnostics);
@@ -63,13 +62,14 @@ impl<'a> Build<'a> {
             diagnostics.push(Diagnostic::error("bad-variable", Pos::default(), problem));
             Environment::default()
         });
-        let mut options =
-            environment.options(facts.pointer_bits, compilation.debug, rustc::package_folder().as_deref());
+        let pointer_bits = cfg_pointer_bits(&parcel.cfg).unwrap_or(usize::BITS);
+        let mut options = environment.options(pointer_bits, compilation.debug, rustc::package_folder().as_deref());
         options.frontend.imports = imports;
         options.frontend.test = compilation.test;
+        (options.frontend.cfg, options.frontend.edition) = (parcel.cfg.clone(), parcel.edition);
         options.emit.iter_mut().for_each(|emit| emit.hash = hash.to_owned());
 
-        let (stipula, unwinds) = (facts.stipula.clone(), facts.unwinds && !compilation.aborts);
+        let (stipula, unwinds) = (facts.stipula.clone(), cfg_value(&parcel.cfg, "panic") == Some("unwind"));
         let linkage = Linkage {
             stipula,
             hash: hash.to_owned(),
@@ -79,37 +79,32 @@ impl<'a> Build<'a> {
             is_module,
             imports: paths,
         };
-        let variables =
-            environment::VARIABLES.iter().chain([&announce::VARIABLE]).map(|name| name.to_string()).collect();
         // A file that does not exist cannot be watched, so `cargo stipula lock` touches the manifest for a first lock.
         let locks = options.lock.iter().flat_map(|lock| [lock.clone(), lock.with_file_name("Cargo.toml")]);
         let watched = locks.filter(|path| path.is_file()).take(1).collect();
-        Build { facts, environment, options, linkage, diagnostics, variables, watched }
+        Build { facts, environment, options, linkage, diagnostics, watched }
     }
 
     fn prove_and_compile(&mut self, front: frontend::Output) -> frontend::Output {
-        let solvers = Solvers::new(self.environment.solver_options(Some(self.facts.cache_folder())));
+        let places = folders::libraries().map(|libraries| Places::find(libraries, &self.facts.target));
+        let (units, cache) = places.map(|places| (places.units, places.cache)).unzip();
+        let solvers = Solvers::new(self.environment.solver_options(cache));
         let compiled = stipula_driver::finish(front, &self.options, &solvers);
         drop(solvers);
 
-        let out = self.environment.out.clone().unwrap_or_else(|| self.facts.profile_folder().join("stipula"));
         let (pos, failed) = (compiled.front.unit.pos, compiled.has_errors());
-        let folder = folders::for_unit(&out, &compiled.front.unit.name);
-        match files::write_unit(&folder, &compiled).and_then(|()| folders::mark(&folder)) {
-            Ok(mark) => self.watched.push(mark),
-            Err(error) => {
-                let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
-                self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
-            }
+        let out = self.environment.out.clone().or(units);
+        let folder = out.map(|out| folders::for_unit(&out, &compiled.front.unit.name));
+        if let Some(Err(error)) = folder.as_ref().map(|folder| self.write_files(folder, &compiled)) {
+            let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
+            self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
         }
         self.diagnostics.extend(compiled.diagnostics.into_iter().filter(is_news));
 
         let Some(c) = compiled.c.filter(|_| !failed) else { return compiled.front };
         self.linkage.allocates = c.allocates;
         if Compilation::current().links {
-            let settings = self.c_settings(folder);
-            self.variables.extend(settings.variables());
-            match build::library(&c, &self.linkage.hash, &settings, &self.facts.libraries) {
+            match self.library(&c, &folder.unwrap_or_default()) {
                 Ok(name) => self.linkage.library = Some(name),
                 Err(problem) => self.diagnostics.push(compiler_failure(pos, problem)),
             }
@@ -117,26 +112,53 @@ impl<'a> Build<'a> {
         compiled.front
     }
 
-    fn c_settings(&self, sources: PathBuf) -> build::Settings {
-        let Compilation { opt_level, debug, .. } = Compilation::current();
-        build::Settings {
-            target: self.facts.target.clone(),
-            host: self.facts.host.clone(),
-            opt_level: opt_level.clone(),
-            debug: *debug,
-            unwinds: self.linkage.unwinds,
-            package: rustc::package_folder(),
-            sources,
+    fn write_files(&mut self, folder: &Path, compiled: &Compiled) -> io::Result<()> {
+        // The claim comes first, as another configuration of the crate may be removing the folder.
+        if Compilation::current().tracked {
+            let claim = folders::claim(folder, &self.options.frontend.cfg);
+            self.watched.push(claim.map_err(|error| files::cannot_write(folder, error))?);
         }
+        files::write_unit(folder, compiled)
     }
 
-    /// Has Cargo expand the unit again when one of its variables or files changes.
+    fn library(&self, c: &transpiler::Output, sources: &Path) -> Result<String, String> {
+        let libraries = folders::libraries().ok_or("rustc was not given the `-L` of `stipula`'s build script")?;
+        let compilation = Compilation::current();
+        let package = rustc::package_folder().or_else(|| env::current_dir().ok()).unwrap_or_default();
+        let settings = build::Settings {
+            target: self.facts.target.clone(),
+            host: self.facts.host.clone(),
+            opt_level: compilation.opt_level.clone(),
+            debug: compilation.debug,
+            unwinds: self.linkage.unwinds,
+            package: compilation.remapped(&package),
+            sources: compilation.remapped(sources),
+            tracked: compilation.tracked,
+        };
+        build::library(c, &self.linkage.hash, &settings, libraries)
+    }
+
+    /// Has Cargo expand the unit again when one of its variables or files changes. The list is the same whether or not
+    /// this run links, since a compiler cache learns it from one that does not.
     fn dependencies(&self) -> TokenStream {
-        let (watched, variables) = (self.watched.iter().filter_map(|path| path.to_str()), &self.variables);
+        let own = environment::VARIABLES.into_iter().chain([announce::VARIABLE]).map(str::to_owned);
+        let variables = own.chain(build::variables(&self.facts.target, &self.facts.host)).map(|name| reading(&name));
+        let watched = self.watched.iter().filter_map(|path| path.to_str());
         quote! {
-            #(let _ = ::core::option_env!(#variables);)*
+            #(let _ = #variables;)*
             #(let _ = ::core::include_bytes!(#watched);)*
         }
+    }
+}
+
+/// An expression that makes rustc record a variable. A value may hold a path, which must not reach the crate's metadata,
+/// so it is read as the message of an `env!` that does not fail.
+fn reading(name: &str) -> TokenStream {
+    const ALWAYS_SET: &str = "CARGO_CRATE_NAME";
+    if env::var(name).is_ok() && env::var(ALWAYS_SET).is_ok() {
+        quote!(::core::env!(#ALWAYS_SET, ::core::env!(#name)))
+    } else {
+        quote!(::core::option_env!(#name))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Cargo builds a unit again exactly when something that it depends on has changed.
 
 use crate::harness::{NEEDS_SOLVER, Project, Run, manifest, target_folder, unproven};
+use std::collections::BTreeSet;
 use std::process::Command;
 use stipula_discharge::solver;
 
@@ -26,7 +27,42 @@ fn a_variable_takes_effect_without_a_clean() {
     assert!(rebuilds(&mut project.cargo("build")));
     assert_eq!(unproven(&project.report()).len(), 0);
 
-    project.cargo("build").env("CFLAGS", "--no-such-flag").fails().says("--no-such-flag");
+    for name in ["CFLAGS", "CPPFLAGS"] {
+        project.cargo("build").env(name, "--no-such-flag").fails().says("--no-such-flag");
+        assert!(rebuilds(&mut project.cargo("build")));
+    }
+}
+
+/// A compiler cache asks for the dependencies alone, and keys the whole build by them.
+#[test]
+fn the_variables_are_recorded_by_a_run_that_does_not_link() {
+    let project = Project::new("cargo-recorded");
+    let mut rustc = project.rustc(&project.write("unit.rs", NEEDS_SOLVER));
+    rustc.args(["--crate-type=lib", "--emit=dep-info"]).envs([("CARGO_CRATE_NAME", "unit"), ("CFLAGS", "-DA")]);
+    rustc.env_remove("CPPFLAGS").succeeds();
+    let recorded = std::fs::read_to_string(project.path("unit.d")).unwrap();
+    assert!(recorded.contains("env-dep:CFLAGS=-DA\n") && recorded.contains("env-dep:CPPFLAGS\n"), "{recorded}");
+}
+
+#[test]
+fn the_front_end_is_told_the_crates_own_cfg_and_edition() {
+    let project = Project::new("cargo-cfg");
+    let source = project.write("unit.rs", NEEDS_SOLVER);
+    let announced = |arguments: &[&str]| -> serde_json::Value {
+        let mut rustc = project.compiler("rustc", "stipula", &source);
+        rustc.args(["--crate-type=lib", "--emit=metadata"]).args(arguments).env("STIPULA_ANNOUNCE", "1");
+        let stderr = rustc.succeeds().stderr;
+        serde_json::from_str(&stderr.lines().next().unwrap()[stderr.find('{').unwrap()..]).unwrap()
+    };
+    let mut optimised = vec!["--edition=2021", "-O", "-Cpanic=abort", "--cfg=feature=\"a,b\"", "--cfg", "Loom"];
+    optimised.extend(cfg!(target_arch = "x86_64").then_some("-Ctarget-cpu=haswell"));
+    for arguments in [optimised, vec!["--edition=2024"]] {
+        let unit = announced(&arguments);
+        let printed = project.command("rustc").arg("--print=cfg").args(&arguments).succeeds().stdout;
+        let [told, printed] = [unit["cfg"].as_str().unwrap(), &printed].map(|text| BTreeSet::from_iter(text.lines()));
+        assert_eq!(told, printed);
+        assert_eq!(arguments[0], format!("--edition={}", unit["edition"].as_str().unwrap()));
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Builds a unit's C into a static library, through `cc`.
 //!
-//! A library is named for all that it is made from, and appears in one step. So one that exists is right and whole,
-//! whatever other builds run beside this one or were killed before it.
+//! A library is named for its bytes, so that name, which rustc records, owes nothing to where it was built. A small
+//! file, named for all that the library is made from, holds the name. Each appears in one step. So one that exists is
+//! right and whole, whatever other builds run beside this one or were killed before it.
 
 use crate::{Output, runtime_files};
 use sha2::{Digest, Sha256};
@@ -21,6 +22,16 @@ const ABANDONED: Duration = Duration::from_secs(3600);
 /// Of a failed compiler's output, the first lines say what is wrong.
 const QUOTED_LINES: usize = 20;
 
+/// Variables with one spelling, for the targets whose name holds the first text.
+const VARIABLES: [(&str, &str); 6] = [
+    ("", "CRATE_CC_NO_DEFAULTS CROSS_COMPILE CC_FORCE_DISABLE CC_KNOWN_WRAPPER_CUSTOM CC_SHELL_ESCAPED_FLAGS"),
+    ("", "CPATH C_INCLUDE_PATH"),
+    ("apple", "SDKROOT MACOSX_DEPLOYMENT_TARGET IPHONEOS_DEPLOYMENT_TARGET TVOS_DEPLOYMENT_TARGET"),
+    ("apple", "WATCHOS_DEPLOYMENT_TARGET XROS_DEPLOYMENT_TARGET"),
+    ("msvc", "CC_PREFER_CLANG_CL_OVER_MSVC CC_REPRODUCIBLE_CODEVIEW CL _CL_"),
+    ("wasm", "WASI_SDK_PATH WASI_SYSROOT WASM_MUSL_SYSROOT"),
+];
+
 #[derive(Clone, Debug, Hash)]
 pub struct Settings {
     pub target: String,
@@ -30,45 +41,50 @@ pub struct Settings {
     pub debug: bool,
     /// A panic in the trap hook unwinds through the C.
     pub unwinds: bool,
-    /// The folder that `#line` directives are relative to.
-    pub package: Option<PathBuf>,
-    /// Where a debugger finds the C.
+    /// The folder that `#line` directives are relative to, as debug information should name it.
+    pub package: PathBuf,
+    /// Likewise, where a debugger finds the C.
     pub sources: PathBuf,
+    /// The unit's hash is this compilation's alone, so no other can be using its older libraries.
+    pub tracked: bool,
 }
 
-impl Settings {
-    /// The variables by which `cc` chooses its tools and their flags.
-    pub fn variables(&self) -> Vec<String> {
-        let kind = if self.target == self.host { "HOST" } else { "TARGET" };
-        let (target, plain) = (&self.target, self.target.replace(['-', '.'], "_"));
-        let spellings = |name: &str| {
-            [format!("{name}_{target}"), format!("{name}_{plain}"), format!("{kind}_{name}"), name.to_owned()]
-        };
-        let mut names: Vec<String> = ["CC", "CFLAGS", "AR"].into_iter().flat_map(spellings).collect();
-        names.extend(["CRATE_CC_NO_DEFAULTS".into(), "CROSS_COMPILE".into()]);
-        names
-    }
+/// The variables by which `cc` chooses its tools and their flags, and those that the compilers read themselves.
+pub fn variables(target: &str, host: &str) -> Vec<String> {
+    let kind = if target == host { "HOST" } else { "TARGET" };
+    let plain = target.replace(['-', '.'], "_");
+    let spellings =
+        |name: &str| [format!("{name}_{target}"), format!("{name}_{plain}"), format!("{kind}_{name}"), name.to_owned()];
+    let tools = ["CC", "CFLAGS", "CPPFLAGS", "AR", "ARFLAGS"].into_iter().flat_map(spellings);
+    let others = VARIABLES.iter().filter(|(part, _)| target.contains(part)).flat_map(|(_, names)| names.split(' '));
+    tools.chain(others.map(str::to_owned)).collect()
 }
 
 /// Makes sure that `folder` holds the library of the unit with this hash. Returns its name for `#[link]`, or what went
 /// wrong.
 pub fn library(c: &Output, hash: &str, settings: &Settings, folder: &Path) -> Result<String, String> {
-    let variables: Vec<_> = settings.variables().iter().map(env::var_os).collect();
+    let variables: Vec<_> = variables(&settings.target, &settings.host).iter().map(env::var_os).collect();
     let family = format!("{LIBRARY_PREFIX}{hash}_");
-    let name =
-        format!("{family}{}", digest(&(&c.stem, &c.source, &c.header, &c.glue, runtime_files(), settings, variables)));
-    let file = if settings.target.ends_with("msvc") { format!("{name}.lib") } else { format!("lib{name}.a") };
-    if folder.join(&file).is_file() {
+    let inputs = digest(&(&c.stem, &c.source, &c.header, &c.glue, runtime_files(), settings, variables));
+    let record = format!("{family}{inputs}.name");
+    let file =
+        |name: &str| if settings.target.ends_with("msvc") { format!("{name}.lib") } else { format!("lib{name}.a") };
+    if let Some(name) = fs::read_to_string(folder.join(&record)).ok().filter(|name| folder.join(file(name)).is_file()) {
         return Ok(name);
     }
 
     let cannot_write = |error: io::Error| format!("cannot write into `{}`: {error}", folder.display());
-    remove_abandoned(folder, &family);
+    remove_abandoned(folder, settings.tracked.then_some(&family));
     let work = tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(folder).map_err(cannot_write)?;
     let glue = write_sources(c, work.path()).map_err(cannot_write)?;
-    compile(&glue, &name, settings, work.path())?;
-    fs::rename(work.path().join(&file), folder.join(&file)).map_err(cannot_write)?;
-    Ok(name)
+    let archive = compile(&glue, &format!("{LIBRARY_PREFIX}{hash}"), settings, work.path())?;
+    let publish = || {
+        let name = format!("{family}{}", digest(&fs::read(&archive)?));
+        fs::rename(&archive, folder.join(file(&name)))?;
+        fs::write(work.path().join(&record), &name)?;
+        fs::rename(work.path().join(&record), folder.join(&record)).map(|()| name)
+    };
+    publish().map_err(cannot_write)
 }
 
 /// 80 bits of the SHA-256 of a value, as text that can stand in a symbol or a file name.
@@ -98,7 +114,8 @@ fn write_sources(c: &Output, folder: &Path) -> io::Result<PathBuf> {
     Ok(glue)
 }
 
-fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<(), String> {
+/// Returns the archive.
+fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<PathBuf, String> {
     let output = Arc::new(CompilerOutput::default());
     let mut build = cc::Build::new();
     build.target(&settings.target).host(&settings.host).out_dir(work).file(glue).warnings(false);
@@ -111,7 +128,12 @@ fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<
     if !compiler.is_like_msvc() {
         build.flags(flags(settings, compiler.is_like_gnu())).flags(debugger_paths(settings, work));
     }
-    build.try_compile(name).map_err(explain)
+    // `cc` names an object for the folder of its source, which is a new one each time.
+    let object = work.join(name).with_extension("o");
+    for compiled in build.try_compile_intermediates().map_err(explain)? {
+        fs::rename(compiled, &object).map_err(|error| error.to_string())?;
+    }
+    build.try_create_archive(name, [object]).map_err(explain)
 }
 
 fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
@@ -137,7 +159,7 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
 
 /// The compiler takes the last mapping that fits.
 fn debugger_paths(settings: &Settings, work: &Path) -> Vec<String> {
-    let package = env::current_dir().ok().zip(settings.package.clone());
+    let package = env::current_dir().ok().map(|here| (here, settings.package.clone()));
     let pairs = package.into_iter().chain([(work.to_owned(), settings.sources.clone())]).filter(|_| settings.debug);
     pairs.map(|(from, to)| format!("-fdebug-prefix-map={}={}", from.display(), to.display())).collect()
 }
@@ -162,7 +184,7 @@ impl CompilerOutput {
 }
 
 /// Removes the unit's old libraries, and what killed builds have left. What cannot be removed does no harm.
-fn remove_abandoned(folder: &Path, family: &str) {
+fn remove_abandoned(folder: &Path, family: Option<&str>) {
     let Ok(entries) = fs::read_dir(folder) else { return };
     let is_old = |entry: &fs::DirEntry| {
         let modified = entry.metadata().and_then(|metadata| metadata.modified());
@@ -172,7 +194,7 @@ fn remove_abandoned(folder: &Path, family: &str) {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with(WORK_PREFIX) && is_old(&entry) {
             _ = fs::remove_dir_all(entry.path());
-        } else if name.contains(family) && is_old(&entry) {
+        } else if family.is_some_and(|family| name.contains(family)) && is_old(&entry) {
             _ = fs::remove_file(entry.path());
         }
     }

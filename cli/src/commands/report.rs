@@ -34,7 +34,7 @@ fn show(analysis: &Analysis, report: &Report, args: &args::Report) -> Result<()>
         write_file(path, &html::page(analysis, report)?)?;
     }
     if let Some(folder) = args.evidence.as_ref().filter(|_| !analysis.has_errors()) {
-        evidence::write(analysis, report, args.job.proving.target.as_deref(), folder)?;
+        evidence::write(analysis, report, folder)?;
     }
     if args.output.message_format == MessageFormat::Human {
         terminal::print(table::text(report));

@@ -11,6 +11,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use stipula_bridge::link::{Parcel, Shell, import_tree, path_segments};
 use stipula_driver::frontend::{self, Input};
+use stipula_ir::{Cfg, Edition};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{ImplItemFn, Item, ItemImpl, parse_quote};
@@ -23,7 +24,7 @@ pub struct Layout {
 }
 
 /// Without a layout, the project has an error.
-pub fn load(path: &Path) -> Result<(Project, Option<Layout>)> {
+pub fn load(path: &Path, cfg: &Cfg, edition: Edition) -> Result<(Project, Option<Layout>)> {
     let mut project = Project { name: report_name(path), ..Project::default() };
     let source = match SourceFile::read(path) {
         Err(error) if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::InvalidData) => {
@@ -37,7 +38,7 @@ pub fn load(path: &Path) -> Result<(Project, Option<Layout>)> {
     let layout = match frontend::units_in(&source.text, &project.name) {
         Ok(inputs) => {
             let layout = Layout::new(&source.text, &inputs);
-            layout.add_units(&inputs, &mut project);
+            layout.add_units(&inputs, cfg, edition, &mut project);
             Some(layout)
         }
         Err(error) => {
@@ -61,7 +62,7 @@ impl Layout {
         Layout { homes: inputs.iter().map(home).collect(), outline }
     }
 
-    fn add_units(&self, inputs: &[Input], project: &mut Project) {
+    fn add_units(&self, inputs: &[Input], cfg: &Cfg, edition: Edition, project: &mut Project) {
         let (mut parcels, mut used) = (Vec::new(), Vec::new());
         for (index, input) in inputs.iter().enumerate() {
             let found = frontend::wanted_imports(input).into_iter().filter_map(|path| {
@@ -70,14 +71,22 @@ impl Layout {
                 Some((path_segments(&path), unit?))
             });
             let (uses, indices): (Vec<_>, Vec<usize>) = found.unzip();
-            parcels.push(Parcel { hash: index.to_string(), input: input.clone(), uses });
+            parcels.push(Parcel { hash: index.to_string(), input: input.clone(), uses, cfg: cfg.clone(), edition });
             used.push(indices);
         }
         let used = used.iter().map(|indices| indices.iter().map(|index| &parcels[*index]).collect());
         let graph = parcels.iter().map(|parcel| parcel.hash.as_str()).zip(used).collect();
         let unit = |parcel: &Parcel| {
             let (input, hash) = (parcel.input.clone(), parcel.hash.clone());
-            Unit { input, imports: import_tree(parcel, &graph), hash, package: None, dependency: false }
+            Unit {
+                input,
+                imports: import_tree(parcel, &graph),
+                hash,
+                cfg: cfg.clone(),
+                edition,
+                package: None,
+                dependency: false,
+            }
         };
         project.units = parcels.iter().map(unit).collect();
     }

@@ -8,6 +8,7 @@ use crate::message::Message;
 use crate::sources::Sources;
 use std::path::{Component, Path, PathBuf};
 use stipula_driver::frontend::{Import, Input};
+use stipula_ir::{Cfg, Edition};
 
 #[derive(Default)]
 pub struct Project {
@@ -26,6 +27,9 @@ pub struct Unit {
     pub imports: Vec<Import>,
     /// Tells it from every other unit.
     pub hash: String,
+    /// What its crate is compiled under.
+    pub cfg: Cfg,
+    pub edition: Edition,
     /// The folder of its `Cargo.toml`.
     pub package: Option<PathBuf>,
     /// It is not of the packages that were asked for, but they use it.

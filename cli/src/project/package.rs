@@ -15,8 +15,9 @@ use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use stipula_driver::Environment;
-use stipula_driver::announce::{self, Announcement, Spans};
+use stipula_driver::announce::{self, Announcement, Inputs, Spans};
 use stipula_driver::frontend::{Import, Input};
+use stipula_ir::cfg_value;
 
 pub struct Workspace<'a> {
     options: &'a Packages,
@@ -45,6 +46,11 @@ impl<'a> Workspace<'a> {
         self.metadata.target_directory.clone().into()
     }
 
+    /// Where Cargo keeps what is not for users. It is the target folder, unless `build.build-dir` is set.
+    pub fn build_folder(&self) -> PathBuf {
+        self.metadata.build_directory.clone().map_or_else(|| self.target_folder(), PathBuf::from)
+    }
+
     /// `chatty` shows what Cargo is doing.
     pub fn load(&self, target: &Target, chatty: bool) -> Result<Project> {
         let packages = self.selected()?;
@@ -53,7 +59,16 @@ impl<'a> Workspace<'a> {
         let output = CargoOutput::of(self.check_command(target), chatty)?;
         if output.success {
             project.packages = packages.iter().filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
-            self.add_units(&mut project, &announcements(&output.announced)?)?;
+            let mut announced = announcements(&output.announced)?;
+            announced.iter_mut().for_each(|unit| target.correct(&mut unit.cfg));
+            // Of a crate that is also a build dependency, the target's units come first, and so are kept.
+            let is_for_host = |unit: &Announcement| {
+                ["target_arch", "target_os"]
+                    .iter()
+                    .any(|name| cfg_value(&unit.cfg, name) != cfg_value(&target.cfg, name))
+            };
+            announced.sort_by_key(|unit| (is_for_host(unit), unit.hash.clone()));
+            self.add_units(&mut project, &announced)?;
         } else {
             ensure!(!output.errors.is_empty(), "Cargo failed:\n{}", output.remarks.trim_end());
             self.add_errors(&mut project, &output.errors);
@@ -77,7 +92,7 @@ impl<'a> Workspace<'a> {
     fn check_command(&self, target: &Target) -> Command {
         let mut cargo = cargo();
         cargo.args(["check", "--message-format=json"]);
-        cargo.args(target.installed.iter().map(|triple| format!("--target={triple}")));
+        cargo.args(target.for_cargo().map(|triple| format!("--target={triple}")));
         cargo.args(self.options.words());
         // The proofs are made here afterwards. What the macro writes without them must not replace a build's files.
         let out = Some(self.target_folder().join("stipula/unproven"));
@@ -120,19 +135,20 @@ impl<'a> Workspace<'a> {
     /// Adds the units of the project's packages, and those that they use, in the order of the source.
     fn add_units(&self, project: &mut Project, announced: &[Announcement]) -> Result<()> {
         let inputs = self.inputs(project, announced)?;
-        let mut units = BTreeMap::new();
+        let mut units = Vec::new();
         let mut used = BTreeSet::new();
         for announcement in announced {
-            let input = inputs[announcement.hash.as_str()].clone();
+            let input = inputs[announcement.hash.as_str()].1.clone();
             let imports = announcement.imports(&inputs).context("a unit uses another that Cargo did not show")?;
             let dependency = !project.packages.contains(&announcement.package);
             if !dependency {
                 add_hashes(&imports, &mut used);
             }
             let (hash, package) = (announcement.hash.clone(), Some(announcement.package.clone()));
-            units.insert(hash.clone(), Unit { input, imports, hash, package, dependency });
+            let (cfg, edition) = (announcement.cfg.clone(), announcement.edition);
+            units.push(Unit { input, imports, hash, cfg, edition, package, dependency });
         }
-        project.units = units.into_values().filter(|unit| !unit.dependency || used.contains(&unit.hash)).collect();
+        project.units = units.into_iter().filter(|unit| !unit.dependency || used.contains(&unit.hash)).collect();
         // A file that is a module of two crates, or a crate that is also a build dependency, is announced twice.
         project.units.sort_by_cached_key(|unit| identity(&unit.input));
         project.units.dedup_by_key(|unit| identity(&unit.input));
@@ -141,7 +157,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// The tokens of each unit by its hash. Their files are added to the project.
-    fn inputs<'u>(&self, project: &mut Project, announced: &'u [Announcement]) -> Result<BTreeMap<&'u str, Input>> {
+    fn inputs<'u>(&self, project: &mut Project, announced: &'u [Announcement]) -> Result<Inputs<'u>> {
         let mut spans = BTreeMap::new();
         let mut inputs = BTreeMap::new();
         for announcement in announced {
@@ -151,7 +167,8 @@ impl<'a> Workspace<'a> {
                 spans.insert(name.clone(), Spans::of(&source.text));
                 project.sources.insert(name.clone(), source);
             }
-            inputs.insert(announcement.hash.as_str(), announcement.input(&name, &spans[&name]).context(GARBLED)?);
+            let input = announcement.input(&name, &spans[&name]).context(GARBLED)?;
+            inputs.insert(announcement.hash.as_str(), (announcement, input));
         }
         Ok(inputs)
     }

@@ -51,14 +51,14 @@ struct Rules<'a> {
     no_function_pointers: String,
 }
 
-pub fn write(analysis: &Analysis, report: &Report, target: Option<&str>, folder: &Path) -> Result<()> {
+pub fn write(analysis: &Analysis, report: &Report, folder: &Path) -> Result<()> {
     let ask_rustc = |flag| setup::first_line(rustc::command().arg(flag)).context("cannot run `rustc`");
     let hash = |name: String| Ok((name.clone(), sha256(&std::fs::read(folder.join(name))?)));
     let evidence = Evidence {
         name: &analysis.name,
         tool: env!("CARGO_PKG_VERSION"),
         rustc: ask_rustc("--version")?,
-        target: target.map_or_else(|| ask_rustc("--print=host-tuple"), |triple| Ok(triple.to_owned()))?,
+        target: analysis.target.clone().map_or_else(|| ask_rustc("--print=host-tuple"), Ok)?,
         files: write_subjects(analysis, folder)?.into_iter().map(hash).collect::<Result<_>>()?,
         power_of_ten: report.functions.iter().filter(|function| function.kind == "code").map(rules).collect(),
         not_checked: UNDECIDED_RULES.iter().map(|(number, rule)| format!("Rule {number}: {rule}")).collect(),

@@ -110,6 +110,23 @@ fn cargo_and_the_tool_do_not_disturb_each_other() {
 }
 
 #[test]
+fn the_target_in_cargos_configuration_counts_even_without_its_library() {
+    let folder = workspace();
+    folder.write(".cargo/config.toml", "[build]\ntarget = 'thumbv7m-none-eabi'\n");
+    let source = "#[stipula::contracts] pub fn widen(x: u32) -> usize { x as usize * 2 }";
+    folder.write("base/src/lib.rs", source);
+    for (arguments, open) in [("-p base", 1), ("base/src/lib.rs", 1), ("-p base --target host-tuple", 0)] {
+        run(&folder, &format!("report {arguments} --discharge-output=r.json"), 0);
+        assert_eq!(left(&folder.report("r.json")).len(), open, "{arguments}");
+    }
+    run(&folder, "lock -p base", 0);
+    run(&folder, "lock -p base --verify --target thumbv7m-none-eabi", 0);
+
+    folder.write(".cargo/config.toml", "[build]\ntarget = ['thumbv7m-none-eabi', 'wasm32v1-none']\n");
+    assert_has(&run(&folder, "check -p base", 2).stderr, "choose one with `--target`");
+}
+
+#[test]
 fn a_workspace_may_move() {
     let (folder, other) = (workspace(), Folder::new());
     assert_eq!(units(&folder, "-p base"), "ring unused");

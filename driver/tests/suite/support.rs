@@ -46,6 +46,8 @@ pub fn import(name: &str, source: &str, imports: Vec<frontend::Import>) -> front
         path: vec!["crate".into(), name.into()],
         input: inputs(source).remove(0),
         hash: name.into(),
+        cfg: Vec::new(),
+        edition: Default::default(),
         imports,
     }
 }

@@ -11,7 +11,14 @@ fn wanted(items: &str) -> Vec<String> {
 }
 
 fn import(name: &str, items: &str, imports: Vec<Import>) -> Import {
-    Import { path: vec!["crate".to_owned(), name.to_owned()], input: module(items), hash: name.to_owned(), imports }
+    Import {
+        path: vec!["crate".to_owned(), name.to_owned()],
+        input: module(items),
+        hash: name.to_owned(),
+        cfg: Vec::new(),
+        edition: Default::default(),
+        imports,
+    }
 }
 
 fn read_with(items: &str, imports: Vec<Import>) -> Output {
