@@ -25,6 +25,8 @@ pub struct Needs {
     pub afresh: bool,
     /// Say nothing while working.
     pub quiet: bool,
+    /// Prove for this pointer width, whatever the target.
+    pub pointer_bits: Option<u32>,
 }
 
 pub struct Analysis {
@@ -148,7 +150,7 @@ impl Analysis {
     }
 
     fn options(&self, unit: &project::Unit, needs: Needs) -> Options {
-        let pointer_bits = cfg_pointer_bits(&unit.cfg).unwrap_or(usize::BITS);
+        let pointer_bits = needs.pointer_bits.or(cfg_pointer_bits(&unit.cfg)).unwrap_or(usize::BITS);
         let mut options = self.environment.options(pointer_bits, false, unit.package.as_deref());
         (options.frontend.cfg, options.frontend.edition) = (unit.cfg.clone(), unit.edition);
         options.frontend.imports = unit.imports.clone();

@@ -2,7 +2,7 @@
 
 use crate::factoring;
 use crate::failure::Search;
-use crate::infer::{Effort, Inference, Wish};
+use crate::infer::{Effort, Inference, Need};
 use crate::logic::Term;
 use crate::session::Session;
 use crate::solver::Solvers;
@@ -10,7 +10,7 @@ use crate::symbolic::{Context, Goal, Obligation, Plan};
 use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
-use stipula_ir::{Cause, Counterexample, FnId, Tier};
+use stipula_ir::{Cause, CheckId, Counterexample, FnId, Tier};
 
 /// How often inference starts again from what it has found, at one effort.
 const MAX_PASSES: usize = 4;
@@ -65,11 +65,19 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// The obligations that have goals, all of them proven.
+    /// The obligations that are proven: each has a goal or a record that it is not reached, and no goal that is open.
     pub fn proven(&self) -> BTreeMap<Obligation, Tier> {
-        let mut proven = self.tiers.clone();
-        self.open.iter().for_each(|open| _ = proven.remove(&open.goal.obligation));
+        let run = &self.session.run;
+        let mut proven: BTreeMap<Obligation, Tier> = run.unreached.iter().map(|it| (*it, Tier::Syntactic)).collect();
+        proven.extend(&self.tiers);
+        self.open.iter().map(|open| &open.goal.obligation).chain(&run.unpaid).for_each(|it| _ = proven.remove(it));
         proven
+    }
+
+    /// The `requires` that hold for every input.
+    pub fn idle_requires(&mut self) -> Vec<CheckId> {
+        let (clauses, path) = (self.session.run.requires.clone(), self.session.run.before_requires);
+        clauses.into_iter().filter(|(_, claim)| self.session.follows_at(path, *claim)).map(|(id, _)| id).collect()
     }
 
     fn begin(&mut self) {
@@ -129,10 +137,10 @@ impl<'a> Attempt<'a> {
     }
 
     fn advance(&mut self, effort: Effort) -> bool {
-        let wishes: Vec<Wish> = self.hopeful().iter().map(|goal| Wish { path: goal.path, claim: goal.claim }).collect();
-        let has_advanced = !wishes.is_empty()
+        let needs: Vec<Need> = self.hopeful().iter().map(|goal| Need { path: goal.path, claim: goal.claim }).collect();
+        let has_advanced = !needs.is_empty()
             && !self.session.run.loops.is_empty()
-            && self.inference.advance(&mut self.session, &wishes, effort);
+            && self.inference.advance(&mut self.session, &needs, effort);
         if has_advanced {
             self.ask_tier1();
         }

@@ -1,13 +1,13 @@
 //! What a proof shows besides its verdicts: invariants worth reading, loops that end, ranges, and contradictions.
 
 use crate::attempt::Attempt;
-use crate::infer::{Effort, Wish};
+use crate::infer::{Effort, Need};
 use crate::logic::{Linear, Node, Num, Range, Term};
 use crate::projection::helpful_forms;
 use crate::session::Session;
 use crate::symbolic::{Variable, VariableKind};
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::{BigInt, CheckId, Expr, ExprKind, Function, Label, Mutability, Pos, StmtKind, Ty, VarId, Verdict};
+use stipula_ir::{BigInt, CheckId, Expr, Function, Label, Pos, StmtKind, VarId, Verdict};
 
 const MAX_SHOWN: usize = 8;
 /// A bound with more bits says little more than a type does.
@@ -112,8 +112,8 @@ impl Attempt<'_> {
         if claims.iter().any(|claim| self.session.follows_at(path, *claim)) {
             return true;
         }
-        let wishes: Vec<Wish> = claims.iter().map(|claim| Wish { path, claim: *claim }).collect();
-        self.inference.advance(&mut self.session, &wishes, Effort::Quick);
+        let needs: Vec<Need> = claims.iter().map(|claim| Need { path, claim: *claim }).collect();
+        self.inference.advance(&mut self.session, &needs, Effort::Quick);
         claims.iter().any(|claim| self.session.follows_at(path, *claim))
     }
 
@@ -191,22 +191,15 @@ fn falling_measures(session: &mut Session, index: usize) -> Vec<Term> {
 
 /// The local variables that get a value in a loop, and that nothing but a `Let`, an `Assign` or a call ever sets.
 fn plainly_assigned_in_loops(function: &Function) -> BTreeSet<VarId> {
-    let mut assigned = BTreeSet::new();
-    let as_var = |place: &Expr| if let ExprKind::Var(var) = place.kind { Some(var) } else { None };
-    let mut excluded: BTreeSet<VarId> = function.params.iter().copied().collect();
+    let (mut assigned, mut excluded) = (BTreeSet::new(), function.mutably_borrowed());
+    excluded.extend(&function.params);
     function.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Loop(_) => stmt.visit(&mut |inner| match &inner.kind {
             StmtKind::Let(var, _) | StmtKind::Call { result: Some(var), .. } => _ = assigned.insert(*var),
-            StmtKind::Assign(place, _) => assigned.extend(as_var(place)),
-            _ => {}
+            _ => assigned.extend(inner.targets().into_iter().filter_map(Expr::root)),
         }),
-        StmtKind::Memory(op) => excluded.extend(op.targets().into_iter().filter_map(as_var)),
-        _ => {}
-    });
-    function.visit_exprs(&mut |expr| {
-        if let (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) = (&expr.kind, &expr.ty) {
-            excluded.extend(as_var(place));
-        }
+        StmtKind::Assign(..) => {}
+        _ => excluded.extend(stmt.targets().into_iter().filter_map(Expr::root)),
     });
     &assigned - &excluded
 }

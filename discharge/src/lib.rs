@@ -20,7 +20,7 @@ use symbolic::{Context, Debts, Plan};
 use unit::Prover;
 
 /// A fix of soundness raises this, which voids every proof lock.
-pub const PROVER_VERSION: u32 = 1;
+pub const PROVER_VERSION: u32 = 2;
 
 /// Changes with any change to the prover, which voids every cached proof.
 pub const SOURCE_HASH: &str = env!("STIPULA_SOURCE_HASH");
@@ -65,6 +65,7 @@ pub fn example_is_loose(unit: &Unit, solvers: &solver::Solvers, example: FnId) -
         let plan = Plan { trusts_unchecked: true, sees_through: false, sees_all: false };
         let run =
             |context: Context| Session::new(Context { debts: &|_| Debts::new(), ..context }, plan, example, solvers);
-        Prover::new(unit, solvers, &[]).with_context(run).prove_answers() == Err(Cause::NotImplied)
+        let answer = unit::surviving(|| Prover::new(unit, solvers, &[]).with_context(run).prove_answers());
+        answer == Ok(Err(Cause::NotImplied))
     })
 }

@@ -1,8 +1,8 @@
 //! Proves a unit's functions, callees first, and settles the obligations that helpers leave to their callers.
 //!
 //! An *enclosed* function, all of whose calls are in view, passes what it cannot prove to its callers as *debts*. Each
-//! caller proves them where it calls, passes them on if it is enclosed too, or leaves them *unpaid*. A debt that nobody
-//! leaves unpaid holds in every execution.
+//! caller proves them where it calls, passes them on if it is enclosed too, or leaves them *unpaid*. A debt holds in
+//! every execution once each chain of callers has proven it.
 
 use crate::attempt::Attempt;
 use crate::session::Session;
@@ -14,8 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use stipula_ir::{
-    Access, Body, Callee, Cause, CheckId, Counterexample, FnId, Function, FunctionProof, Proof, StmtKind, Tier, Unit,
-    Verdict, on_large_stack,
+    Access, Body, Cause, Counterexample, FnId, Function, FunctionProof, Proof, Tier, Unit, Verdict, on_large_stack,
 };
 
 /// What the proof of one function has found.
@@ -23,9 +22,10 @@ use stipula_ir::{
 struct Outcome {
     proof: FunctionProof,
     debts: Debts,
-    /// Its callees' debts that it has proven, and those that nobody can prove now.
+    /// Its callees' debts that it has proven.
     paid: BTreeMap<Obligation, Tier>,
-    unpaid: BTreeMap<Obligation, Option<Counterexample>>,
+    /// Those that it has been seen to fail.
+    refuted: BTreeMap<Obligation, Counterexample>,
 }
 
 pub struct Prover<'a> {
@@ -34,6 +34,7 @@ pub struct Prover<'a> {
     survey: Survey,
     ending_specs: BTreeSet<FnId>,
     total_specs: BTreeSet<FnId>,
+    meaningful_specs: BTreeSet<FnId>,
     outcomes: Vec<OnceLock<Outcome>>,
 }
 
@@ -47,10 +48,12 @@ impl<'a> Prover<'a> {
             survey: Survey::of(unit),
             ending_specs: BTreeSet::new(),
             total_specs: BTreeSet::new(),
+            meaningful_specs: BTreeSet::new(),
             outcomes,
         };
         let is_spec = |id: &FnId| matches!(unit.functions[id.0].body, Body::Spec { .. });
-        for component in prover.survey.components.clone().into_iter().filter(|component| component.iter().all(is_spec))
+        for component in
+            prover.survey.references.components().to_vec().into_iter().filter(|component| component.iter().all(is_spec))
         {
             let unknown: Vec<FnId> =
                 component.iter().copied().filter(|id| !matches!(known.get(id.0), Some(Some(_)))).collect();
@@ -63,10 +66,22 @@ impl<'a> Prover<'a> {
             };
             if component.iter().all(ends) {
                 prover.settle_totality(&component);
-                prover.ending_specs.extend(component);
+                prover.ending_specs.extend(&component);
             }
+            prover.settle_meaning(&component);
         }
         prover
+    }
+
+    fn settle_meaning(&mut self, cycle: &[FnId]) {
+        let graph = &self.survey.references;
+        let is_settled = |id: &FnId| {
+            let is_spec = matches!(self.unit.functions[id.0].body, Body::Spec { .. });
+            !is_spec || self.meaningful_specs.contains(id) || cycle.contains(id) && self.ending_specs.contains(id)
+        };
+        if cycle.iter().all(|id| graph.callees(*id).iter().all(is_settled)) {
+            self.meaningful_specs.extend(cycle);
+        }
     }
 
     /// Since a cycle of spec functions ends, each may assume that the calls which it makes in the cycle are defined.
@@ -76,7 +91,7 @@ impl<'a> Prover<'a> {
         let is_total = |id: &FnId| {
             self.with_context(|context| Session::new(context, plan, *id, self.solvers)).prove_answers().is_ok()
         };
-        if !on_large_stack(|| cycle.iter().all(is_total)) {
+        if on_large_stack(|| surviving(|| cycle.iter().all(is_total))) != Ok(true) {
             self.total_specs.retain(|id| !cycle.contains(id));
         }
     }
@@ -108,13 +123,14 @@ impl<'a> Prover<'a> {
             survey: &self.survey,
             ending_specs: &self.ending_specs,
             total_specs: &self.total_specs,
+            meaningful_specs: &self.meaningful_specs,
             debts: &|id| self.debts(id),
         })
     }
 
     /// Whether a function has debts is known once it has been proven, which began before any caller's proof did.
     fn debts(&self, function: FnId) -> Debts {
-        if self.survey.traits(function).is_enclosed {
+        if self.survey.summary(function).is_enclosed() {
             self.outcomes[function.0].wait().debts.clone()
         } else {
             Debts::new()
@@ -124,10 +140,10 @@ impl<'a> Prover<'a> {
     /// These functions and the enclosed ones that they reach, callees first. With `settles`, also the callers on whom
     /// the verdicts of the first ones depend.
     fn with_debtors(&self, mut pending: Vec<FnId>, settles: bool) -> Vec<FnId> {
-        let (mut needed, is_enclosed) = (BTreeSet::new(), |id: &FnId| self.survey.traits(*id).is_enclosed);
+        let (mut needed, is_enclosed) = (BTreeSet::new(), |id: &FnId| self.survey.summary(*id).is_enclosed());
         while let Some(id) = pending.pop() {
             if settles && is_enclosed(&id) && !needed.contains(&id) {
-                pending.extend(&self.survey.traits(id).callers);
+                pending.extend(&self.survey.summary(id).enclosing_callers);
             }
             needed.insert(id);
         }
@@ -135,11 +151,11 @@ impl<'a> Prover<'a> {
         let mut seen = BTreeSet::new();
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
-                pending.extend(&self.survey.traits(id).callees);
+                pending.extend(&self.survey.summary(id).callees);
                 needed.extend(is_enclosed(&id).then_some(id));
             }
         }
-        self.survey.components.iter().flatten().copied().filter(|id| needed.contains(id)).collect()
+        self.survey.references.components().iter().flatten().copied().filter(|id| needed.contains(id)).collect()
     }
 
     fn prove_all(&self, functions: &[FnId]) {
@@ -152,42 +168,43 @@ impl<'a> Prover<'a> {
 
     fn outcome(&self, id: FnId) -> Outcome {
         let function = &self.unit.functions[id.0];
+        let given_up = |cause: Cause| Outcome { proof: unproven(function, &cause), ..Outcome::default() };
+        let has_body = matches!(function.body, Body::Code(_) | Body::Spec { .. });
         if function.annotations.compile_time {
-            return Outcome { proof: unproven(function, &Cause::NotImplied), ..Outcome::default() };
+            given_up(Cause::NotImplied)
+        } else if function.access == Access::Twin || !has_body && function.requires.is_empty() {
+            given_up(Cause::Boundary)
+        } else {
+            surviving(|| self.attempt(id)).unwrap_or_else(given_up)
         }
-        if function.access == Access::Twin || !matches!(function.body, Body::Code(_) | Body::Spec { .. }) {
-            return self.given_up(id, &Cause::Boundary);
-        }
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.attempt(id)));
-        outcome.unwrap_or_else(|_| self.given_up(id, &Cause::SolverFailed("the prover met an internal error".into())))
-    }
-
-    fn given_up(&self, id: FnId, cause: &Cause) -> Outcome {
-        let debts = self.survey.traits(id).callees.iter().flat_map(|callee| self.debts(*callee));
-        let unpaid = debts.map(|debt| (debt, None)).collect();
-        Outcome { proof: unproven(&self.unit.functions[id.0], cause), unpaid, ..Outcome::default() }
     }
 
     fn attempt(&self, id: FnId) -> Outcome {
-        let (function, traits) = (&self.unit.functions[id.0], self.survey.traits(id));
+        let (function, is_enclosed) = (&self.unit.functions[id.0], self.survey.summary(id).is_enclosed());
         let mut attempt = self.with_context(|context| Attempt::best(context, id, self.solvers));
-        let mut outcome =
-            Outcome { proof: unproven(function, &Cause::Boundary), paid: attempt.proven(), ..Outcome::default() };
-        for check in owed_checks(function) {
-            let tier = outcome.paid.remove(&(id, check)).unwrap_or(Tier::Syntactic);
-            outcome.proof.verdicts[check.0] = Verdict::Proven(tier);
-        }
-        for (obligation, open) in failure::describe(self.unit, id, &mut attempt, !traits.is_enclosed) {
-            if traits.is_enclosed {
-                outcome.debts.insert(obligation);
+        let unaccounted = match function.body {
+            Body::Code(_) | Body::Spec { .. } => Cause::Internal("this check was neither reached nor ruled out".into()),
+            _ => Cause::Boundary,
+        };
+        let mut outcome = Outcome { proof: unproven(function, &unaccounted), ..Outcome::default() };
+        let idle = attempt.idle_requires().into_iter().map(|check| ((id, check), Tier::Syntactic));
+        for (obligation, tier) in idle.chain(attempt.proven()) {
+            if obligation.0 == id {
+                outcome.proof.verdicts[obligation.1.0] = Verdict::Proven(tier);
             } else {
-                outcome.unpaid.insert(obligation, open.counterexample.clone());
+                outcome.paid.insert(obligation, tier);
+            }
+        }
+        for (obligation, open) in failure::describe(self.unit, id, &mut attempt, !is_enclosed) {
+            if is_enclosed && !attempt.session.run.unpaid.contains(&obligation) {
+                outcome.debts.insert(obligation);
             }
             if obligation.0 == id {
                 outcome.proof.verdicts[obligation.1.0] = Verdict::Open(Box::new(open));
+            } else {
+                outcome.refuted.extend(open.counterexample.map(|found| (obligation, found)));
             }
         }
-        attempt.session.run.unpaid.iter().for_each(|debt| _ = outcome.unpaid.entry(*debt).or_default());
         let proof = &mut outcome.proof;
         proof.ending_loops = attempt.ending_loops(function, &proof.verdicts);
         (proof.inferred, proof.ranges) = (attempt.inferred(), attempt.ranges(function));
@@ -198,44 +215,38 @@ impl<'a> Prover<'a> {
     fn settled(self) -> Proof {
         let outcomes: Vec<Outcome> = self.outcomes.into_iter().map(|it| it.into_inner().unwrap_or_default()).collect();
         let mut functions: Vec<FunctionProof> = outcomes.iter().map(|outcome| outcome.proof.clone()).collect();
-        let mut debts: BTreeMap<Obligation, Tier> =
-            outcomes.iter().flat_map(|it| &it.debts).map(|debt| (*debt, Tier::Syntactic)).collect();
-        for (obligation, tier) in outcomes.iter().flat_map(|outcome| &outcome.paid) {
-            debts.entry(*obligation).and_modify(|highest| *highest = *tier.max(highest));
-        }
-        for ((function, check), counterexample) in outcomes.into_iter().flat_map(|outcome| outcome.unpaid) {
-            debts.remove(&(function, check));
-            if let Verdict::Open(open) = &mut functions[function.0].verdicts[check.0] {
-                open.counterexample = open.counterexample.take().or(counterexample);
+        // For each function, those of its debts that hold at all its calls. Callers come first.
+        let mut covered: Vec<BTreeMap<Obligation, Tier>> = vec![BTreeMap::new(); outcomes.len()];
+        for id in self.survey.references.components().iter().flatten().rev() {
+            let callers = &self.survey.summary(*id).enclosing_callers;
+            let at_every_call = |debt: &Obligation| {
+                let at = |caller: &FnId| outcomes[caller.0].paid.get(debt).or(covered[caller.0].get(debt)).copied();
+                Some((*debt, callers.iter().map(at).collect::<Option<Vec<Tier>>>()?.into_iter().max()?))
+            };
+            covered[id.0] = outcomes[id.0].debts.iter().filter_map(at_every_call).collect();
+            for ((_, check), tier) in covered[id.0].iter().filter(|((owner, _), _)| owner == id) {
+                functions[id.0].verdicts[check.0] = Verdict::Proven(*tier);
             }
         }
-        for ((function, check), tier) in debts {
-            functions[function.0].verdicts[check.0] = Verdict::Proven(tier);
+        for ((function, check), counterexample) in outcomes.into_iter().flat_map(|outcome| outcome.refuted) {
+            if let Verdict::Open(open) = &mut functions[function.0].verdicts[check.0] {
+                open.counterexample.get_or_insert(counterexample);
+            }
         }
         Proof { functions }
     }
+}
+
+/// Does `work`. A panic in it is a bug of ours, which must cost proofs and not the build.
+pub fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, Cause> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Cause::Internal(message.unwrap_or("a panic").to_owned())
+    })
 }
 
 fn unproven(function: &Function, cause: &Cause) -> FunctionProof {
     let mut verdicts = vec![Verdict::open(cause.clone()); function.checks.len()];
     function.requires.iter().for_each(|check| verdicts[check.id.0] = Verdict::open(Cause::Boundary));
     FunctionProof { verdicts, ..FunctionProof::default() }
-}
-
-/// The checks that a run of the function makes goals of, wherever it reaches them.
-fn owed_checks(function: &Function) -> Vec<CheckId> {
-    let mut checks: Vec<CheckId> = match &function.body {
-        Body::Spec { termination, .. } => termination.iter().map(|check| check.id).collect(),
-        _ => function.ensures.iter().map(|check| check.id).collect(),
-    };
-    function.visit(&mut |stmt| match &stmt.kind {
-        StmtKind::Check(check) => checks.push(check.id),
-        StmtKind::Call { callee: Callee::Pointer(_, check), .. } => checks.push(*check),
-        StmtKind::Loop(repeat) => {
-            checks.extend(repeat.invariants.iter().map(|check| check.id));
-            checks.extend(repeat.measure.iter().flat_map(|measure| [measure.non_negative, measure.falls]));
-        }
-        _ => {}
-    });
-    checks
 }

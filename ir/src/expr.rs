@@ -98,6 +98,9 @@ pub enum ExprKind {
 
     /// In clauses alone: the second operand, where the first holds. Otherwise the whole clause is undefined, and fails.
     Guard(Expr, Expr),
+    /// In clauses alone: the second operand, in which the variable holds the first. It is undefined where either is,
+    /// whether or not the variable is read.
+    Let(VarId, Expr, Expr),
     /// In the termination checks of spec functions alone: whether evaluating the operand meets no failing guard.
     Defined(Expr),
     /// In clauses alone: a parameter as it was on entry, with all that it pointed to then.
@@ -281,6 +284,11 @@ impl Expr {
     pub fn select(&self, then: &Expr, otherwise: &Expr) -> Expr {
         let ty = if then.ty == otherwise.ty { then.ty.clone() } else { Ty::Exact };
         Expr::new(ExprKind::If(self.clone(), then.clone(), otherwise.clone()), ty)
+    }
+
+    /// The same value, in which `var` holds `value`.
+    pub fn binding(&self, var: VarId, value: &Expr) -> Expr {
+        Expr::new(ExprKind::Let(var, value.clone(), self.clone()), self.ty.clone())
     }
 
     pub fn borrow(&self, mutability: Mutability) -> Expr {

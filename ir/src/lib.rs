@@ -8,9 +8,11 @@ mod configuration;
 mod diagnostic;
 pub mod eval;
 mod expr;
+mod graph;
 mod print;
 mod proof;
 mod source;
+mod source_hash;
 mod stack;
 mod stmt;
 mod ty;
@@ -22,15 +24,19 @@ mod walk;
 pub use configuration::*;
 pub use diagnostic::*;
 pub use expr::*;
+pub use graph::{Graph, components};
 pub use num_bigint::BigInt;
 pub use proof::*;
 pub use source::*;
+pub use source_hash::export_source_hash;
 pub use stack::{STACK_BYTES, on_large_stack};
 pub use stmt::*;
 pub use ty::*;
 pub use unit::*;
 pub use value::*;
-pub use walk::components;
+
+/// Changes with any change to this crate, and so to what the IR means.
+pub const SOURCE_HASH: &str = env!("STIPULA_SOURCE_HASH");
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(

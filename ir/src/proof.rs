@@ -67,6 +67,8 @@ pub enum Cause {
     SolverMissing,
     /// The solver died or gave no valid answer.
     SolverFailed(String),
+    /// The prover has a bug, and stopped with this message.
+    Internal(String),
     OutOfBudget,
     /// It does not follow from what is known there.
     NotImplied,

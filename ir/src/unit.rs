@@ -147,6 +147,8 @@ pub struct CheckInfo {
     pub text: String,
     /// For a direct `CallSite`: the callee, and the index of the clause in its `requires`.
     pub callee: Option<(FnId, usize)>,
+    /// For `Bounds`: it is that of `a[i]` or `a[i..j]`, and not of a method.
+    pub is_indexing: bool,
     /// The message of a `panic!` or `assert!`, or what else there is to say of a failure.
     pub message: Option<String>,
 }

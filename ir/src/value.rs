@@ -18,3 +18,14 @@ pub enum Value {
     Ref(Box<Value>),
     Fn(FnId),
 }
+
+impl Value {
+    /// The fields, the elements, or what it points to.
+    pub fn parts(&self) -> &[Value] {
+        match self {
+            Value::Record(_, parts) | Value::Seq(parts) => parts,
+            Value::Ref(pointee) => std::slice::from_ref(pointee),
+            Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Fn(_) => &[],
+        }
+    }
+}

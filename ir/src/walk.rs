@@ -29,6 +29,7 @@ impl Expr {
             Or(a, b) => Or(f(a), f(b)),
             If(a, b, c) => If(f(a), f(b), f(c)),
             Guard(a, b) => Guard(f(a), f(b)),
+            Let(var, a, b) => Let(*var, f(a), f(b)),
             Defined(a) => Defined(f(a)),
             SpecCall(callee, args) => SpecCall(*callee, args.iter().map(f).collect()),
             Permutation(a, b) => Permutation(f(a), f(b)),
@@ -51,7 +52,7 @@ impl Expr {
             Deref(a) | Borrow(a) | Field { base: a, .. } | Len(a) | IsVariant(a, _) | Repeat(a) => vec![a],
             Unary(_, a) | Fits(a, _) | Cast(_, a) | Not(a) | Defined(a) => vec![a],
             Index(a, b) | Binary(_, _, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => vec![a, b],
-            Guard(a, b) | Permutation(a, b) => vec![a, b],
+            Guard(a, b) | Let(_, a, b) | Permutation(a, b) => vec![a, b],
             Window { base: a, start: b, len: c } | If(a, b, c) => vec![a, b, c],
             Record(_, all) | Array(all) | SpecCall(_, all) => all.iter().collect(),
             Quantifier(quantifier) => {
@@ -84,7 +85,24 @@ impl Expr {
     }
 
     pub fn mentions(&self, var: VarId) -> bool {
-        self.any(&mut |node| node.kind == ExprKind::Var(var))
+        self.any(&mut |node| matches!(node.kind, ExprKind::Var(named) if named == var))
+    }
+
+    /// The same expression with `value` in place of a variable.
+    pub fn substituted(&self, var: VarId, value: &Expr) -> Expr {
+        match self.kind {
+            ExprKind::Var(found) if found == var => value.clone(),
+            _ => self.map(&mut |operand| operand.substituted(var, value)),
+        }
+    }
+
+    /// The variable that a place is a part of, unless a reference lies between them.
+    pub fn root(&self) -> Option<VarId> {
+        match &self.kind {
+            ExprKind::Var(var) => Some(*var),
+            ExprKind::Field { base, .. } | ExprKind::Index(base, _) | ExprKind::Window { base, .. } => base.root(),
+            _ => None,
+        }
     }
 }
 
@@ -148,6 +166,32 @@ impl Stmt {
         }
     }
 
+    /// The places that it writes by itself, and not through a call.
+    pub fn targets(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StmtKind::Assign(place, _) => vec![place],
+            StmtKind::Memory(op) => op.targets(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The function that it calls by name.
+    pub fn callee(&self) -> Option<FnId> {
+        if let StmtKind::Call { callee: Callee::Direct(callee), .. } = self.kind { Some(callee) } else { None }
+    }
+
+    /// Its own obligations, but not those of the blocks inside it.
+    pub fn checks(&self) -> Vec<CheckId> {
+        match &self.kind {
+            StmtKind::Check(Check { id, .. }) | StmtKind::Call { callee: Callee::Pointer(_, id), .. } => vec![*id],
+            StmtKind::Loop(repeat) => {
+                let measure = repeat.measure.iter().flat_map(|measure| [measure.non_negative, measure.falls]);
+                repeat.invariants.iter().map(|check| check.id).chain(measure).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Calls `f` on this statement, then on those inside it.
     pub fn visit<'a>(&'a self, f: &mut dyn FnMut(&'a Stmt)) {
         f(self);
@@ -174,14 +218,35 @@ impl Function {
         self.visit(&mut |stmt| stmt.exprs().into_iter().for_each(|expr| expr.visit(f)));
     }
 
-    /// The functions that it calls, takes a pointer to, or names in a clause.
-    pub fn references(&self) -> BTreeSet<FnId> {
-        let mut found = BTreeSet::new();
-        self.visit(&mut |stmt| {
-            if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
-                found.insert(callee);
+    /// The variables that are assigned after they are declared, in whole or in part, or that are borrowed mutably.
+    /// What is written through a reference is no change to the variable that holds it.
+    pub fn changed_variables(&self) -> BTreeSet<VarId> {
+        let mut changed = self.mutably_borrowed();
+        self.visit(&mut |stmt| changed.extend(stmt.targets().into_iter().filter_map(Expr::root)));
+        changed
+    }
+
+    /// The variables of which all or a part is borrowed mutably.
+    pub fn mutably_borrowed(&self) -> BTreeSet<VarId> {
+        let mut borrowed = BTreeSet::new();
+        self.visit_exprs(&mut |expr| {
+            if let (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) = (&expr.kind, &expr.ty) {
+                borrowed.extend(place.root());
             }
         });
+        borrowed
+    }
+
+    /// The functions that its statements call by name.
+    pub fn callees(&self) -> BTreeSet<FnId> {
+        let mut found = BTreeSet::new();
+        self.visit(&mut |stmt| found.extend(stmt.callee()));
+        found
+    }
+
+    /// The functions that it calls, takes a pointer to, or names in a clause.
+    pub fn references(&self) -> BTreeSet<FnId> {
+        let mut found = self.callees();
         self.visit_exprs(&mut |expr| {
             if let ExprKind::FnPtr(callee) | ExprKind::SpecCall(callee, _) = expr.kind {
                 found.insert(callee);
@@ -219,9 +284,7 @@ impl Unit {
         fn collect(value: &Value, found: &mut BTreeSet<FnId>) {
             match value {
                 Value::Fn(target) => _ = found.insert(*target),
-                Value::Record(_, parts) | Value::Seq(parts) => parts.iter().for_each(|part| collect(part, found)),
-                Value::Ref(pointee) => collect(pointee, found),
-                Value::Bool(_) | Value::Int(_) | Value::Float(_) => {}
+                _ => value.parts().iter().for_each(|part| collect(part, found)),
             }
         }
         let mut found = BTreeSet::new();
@@ -236,41 +299,22 @@ impl Unit {
         found
     }
 
-    /// The strongly connected components of [`Function::references`], callees before their callers.
-    pub fn components(&self) -> Vec<Vec<FnId>> {
-        components(&self.functions.iter().map(Function::references).collect::<Vec<_>>())
+    /// The graph of [`Function::references`].
+    pub fn reference_graph(&self) -> Graph {
+        Graph::new(self.functions.iter().map(Function::references).collect())
     }
-}
 
-/// The strongly connected components of a call graph, callees first. Kosaraju's method, with no recursion.
-pub fn components(callees: &[BTreeSet<FnId>]) -> Vec<Vec<FnId>> {
-    let mut callers = vec![BTreeSet::new(); callees.len()];
-    for (caller, called) in callees.iter().enumerate() {
-        called.iter().for_each(|callee| _ = callers[callee.0].insert(FnId(caller)));
+    /// For each function all of whose calls are in view, its callers; for any other, none. Such a function is
+    /// *enclosed*: a check in it need hold only where it is called. `references` is [`Unit::reference_graph`].
+    pub fn enclosing_callers(&self, references: &Graph) -> Vec<Vec<FnId>> {
+        let pointer_targets = self.pointer_targets();
+        let callers = |id: FnId| -> Vec<FnId> {
+            let function = &self.functions[id.0];
+            let is_private = function.access == Access::Internal && !pointer_targets.contains(&id);
+            let is_enclosed = is_private && matches!(function.body, Body::Code(_)) && !references.is_recursive(id);
+            let callers = references.callers(id).iter().copied();
+            callers.filter(|caller| is_enclosed && !self.functions[caller.0].annotations.compile_time).collect()
+        };
+        self.function_ids().map(callers).collect()
     }
-    let mut seen = vec![false; callees.len()];
-    let order: Vec<FnId> = (0..callees.len()).flat_map(|root| post_order(&callers, FnId(root), &mut seen)).collect();
-    seen.fill(false);
-    let found = order.into_iter().rev().map(|root| post_order(callees, root, &mut seen));
-    found.filter(|component| !component.is_empty()).collect()
-}
-
-/// The nodes that `root` reaches and that were not yet `seen`, each after those it leads to.
-fn post_order(edges: &[BTreeSet<FnId>], root: FnId, seen: &mut [bool]) -> Vec<FnId> {
-    let mut order = Vec::new();
-    let mut stack = Vec::new();
-    if !std::mem::replace(&mut seen[root.0], true) {
-        stack.push((root, edges[root.0].iter()));
-    }
-    while let Some((node, rest)) = stack.last_mut() {
-        match rest.next() {
-            Some(next) if !std::mem::replace(&mut seen[next.0], true) => stack.push((*next, edges[next.0].iter())),
-            Some(_) => {}
-            None => {
-                order.push(*node);
-                stack.pop();
-            }
-        }
-    }
-    order
 }

@@ -56,6 +56,11 @@ fn functional() {
 }
 
 #[test]
+fn deeper() {
+    is_proven("deeper");
+}
+
+#[test]
 fn speed() {
     is_proven("speed");
 }

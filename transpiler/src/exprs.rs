@@ -3,10 +3,7 @@
 use stipula_ir::*;
 
 pub fn substitute(expr: &Expr, var: VarId, value: &Expr) -> Expr {
-    match expr.kind {
-        ExprKind::Var(found) if found == var => value.clone(),
-        _ => expr.map(&mut |operand| substitute(operand, var, value)),
-    }
+    expr.substituted(var, value)
 }
 
 pub fn len(unit: &Unit, sequence: &Expr) -> Expr {
@@ -92,11 +89,7 @@ pub fn is_droppable(expr: &Expr) -> bool {
 
 /// The variable that a place is a part of, unless a reference lies between them.
 pub fn root(place: &Expr) -> Option<VarId> {
-    match &place.kind {
-        ExprKind::Var(var) => Some(*var),
-        ExprKind::Field { base, .. } | ExprKind::Index(base, _) | ExprKind::Window { base, .. } => root(base),
-        _ => None,
-    }
+    place.root()
 }
 
 /// The opposite of a condition, with the negation moved inwards where that reads better.

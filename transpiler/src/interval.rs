@@ -119,7 +119,7 @@ impl<'a> Intervals<'a> {
             ExprKind::Cast(_, value) if value.ty == Ty::Bool => Some(Interval::up_to(1.into(), false)),
             ExprKind::Cast(_, value) if value.ty.is_integer() => self.of(value),
             ExprKind::Cast(_, value) => Interval::of_type(&Ty::Int(tag_type(self.unit, &value.ty)?)),
-            ExprKind::Guard(_, value) => self.of(value),
+            ExprKind::Guard(_, value) | ExprKind::Let(_, _, value) => self.of(value),
             ExprKind::If(_, then, otherwise) => Some(self.of(then)?.hull(&self.of(otherwise)?)),
             ExprKind::Unary(UnaryOp::Abs, value) => Some(Interval::up_to(self.of(value)?.magnitude(), false)),
             ExprKind::Unary(UnaryOp::CountOnes | UnaryOp::LeadingZeros | UnaryOp::TrailingZeros, value) => {

@@ -6,6 +6,7 @@ use crate::analysis::{Analysis, Needs};
 use crate::args::{self, Job, Output, Proving};
 use crate::terminal::{self, count};
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::SystemTime;
 use stipula_driver::environment::LOCK_FILE;
@@ -24,9 +25,12 @@ pub fn run(args: &args::Lock) -> Result<Passed> {
         "a lock needs a solver that runs; get one with `cargo stipula setup`"
     );
     let mut passed = true;
+    let renewed = if args.verify { Some(Vec::new()) } else { renew_other_widths(&job, &analysis)? };
+    let Some(renewed) = renewed else { return Ok(false) };
     for package in &analysis.packages {
-        let units = analysis.units.iter().filter(|it| it.unit.package.as_ref() == Some(package));
-        let (fresh, path) = (Lock::merge(units.map(|unit| unit.compiled.lock())), package.join(LOCK_FILE));
+        let (widths, path) = (lapsed_widths(package), package.join(LOCK_FILE));
+        let others = renewed.iter().filter(|(bits, _)| widths.contains(bits)).map(|(_, analysis)| analysis);
+        let fresh = Lock::merge(others.chain([&analysis]).map(|analysis| lock_of(analysis, package)));
         if fresh.functions() == 0 && !path.exists() {
             continue;
         }
@@ -37,6 +41,35 @@ pub fn run(args: &args::Lock) -> Result<Passed> {
         }
     }
     Ok(passed)
+}
+
+fn lock_of(analysis: &Analysis, package: &Path) -> Lock {
+    let units = analysis.units.iter().filter(|it| it.unit.package.as_deref() == Some(package));
+    Lock::merge(units.map(|unit| unit.compiled.lock()))
+}
+
+/// The pointer widths in a package's lock, if its entries have lapsed.
+fn lapsed_widths(package: &Path) -> BTreeSet<u32> {
+    let lapsed = Lock::read(&package.join(LOCK_FILE)).ok().filter(|lock| lock.lapse().is_some());
+    let widths = lapsed.map(|lock| lock.widths()).unwrap_or_default();
+    [16, 32, 64].into_iter().filter(|bits| widths.contains(&u64::from(*bits))).collect()
+}
+
+/// Proves the packages for each width that a lapsed lock holds, and that `done` is not for. `None` after an error.
+fn renew_other_widths(job: &Job, done: &Analysis) -> Result<Option<Vec<(u32, Analysis)>>> {
+    let mut widths: BTreeSet<u32> = done.packages.iter().flat_map(|package| lapsed_widths(package)).collect();
+    widths.retain(|bits| done.units.iter().all(|it| it.compiled.front.unit.pointer_bits != *bits));
+    let mut renewed = Vec::new();
+    for bits in widths {
+        terminal::status("Renewing", format_args!("the lapsed entries for {bits}-bit pointers"));
+        let analysis = Analysis::run(job, Needs { afresh: true, pointer_bits: Some(bits), ..Needs::default() })?;
+        if !conclude(&analysis, &Output::default())? {
+            terminal::remark("To give up that width, delete the lock and write it again.");
+            return Ok(None);
+        }
+        renewed.push((bits, analysis));
+    }
+    Ok(Some(renewed))
 }
 
 fn write(path: &Path, fresh: Lock) -> Result<()> {

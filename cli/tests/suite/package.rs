@@ -182,6 +182,12 @@ fn a_lock_stands_in_for_the_solver_until_the_code_changes() {
     run(&folder, "lock -p base --target thumbv7m-none-eabi", 0);
     assert_has(&run(&folder, "lock -p base --verify", 0).stderr, "Skipped 3 functions");
 
+    let both_widths = folder.read("base/stipula.lock");
+    folder.write("base/stipula.lock", both_widths.replace("  \"prover\": 2,\n", ""));
+    assert_has(&run(&folder, "lock -p base --verify", 1).stderr, "made by an older Stipula");
+    run(&folder, "lock -p base", 0);
+    assert_eq!(folder.read("base/stipula.lock"), both_widths);
+
     // A build reads the units by itself, and must find the same entries.
     let mut build = shared(folder.command(env!("CARGO")));
     build.args(["check", "-p", "base"]).env("STIPULA_Z3", "no-such-z3").env("STIPULA_STRICT", "1").exits(0);

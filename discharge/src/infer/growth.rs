@@ -95,7 +95,7 @@ impl Guesser<'_, '_> {
             for bound in self.project(&back.times(sign), Dependence::Fixed) {
                 if bound.form.as_constant().is_none() || bound.form.constant.bits() <= MAX_RATE_BITS / 2 {
                     let guess = self.at_most_zero(head.times(&(sign * &bound.scale)).minus(&bound.form));
-                    self.pointed.extend(guess.map(|guess| guess.fact));
+                    self.likely.extend(guess.map(|guess| guess.fact));
                 }
             }
         }

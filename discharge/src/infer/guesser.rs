@@ -26,7 +26,7 @@ pub struct Guesser<'s, 'a> {
     pub inequalities: Inequalities,
     pub guesses: Vec<Guess>,
     /// Those of the guesses that the source or a goal points to.
-    pub pointed: FxHashSet<Term>,
+    pub likely: FxHashSet<Term>,
     established: Vec<Term>,
 }
 
@@ -48,7 +48,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
         let (facts, outcomes) = (session.facts(back), session.run.paths.branches(head, back));
         let inequalities = Inequalities::among(&mut session.terms, &facts).or_maybe(&mut session.terms, &outcomes);
 
-        let (guesses, pointed) = Default::default();
+        let (guesses, likely) = Default::default();
         let mut guesser = Guesser {
             session,
             index,
@@ -60,7 +60,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
             facts,
             inequalities,
             guesses,
-            pointed,
+            likely,
             established,
         };
         if counts {

@@ -1,7 +1,7 @@
 //! Guesses that hold only in some state of a loop: under a flag, in a variant, or once a round has run.
 
 use super::guesser::Guesser;
-use super::wishes::Wish;
+use super::needs::Need;
 use crate::logic::{Linear, Node, Num, Sort, Term};
 use crate::projection::conjuncts;
 use crate::symbolic::{Variable, VariableKind};
@@ -16,8 +16,8 @@ const MAX_DIGITS: u32 = 39;
 
 impl Guesser<'_, '_> {
     /// Weakens guesses that have failed: they may hold in the state that a goal is in, or once something has changed.
-    pub fn guess_conditionally(&mut self, failed: &[(Term, bool)], wishes: &[Wish]) {
-        let modes = self.modes(wishes);
+    pub fn guess_conditionally(&mut self, failed: &[(Term, bool)], needs: &[Need]) {
+        let modes = self.modes(needs);
         for (fact, on_entry) in failed {
             let has_changed = on_entry.then(|| self.has_changed(*fact));
             for condition in modes.iter().copied().chain(has_changed) {
@@ -28,14 +28,14 @@ impl Guesser<'_, '_> {
     }
 
     /// The bounds that variables, and their sums and differences, have when a state is entered may hold throughout it.
-    pub fn guess_on_entering(&mut self, wishes: &[Wish], matters: &dyn Fn(Term) -> bool) {
+    pub fn guess_on_entering(&mut self, needs: &[Need], matters: &dyn Fn(Term) -> bool) {
         let mut variables = self.numbers.clone();
         variables.retain(|variable| matters(variable.head) && self.step(variable).as_constant().is_none());
         variables.truncate(MAX_VARIABLES);
         let heads: Vec<Linear> = variables.iter().map(|variable| Linear::atom(variable.head)).collect();
         let pairs = heads.iter().enumerate().flat_map(|(i, x)| heads[..i].iter().flat_map(|y| [x.plus(y), x.minus(y)]));
         let forms: Vec<Linear> = heads.iter().cloned().chain(pairs).collect();
-        for mode in self.modes(wishes) {
+        for mode in self.modes(needs) {
             let terms = &mut self.session.terms;
             let facts = [&self.facts[..], &[terms.not(mode), self.scope.after_round(terms, mode)]].concat();
             for form in &forms {
@@ -77,8 +77,8 @@ impl Guesser<'_, '_> {
         }
     }
 
-    /// Tests of flags and states, with those under which the wishes are made first.
-    fn modes(&mut self, wishes: &[Wish]) -> Vec<Term> {
+    /// Tests of flags and states, with those under which the needs are made first.
+    fn modes(&mut self, needs: &[Need]) -> Vec<Term> {
         let (terms, run) = (&mut self.session.terms, &self.session.run);
         let mut modes = Vec::new();
         for variable in &run.loops[self.index].variables {
@@ -91,7 +91,7 @@ impl Guesser<'_, '_> {
                 _ => {}
             }
         }
-        let outcomes = wishes.iter().flat_map(|wish| run.paths.last_decisions(wish.path, MAX_OUTCOMES));
+        let outcomes = needs.iter().flat_map(|need| run.paths.last_decisions(need.path, MAX_OUTCOMES));
         let outcomes: Vec<Term> = outcomes.flat_map(|outcome| conjuncts(terms, outcome)).collect();
         let is_state = |test: &Term| match *terms.node(*test) {
             Node::Eq(a, b) => {

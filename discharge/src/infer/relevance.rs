@@ -1,6 +1,6 @@
 //! Which loops and variables may bear on the open goals.
 
-use super::{Effort, Wish};
+use super::{Effort, Need};
 use crate::logic::{Node, Term};
 use crate::projection::helpful_forms;
 use crate::session::Session;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// For one loop in one pass.
-pub const MAX_WISHES: usize = 12;
+pub const MAX_NEEDS: usize = 12;
 /// How many of the branches before a goal, and of the loops, are taken to matter to it though it does not name them.
 const NEAREST: (usize, usize) = (6, 6);
 /// How many terms are followed back from one goal.
@@ -17,13 +17,13 @@ const MAX_FOLLOWED: usize = 600;
 #[derive(Default)]
 pub struct Relevance {
     /// For each loop, the goals that it may help.
-    pub wishes: BTreeMap<usize, Vec<Wish>>,
+    pub needs: BTreeMap<usize, Vec<Need>>,
     /// The terms that the goals depend on, directly or through loops, with the variables that decide branches.
     pub cone: FxHashSet<Term>,
 }
 
 impl Relevance {
-    pub fn of(session: &mut Session, goals: &[Wish], effort: Effort) -> Relevance {
+    pub fn of(session: &mut Session, goals: &[Need], effort: Effort) -> Relevance {
         let mut relevance = Relevance::default();
         for goal in goals {
             let outcomes = session.run.paths.last_decisions(goal.path, NEAREST.0);
@@ -36,9 +36,9 @@ impl Relevance {
             }
             relevance.cone.extend(cone);
             for index in loops {
-                let wishes = relevance.wishes.entry(index).or_default();
-                if wishes.len() < MAX_WISHES && wishes.iter().all(|wish| wish.claim != claim) {
-                    wishes.push(Wish { claim, ..*goal });
+                let needs = relevance.needs.entry(index).or_default();
+                if needs.len() < MAX_NEEDS && needs.iter().all(|need| need.claim != claim) {
+                    needs.push(Need { claim, ..*goal });
                 }
             }
         }

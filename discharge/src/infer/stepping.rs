@@ -41,12 +41,12 @@ impl Guesser<'_, '_> {
     /// Whether the rounds are known to be few, or a variable is scaled or moved by the entries of a table.
     fn may_end_soon(&mut self, followed: &[Variable]) -> bool {
         let terms = &self.session.terms;
-        let is_brisk = |part: Term| match terms.node(part) {
+        let moves_fast = |part: Term| match terms.node(part) {
             Node::Div(..) | Node::Mul(..) => true,
             Node::Select(array, _) => matches!(terms.node(*array), Node::Table(_)),
             _ => false,
         };
-        followed.iter().flat_map(|variable| self.parts_of_next(variable)).any(is_brisk)
+        followed.iter().flat_map(|variable| self.parts_of_next(variable)).any(moves_fast)
             || self.bounds(self.linear(self.rounds)).hi.is_some_and(|last| last < MAX_ROUNDS.into())
     }
 

@@ -51,8 +51,8 @@ impl<'a> Decider<'a> {
     }
 
     /// Makes tier 1 give up sooner, for questions that are many and mostly false.
-    pub fn set_hasty(&mut self, is_hasty: bool) {
-        self.tier1.is_hasty = is_hasty;
+    pub fn limit_work(&mut self, has_short_limit: bool) {
+        self.tier1.has_short_limit = has_short_limit;
     }
 
     /// Tier 1: bounds of an integer term under the facts.

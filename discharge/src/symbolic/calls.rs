@@ -3,7 +3,7 @@
 use super::value::Val;
 use super::{Debts, Executor, Frame, Goal, Jump, Origin};
 use crate::logic::{Node, Term};
-use crate::survey::MAX_SEEN_SIZE;
+use crate::survey::{Feature, MAX_SEEN_SIZE};
 use std::collections::BTreeSet;
 use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, VarId};
 
@@ -29,13 +29,18 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn call_function(&mut self, stmt: &'a Stmt, result: Option<VarId>, callee: FnId, args: Vec<Val>) {
-        let debts = match &self.frame().debts {
+    /// The obligations that a call leaves for this frame to prove.
+    pub(super) fn debts_of(&self, callee: FnId) -> Debts {
+        match &self.frame().debts {
             None => (self.context.debts)(callee),
             // Asking would wait for the callee's proof, which is sure to have begun only below a function with debts.
             Some(owed) if owed.is_empty() => Debts::new(),
             Some(owed) => owed & &(self.context.debts)(callee),
-        };
+        }
+    }
+
+    fn call_function(&mut self, stmt: &'a Stmt, result: Option<VarId>, callee: FnId, args: Vec<Val>) {
+        let debts = self.debts_of(callee);
         let body = self.body_to_see(callee, !debts.is_empty());
         let name = result.map_or("", |var| &self.function().vars[var.0].name);
         let value = self.in_frame(callee, Some(stmt), args, |this| {
@@ -62,7 +67,7 @@ impl<'a> Executor<'a> {
     fn body_to_see(&mut self, callee: FnId, has_debts: bool) -> Option<&'a Block> {
         let survey = self.context.survey;
         let Body::Code(body) = &self.unit.functions[callee.0].body else { return None };
-        let (traits, root) = (survey.traits(callee), survey.traits(self.frames[0].function));
+        let (summary, root) = (survey.summary(callee), survey.summary(self.frames[0].function));
         let max_size = if root.size <= MAX_ADDED {
             MAX_SEEN_SIZE
         } else {
@@ -71,7 +76,7 @@ impl<'a> Executor<'a> {
         if !self.plan.sees_through || !survey.is_transparent(self.unit, callee, max_size) {
             return None;
         }
-        let is_seen = has_debts || self.plan.sees_all || traits.size <= SMALL && !traits.has_loop;
+        let is_seen = has_debts || self.plan.sees_all || summary.size <= SMALL && !summary.has(Feature::Loop);
         self.run.could_see_more |= !is_seen;
         is_seen.then_some(body)
     }
@@ -79,7 +84,7 @@ impl<'a> Executor<'a> {
     fn see_through(&mut self, body: &'a Block, debts: Debts) {
         self.frames.last_mut().expect("the callee's frame").debts = Some(debts);
         let first = self.jumps.len();
-        self.block(body);
+        self.code(body);
         self.land(Jump::Return, first);
     }
 
@@ -90,7 +95,8 @@ impl<'a> Executor<'a> {
             let var = &function.vars[param.0];
             (self.state.cells[self.cell(*param)].clone(), &var.ty, var.name.as_str())
         });
-        let (params, repoints) = (params.collect(), self.context.survey.traits(self.frame().function).repoints);
+        let (params, repoints) =
+            (params.collect(), self.context.survey.summary(self.frame().function).has(Feature::Repointing));
         let result = self.unknown_outcome(params, repoints, function.return_type(), result_name);
         self.state.cells.insert(self.cell(function.result), result);
     }
@@ -140,8 +146,11 @@ impl<'a> Executor<'a> {
     ) {
         let Some((number, others)) = targets.split_first() else {
             self.state.is_dead = true;
-            return;
+            return self.note_unreached(site.1);
         };
+        if self.state.is_dead {
+            return self.note_unreached(site.1);
+        }
         let (target, number) = (self.pointer_targets[*number], self.terms.int(*number));
         let is_target = self.terms.eq(address, number);
         self.branch(
@@ -157,18 +166,20 @@ impl<'a> Executor<'a> {
         let StmtKind::Call { callee: Callee::Pointer(pointer, _), .. } = &stmt.kind else {
             unreachable!("a pointer call")
         };
+        if self.state.is_dead {
+            return self.note_unreached(check);
+        }
         // A table of pointers may stand beside others of another type, but a call never reaches those.
         if !matches!(&pointer.ty, Ty::FnPtr(params, to) if params.iter().eq(types) && **to == *function.return_type()) {
             self.state.is_dead = true;
             return;
         }
         for clause in &function.requires {
-            let claim = self.in_frame(target, Some(stmt), args.to_vec(), |this| this.clause(&clause.condition));
-            self.owe(check, claim, false);
-            self.rely_on(&clause.condition, claim);
+            let clause = self.in_frame(target, Some(stmt), args.to_vec(), |this| this.clause(&clause.condition));
+            self.require(check, clause, false);
         }
         // A target that calls pointers could lead back here.
-        let sees_through = self.plan.sees_through && !self.context.survey.traits(target).calls_pointers;
+        let sees_through = self.plan.sees_through && !self.context.survey.summary(target).has(Feature::PointerCall);
         let outer = std::mem::replace(&mut self.plan.sees_through, sees_through);
         if !self.state.is_dead {
             self.call_function(stmt, result, target, args.to_vec());

@@ -5,30 +5,48 @@ use super::unknown::Meaning;
 use super::value::Val;
 use super::{Executor, Goal};
 use crate::logic::{Node, Sort, Term};
-use stipula_ir::{Body, Check, CheckId, Expr, FnId, Quantifier, Ty};
+use stipula_ir::{Body, Check, CheckId, Expr, ExprKind, FnId, Quantifier, Ty};
 
 /// How many spec calls are unfolded in one clause.
 const MAX_UNFOLDINGS: usize = 400;
 /// How deeply a recursive spec function is unfolded, unless its integer arguments are constants.
 const MAX_RECURSION: usize = 2;
 
+/// A clause, or a measure, that has been read in some state.
+#[derive(Clone, Copy)]
+pub(super) struct Clause {
+    pub value: Term,
+    pub is_defined: Term,
+    /// It holds wherever execution has passed it. A clause that has no code holds only if it is proven; where the
+    /// solver is on, it is that or an error. One that names a spec function which may not end means nothing.
+    pub is_reliable: bool,
+}
+
 impl Executor<'_> {
     /// Owes a check, and goes on where it has passed.
     pub(super) fn check(&mut self, check: &Check, on_entry: bool) {
-        let claim = self.clause(&check.condition);
-        self.owe(check.id, claim, on_entry);
-        self.rely_on(&check.condition, claim);
+        if self.state.is_dead {
+            return self.note_unreached(check.id);
+        }
+        let clause = self.clause(&check.condition);
+        self.require(check.id, clause, on_entry);
+    }
+
+    pub(super) fn require(&mut self, check: CheckId, clause: Clause, on_entry: bool) {
+        let claim = self.holds(clause);
+        self.owe(check, claim, on_entry);
+        self.rely_on(clause);
     }
 
     /// Goes on where a clause holds that someone else owes.
     pub(super) fn assume_clause(&mut self, clause: &Expr) {
-        let claim = self.clause(clause);
-        self.rely_on(clause, claim);
+        let clause = self.clause(clause);
+        self.rely_on(clause);
     }
 
-    /// A clause that has no code holds only if it is proven. Where the solver is on, it is that or an error.
-    pub(super) fn rely_on(&mut self, clause: &Expr, claim: Term) {
-        if !self.names_unsound_spec && (self.plan.trusts_unchecked || self.unit.is_checkable(clause)) {
+    pub(super) fn rely_on(&mut self, clause: Clause) {
+        if clause.is_reliable {
+            let claim = self.holds(clause);
             self.assume(claim);
         }
     }
@@ -41,19 +59,20 @@ impl Executor<'_> {
     }
 
     /// The term that says that a clause is defined and true.
-    pub(super) fn clause(&mut self, clause: &Expr) -> Term {
-        let (value, is_defined) = self.clause_value(clause);
-        self.terms.and([is_defined, value])
+    pub(super) fn holds(&mut self, clause: Clause) -> Term {
+        self.terms.and([clause.is_defined, clause.value])
     }
 
-    /// The value of a clause, and whether it is defined.
-    pub(super) fn clause_value(&mut self, clause: &Expr) -> (Term, Term) {
-        (self.unfoldings, self.names_unsound_spec) = (0, false);
-        let result = self.defined(|this| this.term(clause));
+    pub(super) fn clause(&mut self, clause: &Expr) -> Clause {
+        self.unfoldings = 0;
+        let (value, is_defined) = self.defined(|this| this.term(clause));
         for lemma in std::mem::take(&mut self.lemmas) {
             self.assume(lemma);
         }
-        result
+        let is_meaningless = |node: &Expr| matches!(node.kind, ExprKind::SpecCall(callee, _) if !self.context.meaningful_specs.contains(&callee));
+        let is_reliable =
+            (self.plan.trusts_unchecked || self.unit.is_checkable(clause)) && !clause.any(&mut { is_meaningless });
+        Clause { value, is_defined, is_reliable }
     }
 
     /// What `f` gives, and the condition under which it meets no failing guard.
@@ -111,11 +130,10 @@ impl Executor<'_> {
 
     pub(super) fn spec_call(&mut self, callee: FnId, args: &[Expr]) -> Val {
         let args = self.eval_all(args);
-        let is_recursive = self.context.survey.traits(callee).is_recursive;
-        let is_sound = !is_recursive || self.context.ending_specs.contains(&callee);
-        self.names_unsound_spec |= !is_sound;
+        let is_recursive = self.context.survey.summary(callee).is_recursive;
         self.unfoldings += 1;
-        let may_unfold = is_sound && self.unfoldings <= MAX_UNFOLDINGS;
+        let ends = !is_recursive || self.context.ending_specs.contains(&callee);
+        let may_unfold = ends && self.unfoldings <= MAX_UNFOLDINGS;
         if may_unfold && !is_recursive {
             return self.unfolded(callee, args);
         }

@@ -47,6 +47,13 @@ impl Executor<'_> {
                 self.guards.push(condition);
                 self.eval(value)
             }
+            ExprKind::Let(var, value, body) => {
+                let (cell, value) = (self.cell(*var), self.eval(value));
+                self.state.cells.insert(cell, value);
+                let result = self.eval(body);
+                self.state.cells.remove(cell);
+                result
+            }
             ExprKind::SpecCall(callee, args) => self.spec_call(*callee, args),
             _ if expr.ty == Ty::Bool => Val::Bool(self.scalar(expr)),
             _ => Val::Int(self.scalar(expr)),

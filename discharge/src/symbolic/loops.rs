@@ -4,10 +4,11 @@
 //! not unknown, the round is run again with it unknown. So the last run shows that each other leaf is invariant.
 
 use super::changes::Changes;
+use super::clauses::Clause;
 use super::value::Val;
 use super::{Executor, Jump, LoopRun, Origin, Path, State, Variable, VariableKind};
 use crate::logic::{Num, Sort, Term};
-use stipula_ir::{BigInt, ExprKind, Loop, LoopHead, Measure, Pos, Range, StmtKind};
+use stipula_ir::{BigInt, Expr, Loop, LoopHead, Measure, Pos, Range, Stmt};
 
 /// The count of a loop's rounds, which the program does not hold.
 struct Counter {
@@ -30,6 +31,7 @@ struct Progress {
 /// How much had been recorded when a round began, so that it can be undone.
 struct Mark {
     goals: usize,
+    unreached: usize,
     loops: usize,
     assignments: usize,
     jumps: usize,
@@ -37,15 +39,17 @@ struct Mark {
 }
 
 impl<'a> Executor<'a> {
-    pub(super) fn repeat(&mut self, repeat: &'a Loop, pos: Pos) {
+    pub(super) fn repeat(&mut self, stmt: &'a Stmt, repeat: &'a Loop) {
         let (outer, first_jump) = (self.declared.len(), self.jumps.len());
         let counter = self.counter(repeat);
         self.check_invariants(repeat, counter.range.map(|range| range.first), true);
-        if !self.state.is_dead {
+        if self.state.is_dead {
+            self.pass_over(stmt);
+        } else {
             let key = (self.frame().number, repeat.label);
             let mut changes = self.changes.remove(&key).unwrap_or_else(|| self.assigned_scalars(repeat));
             let (entry, mark) = (self.state.clone(), self.mark());
-            while !self.round(repeat, pos, &counter, &entry, &mut changes) {
+            while !self.round(repeat, stmt.pos, &counter, &entry, &mut changes) {
                 self.undo(&mark);
                 self.state = entry.clone();
             }
@@ -58,15 +62,12 @@ impl<'a> Executor<'a> {
 
     /// A first guess at what changes, which saves a run of most loops.
     fn assigned_scalars(&self, repeat: &Loop) -> Changes {
-        let mut changes = Changes::default();
+        let (mut changes, vars) = (Changes::default(), &self.function().vars);
         for stmt in &repeat.body {
             stmt.visit(&mut |stmt| {
-                if let StmtKind::Assign(place, _) = &stmt.kind
-                    && let ExprKind::Var(var) = place.kind
-                    && place.ty.is_integer()
-                {
-                    changes.insert((self.cell(var), Vec::new()));
-                }
+                let scalars =
+                    stmt.targets().into_iter().filter_map(Expr::root).filter(|var| vars[var.0].ty.is_integer());
+                changes.extend(scalars.map(|var| (self.cell(var), Vec::new())));
             });
         }
         changes
@@ -94,7 +95,7 @@ impl<'a> Executor<'a> {
             end: 0,
         });
         self.test(repeat, counter.range.map(|range| (range.next, range)));
-        let measure = repeat.measure.as_ref().filter(|_| !self.state.is_dead).map(|measure| self.begin(measure));
+        let measure = repeat.measure.as_ref().and_then(|measure| self.begin(measure));
         self.block(&repeat.body);
         self.land(Jump::Continue(label), first_jump);
         self.run.loops[index].end = self.run.loops.len();
@@ -170,30 +171,35 @@ impl<'a> Executor<'a> {
     }
 
     /// The measure's value as a round begins.
-    fn begin(&mut self, measure: &Measure) -> Term {
-        let ((value, is_defined), zero) = (self.clause_value(&measure.value), self.terms.int(0));
-        let is_natural = self.terms.le(zero, value);
-        let claim = self.terms.and([is_defined, is_natural]);
-        self.owe(measure.non_negative, claim, false);
-        self.rely_on(&measure.value, claim);
-        value
+    fn begin(&mut self, measure: &Measure) -> Option<Term> {
+        if self.state.is_dead {
+            self.note_unreached(measure.non_negative);
+            return None;
+        }
+        let (clause, zero) = (self.clause(&measure.value), self.terms.int(0));
+        let is_natural = self.terms.le(zero, clause.value);
+        self.require(measure.non_negative, Clause { value: is_natural, ..clause }, false);
+        Some(clause.value)
     }
 
     /// Runs the next test, whose own checks the first run of it has covered, and compares the measure after it.
     fn check_measure_falls(&mut self, repeat: &'a Loop, range: Option<Progress>, before: Option<Term>) {
-        let (Some(measure), Some(before), false) = (&repeat.measure, before, self.state.is_dead) else { return };
+        let Some(measure) = &repeat.measure else { return };
+        let Some(before) = before.filter(|_| !self.state.is_dead) else { return self.note_unreached(measure.falls) };
         let (mark, next) = (self.mark(), range.map(|range| (self.terms.add(range.next, range.step), range)));
         self.test(repeat, next);
         self.run.goals.truncate(mark.goals);
+        self.run.unreached.truncate(mark.unreached);
         self.run.assignments.truncate(mark.assignments);
         self.jumps.truncate(mark.jumps);
         self.run.loops[mark.loops..].iter_mut().for_each(|inner| inner.is_own = false);
-        if !self.state.is_dead {
-            let (after, is_defined) = self.clause_value(&measure.value);
-            let falls = self.terms.lt(after, before);
-            let claim = self.terms.implies(is_defined, falls);
-            self.owe(measure.falls, claim, false);
+        if self.state.is_dead {
+            return self.note_unreached(measure.falls);
         }
+        let after = self.clause(&measure.value);
+        let falls = self.terms.lt(after.value, before);
+        let claim = self.terms.implies(after.is_defined, falls);
+        self.owe(measure.falls, claim, false);
     }
 
     fn counter(&mut self, repeat: &Loop) -> Counter {
@@ -237,11 +243,19 @@ impl<'a> Executor<'a> {
 
     fn mark(&self) -> Mark {
         let (goals, loops, assignments) = (self.run.goals.len(), self.run.loops.len(), self.run.assignments.len());
-        Mark { goals, loops, assignments, jumps: self.jumps.len(), declared: self.declared.len() }
+        Mark {
+            goals,
+            unreached: self.run.unreached.len(),
+            loops,
+            assignments,
+            jumps: self.jumps.len(),
+            declared: self.declared.len(),
+        }
     }
 
     fn undo(&mut self, mark: &Mark) {
         self.run.goals.truncate(mark.goals);
+        self.run.unreached.truncate(mark.unreached);
         self.run.loops.truncate(mark.loops);
         self.run.assignments.truncate(mark.assignments);
         self.jumps.truncate(mark.jumps);

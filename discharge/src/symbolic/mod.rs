@@ -16,6 +16,7 @@ mod sequences;
 mod shape;
 mod stmt;
 mod unknown;
+mod unreached;
 mod value;
 
 pub use paths::Path;
@@ -23,7 +24,7 @@ pub use run::*;
 pub use value::{Kind, Val};
 
 use crate::logic::{Sort, Symbol, Term, Terms};
-use crate::survey::Survey;
+use crate::survey::{Feature, Survey};
 use cells::{Cell, Cells};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -39,6 +40,8 @@ pub struct Context<'a> {
     pub ending_specs: &'a BTreeSet<FnId>,
     /// Those of them that are defined for all arguments.
     pub total_specs: &'a BTreeSet<FnId>,
+    /// The spec functions that reach no recursive one but those that end.
+    pub meaningful_specs: &'a BTreeSet<FnId>,
     /// The obligations that a function leaves for its callers to prove.
     pub debts: &'a (dyn Fn(FnId) -> Debts + Sync),
 }
@@ -114,7 +117,6 @@ struct Executor<'a> {
     lemmas: Vec<Term>,
     unfoldings: usize,
     recursion: usize,
-    names_unsound_spec: bool,
     /// It is a callee's `ensures`, or the function's own `requires`.
     is_given: bool,
     tracks_permutations: bool,
@@ -152,9 +154,8 @@ impl<'a> Executor<'a> {
             lemmas: Vec::new(),
             unfoldings: 0,
             recursion: 0,
-            names_unsound_spec: false,
             is_given: true,
-            tracks_permutations: context.survey.traits(function).names_permutation,
+            tracks_permutations: context.survey.summary(function).has(Feature::Permutation),
             frame_numbers: FxHashMap::default(),
             frame_functions: Vec::new(),
             nameless: Vec::new(),
@@ -176,10 +177,12 @@ impl<'a> Executor<'a> {
         self.in_frame(id, None, args, |this| {
             this.run.inputs = function.params.iter().map(|param| this.frame().entry[param].clone()).collect();
             this.run.named.extend(this.run.inputs.iter().flat_map(Val::leaves));
-            for check in &function.requires {
-                let claim = this.clause(&check.condition);
+            let clauses: Vec<_> = function.requires.iter().map(|check| this.clause(&check.condition)).collect();
+            this.run.before_requires = this.state.path;
+            for (check, clause) in function.requires.iter().zip(clauses) {
+                let claim = this.holds(clause);
                 this.run.requires.push((check.id, claim));
-                this.rely_on(&check.condition, claim);
+                this.rely_on(clause);
             }
             (this.run.start, this.is_given) = (this.state.path, false);
             this.body(function);
@@ -188,13 +191,14 @@ impl<'a> Executor<'a> {
 
     fn body(&mut self, function: &'a Function) {
         match &function.body {
-            Body::Code(body) => self.block(body),
+            Body::Code(body) => self.code(body),
             Body::Spec { value, termination } => {
                 for check in termination {
-                    let claim = self.clause(&check.condition);
+                    let clause = self.clause(&check.condition);
+                    let claim = self.holds(clause);
                     self.owe(check.id, claim, false);
                 }
-                let is_defined = self.clause(&Expr::new(ExprKind::Defined(value.clone()), Ty::Bool));
+                let is_defined = self.clause(&Expr::new(ExprKind::Defined(value.clone()), Ty::Bool)).value;
                 self.run.answers.push((self.state.path, is_defined));
             }
             Body::Missing | Body::Foreign(_) | Body::Imported { .. } => {}

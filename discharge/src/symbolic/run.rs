@@ -15,8 +15,10 @@ pub type Debts = BTreeSet<Obligation>;
 #[derive(Default)]
 pub struct Run {
     pub paths: Paths,
-    /// An obligation holds if all its goals do. One in code that is never reached has none.
+    /// An obligation holds if all its goals do, and it has a goal or is among the `unreached`.
     pub goals: Vec<Goal>,
+    /// The obligations that stand, or also stand, in code that is never reached.
+    pub unreached: Vec<Obligation>,
     /// Each stands before those inside it.
     pub loops: Vec<LoopRun>,
     /// The debts of callees that were not seen through.
@@ -24,6 +26,8 @@ pub struct Run {
     /// The arguments, with all that they point to.
     pub inputs: Vec<Val>,
     pub requires: Vec<(CheckId, Term)>,
+    /// Where nothing is known but the definitions that the `requires` use.
+    pub before_requires: Path,
     /// Where the body begins.
     pub start: Path,
     pub assignments: Vec<Assignment>,

@@ -16,10 +16,7 @@ impl<'a> Executor<'a> {
 
     pub(super) fn statements(&mut self, block: &'a Block) {
         for stmt in block {
-            if self.state.is_dead {
-                return;
-            }
-            self.statement(stmt);
+            if self.state.is_dead { self.pass_over(stmt) } else { self.statement(stmt) }
         }
     }
 
@@ -48,7 +45,7 @@ impl<'a> Executor<'a> {
                 let condition = self.term(condition);
                 self.branch(condition, |this| this.block(then), |this| this.block(otherwise));
             }
-            StmtKind::Loop(repeat) => self.repeat(repeat, stmt.pos),
+            StmtKind::Loop(repeat) => self.repeat(stmt, repeat),
             StmtKind::Block(label, block) => {
                 let first = self.jumps.len();
                 self.block(block);
@@ -118,15 +115,12 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// Either arm may be run in a dead state.
     pub(super) fn branch(&mut self, condition: Term, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
         let other = self.fork(condition);
-        if !self.state.is_dead {
-            then(self);
-        }
+        then(self);
         let first = std::mem::replace(&mut self.state, other);
-        if !self.state.is_dead {
-            otherwise(self);
-        }
+        otherwise(self);
         self.merge(first);
     }
 

@@ -4,7 +4,7 @@
 //! Unless the prover knows its target, it may also run code from outside, if a pointer can get in.
 
 use super::Constants;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use stipula_ir::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,10 +28,7 @@ pub struct CallGraph {
     /// For each function, each target of each of its calls.
     pub sites: Vec<Vec<(Pos, Target)>>,
     pub pointer_targets: BTreeSet<FnId>,
-    callees: Vec<BTreeSet<FnId>>,
-    /// The sets of functions that can call each other, callees first.
-    components: Vec<Vec<FnId>>,
-    component_of: Vec<usize>,
+    pub graph: Graph,
 }
 
 impl CallGraph {
@@ -58,43 +55,7 @@ impl CallGraph {
             });
         }
         let functions = |sites: &Vec<(Pos, Target)>| sites.iter().filter_map(|(_, target)| target.function()).collect();
-        let callees: Vec<BTreeSet<FnId>> = sites.iter().map(functions).collect();
-        let components = components(&callees);
-        let mut component_of = vec![0; callees.len()];
-        for (at, component) in components.iter().enumerate() {
-            component.iter().for_each(|id| component_of[id.0] = at);
-        }
-        CallGraph { sites, pointer_targets, callees, components, component_of }
-    }
-
-    /// Whether a call from `caller` to `callee` can lead back to `caller`.
-    pub fn is_recursive(&self, caller: FnId, callee: FnId) -> bool {
-        self.component_of[caller.0] == self.component_of[callee.0]
-    }
-
-    /// For each function, the nearest of `roots` that reaches it, which may be itself.
-    pub fn reached_from(&self, roots: impl IntoIterator<Item = FnId>) -> Vec<Option<FnId>> {
-        let mut reached = vec![None; self.callees.len()];
-        let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, root)).collect();
-        while let Some((id, root)) = pending.pop_front() {
-            if reached[id.0].is_none() {
-                reached[id.0] = Some(root);
-                pending.extend(self.callees[id.0].iter().map(|callee| (*callee, root)));
-            }
-        }
-        reached
-    }
-
-    /// For each function, all that `own` gives for it and for the functions that it reaches.
-    pub fn gather<T: Ord + Clone>(&self, own: impl Fn(FnId) -> Vec<T>) -> Vec<BTreeSet<T>> {
-        let mut gathered = vec![BTreeSet::new(); self.callees.len()];
-        for component in &self.components {
-            let callees = component.iter().flat_map(|id| &self.callees[id.0]);
-            let mut all: BTreeSet<T> = callees.flat_map(|callee| &gathered[callee.0]).cloned().collect();
-            all.extend(component.iter().flat_map(|id| own(*id)));
-            component.iter().for_each(|id| gathered[id.0] = all.clone());
-        }
-        gathered
+        CallGraph { graph: Graph::new(sites.iter().map(functions).collect()), sites, pointer_targets }
     }
 }
 

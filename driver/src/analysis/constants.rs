@@ -31,7 +31,7 @@ impl Constants {
             }
         });
         if let (true, Body::Code(block)) = (has_work, &function.body) {
-            folder.changed = changed_variables(function);
+            folder.changed = function.changed_variables();
             folder.block(block);
         }
         folder.found
@@ -50,9 +50,7 @@ struct Folder<'a> {
 impl Folder<'_> {
     fn may_be_false(&self, check: &Check) -> bool {
         let info = &self.unit.functions[self.id.0].checks[check.id.0];
-        // Methods such as `copy_from_slice` have checks of this kind too, but no index.
-        let is_index = info.kind == CheckKind::Bounds && info.text.ends_with(']');
-        (is_index || matches!(info.kind, CheckKind::CallSite | CheckKind::Division))
+        (info.is_indexing || matches!(info.kind, CheckKind::CallSite | CheckKind::Division))
             && self.verdicts[check.id.0] != Verdict::Proven(Tier::Syntactic)
     }
 
@@ -75,7 +73,10 @@ impl Folder<'_> {
     fn bind(&mut self, var: VarId, value: &Expr) {
         let declared = &self.unit.functions[self.id.0].vars[var.0];
         let is_scalar = declared.ty.is_integer() || matches!(declared.ty, Ty::Bool | Ty::Float(_) | Ty::FnPtr(..));
-        if self.changed.contains(&var) || !(is_scalar || declared.temporary) {
+        if self.changed.contains(&var)
+            || self.unit.holds_mutable_borrow(&declared.ty)
+            || !(is_scalar || declared.temporary)
+        {
             return;
         }
         let (value, mut nodes) = (self.substitute(value), 0);
@@ -129,28 +130,5 @@ impl Folder<'_> {
         if may_run {
             self.block(&repeat.body);
         }
-    }
-}
-
-/// The variables that are assigned, in whole or in part, or borrowed mutably.
-fn changed_variables(function: &Function) -> BTreeSet<VarId> {
-    let mut places = Vec::new();
-    function.visit(&mut |stmt| match &stmt.kind {
-        StmtKind::Assign(place, _) => places.push(place),
-        StmtKind::Memory(op) => places.extend(op.targets()),
-        _ => {}
-    });
-    function.visit_exprs(&mut |expr| {
-        if let (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) = (&expr.kind, &expr.ty) {
-            places.push(place);
-        }
-    });
-    places.into_iter().filter_map(root).collect()
-}
-
-fn root(place: &Expr) -> Option<VarId> {
-    match &place.kind {
-        ExprKind::Var(var) => Some(*var),
-        _ => root(place.operands().first()?),
     }
 }

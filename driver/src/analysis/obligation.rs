@@ -16,6 +16,7 @@ pub struct Obligation<'a> {
 
 impl Obligation<'_> {
     pub const GET_A_SOLVER: &'static str = "run `cargo stipula setup` to install Z3, or name one in STIPULA_Z3";
+    pub const REPORT_THE_BUG: &'static str = "this is a bug in Stipula, not in your code; please report it";
 
     pub fn open(&self) -> Option<&Open> {
         if let Verdict::Open(open) = self.verdict { Some(open) } else { None }
@@ -114,6 +115,7 @@ impl Obligation<'_> {
             Cause::SolverOff => "the solver is off; turn it on with `--prove`, or unset STIPULA_PROVE".into(),
             Cause::SolverMissing => format!("it needs a solver; {}", Self::GET_A_SOLVER),
             Cause::SolverFailed(why) => format!("the solver failed ({why}); {}", Self::GET_A_SOLVER),
+            Cause::Internal(why) => format!("the prover met an internal error ({why}); {}", Self::REPORT_THE_BUG),
             Cause::OutOfBudget => format!(
                 "the solver timed out on `{}`; split it into smaller clauses or steps with `claim!`, or raise the budget \
                  with `--prove-budget` or STIPULA_PROVE_BUDGET",

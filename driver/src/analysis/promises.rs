@@ -118,7 +118,7 @@ impl Analysis<'_> {
                 format!("the `ensures` of the foreign function `{}` is checked after this call, and may fail", name()),
                 "remove that `ensures`, and test the result with an `if`",
             )),
-            (_, Promise::Terminates) if self.calls.is_recursive(caller, id) => self.recursion(caller, pos, target),
+            (_, Promise::Terminates) if self.calls.graph.leads_back(caller, id) => self.recursion(caller, pos, target),
             _ => None,
         }
     }

@@ -32,7 +32,7 @@ impl Policy<'_> {
             }
         }
         for (allowed, makers) in makers {
-            for (id, maker) in reached(self.analysis.calls.reached_from(makers)) {
+            for (id, maker) in reached(self.analysis.calls.graph.reached_from(makers)) {
                 let annotation = self.analysis.function(maker).annotations.caps.as_ref().map(|(pos, _)| *pos);
                 for (pos, target) in &self.analysis.calls.sites[id.0] {
                     let error = self.exceeds(*pos, *target, allowed);

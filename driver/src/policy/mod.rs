@@ -58,7 +58,7 @@ impl Policy<'_> {
     /// For each function, the one whose annotation binds it.
     fn bound_by(&self, promise: Promise) -> Vec<Option<FnId>> {
         let makers = self.subjects.iter().filter(|id| promise.made_by(self.analysis.function(**id)).is_some());
-        self.analysis.calls.reached_from(makers.copied())
+        self.analysis.calls.graph.reached_from(makers.copied())
     }
 
     /// Points at the annotation of `maker`, which binds the function `bound`.

@@ -2,12 +2,13 @@
 
 use super::Policy;
 use crate::analysis::{Obligation, Promise};
+use std::collections::BTreeMap;
 use stipula_ir::*;
 
 impl Policy<'_> {
     pub(super) fn obligations(&mut self) {
         let never_panics = self.bound_by(Promise::NeverPanics);
-        let (mut missing, mut failed) = (0, None);
+        let (mut missing, mut failed, mut broken) = (0, None, BTreeMap::new());
         for obligation in self.subjects.iter().flat_map(|id| self.analysis.obligations(*id)) {
             let diagnostic = self
                 .false_by_constants(&obligation)
@@ -16,10 +17,18 @@ impl Policy<'_> {
                 _ if diagnostic.is_some() => self.found.extend(diagnostic),
                 Some(Cause::SolverMissing) => missing += 1,
                 Some(Cause::SolverFailed(why)) => failed = failed.or_else(|| Some(why.clone())),
+                Some(Cause::Internal(why)) => _ = broken.insert(obligation.function, why.clone()),
                 _ => {}
             }
         }
         self.solver_trouble(missing, failed);
+        broken.into_iter().for_each(|(function, why)| self.internal_error(function, &why));
+    }
+
+    fn internal_error(&mut self, id: FnId, why: &str) {
+        let (name, pos) = (self.analysis.unit.function_name(id), self.analysis.function(id).pos);
+        let message = format!("the prover met an internal error in `{name}` ({why}), so checks stay at run time");
+        self.found.push(Diagnostic::warning("internal", pos, message).help(Obligation::REPORT_THE_BUG));
     }
 
     fn solver_trouble(&mut self, unproven: usize, failure: Option<String>) {

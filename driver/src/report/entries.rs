@@ -112,6 +112,7 @@ impl Reporter<'_> {
             Cause::SolverOff => ("runtime", "solver_off"),
             Cause::SolverMissing => ("runtime", "solver_missing"),
             Cause::SolverFailed(_) => ("unknown", "solver_failed"),
+            Cause::Internal(_) => ("unknown", "internal_error"),
             Cause::OutOfBudget => ("unknown", "out_of_budget"),
         };
         entry["status"] = status.into();

@@ -18,7 +18,7 @@ enum Trait {
 
 impl Reporter<'_> {
     pub(super) fn functions(&self, subjects: &[FnId]) -> Vec<Value> {
-        let traits = self.analysis.calls.gather(|id| self.traits(id));
+        let traits = self.analysis.calls.graph.gather(|id| self.traits(id));
         subjects.iter().map(|id| self.function(*id, &traits[id.0])).collect()
     }
 
@@ -40,7 +40,7 @@ impl Reporter<'_> {
             traits.push(Trait::Breaks(Promise::NeverPanics));
         }
         for (_, target) in &analysis.calls.sites[id.0] {
-            let recursive = target.function().is_some_and(|callee| analysis.calls.is_recursive(id, callee));
+            let recursive = target.function().is_some_and(|callee| analysis.calls.graph.leads_back(id, callee));
             traits.extend(recursive.then_some(Trait::Recursive));
             traits.extend((!matches!(target, Target::Direct(_))).then_some(Trait::CallsPointer));
         }

@@ -27,8 +27,8 @@ impl<'a> FunctionCache<'a> {
 
     fn key(&self, id: FnId) -> String {
         let options = &self.solvers.options;
-        let mode = format!("{} {} {}", stipula_discharge::SOURCE_HASH, options.enabled, options.budget_ms);
-        Cache::key(&["function", &self.fingerprints[id.0], &mode])
+        let mode = format!("{} {}", options.enabled, options.budget_ms);
+        Cache::key(&["function", &self.fingerprints[id.0], SOURCE_HASH, stipula_discharge::SOURCE_HASH, &mode])
     }
 
     /// It is in the entry and not in the key, so that a cold run need not wait for the solver to start.

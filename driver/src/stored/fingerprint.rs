@@ -1,32 +1,40 @@
 //! A function's fingerprint: the SHA-256 of all that its verdicts rest on.
 //!
-//! That is its own IR, with the types and constants in it; likewise every function that it reaches, by a call, a
-//! pointer or a clause; for an internal function the fingerprints of its callers, since the prover may use what they
-//! pass; the pointer width; and the prover's version. Positions, comments and the order of items are no part of it.
+//! That is what its own IR means, with the types and constants in it; likewise every function that it reaches, by a
+//! call, a pointer or a clause; for an enclosed function the fingerprints of its callers, with which of their calls
+//! lead to it; the pointer width; and the prover's version.
 
-use super::encode::Encoder;
+use super::encode::Encoded;
 use crate::digest::sha256;
-use std::collections::BTreeSet;
-use stipula_ir::{Access, Body, FnId, Function, Unit, components};
+use std::collections::BTreeMap;
+use stipula_ir::{Body, FnId, Function, Graph, Unit};
 
-/// One for each function. `imports_are_verified`: the solver is on, so the other units would not have built with a clause
-/// that is neither proven nor checked. Without that, no stored verdict that may rest on one is found.
-pub fn fingerprints(unit: &Unit, imports_are_verified: bool) -> Vec<String> {
-    let mut encoder = Encoder::new(unit);
-    let (mut own, references): (Vec<_>, Vec<_>) = unit.function_ids().map(|id| encoder.function(id)).unzip();
-    for (hash, function) in own.iter_mut().zip(&unit.functions) {
-        if !imports_are_verified && is_taken_on_trust(unit, function) {
-            *hash = sha256(format!("not verified: {hash}").as_bytes());
-        }
+/// One for each function, from the hashes that `own` takes of each.
+///
+/// `imports_are_verified`: the solver is on, so the other units would not have built with a clause that is neither
+/// proven nor checked. Without that, no stored verdict that may rest on one is found.
+pub fn fingerprints(
+    unit: &Unit,
+    encoded: &[Encoded],
+    own: fn(&Encoded) -> String,
+    imports_are_verified: bool,
+) -> Vec<String> {
+    let mark = |function: &Function| if !imports_are_verified && is_taken_on_trust(unit, function) { "?" } else { "" };
+    let own: Vec<String> = encoded.iter().zip(&unit.functions).map(|(it, function)| own(it) + mark(function)).collect();
+    let graph = Graph::new(encoded.iter().map(|it| it.references.iter().copied().collect()).collect());
+    let mut closed = with_callees(&own, encoded, &graph);
+    let references = unit.reference_graph();
+    let callers = unit.enclosing_callers(&references);
+    for id in references.components().iter().flatten().rev().filter(|id| !callers[id.0].is_empty()) {
+        let calls = |caller: &FnId| {
+            let sites = encoded[caller.0].references.iter().enumerate().filter(|(_, callee)| *callee == id);
+            sites.fold(closed[caller.0].clone(), |text, (at, _)| format!("{text}@{at}"))
+        };
+        let mut calls: Vec<String> = callers[id.0].iter().map(calls).collect();
+        calls.sort();
+        closed[id.0] = sha256(format!("{} called by {}", closed[id.0], calls.join(" ")).as_bytes());
     }
-    let with_callees = close(&own, &references);
-    let mut callers = vec![Vec::new(); own.len()];
-    for caller in unit.function_ids().filter(|id| !unit.functions[id.0].annotations.compile_time) {
-        let internal = references[caller.0].iter().filter(|id| is_internal_code(&unit.functions[id.0]));
-        internal.for_each(|callee| callers[callee.0].push(caller));
-    }
-    callers.iter_mut().for_each(|callers| callers.sort_by_key(|id| &with_callees[id.0]));
-    close(&with_callees, &callers)
+    closed
 }
 
 /// Whether a function of another unit promises what only a proof there can make true. Its body is in no fingerprint here.
@@ -35,25 +43,31 @@ fn is_taken_on_trust(unit: &Unit, function: &Function) -> bool {
         && function.ensures.iter().any(|check| !unit.is_checkable(&check.condition))
 }
 
-fn is_internal_code(function: &Function) -> bool {
-    function.access == Access::Internal && matches!(function.body, Body::Code(_))
-}
-
-/// Hashes into each node's hash those of all the nodes that it reaches, in time linear in the graph.
-fn close(own: &[String], edges: &[Vec<FnId>]) -> Vec<String> {
-    let sets: Vec<BTreeSet<FnId>> = edges.iter().map(|targets| targets.iter().copied().collect()).collect();
-    let mut closed = own.to_vec();
-    for component in components(&sets) {
-        if matches!(component[..], [only] if edges[only.0].is_empty()) {
-            continue;
+/// Hashes into each function's hash those of all that it reaches, in time linear in the graph.
+///
+/// A cycle is numbered from any one member, so a member is told by its number even where two have the same code.
+fn with_callees(own: &[String], encoded: &[Encoded], graph: &Graph) -> Vec<String> {
+    let mut closed = vec![String::new(); own.len()];
+    for component in graph.components() {
+        let first = *component.iter().min_by_key(|id| &own[id.0]).expect("a component has a member");
+        let (mut members, mut numbers, mut text) = (vec![first], BTreeMap::from([(first, 0)]), String::new());
+        for at in 0..component.len() {
+            let member = members[at];
+            text = text + ";" + &own[member.0];
+            for callee in &encoded[member.0].references {
+                if graph.leads_back(member, *callee) {
+                    let number = *numbers.entry(*callee).or_insert(members.len());
+                    members.extend((number == members.len()).then_some(*callee));
+                    text += &format!(" #{number}");
+                } else {
+                    text = text + " " + &closed[callee.0];
+                }
+            }
         }
-        // Within the component, `closed` still holds the nodes' own hashes.
-        let with_edges = |id: &FnId| edges[id.0].iter().fold(own[id.0].clone(), |text, next| text + &closed[next.0]);
-        let mut members: Vec<String> = component.iter().map(with_edges).collect();
-        members.sort();
-        let whole = members.join(" ");
-        let whole = if component.len() == 1 { whole } else { sha256(whole.as_bytes()) };
-        component.iter().for_each(|id| closed[id.0] = sha256(format!("{}:{whole}", own[id.0]).as_bytes()));
+        let whole = sha256(text.as_bytes());
+        for (id, number) in numbers {
+            closed[id.0] = if number == 0 { whole.clone() } else { sha256(format!("{whole}#{number}").as_bytes()) };
+        }
     }
     closed
 }

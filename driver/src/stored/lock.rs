@@ -1,20 +1,35 @@
 //! The proof lock: JSON, with one line for each function, in the order of their names.
 
+use super::encode::Encoded;
+use crate::analysis::is_subject;
 use crate::digest::sha256;
 use serde_json::{Value, json};
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use stipula_ir::{Cause, CheckKind, FnId, FunctionProof, Label, Tier, Unit, VarId, Verdict};
+use stipula_discharge::PROVER_VERSION;
+use stipula_ir::{Cause, CheckId, CheckKind, FnId, FunctionProof, Label, Tier, Unit, VarId, Verdict};
 
 const FORMAT: u64 = 1;
+
+/// The prover of a lock that names none.
+const FIRST_PROVER: u64 = 1;
 
 /// An entry's seal is this many digits of a hash of the rest of it. It shows damage; it is no signature.
 const SEAL_DIGITS: usize = 16;
 
 /// The proofs of the functions of any number of units, for any number of pointer widths.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lock {
+    /// The version of the prover that made them. They count only under that one.
+    prover: u64,
     entries: BTreeMap<Key, Value>,
+}
+
+impl Default for Lock {
+    fn default() -> Lock {
+        Lock { prover: PROVER_VERSION.into(), entries: BTreeMap::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,31 +63,49 @@ impl Key {
 }
 
 impl Lock {
-    pub(super) fn of<'a>(unit: &Unit, proofs: impl Iterator<Item = (FnId, &'a str, &'a FunctionProof)>) -> Lock {
-        let entry = |(id, fingerprint, proof): (FnId, &str, &FunctionProof)| {
-            let (key, mut entry) = (Key::new(unit, id, fingerprint), write_proven(proof));
+    /// From proofs that are [`in_key_order`].
+    pub(super) fn of<'a>(unit: &Unit, proofs: impl Iterator<Item = (FnId, &'a str, FunctionProof)>) -> Lock {
+        let entry = |(id, fingerprint, proof): (FnId, &str, FunctionProof)| {
+            let (key, mut entry) = (Key::new(unit, id, fingerprint), write_proven(&proof));
             entry["function"] = key.function.as_str().into();
             entry["pointer_bits"] = key.pointer_bits.into();
             entry["key"] = fingerprint.into();
             entry["seal"] = seal(&entry).into();
             (key, entry)
         };
-        Lock { entries: proofs.map(entry).collect() }
+        Lock { entries: proofs.map(entry).collect(), ..Lock::default() }
     }
 
     pub fn merge(locks: impl IntoIterator<Item = Lock>) -> Lock {
-        Lock { entries: locks.into_iter().flat_map(|lock| lock.entries).collect() }
+        Lock { entries: locks.into_iter().flat_map(|lock| lock.entries).collect(), ..Lock::default() }
     }
 
     /// Its sound entries for the pointer widths that `fresh` does not cover, which a new lock keeps.
     pub fn for_other_widths(mut self, fresh: &Lock) -> Lock {
-        let widths = fresh.widths();
-        self.entries.retain(|key, entry| !widths.contains(&key.pointer_bits) && unseal(entry).is_some());
+        let (widths, counts) = (fresh.widths(), self.lapse().is_none());
+        self.entries.retain(|key, entry| counts && !widths.contains(&key.pointer_bits) && unseal(entry).is_some());
         self
     }
 
-    fn widths(&self) -> BTreeSet<u64> {
+    /// The pointer widths of its entries.
+    pub fn widths(&self) -> BTreeSet<u64> {
         self.entries.keys().map(|key| key.pointer_bits).collect()
+    }
+
+    /// Why none of its entries counts, if none does.
+    pub fn lapse(&self) -> Option<&'static str> {
+        match self.prover.cmp(&PROVER_VERSION.into()) {
+            Ordering::Less => Some("it was made by an older Stipula, which could prove false things"),
+            Ordering::Equal => None,
+            Ordering::Greater => Some("it was made by a newer Stipula, whose proofs this one cannot read"),
+        }
+    }
+
+    /// Whether it has an entry under the function's name, whatever the key.
+    pub(super) fn names(&self, unit: &Unit, id: FnId) -> bool {
+        let first = Key::new(unit, id, "");
+        let next = self.entries.range(&first..).next();
+        next.is_some_and(|(key, _)| key.function == first.function && key.pointer_bits == first.pointer_bits)
     }
 
     pub fn functions(&self) -> usize {
@@ -80,9 +113,11 @@ impl Lock {
     }
 
     pub fn text(&self) -> String {
-        crate::report::text(
-            &json!({ "format": FORMAT, "functions": self.entries.values().cloned().collect::<Value>() }),
-        )
+        let mut whole = json!({ "format": FORMAT, "functions": self.entries.values().cloned().collect::<Value>() });
+        if self.prover != FIRST_PROVER {
+            whole["prover"] = self.prover.into();
+        }
+        crate::report::text(&whole)
     }
 
     /// An error says what is wrong with the file, without naming it.
@@ -96,7 +131,8 @@ impl Lock {
         match (whole["format"].as_u64(), whole.get_mut("functions").map(Value::take)) {
             (Some(FORMAT), Some(Value::Array(entries))) => {
                 let keyed = entries.into_iter().map(|entry| Some((Key::of(&entry)?, entry)));
-                Ok(Lock { entries: keyed.collect::<Option<_>>().ok_or("an entry is damaged")? })
+                let entries = keyed.collect::<Option<_>>().ok_or("an entry is damaged")?;
+                Ok(Lock { prover: whole["prover"].as_u64().unwrap_or(FIRST_PROVER), entries })
             }
             (Some(newer), _) if newer > FORMAT => {
                 Err(format!("it has format {newer}, from a newer Stipula; this one reads format {FORMAT}"))
@@ -105,19 +141,29 @@ impl Lock {
         }
     }
 
-    /// The proofs of those functions whose fingerprints it holds.
-    pub(super) fn proofs(&self, unit: &Unit, fingerprints: &[String]) -> Result<BTreeMap<FnId, FunctionProof>, String> {
+    /// The proofs of those functions whose fingerprints it holds, under whatever name.
+    pub(super) fn proofs(
+        &self,
+        unit: &Unit,
+        encoded: &[Encoded],
+        fingerprints: &[String],
+    ) -> Result<BTreeMap<FnId, FunctionProof>, String> {
+        let by_fingerprint: BTreeMap<&String, _> = self.entries.iter().map(|it| (&it.0.fingerprint, it)).collect();
         let proof = |id: FnId| {
-            let (key, entry) = self.entries.get_key_value(&Key::new(unit, id, &fingerprints[id.0]))?;
-            let proof = unseal(entry).filter(|proof| fits(unit, id, proof));
-            Some(proof.map(|proof| (id, proof)).ok_or_else(|| key.damaged()))
+            let named = self.entries.get_key_value(&Key::new(unit, id, &fingerprints[id.0]));
+            let (key, entry) = named.or_else(|| by_fingerprint.get(&fingerprints[id.0]).copied())?;
+            let proof = unseal(entry).and_then(|proof| in_own_order(proof, &encoded[id.0]));
+            Some(proof.filter(|proof| fits(unit, id, proof)).map(|proof| (id, proof)).ok_or_else(|| key.damaged()))
         };
-        unit.function_ids().filter_map(proof).collect()
+        unit.function_ids().filter(|id| is_subject(&unit.functions[id.0])).filter_map(proof).collect()
     }
 
     /// Where it differs from `fresh`, a lock that was just proven, at the widths that `fresh` covers. It may hold less
     /// of a function than a better solver proves, but never more.
     pub fn verify(&self, fresh: &Lock) -> Vec<String> {
+        if let Some(lapse) = self.lapse() {
+            return vec![lapse.into()];
+        }
         let widths = fresh.widths();
         let covered = || self.entries.iter().filter(|(key, _)| widths.is_empty() || widths.contains(&key.pointer_bits));
         let locked_names: BTreeSet<_> = covered().map(|(key, _)| &key.function).collect();
@@ -132,6 +178,33 @@ impl Lock {
         let missing = fresh_names.difference(&locked_names).map(|name| format!("`{name}` has no entry"));
         covered().filter_map(fault).chain(missing).collect()
     }
+}
+
+/// What is proven, with the numbers that the function's key gives to its checks, loops and variables.
+pub(super) fn in_key_order(proof: &FunctionProof, encoded: &Encoded) -> FunctionProof {
+    let verdicts = encoded.checks.in_order.iter().filter_map(|check| proof.verdicts.get(check.0).cloned());
+    let loops: BTreeSet<usize> = proof.ending_loops.iter().filter_map(|label| encoded.labels.number(*label)).collect();
+    let ranges =
+        proof.ranges.iter().filter_map(|(var, range)| Some((VarId(encoded.vars.number(*var)?), range.clone())));
+    FunctionProof {
+        verdicts: verdicts.collect(),
+        ending_loops: loops.into_iter().map(Label).collect(),
+        ranges: ranges.collect(),
+        ..FunctionProof::default()
+    }
+}
+
+/// The inverse of [`in_key_order`], if all the numbers are the function's.
+fn in_own_order(proof: FunctionProof, encoded: &Encoded) -> Option<FunctionProof> {
+    let verdict = |check: usize| proof.verdicts.get(encoded.checks.number(CheckId(check))?).cloned();
+    let loops = proof.ending_loops.iter().map(|label| encoded.labels.in_order.get(label.0).copied());
+    let ranges = proof.ranges.iter().map(|(var, range)| Some((*encoded.vars.in_order.get(var.0)?, range.clone())));
+    Some(FunctionProof {
+        verdicts: (0..proof.verdicts.len()).map(verdict).collect::<Option<_>>()?,
+        ending_loops: loops.collect::<Option<_>>()?,
+        ranges: ranges.collect::<Option<_>>()?,
+        ..FunctionProof::default()
+    })
 }
 
 /// Whether it leaves nothing that a prover could add.

@@ -2,6 +2,7 @@
 //!
 //! Both are keyed by fingerprints, so an entry is used only while all that it rests on is as it was.
 
+mod aliases;
 mod cache;
 mod encode;
 mod fingerprint;
@@ -10,11 +11,14 @@ mod lock;
 pub use lock::Lock;
 
 use crate::analysis::is_subject;
+use crate::environment::LOCK_FILE;
 use cache::FunctionCache;
-use std::collections::{BTreeMap, BTreeSet};
+use encode::Encoded;
+use fingerprint::fingerprints;
+use std::collections::BTreeSet;
 use std::path::Path;
 use stipula_discharge::solver::Solvers;
-use stipula_ir::{Diagnostic, FnId, FunctionProof, Proof, Unit, Verdict};
+use stipula_ir::{Cause, Diagnostic, FnId, FunctionProof, Proof, Unit, Verdict};
 
 pub(crate) struct Proven {
     pub proof: Proof,
@@ -30,12 +34,17 @@ pub(crate) fn prove(unit: &Unit, solvers: &Solvers, lock: Option<&Path>) -> Prov
         let proof = stipula_discharge::prove(unit, solvers, Vec::new());
         return Proven { proof, locked: BTreeSet::new(), warning: None };
     }
-    let fingerprints = fingerprint::fingerprints(unit, solvers.options.enabled);
-    let (locked, warning) = match lock.map(|path| Lock::read(path)?.proofs(unit, &fingerprints)).transpose() {
-        Ok(locked) => (locked.unwrap_or_default(), None),
-        Err(problem) => (BTreeMap::new(), Some(ignored(unit, &problem))),
+    let (encoded, is_verified) = (encode::encode(unit), solvers.options.enabled);
+    let open = |path: &Path| {
+        let lock = Lock::read(path)?;
+        Ok((lock.proofs(unit, &encoded, &fingerprints(unit, &encoded, meaning, is_verified))?, lock))
     };
-    let cache = FunctionCache::new(unit, solvers, &fingerprints);
+    let ((locked, lock), warning) = match lock.map(open).transpose() {
+        Ok(opened) => (opened.unwrap_or_default(), None),
+        Err(problem) => (Default::default(), Some(ignored(unit, problem))),
+    };
+    let with_names = fingerprints(unit, &encoded, |it| format!("{}{}", it.meaning, it.spelling), is_verified);
+    let cache = FunctionCache::new(unit, solvers, &with_names);
     // A solver may have more to say of what a lock leaves open: a counterexample, or a proof with a larger budget.
     let settles =
         |id: FnId| locked.get(&id).filter(|it| lock::is_whole(unit, id, it) || solvers.availability().is_err());
@@ -48,11 +57,28 @@ pub(crate) fn prove(unit: &Unit, solvers: &Solvers, lock: Option<&Path>) -> Prov
         fresh.iter().for_each(|id| cache.write(*id, &proof.functions[id.0]));
     }
     locked.iter().for_each(|(id, locked)| overlay(&mut proof.functions[id.0], locked));
+    let warning = warning.or_else(|| lapsed(unit, &lock, &proof));
     Proven { proof, locked: locked.into_keys().collect(), warning }
 }
 
-fn ignored(unit: &Unit, problem: &str) -> Diagnostic {
-    Diagnostic::warning("bad-lock", unit.pos, format!("`{}` is ignored: {problem}", crate::environment::LOCK_FILE))
+fn meaning(encoded: &Encoded) -> String {
+    encoded.meaning.clone()
+}
+
+/// Says why a lock is of no use, to a build that has no solver for a function that it names.
+fn lapsed(unit: &Unit, lock: &Lock, proof: &Proof) -> Option<Diagnostic> {
+    let wants_solver = |verdict: &Verdict| matches!(verdict, Verdict::Open(open) if matches!(open.cause, Cause::SolverOff | Cause::SolverMissing));
+    let lapse = lock.lapse()?;
+    let is_needed = |id: FnId| lock.names(unit, id) && proof.functions[id.0].verdicts.iter().any(wants_solver);
+    unit.function_ids().any(is_needed).then(|| {
+        Diagnostic::warning("stale-lock", unit.pos, format!("`{LOCK_FILE}` is stale: {lapse}"))
+            .note("its entries have lapsed, so the unit is proven as if there were no lock")
+            .help("renew it, for every pointer width in it, with one `cargo stipula lock`")
+    })
+}
+
+fn ignored(unit: &Unit, problem: String) -> Diagnostic {
+    Diagnostic::warning("bad-lock", unit.pos, format!("`{LOCK_FILE}` is ignored: {problem}"))
         .note("the unit is proven as if there were no lock")
         .help("write it again with `cargo stipula lock`")
 }
@@ -72,7 +98,9 @@ fn overlay(proof: &mut FunctionProof, locked: &FunctionProof) {
 
 /// The lock that holds a unit's proofs. A function with `requires` that nothing meets is left out, to keep its warning.
 pub(crate) fn record(unit: &Unit, proof: &Proof) -> Lock {
-    let fingerprints = fingerprint::fingerprints(unit, true);
+    let encoded = encode::encode(unit);
+    let keys = fingerprints(unit, &encoded, meaning, true);
     let kept = |id: &FnId| is_subject(&unit.functions[id.0]) && proof.functions[id.0].contradiction.is_empty();
-    Lock::of(unit, unit.function_ids().filter(kept).map(|id| (id, fingerprints[id.0].as_str(), &proof.functions[id.0])))
+    let entry = |id: FnId| (id, keys[id.0].as_str(), lock::in_key_order(&proof.functions[id.0], &encoded[id.0]));
+    Lock::of(unit, unit.function_ids().filter(kept).map(entry))
 }

@@ -195,3 +195,39 @@ fn instances_that_share_a_mistake_get_one_error() {
         pub fn both(a: &[u8]) -> u8 { first::<1>(a) ^ first::<2>(&a[..a.len() / 2]) }",
     );
 }
+
+#[test]
+fn a_requires_that_always_holds_is_proven_and_has_no_check() {
+    let compiled = check("#[requires(k > 0 || k == 0 || k < 0)] pub fn f(k: i32) {}");
+    let entry = obligation(&compiled, "f", "requires");
+    assert!(entry["status"] == "proven" && entry["tier"] == "syntactic");
+    assert!(!compiled.c.unwrap().source.contains("check failed"));
+    assert!(check("#[requires(k > 0 || k < 0)] pub fn f(k: i32) {}").c.unwrap().source.contains("check failed"));
+}
+
+#[test]
+fn the_check_of_a_chain_of_lets_grows_with_the_chain() {
+    let size = |count: usize| {
+        let lets = "let c = if c & 1 == 1 { (c >> 1) ^ 0xA001 } else { c >> 1 };".repeat(count);
+        let items =
+            format!("#[spec] fn crc(c: u32) -> u32 {{ {lets} c }} #[requires(crc(x) != 5)] pub fn f(x: u32) {{}}");
+        check_in(&solver_off(), &items).c.unwrap().source.len()
+    };
+    assert!(size(64) < 5 * size(16));
+}
+
+#[test]
+fn a_panic_in_the_prover_is_called_our_bug() {
+    use stipula_driver::ir::{Body, StmtKind};
+    let (items, environment) = ("pub fn f(x: u8) -> u8 { let y = x / 2; y + 1 }", with_solver());
+    let options = stipula_driver::Options { validate: false, emit: None, ..options(&environment, None) };
+    let mut front = stipula_driver::frontend::read(&inputs(&unit_of(items))[0], &options.frontend);
+    let Body::Code(body) = &mut front.unit.functions[0].body else { panic!() };
+    body.retain(|stmt| !matches!(stmt.kind, StmtKind::Let(..)));
+    let solvers = stipula_driver::discharge::solver::Solvers::new(environment.solver_options(None));
+    let compiled = stipula_driver::finish(front, &options, &solvers);
+    assert_marks("//~ warning[internal]: the prover met an internal error in `m::f` ... a bug in Stipula", &compiled);
+    let entry = obligation(&compiled, "f", "overflow");
+    assert_eq!(entry["cause"], "internal_error");
+    assert!(!format!("{entry}{}", describe_all(&compiled.diagnostics)).contains("Z3"));
+}

@@ -54,12 +54,9 @@ fn an_edit_changes_the_keys_of_what_rests_on_it_and_no_others() {
     assert_eq!(changed("result <= LIMIT", "result < 200"), "first helper leaf");
     assert_eq!(changed("x + 1", "x + 2"), "first helper second");
     assert_eq!(changed("helper(7)", "helper(255)"), "helper second");
-    assert_eq!(changed("fn helper", "pub fn helper"), "first helper second");
+    assert_eq!(changed("fn helper", "pub fn helper"), "helper");
     assert_eq!(changed("pub fn table", "pub fn more() -> u8 { helper(255) } pub fn table"), "helper");
-    assert_eq!(
-        changed("pub fn table", "pub fn more() -> fn(u8) -> u8 { helper } pub fn table"),
-        "first helper second table"
-    );
+    assert_eq!(changed("pub fn table", "pub fn more() -> fn(u8) -> u8 { helper } pub fn table"), "helper");
     assert_eq!(changed("x < 50", "x < 200"), "small third");
     assert_eq!(changed("Fast = 2", "Fast = 20"), "third");
     assert_eq!(changed("x / 3", "x / 4"), "pointed_at table");
@@ -110,10 +107,14 @@ fn bodies_that_differ_in_one_thing_have_different_keys() {
         "a(); b()",
         "b(); a()",
         "a(); a()",
+        "let z = x; x = 0; y = z",
+        "x = 0; let z = x; y = z",
+        "if !(x as f32 <= y as f32) { x = 0 }",
+        "if x as f32 > y as f32 { x = 0 }",
     ];
     let key = |body: &str| {
         let items = format!(
-            "pub fn a() {{}} pub fn b() {{}} pub fn f(mut x: u32, mut y: u32, t: (u32, u32)) -> u32 {{ {body}; x }}"
+            "pub fn a() {{}} pub fn b() {{ a() }} pub fn f(mut x: u32, mut y: u32, t: (u32, u32)) -> u32 {{ {body}; x }}"
         );
         keys(&items)["f"].to_string()
     };
@@ -124,7 +125,58 @@ fn bodies_that_differ_in_one_thing_have_different_keys() {
 }
 
 #[test]
-fn so_do_units_that_differ_in_one_thing() {
+fn another_spelling_of_the_same_code_has_the_same_key() {
+    let items = "pub struct Pair { pub low: u8, pub high: u8 }
+        fn half(n: u8) -> u8 { n / 2 }
+        pub fn f(pair: &Pair, n: u8) -> u8 {
+            let mut sum = 0;
+            'all: for i in 0..n { if i < pair.low { sum += half(i) } else { break 'all } }
+            sum + (n ^ 3)
+        }";
+    for (old, new) in [
+        ("sum", "total"),
+        ("low", "least"),
+        ("Pair", "Span"),
+        ("half", "halved"),
+        ("'all", "'outer"),
+        ("3)", "0x03)"),
+        ("i < pair.low", "pair.low > i"),
+        ("i < pair.low { sum += half(i) } else { break 'all }", "i >= pair.low { break 'all } else { sum += half(i) }"),
+        ("let mut sum = 0;", "let mut sum; { sum = 0; }"),
+        ("sum + (n ^ 3)", "let flipped = n ^ 3; sum + flipped"),
+        ("sum + (n ^ 3)", "const MASK: u8 = 3; sum + (n ^ MASK)"),
+    ] {
+        assert_eq!(keys(&items.replace(old, new))["f"], keys(items)["f"], "{new}");
+    }
+}
+
+#[test]
+fn a_lock_fits_code_whose_checks_are_numbered_otherwise() {
+    let items = |arms: &str| format!("pub fn f(a: u8, b: u8) -> u8 {{ if {arms} }}");
+    let lock = check(&items("a < b { b - a } else { a + b }")).lock().text();
+    let swapped = with_lock(&lock, &items("a >= b { a + b } else { b - a }"), &solver_missing());
+    let entries = swapped.report["obligations"].as_array().unwrap().iter();
+    let found: Vec<_> = entries.map(|it| (it["text"].as_str().unwrap(), it["locked"] == true)).collect();
+    assert_eq!(found, [("a + b", false), ("b - a", true)]);
+}
+
+#[test]
+fn functions_with_the_same_code_are_told_apart_by_their_calls() {
+    let helpers = keys("fn g(x: u8) -> u8 { x + 1 } fn h(x: u8) -> u8 { x + 1 } pub fn f() { g(1); h(255); }");
+    assert_ne!(helpers["g"], helpers["h"]);
+    let cycle = keys("pub fn a() { b() } pub fn b() { c() } pub fn c() { a(); panic!() }");
+    assert_ne!(cycle["a"], cycle["b"]);
+}
+
+/// If this fails, every lock that users have published has lapsed. Only a rise of `PROVER_VERSION` may do that.
+#[test]
+fn keys_do_not_move() {
+    let items = "#[requires(n < 9)] pub fn f(a: &[u8; 9], n: usize) -> u8 { if n > 0 { a[n] } else { 7 } }";
+    assert_eq!(keys(items)["f"], "b08d84d140d268371520105174ad335c52cc3b5c0652d59429ea6077c11000a8");
+}
+
+#[test]
+fn units_that_differ_in_one_thing_have_different_keys() {
     for (items, old, new) in [
         ("pub fn f(x: u32) -> bool { u8::try_from(x).is_ok() }", "u8", "i8"),
         ("pub fn f(a: [u8; 0], b: [u8; 0]) { assert!(a == b) }", "0", "1"),
@@ -227,13 +279,18 @@ fn one_lock_holds_several_pointer_widths() {
     assert_eq!(both.for_other_widths(&wide), narrow);
 }
 
-/// Its keys go out of date as the prover's version rises, but the file must always open.
 #[test]
-fn a_lock_of_the_first_format_opens() {
+fn a_lock_of_the_first_prover_opens_and_has_lapsed() {
     let text = include_str!("../fixtures/stipula-1.lock");
     let lock = Lock::parse(text).unwrap();
-    assert_eq!((lock.functions(), lock.verify(&lock), lock.text().as_str()), (4, vec![], text));
+    assert_eq!((lock.functions(), lock.text().as_str()), (4, text));
+    assert_eq!(lock.verify(&lock), ["it was made by an older Stipula, which could prove false things"]);
+    assert_eq!(lock.for_other_widths(&Lock::default()).functions(), 0);
     assert_marks("", &with_lock(text, SAMPLE, &with_solver()));
+    let needed = with_lock(text, NEEDS_SOLVER, &solver_off());
+    assert_marks("//~ warning[stale-lock]: `stipula.lock` is stale ... older ... one `cargo stipula lock`", &needed);
+    assert_eq!(obligation(&needed, "add", "ensures")["status"], "runtime");
+    assert_marks("", &with_lock(text, &NEEDS_SOLVER.replace("fn add", "fn other"), &solver_off()));
 }
 
 fn cached(folder: &tempfile::TempDir, environment: Environment) -> Environment {
@@ -263,6 +320,15 @@ fn a_cached_run_gives_the_same_report_wherever_the_code_has_moved() {
     let (warm, cold) = (compile(&moved, &environment), compile(&moved, &with_solver()));
     assert_eq!(cache_files(folder.path()).len(), files);
     assert_eq!((warm.report, warm.diagnostics), (cold.report, cold.diagnostics));
+}
+
+#[test]
+fn a_cached_run_speaks_in_the_present_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let environment = cached(&folder, solver_off());
+    compile(FAILING, &environment);
+    let renamed = FAILING.replace('x', "input").replace("vague", "loose");
+    assert_eq!(compile(&renamed, &environment).report, compile(&renamed, &solver_off()).report);
 }
 
 #[test]
@@ -301,16 +367,15 @@ fn a_damaged_cache_is_a_miss() {
 }
 
 #[test]
-fn a_key_covers_the_target_the_options_and_whatever_a_pointer_may_reach() {
+fn a_key_covers_the_target_and_whatever_a_pointer_is_known_to_reach() {
     let key = |compiled: Compiled| {
         serde_json::from_str::<Value>(&compiled.lock().text()).unwrap()["functions"][0]["key"].clone()
     };
     let (items, environment) = ("pub fn f(x: u8) -> u8 { x }", solver_off());
     let plain = key(compile(items, &environment));
     assert_ne!(key(compile_with(items, &environment, &environment.options(32, false, None))), plain);
-    assert_ne!(key(compile(&format!("#![contracts(defensive)] {items}"), &environment)), plain);
     assert_eq!(key(compile(&strict(items), &environment)), plain);
-    let pointers = "pub fn apply(f: fn(u8)) { f(1) } #[requires(x > 0)] fn g(x: u8) {} pub fn make() -> fn(u8) { g }";
+    let pointers = "fn apply(f: fn(u8)) { f(1) } #[requires(x > 0)] fn g(x: u8) {} pub fn run() { apply(g) }";
     assert_ne!(keys(pointers)["apply"], keys(&pointers.replace("x > 0", "x > 1"))["apply"]);
 }
 

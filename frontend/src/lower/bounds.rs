@@ -3,7 +3,9 @@
 //! Outside the bounds the guard is false, so they change no truth value. They decide for which values the body must be
 //! defined, and make a loop of the quantifier.
 
+use super::builder::Prefix;
 use super::cast;
+use super::order::is_small;
 use num_traits::{One, Signed, Zero};
 use stipula_ir::*;
 
@@ -120,15 +122,31 @@ struct Reader<'a> {
     unit: &'a Unit,
     comparisons: Vec<Comparison>,
     context: Vec<Before>,
+    /// The variables that the body binds to large values. No bound can name them.
+    hidden: Vec<VarId>,
 }
 
 impl Reader<'_> {
+    /// The body of a `let`, in terms that mean something outside it where that is cheap.
+    fn inside(&mut self, var: VarId, value: &Expr, body: &Expr) -> Expr {
+        self.hidden.push(var);
+        if is_small(value) { body.substituted(var, value) } else { body.clone() }
+    }
+
+    fn is_hidden(&self, expr: &Expr) -> bool {
+        self.hidden.iter().any(|var| expr.mentions(*var))
+    }
+
     /// Reads what stands left of each `==>` in the body of a `forall`.
     fn premises(&mut self, body: &Expr) {
         match &body.kind {
             ExprKind::Guard(guard, rest) => {
                 self.context.push(Before::Guard(guard.clone()));
                 self.premises(rest);
+            }
+            ExprKind::Let(var, value, rest) => {
+                let rest = self.inside(*var, value, rest);
+                self.premises(&rest);
             }
             ExprKind::Or(left, rest) => {
                 self.condition(left, false);
@@ -148,6 +166,10 @@ impl Reader<'_> {
             (ExprKind::Guard(guard, inner), _) => {
                 self.context.push(Before::Guard(guard.clone()));
                 self.condition(inner, truth);
+            }
+            (ExprKind::Let(var, value, inner), _) => {
+                let inner = self.inside(*var, value, inner);
+                self.condition(&inner, truth);
             }
             (ExprKind::And(left, right), true) | (ExprKind::Or(left, right), false) => {
                 self.condition(left, truth);
@@ -185,13 +207,17 @@ impl Reader<'_> {
         sum.add(high, &BigInt::one());
         sum.add(low, &-BigInt::one());
         let partial = sum.terms.iter().any(|(expr, _)| is_partial(self.unit, expr));
-        self.comparisons.push(Comparison { sum, context: if partial { self.context.clone() } else { Vec::new() } });
+        let context = if partial { self.context.clone() } else { Vec::new() };
+        let before = context.iter().map(|(Before::Guard(test) | Before::Test(test))| test);
+        if !before.chain([low, high]).any(|expr| self.is_hidden(expr)) {
+            self.comparisons.push(Comparison { sum, context });
+        }
     }
 }
 
 /// The variables with their bounds, in an order in which each bound names only those before it.
 pub(super) fn binders(unit: &Unit, vars: &[Expr], body: &Expr, all: bool) -> Vec<Binder> {
-    let mut reader = Reader { unit, comparisons: Vec::new(), context: Vec::new() };
+    let mut reader = Reader { unit, comparisons: Vec::new(), context: Vec::new(), hidden: Vec::new() };
     for var in vars {
         // A type bounds its values only from 0, or where it has few enough to try them all.
         if let Some(int) = var.ty.int().filter(|int| !int.signed || int.bits <= 16) {
@@ -278,7 +304,7 @@ fn bound(factor: &BigInt, rest: &Linear) -> Expr {
 fn protected(bound: Expr, context: &[Before], unbound: &[&Expr]) -> Expr {
     context.iter().rfold(cast(Overflow::Never, &bound, &Ty::Exact), |bound, before| match before {
         Before::Guard(test) | Before::Test(test) if unbound.iter().any(|var| names(test, var)) => bound,
-        Before::Guard(guard) => super::builder::guard_all(vec![guard.clone()], bound),
+        Before::Guard(guard) => super::builder::guard_all(vec![Prefix::Guard(guard.clone())], bound),
         Before::Test(test) => test.select(&bound, &Expr::int(0, Ty::Exact)),
     })
 }

@@ -1,6 +1,6 @@
 //! `if` and `match`. Both become a list of arms, each with the tests that lead into it.
 
-use super::builder::Scope;
+use super::builder::{Prefix, Scope, guard_all};
 use super::expr::Want;
 use super::{Lowerer, cast};
 use crate::typed::{self, ExprKind as Source};
@@ -68,8 +68,13 @@ impl Lowerer<'_> {
 
     /// Ends the current block, and in a clause the current guards, with a test.
     fn step(&mut self, test: Expr, steps: &mut Steps) {
-        let test = match self.guards.as_mut().map(mem::take) {
-            Some(guards) => super::builder::guard_all(guards, test),
+        let test = match &mut self.guards {
+            Some(prefixes) => {
+                let test = guard_all(prefixes.clone(), test);
+                // Later tests, and the arm, may name what is bound so far.
+                prefixes.retain(|prefix| matches!(prefix, Prefix::Let(..)));
+                test
+            }
             None if self.live => test,
             None => Expr::bool(false),
         };

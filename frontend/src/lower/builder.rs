@@ -47,6 +47,14 @@ pub(crate) struct Scope {
     pub live: bool,
 }
 
+/// In a clause, what stands for a statement.
+#[derive(Clone, PartialEq)]
+pub(super) enum Prefix {
+    /// It must hold for what follows to be defined.
+    Guard(Expr),
+    Let(VarId, Expr),
+}
+
 pub(crate) struct Lowerer<'a> {
     pub unit: &'a mut Unit,
     pub typed: Typed<'a>,
@@ -64,8 +72,8 @@ pub(crate) struct Lowerer<'a> {
     pub(super) exits: FxHashMap<Label, Exit>,
     /// Labels made here count down from the top, clear of the checker's.
     pub(super) next_label: usize,
-    /// In a clause: what must hold for the operand being lowered to be defined.
-    pub(super) guards: Option<Vec<Expr>>,
+    /// In a clause: what is evaluated before the operand being lowered.
+    pub(super) guards: Option<Vec<Prefix>>,
     /// How many scopes are open inside the current source statement.
     pub(super) depth: usize,
     /// Borrowed temporaries of those scopes, to be declared before the statement.
@@ -160,6 +168,13 @@ impl<'a> Lowerer<'a> {
         self.declare(name, value.ty.clone(), Some(value))
     }
 
+    /// In a clause: a variable that holds the value.
+    pub(super) fn bound(&mut self, name: &str, value: Expr) -> Expr {
+        let var = self.temporary(name, value.ty.clone());
+        self.guards.iter_mut().for_each(|prefixes| prefixes.push(Prefix::Let(var, value.clone())));
+        self.var(var)
+    }
+
     /// Stands for the value of code that never finishes or has an error. It reaches no output.
     pub fn nothing(&mut self, ty: &Ty) -> Expr {
         if ty.is_unit() {
@@ -228,15 +243,30 @@ impl<'a> Lowerer<'a> {
     /// Registers an obligation about the source at `self.pos`.
     pub(super) fn obligation(&mut self, kind: CheckKind, message: Option<&str>) -> CheckId {
         let (pos, message) = (self.pos, message.map(str::to_owned));
-        self.out.checks.push(CheckInfo { kind, pos, text: self.unit.text(pos), callee: None, message });
+        self.out.checks.push(CheckInfo {
+            kind,
+            pos,
+            text: self.unit.text(pos),
+            callee: None,
+            is_indexing: false,
+            message,
+        });
         CheckId(self.out.checks.len() - 1)
+    }
+
+    /// Marks the bounds checks that `lower` makes as those of the operator `[]`.
+    pub(super) fn indexing<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.out.checks.len();
+        let result = lower(self);
+        self.out.checks[first..].iter_mut().for_each(|info| info.is_indexing = true);
+        result
     }
 
     /// The one way to say that an operation fails unless `condition` holds.
     pub fn require(&mut self, kind: CheckKind, condition: Expr, message: Option<&str>) {
         if let Some(guards) = &mut self.guards {
-            if !is_plainly_true(&condition) && guards.last() != Some(&condition) {
-                guards.push(condition);
+            if !is_plainly_true(&condition) && guards.last() != Some(&Prefix::Guard(condition.clone())) {
+                guards.push(Prefix::Guard(condition));
             }
         } else if self.live {
             let id = self.obligation(kind, message);
@@ -245,11 +275,12 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// `value`, defined only where all the guards hold. They are tried in order.
-pub(super) fn guard_all(guards: Vec<Expr>, value: Expr) -> Expr {
-    guards.into_iter().rfold(value, |value, guard| {
-        let ty = value.ty.clone();
-        Expr::new(ExprKind::Guard(guard, value), ty)
+/// `value`, defined only where all the guards hold. They are tried in order, with the bindings that are named later.
+pub(super) fn guard_all(prefixes: Vec<Prefix>, value: Expr) -> Expr {
+    prefixes.into_iter().rfold(value, |value, prefix| match prefix {
+        Prefix::Guard(guard) => Expr::new(ExprKind::Guard(guard, value.clone()), value.ty.clone()),
+        Prefix::Let(var, bound) if value.mentions(var) => value.binding(var, &bound),
+        Prefix::Let(..) => value,
     })
 }
 

@@ -11,6 +11,12 @@ pub(super) fn is_small(expr: &Expr) -> bool {
     !expr.exceeds(REPEAT_LIMIT)
 }
 
+/// Whether a clause may repeat a value in place of a name for it: it has a few nodes, each of them one step.
+pub(super) fn is_trivial(value: &Expr) -> bool {
+    use ExprKind::*;
+    !value.exceeds(12) && !value.any(&mut |node| matches!(node.kind, Let(..) | SpecCall(..) | Quantifier(_)))
+}
+
 /// Whether computing a value reads more than plain variables.
 fn loads(value: &Expr) -> bool {
     match &value.kind {
@@ -136,7 +142,11 @@ impl Lowerer<'_> {
     /// The value, small enough to be repeated.
     pub fn repeatable(&mut self, value: Expr) -> Expr {
         let is_borrowed_value = matches!(&value.kind, ExprKind::Borrow(inner) if !inner.is_place());
-        let keep = self.in_clause() || is_borrowed_value || self.unit.owns_heap(&value.ty) || is_small(&value);
+        if self.in_clause() {
+            let is_sized = !matches!(value.ty, Ty::Slice(_) | Ty::Str);
+            return if is_sized && !is_small(&value) { self.bound("value", value) } else { value };
+        }
+        let keep = is_borrowed_value || self.unit.owns_heap(&value.ty) || is_small(&value);
         // A variable would keep Rust's promotion of `&[[..], [..]]` to a constant from the value around this one.
         if keep { value } else { self.promote(&value).unwrap_or_else(|| self.store("value", value)) }
     }

@@ -1,6 +1,6 @@
 //! Patterns: each becomes a pure test of its scrutinee, and a value for each name that it binds.
 
-use super::order::is_small;
+use super::order::{is_small, is_trivial};
 use super::{Lowerer, index, is_variant, literal};
 use crate::typed::{self, LocalId, Pattern};
 use stipula_ir::*;
@@ -105,7 +105,9 @@ impl Lowerer<'_> {
 
     fn matchable(&mut self, value: Expr, access: Option<Mutability>, disturbed: bool) -> Expr {
         let stored = matches!(value.kind, ExprKind::Var(var) if self.out.vars[var.0].temporary);
-        if access.is_some() || self.in_clause() {
+        if self.in_clause() {
+            self.repeatable(value)
+        } else if access.is_some() {
             self.materialise(value, access)
         } else if !stored && (disturbed || !is_small(&value) || self.unit.owns_heap(&value.ty)) {
             self.store("matched", value)
@@ -221,6 +223,8 @@ impl Lowerer<'_> {
     pub(super) fn bind_local(&mut self, local: LocalId, value: Expr) {
         if self.in_clause() {
             let value = self.convert(value, &self.frame.locals[local.0].ty);
+            let name = &self.frame.locals[local.0].name;
+            let value = if is_trivial(&value) { value } else { self.bound(name, value) };
             self.frame.values.insert(local, value);
         } else {
             let var = self.variable(local);

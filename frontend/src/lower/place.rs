@@ -196,14 +196,14 @@ impl Lowerer<'_> {
             Source::Index(base, at) => {
                 let base = this.place(base, access.or(Some(Mutability::Shared)));
                 let (base, at) = this.place_before(base, |this| this.operands(&[at]).remove(0));
-                this.checked_index(&base, &at)
+                this.indexing(|this| this.checked_index(&base, &at))
             }
             Source::Slice(base, range) => {
                 let base = this.place(base, access.or(Some(Mutability::Shared)));
                 let (base, span) = this.place_before(base, |this| this.span(range));
                 let (valid, part) = this.subslice(&base, &span);
                 if span.low.is_some() || span.high.is_some() {
-                    this.require(CheckKind::Bounds, valid, None);
+                    this.indexing(|this| this.require(CheckKind::Bounds, valid, None));
                 }
                 part
             }

@@ -13,16 +13,10 @@ pub(super) const FALLS: &str = "the measure must fall";
 /// The groups of functions that call each other directly, or in their spec bodies.
 pub(super) fn cycles(unit: &Unit) -> Vec<Vec<FnId>> {
     let callees = |function: &Function| -> BTreeSet<FnId> {
-        let mut found = BTreeSet::new();
-        function.visit(&mut |stmt| {
-            if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
-                found.insert(callee);
-            }
-        });
-        if matches!(function.body, Body::Spec { .. }) { function.references() } else { found }
+        if matches!(function.body, Body::Spec { .. }) { function.references() } else { function.callees() }
     };
-    let graph: Vec<BTreeSet<FnId>> = unit.functions.iter().map(callees).collect();
-    components(&graph).into_iter().filter(|group| group.len() > 1 || graph[group[0].0].contains(&group[0])).collect()
+    let graph = Graph::new(unit.functions.iter().map(callees).collect());
+    graph.components().iter().filter(|group| graph.is_recursive(group[0])).cloned().collect()
 }
 
 impl<'a> Lowerer<'a> {
@@ -91,6 +85,10 @@ fn wherever(expr: &Expr, call: &Expr, goal: &Expr) -> Expr {
         ExprKind::If(test, then, otherwise) => {
             inside(test).and(&given(test, inside(then))).and(&given(&test.negated(), inside(otherwise)))
         }
+        ExprKind::Let(var, value, rest) => match inside(rest) {
+            later if later.as_bool().is_some() => inside(value).and(&later),
+            later => inside(value).and(&defined(value).negated().or(&later.binding(*var, value))),
+        },
         ExprKind::Quantifier(Quantifier { binders, body, .. }) => {
             binders.iter().rfold(inside(body), |inner, binder| {
                 let inner =
@@ -112,7 +110,10 @@ fn given(test: &Expr, goal: Expr) -> Expr {
     if goal.as_bool() == Some(true) {
         return goal;
     }
-    let partial = test.any(&mut |node| matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)));
-    let defined = if partial { Expr::new(ExprKind::Defined(test.clone()), Ty::Bool) } else { Expr::bool(true) };
-    defined.and(test).negated().or(&goal)
+    defined(test).and(test).negated().or(&goal)
+}
+
+fn defined(value: &Expr) -> Expr {
+    let partial = value.any(&mut |node| matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)));
+    if partial { Expr::new(ExprKind::Defined(value.clone()), Ty::Bool) } else { Expr::bool(true) }
 }

@@ -84,6 +84,11 @@ impl<'u> Machine<'u> {
                 let holds = self.truth(test)?;
                 if holds { self.eval(value) } else { Err(Halt::Undefined) }
             }
+            ExprKind::Let(var, value, body) => {
+                let value = self.eval(value)?;
+                self.set(*var, value);
+                self.eval(body)
+            }
             ExprKind::SpecCall(function, args) => self.list(args).and_then(|args| self.call_spec(*function, args)),
             _ => Err(Halt::Stuck),
         }

@@ -98,6 +98,10 @@ impl Printer<'_> {
                 let [test, a, b] = [test, a, b].map(|part| self.show(part));
                 (format!("if {test} {{ {a} }} else {{ {b} }}"), Binding::Loosest)
             }
+            ExprKind::Let(var, value, body) => (
+                format!("{{ let {} = {}; {} }}", (self.name)(*var), self.show(value), self.show(body)),
+                Binding::Loosest,
+            ),
             // The source has no spelling for a guard: it is implied by the operation inside.
             ExprKind::Guard(_, value) => self.text(value),
             _ => (self.postfix(expr), Binding::Postfix),

@@ -18,11 +18,15 @@ impl Validator<'_> {
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) {
-        if let ExprKind::Quantifier(quantifier) = &expr.kind {
-            // A clause that is copied, to a call site say, binds the same variables again.
-            self.scoped(State::Undeclared, |this| this.quantifier(quantifier));
-        } else {
-            expr.operands().into_iter().for_each(|operand| self.expr(operand));
+        // A clause that is copied, to a call site say, binds the same variables again.
+        match &expr.kind {
+            ExprKind::Quantifier(quantifier) => self.scoped(State::Undeclared, |this| this.quantifier(quantifier)),
+            ExprKind::Let(var, value, body) => self.scoped(State::Undeclared, |this| {
+                this.expr(value);
+                this.declare(*var);
+                this.expr(body);
+            }),
+            _ => expr.operands().into_iter().for_each(|operand| self.expr(operand)),
         }
         if !self.is_well_typed(expr) {
             let types: Vec<_> = expr.operands().iter().map(|operand| self.unit.type_name(&operand.ty)).collect();
@@ -48,7 +52,9 @@ impl Validator<'_> {
             Old(var) if !self.function.params.contains(var) => Some("names no parameter"),
             Defined(_) if self.context != Context::Termination => Some("is outside a termination check"),
             _ if self.context != Context::Code => None,
-            Guard(..) | Old(_) | SpecCall(..) | Quantifier(_) | Permutation(..) => Some("is outside a clause"),
+            Guard(..) | Let(..) | Old(_) | SpecCall(..) | Quantifier(_) | Permutation(..) => {
+                Some("is outside a clause")
+            }
             Borrow(place) if !place.is_place() => Some("borrows what is no place"),
             _ => None,
         }
@@ -97,6 +103,7 @@ impl Validator<'_> {
             Not(_) | And(..) | Or(..) => is_bool && expr.operands().iter().all(|operand| operand.ty == Ty::Bool),
             If(test, a, b) => test.ty == Ty::Bool && suits(&a.ty, ty) && suits(&b.ty, ty),
             Guard(test, value) => test.ty == Ty::Bool && value.ty == *ty,
+            Let(var, value, body) => self.function.vars[var.0].ty == value.ty && body.ty == *ty,
             SpecCall(id, args) => {
                 let callee = &unit.functions[id.0];
                 let params = callee.params.iter().map(|param| &callee.vars[param.0].ty);

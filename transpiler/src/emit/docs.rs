@@ -29,8 +29,7 @@ impl Emitter<'_> {
     pub(super) fn trap_message(&self, source: FnId, id: CheckId) -> String {
         let (unit, function) = (self.unit, &self.unit.functions[source.0]);
         let check = &function.checks[id.0];
-        let is_entry_check = check.kind == CheckKind::Requires && function.access == Access::Internal;
-        let is_unsound = self.options.audit && self.proof.verdict(source, id).is_proven() && !is_entry_check;
+        let is_unsound = self.options.audit && self.proof.verdict(source, id).is_proven();
         let alarm = if is_unsound { "STIPULA AUDIT: A PROVEN CHECK FAILED, which is a bug in Stipula: " } else { "" };
         let callee = check.callee.map(|(callee, _)| format!(" of {}", unit.path_name(&unit.functions[callee.0].path)));
         let message = check.message.as_deref().map(|message| format!(": {}", quote(message)));

@@ -24,12 +24,9 @@ impl Remaining<'_> {
         self.is_open(function, check.id) && self.has_code(&check.condition)
     }
 
-    /// What an entry checks. An internal function's verdicts rest on its direct calls, and say nothing of an entry.
+    /// What an entry checks.
     pub fn requires(&self, id: FnId) -> Vec<Check> {
-        let function = &self.unit.functions[id.0];
-        let is_internal = function.access == Access::Internal;
-        let keeps = |check: &&Check| (is_internal || self.is_open(id, check.id)) && self.has_code(&check.condition);
-        function.requires.iter().filter(keeps).cloned().collect()
+        self.unit.functions[id.0].requires.iter().filter(|check| self.keeps(id, check)).cloned().collect()
     }
 
     pub fn ensures(&self, id: FnId) -> Vec<Check> {

@@ -1,7 +1,7 @@
 //! From functions with contracts and verdicts to routines of plain statements.
 //!
-//! What can no longer occur afterwards: a proven check; a contract apart from the code; a `Guard`, `Old`, `SpecCall` or
-//! quantifier; an `int` that a machine type could hold; integers of two types in one comparison; equality of records;
+//! What can no longer occur afterwards: a proven check; a contract apart from the code; a `Guard`, `Let`, `Old`,
+//! `SpecCall` or quantifier; an `int` that a machine type could hold; integers of two types in one comparison; equality of records;
 //! a value that C cannot write as one expression; and the memory operations that are loops.
 
 mod contracts;

@@ -45,7 +45,7 @@ struct Narrower<'a, 'u> {
     specs: &'a mut Specs<'u>,
     usage: Usage,
     known: Intervals<'a>,
-    /// The counter that stands for each quantified variable in scope.
+    /// The counter that stands for each quantified variable in scope, and the narrower variable for each bound one.
     bound: BTreeMap<VarId, VarId>,
     check: CheckId,
 }
@@ -108,6 +108,7 @@ impl Narrower<'_, '_> {
                 let ty = value.ty.clone();
                 if guard.as_bool() == Some(true) { value } else { Expr::new(ExprKind::Guard(guard, value), ty) }
             }
+            ExprKind::Let(var, value, body) => self.binding(*var, value, body),
             ExprKind::If(condition, then, otherwise) => self.select(&expr.ty, condition, then, otherwise),
             ExprKind::Compare(op, left, right) if left.ty.is_integer() => self.compare(*op, left, right),
             ExprKind::Fits(value, ty) => self.fits(value, *ty),
@@ -298,6 +299,14 @@ impl Narrower<'_, '_> {
         self.known.results.extend(instance.interval.map(|interval| (instance.id, interval)));
         self.routine.spec_calls.entry(self.check).or_default().insert(instance.id);
         Expr::new(ExprKind::SpecCall(instance.id, args), instance.result)
+    }
+
+    fn binding(&mut self, var: VarId, value: &Expr, body: &Expr) -> Expr {
+        let (name, value) = (self.routine.vars[var.0].name.clone(), self.expr(value));
+        let narrower = self.routine.temporary(&name, value.ty.clone());
+        self.known.vars.extend(self.known.of(&value).map(|interval| (narrower, interval)));
+        self.bound.insert(var, narrower);
+        self.expr(body).binding(narrower, &value)
     }
 
     fn quantifier(&mut self, quantifier: &Quantifier) -> Expr {

@@ -110,6 +110,10 @@ impl Unfolder<'_, '_> {
                 self.demand(builder, first);
                 self.demand(builder, second);
             }
+            ExprKind::Let(var, value, body) => {
+                let body = self.bind(builder, *var, value, body);
+                self.demand(builder, &body);
+            }
             ExprKind::Or(first, second) => {
                 let first = self.value(builder, first);
                 builder.when(opposite(&first), |builder| self.demand(builder, second));
@@ -129,6 +133,10 @@ impl Unfolder<'_, '_> {
             ExprKind::Guard(guard, value) => {
                 self.demand(builder, guard);
                 self.value(builder, value)
+            }
+            ExprKind::Let(var, value, body) => {
+                let body = self.bind(builder, *var, value, body);
+                self.value(builder, &body)
             }
             ExprKind::And(left, right) => self.select(builder, left, right, &Expr::bool(false)),
             ExprKind::Or(left, right) => self.select(builder, left, &Expr::bool(true), right),
@@ -156,6 +164,17 @@ impl Unfolder<'_, '_> {
             }
             _ => expr.map(&mut |operand| self.reading().value(builder, operand)),
         }
+    }
+
+    /// Declares the variable of a `let`, and gives its body. A copy of the expression gets a variable of its own.
+    fn bind(self, builder: &mut Builder, var: VarId, value: &Expr, body: &Expr) -> Expr {
+        let value = self.reading().value(builder, value);
+        if builder.routine.views.insert(var) {
+            builder.declare(var, Some(value));
+            return body.clone();
+        }
+        let name = builder.routine.vars[var.0].name.clone();
+        body.substituted(var, &builder.bind_view(&name, value))
     }
 
     fn temporary(self, builder: &mut Builder, name: &str, ty: &Ty, value: Option<Expr>) -> Expr {

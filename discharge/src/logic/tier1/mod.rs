@@ -32,7 +32,7 @@ const BOUND_GAP_SPLITS: u32 = 2;
 #[derive(Default)]
 pub struct Tier1 {
     /// Questions get less work.
-    pub is_hasty: bool,
+    pub has_short_limit: bool,
     translator: Translator,
     rows: Rows,
     clauses: Vec<Clause>,

@@ -8,7 +8,7 @@ use crate::logic::{Node, Term, Terms};
 use std::rc::Rc;
 
 /// The steps of a question about a guess, and what setting up any question counts for.
-const HASTY_WORK: u32 = 500;
+const SHORT_WORK: u32 = 500;
 const QUESTION_COST: u32 = 10;
 /// How many splits on a fraction one question may make. They need not end by themselves.
 const MAX_GAP_SPLITS: u32 = 6;
@@ -78,7 +78,7 @@ impl Tier1 {
         self.rows.spare_demotions = SPARE_DEMOTIONS;
         let question = &mut self.question;
         question.spent = question.spent() + u64::from(QUESTION_COST);
-        question.work = if self.is_hasty { HASTY_WORK } else { WORK } + 2 * self.entered.len() as u32;
+        question.work = if self.has_short_limit { SHORT_WORK } else { WORK } + 2 * self.entered.len() as u32;
         question.granted = question.work;
         question.gap_splits = MAX_GAP_SPLITS;
         question.near.clear();

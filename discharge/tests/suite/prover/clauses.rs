@@ -7,6 +7,19 @@ super::cases! {
         "#[requires(«n <= a.len() ~ true»)] #[ensures(forall(|i: usize| i < n ==> a[i] <= 255))] pub fn f(a: &[u8], n: usize) {}"
     undefined_fails_under_not_too: refutes
         "#[requires(«a.len() > 0 ~ true»)] pub fn f(a: &[u8]) { claim!(!(a[0] > 255)); }"
+    a_let_is_evaluated_where_it_stands: refutes
+        "#[spec] fn first(a: &[u8]) -> u8 { a[0] }
+         #[requires(«a.len() > 0 ~ true»)] #[ensures({ let x = first(a); a.len() == 0 || x == a[0] })] pub fn f(a: &[u8]) {}"
+    a_let_holds_its_value_in_later_tests_and_arms: refutes
+        "#[spec] fn less(x: u8) -> Option<u8> { x.checked_sub(1) }
+         pub fn f(x: u8) { claim!(if let y = less(x) && let Some(z) = y && z > 0 { z + «1 ~ 2» == x } else { x < 2 }); }"
+    a_let_under_a_quantifier_keeps_its_bounds: refutes
+        "#[spec] fn size(a: &[u8]) -> usize { a.len() }
+         #[requires(forall(|i: usize| { let n = size(a); i < n ==> a[i] > «0 ~ -1» }))]
+         pub fn f(a: &[u8]) -> u8 { if a.len() > 0 { 9 / a[0] } else { 0 } }"
+    a_recursive_call_in_a_let_must_end: refuses
+        "#[spec] fn half(n: u32) -> u32 { n / 2 }
+         #[spec] #[decreases(n)] fn bits(n: u32) -> int { if n == 0 { 0 } else { let m = «half(n) ~ half(n) + 1»; let r = bits(m); r + 1 } }"
     exists_needs_a_witness: refutes
         "#[requires(«a.len() > 0 ~ true» && forall(|i: usize| i < a.len() ==> a[i] == x))]
          #[ensures(exists(|i: usize| i < a.len() && a[i] == result))]

@@ -41,10 +41,12 @@ fn programs_with_no_invariants_are_proven() {
 }
 
 #[test]
-fn nearly_all_of_that_needs_no_solver() {
-    let proven: Vec<Proven> = units("infer").into_iter().map(|(_, unit)| Proven::with(unit, &no_solver())).collect();
-    let (open, all) = proven.iter().fold((0, 0), |sum, it| (sum.0 + it.open().len(), sum.1 + it.verdicts().len()));
-    assert!(open * 20 <= all, "{open} of {all} are open");
+fn common_programs_need_no_solver() {
+    let open = |(name, unit): (String, Unit)| {
+        let proven = Proven::with(unit, &no_solver());
+        proven.open().iter().map(|(text, _)| format!("{name}: {text}")).collect::<Vec<_>>()
+    };
+    assert_eq!(units("infer").into_iter().flat_map(open).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
@@ -56,13 +58,13 @@ fn the_solver_contradicts_nothing_that_tier_1_says() {
     assert!(denied.is_empty() && found.confirmed > 100 * found.doubted.len(), "{found:#?}");
 }
 
+/// The table names, for each program, the checks that can fail. All its other checks hold.
 #[test]
-fn no_program_with_a_fault_is_proven() {
-    let mut complete = Vec::new();
-    for (name, unit) in units("wrong") {
+fn exactly_the_faulty_checks_are_open() {
+    let open = |(name, unit): (String, Unit)| {
         let proven = SOLVERS.with(|solvers| Proven::with(unit, solvers));
-        complete.extend(proven.open().is_empty().then_some(name));
-    }
-    // In these it is `main` that is at fault: it breaks a `requires`.
-    assert_eq!(complete, ["foreign_requires_from_rust", "private_fn_in_block", "requires_product_wraps"]);
+        proven.open().iter().map(|(text, _)| format!("{name}: {text}\n")).collect::<Vec<_>>()
+    };
+    let found: String = units("wrong").into_iter().flat_map(open).collect();
+    assert_eq!(found.lines().collect::<Vec<_>>(), include_str!("faults.txt").lines().collect::<Vec<_>>());
 }

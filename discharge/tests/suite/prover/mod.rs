@@ -13,6 +13,7 @@ mod inference;
 mod operations;
 mod stability;
 mod temptations;
+mod verdicts;
 
 use crate::logic::{no_solver, z3};
 use stipula_discharge::solver::Solvers;

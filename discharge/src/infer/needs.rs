@@ -14,7 +14,7 @@ const MAX_TRADES: usize = 2;
 
 /// Something that would be useful if it held at a point.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Wish {
+pub struct Need {
     pub path: Path,
     pub claim: Term,
 }
@@ -59,21 +59,21 @@ impl Guesser<'_, '_> {
         let step = terms.range(step).hi.clone().filter(|step| step.is_positive() && step.bits() <= 16);
         for slack in [Num::ZERO, Num::ONE].into_iter().chain(step) {
             let guess = self.at_most_zero(form.clone().shifted(&-&slack));
-            self.pointed.extend(guess.map(|guess| guess.fact));
+            self.likely.extend(guess.map(|guess| guess.fact));
         }
     }
 
-    pub fn guess_from_wish(&mut self, wish: Wish, known: &Inequalities) {
-        for part in conjuncts(&self.session.terms, wish.claim) {
+    pub fn guess_from_need(&mut self, need: Need, known: &Inequalities) {
+        for part in conjuncts(&self.session.terms, need.claim) {
             if !matches!(self.session.terms.node(part), Node::Le(..)) {
                 let guess = self.offer(part);
-                self.pointed.extend(guess.map(|guess| guess.fact));
+                self.likely.extend(guess.map(|guess| guess.fact));
             }
         }
         if self.effort > Effort::Quick {
-            self.guess_so_far(wish.claim);
+            self.guess_so_far(need.claim);
         }
-        for form in helpful_forms(&mut self.session.terms, wish.claim) {
+        for form in helpful_forms(&mut self.session.terms, need.claim) {
             self.guess_for_elements(&form, known);
             self.guess_across_arrays(&form);
             let scope = &mut *self.scope;
