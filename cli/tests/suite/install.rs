@@ -29,9 +29,13 @@ fn copy_tree(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in from.read_dir().unwrap().map(Result::unwrap) {
         let (path, name) = (entry.path(), entry.file_name());
+        // In a linked worktree `.git` is a file, and a copy of it would send the commit below to the real branch.
+        if name == ".git" {
+            continue;
+        }
         if path.is_file() {
             fs::copy(path, to.join(name)).unwrap();
-        } else if name != "target" && name != ".git" && !scratch().starts_with(&path) {
+        } else if name != "target" && !scratch().starts_with(&path) {
             copy_tree(&path, &to.join(name));
         }
     }
