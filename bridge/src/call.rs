@@ -1,12 +1,11 @@
 //! The code of one call of a C entry. It names none of the user's types: rustc infers them from the arguments.
 
-use crate::crossing::parameter_types;
 use crate::sizes::{Scratch, c_size};
 use crate::{Context, local, types};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use stipula_ir::{FloatTy, Function, Mutability, Ty};
-use stipula_transpiler::abi::{self, Passing};
+use stipula_transpiler::abi::{self, Passing, parameter_types};
 
 /// A Rust function that passes its arguments on.
 pub struct Caller {

@@ -2,10 +2,11 @@
 //!
 //! When C calls a Rust function, a reference to a value that is not direct points to a copy, which lasts for that call.
 
-use crate::crossing::{converted_pointee, generic_type, reachable, signature};
+use crate::crossing::{converted_pointee, generic_type};
 use crate::sizes::holds_reference;
 use stipula_frontend::Output;
 use stipula_ir::{Diagnostic, Ty, Unit};
+use stipula_transpiler::abi::{reachable, signature};
 use syn::visit::{self, Visit};
 
 /// What cannot cross the boundary soundly.

@@ -1,8 +1,9 @@
 //! A survey of the types that cross a unit's boundary: what they need of the expansion.
 
-use crate::sizes::{Scratch, holds_reference, is_direct, parts};
+use crate::sizes::{Scratch, holds_reference, is_direct};
 use std::collections::BTreeSet;
 use stipula_ir::{AdtId, Body, FnId, Function, GenericArg, Ty, Unit};
+use stipula_transpiler::abi::{parameter_types, reachable, signature};
 
 pub struct Crossing {
     pub has_vec: bool,
@@ -62,29 +63,6 @@ impl Crossing {
 
 pub fn generic_type(arg: &GenericArg) -> Option<&Ty> {
     if let GenericArg::Type(ty) = arg { Some(ty) } else { None }
-}
-
-pub fn parameter_types(function: &Function) -> impl Iterator<Item = &Ty> {
-    function.params.iter().map(|param| &function.vars[param.0].ty)
-}
-
-pub fn signature(function: &Function) -> impl Iterator<Item = &Ty> {
-    let has_code = !matches!(function.body, Body::Spec { .. } | Body::Missing);
-    has_code.then(|| parameter_types(function).chain([function.return_type()])).into_iter().flatten()
-}
-
-/// These types and all that they name.
-pub fn reachable<'a>(unit: &'a Unit, types: impl IntoIterator<Item = &'a Ty>) -> BTreeSet<&'a Ty> {
-    let mut pending: Vec<&Ty> = types.into_iter().collect();
-    let mut found = BTreeSet::new();
-    while let Some(ty) = pending.pop() {
-        match ty {
-            _ if !found.insert(ty) => {}
-            Ty::FnPtr(params, result) => pending.extend(params.iter().chain([&**result])),
-            _ => pending.extend(parts(unit, ty)),
-        }
-    }
-    found
 }
 
 /// The types that may lie in static memory: those of constants, here or in another unit.

@@ -2,8 +2,9 @@
 
 use crate::call::{pointer, primitive};
 use crate::{Context, pointers};
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use std::collections::BTreeMap;
 use stipula_transpiler::abi;
 
 pub fn items(context: Context) -> TokenStream {
@@ -17,12 +18,15 @@ pub fn items(context: Context) -> TokenStream {
     let heap = context.uses_heap().then(|| heap(context));
     let pointers = pointers::impls(context);
     let markers = markers(context);
+    let sites = trap_sites(context);
     let hooks = quote! {
             #(#[link(name = #library, kind = "static", modifiers = "+whole-archive")] unsafe #abi {})*
 
             #[unsafe(export_name = #trap)]
             unsafe #abi fn __trap(__message: *const ::core::primitive::u8, __len: #size) -> ! {
-                unsafe { #support::trap(__message, __len) }
+                use #support::trap as __raise;
+                let __text = unsafe { #support::trap_text(__message, __len) };
+                match #support::trap_key(__text) { #(#sites,)* _ => __raise(__text) }
             }
 
             #heap
@@ -30,6 +34,17 @@ pub fn items(context: Context) -> TokenStream {
     };
     let hooks = scope("HOOKS", &context.linkage.hash, hooks);
     quote!(#own_type #markers #hooks)
+}
+
+/// An arm for each check, whose call stands at the user's token, so that this is the panic's location. It is chosen by
+/// `trap_key` of the message, as a second copy of the messages would take room.
+fn trap_sites(context: Context) -> Vec<TokenStream> {
+    let key = |text: &str| text.bytes().fold(0_u32, |key, byte| (key ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let sites: BTreeMap<u32, Span> =
+        context.linkage.traps.iter().rev().map(|(text, span)| (key(text), *span)).collect();
+    let (text, arms) = (quote!(__text), sites.into_iter());
+    let calls = arms.map(|(key, span)| (key, quote_spanned!(span=> __raise(#text))));
+    calls.map(|(key, call)| quote!(#key => #call)).collect()
 }
 
 /// Keeps items and statements out of the user's namespace. The constant has a name, as a unit that is one function may

@@ -38,6 +38,8 @@ pub struct Linkage {
     pub unwinds: bool,
     /// The C calls the allocator hook.
     pub allocates: bool,
+    /// The message of each check that is left in the C, and where the user wrote it.
+    pub traps: Vec<(String, Span)>,
     /// The unit is a module, and not items beside their neighbours.
     pub is_module: bool,
     /// The modules of the units that it uses.

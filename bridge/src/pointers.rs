@@ -1,14 +1,13 @@
 //! `fn` pointers. C calls a Rust function through a thunk, and Rust calls a function of the unit through a wrapper.
 
 use crate::call::{self, Caller, begin, c_parameters, empty_room, in_register, pointer};
-use crate::crossing::parameter_types;
 use crate::sizes::c_size;
 use crate::{Context, generics, local};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
 use stipula_ir::{FnId, Ty};
-use stipula_transpiler::abi::{self, Passing};
+use stipula_transpiler::abi::{self, Passing, parameter_types};
 
 /// One `impl` of `Cross` for each number of parameters that the unit's pointers have.
 pub fn impls(context: Context) -> TokenStream {

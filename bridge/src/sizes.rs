@@ -1,7 +1,8 @@
 //! How much memory the conversion of a value takes, judged from its type in the IR. Sizes are upper bounds.
 
-use stipula_ir::{FloatTy, Mutability, Origin, Ty, Unit};
-use stipula_transpiler::abi;
+use stipula_ir::{Mutability, Origin, Ty, Unit};
+use stipula_transpiler::abi::{self, parts};
+use stipula_transpiler::layout::DataModel;
 
 /// A call that needs more than this takes it from the heap.
 const MOST_STACK: u64 = 64 << 10;
@@ -14,51 +15,7 @@ const LOAN: u64 = 96;
 
 /// The size of a type's C form.
 pub fn c_size(unit: &Unit, ty: &Ty) -> u64 {
-    extent(unit, ty).0
-}
-
-/// Size and alignment, where each scalar is aligned to its size. No target wants more.
-fn extent(unit: &Unit, ty: &Ty) -> (u64, u64) {
-    let word = u64::from(unit.pointer_bits / 8);
-    let fields = |variant| in_a_row(unit.fields(ty, variant).into_iter().map(|field| extent(unit, field)));
-    let scalar = |bytes: u32| (u64::from(bytes), u64::from(bytes));
-    match ty {
-        _ if abi::is_absent(unit, ty) => (0, 1),
-        Ty::Bool => scalar(1),
-        Ty::Int(int) => scalar(int.bits / 8),
-        Ty::Char | Ty::Float(FloatTy::F32) => scalar(4),
-        Ty::Float(FloatTy::F64) => scalar(8),
-        Ty::Ref(..) if !abi::is_slice_reference(ty) => (word, word),
-        Ty::Ref(..) | Ty::FnPtr(..) => (2 * word, word),
-        Ty::Vec(_) => (3 * word, word),
-        Ty::Array(element, len) => {
-            let (size, align) = extent(unit, element);
-            (size.saturating_mul(*len), align)
-        }
-        Ty::Adt(id) if let Some(tag) = unit.adts[id.0].tag => {
-            let variants = (0..unit.adts[id.0].variants.len()).map(fields);
-            let union = variants.fold((0, 1), |most, variant| (variant.0.max(most.0), variant.1.max(most.1)));
-            in_a_row([scalar(tag.bits / 8), union].into_iter())
-        }
-        Ty::Adt(_) | Ty::Tuple(_) => fields(0),
-        Ty::Exact | Ty::Slice(_) | Ty::Str => (0, 1),
-    }
-}
-
-fn in_a_row(fields: impl Iterator<Item = (u64, u64)>) -> (u64, u64) {
-    let pad = |size: u64, align| size.checked_next_multiple_of(align).unwrap_or(size);
-    let (size, align) =
-        fields.fold((0, 1), |(end, most), (size, align)| (pad(end, align).saturating_add(size), align.max(most)));
-    (pad(size, align), align)
-}
-
-/// The types stored in a value, or for a reference, what it points to.
-pub fn parts<'a>(unit: &'a Unit, ty: &'a Ty) -> Vec<&'a Ty> {
-    match ty {
-        Ty::Array(part, _) | Ty::Slice(part) | Ty::Vec(part) | Ty::Ref(_, part) => vec![part],
-        Ty::Adt(id) => (0..unit.adts[id.0].variants.len()).flat_map(|variant| unit.fields(ty, variant)).collect(),
-        _ => unit.fields(ty, 0),
-    }
+    DataModel::LARGEST.extent(unit, ty).size
 }
 
 pub fn holds_reference(unit: &Unit, ty: &Ty) -> bool {
@@ -71,12 +28,12 @@ pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
     let all_parts = || parts(unit, ty).into_iter().all(|part| is_direct(unit, part));
     match ty {
         // It has an alignment in Rust alone.
-        Ty::Array(element, 0) => extent(unit, element) == (1, 1),
+        Ty::Array(element, 0) => c_size(unit, element) == 1,
         Ty::Array(..) | Ty::Slice(_) => all_parts(),
         Ty::Tuple(fields) => fields.windows(2).all(|pair| pair[0] == pair[1]) && all_parts(),
         Ty::Adt(id) => match unit.adts[id.0].origin {
             Origin::Unit(_) => all_parts(),
-            Origin::Core => unit.adts[id.0].tag.is_some(),
+            Origin::Core => unit.adts[id.0].path.last().is_some_and(|last| last.name == "Ordering"),
             Origin::Option | Origin::Result => false,
         },
         Ty::Ref(_, pointee) => !abi::is_slice_reference(ty) && !abi::is_absent(unit, pointee) && !needs_loan(unit, ty),

@@ -7,6 +7,7 @@ use crate::{Context, generics, local};
 use proc_macro2::TokenStream;
 use quote::quote;
 use stipula_ir::{Adt, GenericArg, IntTy, Mutability, Origin, Ty, Unit};
+use stipula_transpiler::abi::parts;
 use syn::{Fields, Generics, Ident, parse_quote};
 
 /// The `impl` of `Cross` for a type whose variants have these fields. `adt` is any of its instances.
@@ -97,7 +98,7 @@ pub fn shape(unit: &Unit, ty: &Ty) -> TokenStream {
         }
         Ty::Array(element, _) | Ty::Slice(element) | Ty::Vec(element) | Ty::Ref(_, element) => around(ty, of(element)),
         _ => {
-            let parts = crate::sizes::parts(unit, ty);
+            let parts = parts(unit, ty);
             let name = if parts.len() == 1 { quote!(option::Option) } else { quote!(result::Result) };
             let parts = parts.into_iter().map(of);
             quote!(::core::#name<#(#parts),*>)
@@ -119,6 +120,6 @@ pub fn has_shape(unit: &Unit, ty: &Ty) -> bool {
     match ty {
         Ty::FnPtr(..) => true,
         Ty::Adt(id) if matches!(unit.adts[id.0].origin, Origin::Unit(_)) => false,
-        _ => crate::sizes::parts(unit, ty).into_iter().any(|part| has_shape(unit, part)),
+        _ => parts(unit, ty).into_iter().any(|part| has_shape(unit, part)),
     }
 }

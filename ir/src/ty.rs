@@ -138,6 +138,8 @@ pub struct Adt {
     pub tag: Option<IntTy>,
     /// Never empty.
     pub variants: Vec<Variant>,
+    /// It is this unit's own, and code outside can name it, so the header has it.
+    pub public: bool,
     pub docs: Vec<String>,
     pub pos: Pos,
 }
@@ -150,7 +152,7 @@ pub enum Origin {
     Option,
     /// `Ok`, then `Err`.
     Result,
-    /// Another type of `core`, such as `Ordering` or the field-less `TryFromIntError`; `path` names it.
+    /// Another type of `core`, such as `Ordering` or `TryFromIntError`; `path` names it.
     Core,
 }
 

@@ -1,6 +1,7 @@
 //! The steps from a unit's attribute to its items: to the build script's macro, through its imports, and back.
 
 use crate::facts::Facts;
+use crate::probe;
 use crate::rustc::{self, Compilation};
 use crate::unit;
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -47,7 +48,7 @@ fn begin(facts: &Facts, form: Form, tokens: TokenStream) -> TokenStream {
     let (hash, uses) = (symbol_hash(&input.file), paths.iter().map(link::path_segments).collect());
     let cfg = match facts.cfg() {
         Ok(cfg) => cfg,
-        Err(problem) => return diagnostics::error(&format!("Stipula cannot learn the target: {problem}"), body, body),
+        Err(problem) => return diagnostics::error(&format!("{}: {problem}", probe::FAILED), body, body),
     };
     let search = Search::new(Parcel { hash, input, uses, cfg, edition: Compilation::current().edition });
     let items = resume(facts, &search);

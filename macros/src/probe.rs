@@ -4,15 +4,26 @@ use crate::folders;
 use crate::rustc::Compilation;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs};
 use stipula_driver::files;
 use stipula_driver::transpiler::build;
+use stipula_driver::transpiler::machine::{self, Machine};
+
+pub const FAILED: &str = "Stipula cannot learn from rustc what this crate is compiled for";
 
 /// The crate's `cfg` set, as `rustc --print cfg` writes it.
 pub fn cfg() -> Result<String, String> {
-    let own = Compilation::current().cfg.iter().map(|option| format!("--cfg={option}"));
-    ask(own.chain(["--print=cfg".to_owned()]).collect(), "")
+    let Compilation { cfg, crate_types, .. } = Compilation::current();
+    let own = cfg.iter().map(|option| format!("--cfg={option}"));
+    let kinds = crate_types.iter().map(|kind| format!("--crate-type={kind}"));
+    ask(own.chain(kinds).chain(["--print=cfg".to_owned()]).collect(), "")
+}
+
+pub fn machine() -> Result<Machine, String> {
+    let question = ["-", "--crate-type=lib", "--edition=2024", "--emit=llvm-ir=-"].map(str::to_owned);
+    let ir = ask([&question, &Compilation::current().own_core[..]].concat(), machine::PROBE)?;
+    Machine::read(&ir).ok_or_else(|| "the LLVM IR of this rustc has a form that Stipula does not know".to_owned())
 }
 
 /// What rustc prints for these arguments and this input. The answer is kept until `stipula`'s build script runs again,
@@ -35,7 +46,10 @@ fn run(arguments: &[String], input: &str) -> std::io::Result<String> {
     let (source, mut writer) = std::io::pipe()?;
     writer.write_all(input.as_bytes())?;
     drop(writer);
-    let output = Command::new(program()).args(arguments).stdin(source).stderr(Stdio::piped()).output()?;
+    // rustc keeps files in the current folder while it works, and that may be read-only.
+    let scratch = tempfile::tempdir()?;
+    let mut rustc = Command::new(program());
+    let output = rustc.args(arguments).arg("--out-dir").arg(scratch.path()).stdin(source).output()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     if output.status.success() { Ok(text(&output.stdout)) } else { Err(std::io::Error::other(text(&output.stderr))) }
 }

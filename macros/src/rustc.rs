@@ -25,6 +25,9 @@ pub struct Compilation {
     pub cfg: Vec<String>,
     /// The arguments with which another rustc would make the same kind of code.
     pub code_options: Vec<String>,
+    /// Those with which it finds `core`, if Cargo has built that.
+    pub own_core: Vec<String>,
+    pub crate_types: Vec<String>,
     /// Where libraries of C are looked for.
     pub search_paths: Vec<PathBuf>,
     /// Each `--remap-path-prefix`.
@@ -73,6 +76,8 @@ impl Compilation {
             edition: edition.and_then(Edition::parse).unwrap_or_default(),
             metadata: all("metadata").into_iter().map(str::to_owned).collect(),
             code_options: code_options(arguments, &codegen),
+            own_core: own_core(arguments),
+            crate_types: values(arguments, "--crate-type").into_iter().map(str::to_owned).collect(),
             search_paths: searched.map(|path| path.trim_start_matches("native=").into()).collect(),
             remaps: remaps.map(|(from, to)| (from.into(), to.into())).collect(),
             test: cfg.iter().any(|option| option == "test"),
@@ -111,10 +116,21 @@ fn code_options(arguments: &[String], codegen: &[String]) -> Vec<String> {
     let is_among = |option: &str, names: &str| names.split(' ').any(|name| option.split('=').next() == Some(name));
     let stable = codegen.iter().filter(|option| is_among(option, CODE_OPTIONS)).map(|option| format!("-C{option}"));
     let unstable = values(arguments, "-Z").into_iter().filter(|option| is_among(option, UNSTABLE_CODE_OPTIONS));
-    let long = ["--target", "--sysroot", "--crate-type"]
+    let long = ["--target", "--sysroot"]
         .into_iter()
         .flat_map(|name| values(arguments, name).into_iter().map(move |value| format!("{name}={value}")));
     stable.chain(unstable.map(|option| format!("-Z{option}"))).chain(long).collect()
+}
+
+/// Under `-Zbuild-std`, the standard library's crates are given as `--extern noprelude,..:name=path`.
+fn own_core(arguments: &[String]) -> Vec<String> {
+    let crates = values(arguments, "--extern")
+        .into_iter()
+        .filter(|library| library.split(':').next().is_some_and(|options| options.contains("noprelude")));
+    let crates: Vec<String> = crates.map(|library| format!("--extern={library}")).collect();
+    let folders =
+        values(arguments, "-L").into_iter().filter(|path| !crates.is_empty() && path.starts_with("dependency="));
+    folders.map(|path| format!("-L{path}")).chain(crates.iter().cloned()).collect()
 }
 
 fn own_cfg(program: &str, arguments: &[String]) -> Vec<String> {

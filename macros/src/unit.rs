@@ -2,16 +2,19 @@
 
 use crate::facts::Facts;
 use crate::folders::{self, Places};
+use crate::probe;
 use crate::rustc::{self, Compilation};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, io};
 use stipula_bridge::link::Parcel;
 use stipula_bridge::{Linkage, diagnostics};
 use stipula_driver::discharge::solver::Solvers;
-use stipula_driver::frontend::{self, Import};
+use stipula_driver::frontend::{self, Import, Input, SpanMap};
+use stipula_driver::transpiler::machine::Machine;
 use stipula_driver::transpiler::{self, build};
 use stipula_driver::{Compiled, Environment, Options, announce, environment, files};
 use stipula_ir::{Diagnostic, Pos, cfg_pointer_bits, cfg_value};
@@ -35,7 +38,7 @@ pub fn build(facts: &Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bo
         front.diagnostics.extend(stipula_bridge::refusals(&front));
     }
     if !Compilation::current().reads_only {
-        front = build.prove_and_compile(front);
+        front = build.prove_and_compile(front, &parcel.input);
     }
     build.diagnostics.append(&mut front.diagnostics);
 
@@ -76,6 +79,7 @@ impl<'a> Build<'a> {
             library: None,
             unwinds,
             allocates: false,
+            traps: Vec::new(),
             is_module,
             imports: paths,
         };
@@ -85,7 +89,12 @@ impl<'a> Build<'a> {
         Build { facts, environment, options, linkage, diagnostics, watched }
     }
 
-    fn prove_and_compile(&mut self, front: frontend::Output) -> frontend::Output {
+    fn prove_and_compile(&mut self, front: frontend::Output, input: &Input) -> frontend::Output {
+        let machine = Compilation::current().links.then(probe::machine).transpose().unwrap_or_else(|problem| {
+            self.diagnostics.push(Diagnostic::error("c-compiler", front.unit.pos, probe::FAILED).note(problem));
+            None
+        });
+        self.options.emit.iter_mut().for_each(|emit| emit.data_model = machine.as_ref().map(|machine| machine.data));
         let places = folders::libraries().map(|libraries| Places::find(libraries, &self.facts.target));
         let (units, cache) = places.map(|places| (places.units, places.cache)).unzip();
         let solvers = Solvers::new(self.environment.solver_options(cache));
@@ -103,8 +112,9 @@ impl<'a> Build<'a> {
 
         let Some(c) = compiled.c.filter(|_| !failed) else { return compiled.front };
         self.linkage.allocates = c.allocates;
-        if Compilation::current().links {
-            match self.library(&c, &folder.unwrap_or_default()) {
+        if let Some(machine) = machine {
+            self.linkage.traps = placed(&c.traps, input);
+            match self.library(&c, machine, &folder.unwrap_or_default()) {
                 Ok(name) => self.linkage.library = Some(name),
                 Err(problem) => self.diagnostics.push(compiler_failure(pos, problem)),
             }
@@ -121,13 +131,14 @@ impl<'a> Build<'a> {
         files::write_unit(folder, compiled)
     }
 
-    fn library(&self, c: &transpiler::Output, sources: &Path) -> Result<String, String> {
+    fn library(&self, c: &transpiler::Output, machine: Machine, sources: &Path) -> Result<String, String> {
         let libraries = folders::libraries().ok_or("rustc was not given the `-L` of `stipula`'s build script")?;
         let compilation = Compilation::current();
         let package = rustc::package_folder().or_else(|| env::current_dir().ok()).unwrap_or_default();
         let settings = build::Settings {
             target: self.facts.target.clone(),
             host: self.facts.host.clone(),
+            machine,
             opt_level: compilation.opt_level.clone(),
             debug: compilation.debug,
             unwinds: self.linkage.unwinds,
@@ -149,6 +160,12 @@ impl<'a> Build<'a> {
             #(let _ = ::core::include_bytes!(#watched);)*
         }
     }
+}
+
+/// The traps that stand among the unit's own tokens, each with the first of its tokens.
+fn placed(traps: &[(String, Pos)], input: &Input) -> Vec<(String, Span)> {
+    let spans = LazyCell::new(|| SpanMap::new(input));
+    traps.iter().filter_map(|(message, pos)| Some((message.clone(), spans.find(*pos)?.0))).collect()
 }
 
 /// An expression that makes rustc record a variable. A value may hold a path, which must not reach the crate's metadata,

@@ -7,6 +7,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* gcc's attributes. clang has them even where it does not pose as gcc. */
+#if defined(__GNUC__) || defined(__clang__)
+#define STP_ATTRIBUTES 1
+#else
+#define STP_ATTRIBUTES 0
+#endif
+
+/* In a Rust program, a unit's hooks are those of its own shared library. Elsewhere no library can take another's. */
+#if defined(STP_HIDE_HOOKS) && STP_ATTRIBUTES && defined(__ELF__)
+#define STP_HOOK __attribute__((__visibility__("hidden")))
+#else
+#define STP_HOOK
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -17,14 +31,14 @@ extern "C" {
  *
  * Define this function to replace the default, which prints the message and aborts, or on bare metal just halts.
  * Where the compiler has no weak symbols, also compile the units with -DSTP_CUSTOM_TRAP_HANDLER. */
-void stp_trap_handler(const char *message);
+STP_HOOK void stp_trap_handler(const char *message);
 
 /* Allocates when `old_bytes` is 0, frees when `new_bytes` is 0, and otherwise resizes. NULL means out of memory, and
  * traps. Only units that need the heap call it.
  *
  * Define this function to replace the default, which uses `realloc` and `free`; a freestanding program has no default.
  * Where the compiler has no weak symbols, also compile the units with -DSTP_CUSTOM_ALLOCATOR. */
-void *stp_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align);
+STP_HOOK void *stp_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align);
 
 #ifdef __cplusplus
 }
@@ -33,11 +47,20 @@ void *stp_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align);
 /* The tags of `Option` and `Result`. */
 enum { STP_NONE = 0, STP_SOME = 1, STP_OK = 0, STP_ERR = 1 };
 
-/* Rust aligns 128-bit integers as the platform aligns `__int128`, and on x86 to 16 bytes even without one. */
-#if defined(__GNUC__) && defined(__SIZEOF_INT128__)
-#define STP_ALIGN_128 __attribute__((__aligned__(__alignof__(__int128_t))))
-#elif defined(__GNUC__) && defined(__i386__)
-#define STP_ALIGN_128 __attribute__((__aligned__(16)))
+/* Rust aligns 128-bit integers as the platform aligns `__int128`, and on x86 and 64-bit ARM to 16 bytes even without
+ * one. A Rust program defines the number that its target has. */
+#if defined(STP_ALIGNMENT_128)
+#elif STP_ATTRIBUTES && defined(__SIZEOF_INT128__)
+#define STP_ALIGNMENT_128 __alignof__(__int128_t)
+#elif defined(__i386__) || defined(__x86_64__) || defined(__aarch64__) || defined(_M_IX86) || defined(_M_X64) || \
+    defined(_M_ARM64)
+#define STP_ALIGNMENT_128 16
+#endif
+
+#if defined(STP_ALIGNMENT_128) && defined(_MSC_VER) && !STP_ATTRIBUTES
+#define STP_ALIGN_128 __declspec(align(STP_ALIGNMENT_128))
+#elif defined(STP_ALIGNMENT_128) && (STP_ATTRIBUTES || defined(__TINYC__))
+#define STP_ALIGN_128 __attribute((__aligned__(STP_ALIGNMENT_128)))
 #else
 #define STP_ALIGN_128
 #endif

@@ -20,7 +20,7 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_GNU 0
 #endif
 
-#if defined(__GNUC__)
+#if STP_ATTRIBUTES
 #define STP_UNUSED __attribute__((__unused__))
 #define STP_COLD_EXIT __attribute__((__noreturn__, __cold__, __noinline__))
 #define STP_ALWAYS_INLINE inline __attribute__((__always_inline__))
@@ -99,7 +99,7 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 /* gcc takes `(uint8_t)~a == b` and `(a ^ 0xFF) == b` for comparisons of the promoted complement. */
 #pragma GCC diagnostic ignored "-Wsign-compare"
 #endif
-#if defined(__GNUC__)
+#if STP_ATTRIBUTES
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC diagnostic ignored "-Wshift-count-overflow"
 #pragma GCC diagnostic ignored "-Wshift-count-negative"

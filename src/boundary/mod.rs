@@ -134,12 +134,22 @@ pub fn retained<R>(body: impl FnOnce() -> R) -> R {
     unreachable!("a retained body never runs")
 }
 
-/// Turns a failed check into a panic. `message` is valid for `len` bytes.
+/// The message of a failed check, which is valid for `len` bytes.
+pub unsafe fn trap_text<'a>(message: *const u8, len: usize) -> &'a str {
+    let bytes = unsafe { core::slice::from_raw_parts(message, len) };
+    bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+}
+
+/// Tells a unit's messages apart. The macro computes the same for each of them.
+pub fn trap_key(text: &str) -> u32 {
+    text.bytes().fold(0, |key, byte| (key ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Turns a failed check into a panic.
 #[cold]
 #[track_caller]
-pub unsafe fn trap(message: *const u8, len: usize) -> ! {
-    let bytes = unsafe { core::slice::from_raw_parts(message, len) };
-    panic!("{}", bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+pub fn trap(text: &str) -> ! {
+    panic!("{text}")
 }
 
 /// Ends the program, where unwinding would leave the caller with a value that is half converted.

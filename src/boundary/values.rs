@@ -1,7 +1,7 @@
 //! The types of `core` that hold their parts by value.
 
 use super::record::Run;
-use super::{Call, Cross, Fields, Layout, Name, Pass, Pointee, Visit, find, lower, raise, relink};
+use super::{Call, Cross, Fields, Layout, Name, Pass, Pointee, Visit, find, give_up, lower, raise, relink};
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit, offset_of};
 
@@ -18,25 +18,41 @@ macro_rules! scalars {
 use core::cmp::Ordering;
 scalars!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize Ordering);
 
-/// Errors that say nothing more than their type does, each with a way to get one.
-macro_rules! bare_errors {
-    ($($module:ident::$ty:ident = $failure:expr;)*) => {$(
+/// Errors with private fields, each with one conversion for each way to fail. An error of size 0 has one value, and no C
+/// form. Any other is, in C, the number of the failure that gives an equal error.
+macro_rules! errors {
+    ($($module:ident::$ty:ident, at most $bytes:literal = $failures:expr, $same:expr;)*) => {$(
         unsafe impl<U> Cross<U> for core::$module::$ty {
             const NAME: Name = Name::new(stringify!($ty), &[]);
-            const LAYOUT: Layout = Layout::whole::<Self, ()>(false);
+            const LAYOUT: Layout = match size_of::<Self>() {
+                0 => Layout::whole::<Self, ()>(false),
+                size if size <= $bytes => Layout::whole::<Self, u8>(false),
+                _ => panic!(concat!("Stipula cannot pass the `", stringify!($ty), "` of this version of Rust")),
+            };
 
             #[inline]
-            unsafe fn raise(_: *mut u8, rust: *mut u8, _: Pass) {
-                unsafe { rust.cast::<Self>().write($failure.unwrap_err()) }
+            unsafe fn lower(rust: *mut u8, c: *mut u8, _: Pass) {
+                if size_of::<Self>() > 0 {
+                    let error = unsafe { rust.cast::<Self>().read() };
+                    let cause = $failures.into_iter().flatten().position(|failure| $same(&failure, &error));
+                    unsafe { c.write(cause.unwrap_or_else(|| give_up(&"an error with an unknown cause")) as u8) }
+                }
+            }
+
+            #[inline]
+            unsafe fn raise(c: *mut u8, rust: *mut u8, _: Pass) {
+                let cause = if size_of::<Self>() > 0 { unsafe { c.read() } } else { 0 };
+                unsafe { rust.cast::<Self>().write($failures[usize::from(cause)].unwrap()) }
             }
         }
     )*};
 }
 
-bare_errors! {
-    num::TryFromIntError = u8::try_from(u16::MAX);
-    array::TryFromSliceError = <[u8; 1]>::try_from([0; 0].as_slice());
-    char::CharTryFromError = char::try_from(u32::MAX);
+errors! {
+    num::TryFromIntError, at most 1 =
+        [u8::try_from(256).err(), u8::try_from(-1).err(), core::num::NonZeroU8::try_from(0).err()], Self::eq;
+    array::TryFromSliceError, at most 0 = [<[u8; 1]>::try_from([0; 0].as_slice()).err()], |_, _| true;
+    char::CharTryFromError, at most 0 = [char::try_from(u32::MAX).err()], Self::eq;
 }
 
 unsafe impl<U> Cross<U> for core::convert::Infallible {

@@ -110,6 +110,22 @@ mod pass {
         u8::try_from(value)
     }
 
+    pub fn to_byte(value: i32) -> Result<u8, core::num::TryFromIntError> {
+        u8::try_from(value)
+    }
+
+    pub fn fail_alike(a: i32, b: i32) -> bool {
+        u8::try_from(a) == u8::try_from(b)
+    }
+
+    pub fn which(errors: &[core::num::TryFromIntError], wanted: core::num::TryFromIntError) -> Option<usize> {
+        let mut at = 0;
+        while at < errors.len() && errors[at] != wanted {
+            at += 1;
+        }
+        if at < errors.len() { Some(at) } else { None }
+    }
+
     pub fn order(a: u8, b: u8) -> core::cmp::Ordering {
         a.cmp(&b)
     }
@@ -156,6 +172,14 @@ fn main() {
     assert_eq!((gapped.first, gapped.second), (2, 1));
     assert_eq!(nothing((), &Nothing, []), Some([]));
     assert_eq!(inner::hide(513).reveal(), 513);
+    // From Rust 1.97 on, these errors differ.
+    let errors = [u8::try_from(256).err(), u8::try_from(-1).err(), core::num::NonZeroU8::try_from(0).err()];
+    let errors = errors.map(Option::unwrap);
+    assert_eq!([to_byte(256), to_byte(-1)], [Err(errors[0]), Err(errors[1])]);
+    assert_eq!([fail_alike(256, -1), fail_alike(-1, -2)], [errors[0] == errors[1], true]);
+    for wanted in errors {
+        assert_eq!(which(&errors, wanted), errors.iter().position(|error| *error == wanted));
+    }
     assert_eq!([shrink(255), shrink(256)], [u8::try_from(255_u32), u8::try_from(256_u32)]);
     assert_eq!([order(1, 2), order(2, 2), order(3, 2)], [1.cmp(&2), 2.cmp(&2), 3.cmp(&2)]);
 

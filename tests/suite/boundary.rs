@@ -66,6 +66,54 @@ fn a_trap_is_a_panic_that_says_what_failed_and_where() {
 }
 
 #[test]
+fn a_panics_location_is_that_of_the_check() {
+    let project = Project::new("boundary-location");
+    let source = project.write(
+        "place.rs",
+        r#"#[stipula::contracts]
+mod unit {
+    #[requires(by != 7)]
+    pub fn pick(items: &[u8], at: usize, by: u8) -> u8 {
+        let item = items[at]; let share = item / by;
+        share
+    }
+}
+fn main() {
+    std::panic::set_hook(Box::new(|panic| println!("{}", panic.location().unwrap())));
+    for (at, by) in [(0, 7), (1, 1), (0, 0)] {
+        std::panic::catch_unwind(|| unit::pick(&[1], at, by)).unwrap_err();
+    }
+}"#,
+    );
+    project.rustc(source.file_name().unwrap().as_ref()).succeeds();
+    assert_eq!(project.run("place").succeeds().stdout, "place.rs:3:16\nplace.rs:5:20\nplace.rs:5:43\n");
+}
+
+const RECORD: &str = "#[stipula::contracts]
+    mod unit {
+        pub struct Record { pub flag: u8, pub wide: u128, pub last: Option<u32> }
+        pub fn low(records: &[Record]) -> u64 { records[1].wide as u64 }
+    }
+    fn main() {
+        let records = [1, 2].map(|wide| unit::Record { flag: 9, wide, last: None });
+        assert_eq!(unit::low(&records), 2);
+    }";
+
+#[test]
+fn a_compiler_that_does_not_pose_as_gcc_aligns_as_rust_does() {
+    let project = Project::new("boundary-aligned");
+    project.rustc(&project.write("wide.rs", RECORD)).envs([("CC", "clang"), ("CFLAGS", "-fgnuc-version=0")]).succeeds();
+    project.run("wide").succeeds();
+}
+
+#[test]
+fn a_compiler_with_another_layout_is_refused() {
+    let project = Project::new("boundary-packed");
+    let outcome = project.rustc(&project.write("packed.rs", RECORD)).env("CFLAGS", "-fpack-struct=2").fails();
+    outcome.says("C_and_Rust_must_agree_on_the_layout_of_unit_Record");
+}
+
+#[test]
 fn an_unchecked_entry_skips_the_requires_and_is_unsafe() {
     let project = Project::new("boundary-unchecked");
     let unit = "#[stipula::contracts]

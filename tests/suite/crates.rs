@@ -34,6 +34,50 @@ fn no_std_with_no_allocator_and_no_unwinding() {
     assert!(outcome.stdout.contains("!self.rest.is_empty()"), "{}", outcome.stdout);
 }
 
+/// Each plug-in has an allocator and a panic runtime of its own, and both have the same unit.
+#[test]
+#[cfg(target_os = "linux")]
+fn two_shared_libraries_with_one_unit_each_call_their_own_hooks() {
+    let project = Project::new("crates-plugins");
+    let base = "#[stipula::contracts]
+                pub mod unit { pub fn list(len: usize, by: usize) -> Vec<u8> { vec![1; len / by] } }";
+    project.rustc(&project.write("base.rs", base)).arg("--crate-type=lib").succeeds();
+    for name in ["first", "second"] {
+        let text = PLUGIN.replace("NAME", name);
+        let mut rustc = project.rustc(&project.write(&format!("{name}.rs"), &text));
+        rustc.args(["--crate-type=cdylib", "--extern=base"]).succeeds();
+    }
+    let host = "int first(void), second(void); int main(void) { return first() + second() != 2; }";
+    let mut compiler = project.command("cc");
+    compiler
+        .arg(project.write("host.c", host))
+        .args(["-ohost", "-L.", "-lfirst", "-lsecond", "-Wl,-rpath,."])
+        .succeeds();
+    project.run("host").succeeds();
+}
+
+#[cfg(target_os = "linux")]
+const PLUGIN: &str = r#"
+    use std::alloc::{GlobalAlloc, Layout, System};
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    static LISTS: AtomicUsize = AtomicUsize::new(0);
+    struct Counting;
+    unsafe impl GlobalAlloc for Counting {
+        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+            LISTS.fetch_add((layout.size() == 777).into(), Relaxed);
+            unsafe { System.alloc(layout) }
+        }
+        unsafe fn dealloc(&self, start: *mut u8, layout: Layout) { unsafe { System.dealloc(start, layout) } }
+    }
+    #[global_allocator]
+    static ALLOCATOR: Counting = Counting;
+
+    #[unsafe(no_mangle)]
+    extern "C" fn NAME() -> i32 {
+        base::unit::list(777, 1);
+        (LISTS.load(Relaxed) == 1 && std::panic::catch_unwind(|| base::unit::list(1, 0)).is_err()).into()
+    }"#;
+
 #[test]
 fn a_units_tests_reach_its_private_functions() {
     let project = Project::new("crates-tests");

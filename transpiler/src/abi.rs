@@ -1,5 +1,6 @@
 //! The glue's symbols and its passing rule, for both sides of the boundary that the crate's documentation describes.
 
+use std::collections::BTreeSet;
 use stipula_ir::{Access, Body, FnId, Function, Ty, Unit};
 
 /// How a value crosses the glue, or a call through a `fn` pointer.
@@ -52,6 +53,38 @@ pub fn has_entry(function: &Function) -> bool {
     function.access != Access::Internal
         && !function.annotations.compile_time
         && matches!(function.body, Body::Code(_) | Body::Foreign(_))
+}
+
+pub fn parameter_types(function: &Function) -> impl Iterator<Item = &Ty> {
+    function.params.iter().map(|param| &function.vars[param.0].ty)
+}
+
+pub fn signature(function: &Function) -> impl Iterator<Item = &Ty> {
+    let has_code = !matches!(function.body, Body::Spec { .. } | Body::Missing);
+    has_code.then(|| parameter_types(function).chain([function.return_type()])).into_iter().flatten()
+}
+
+/// These types and all that they name.
+pub fn reachable<'a>(unit: &'a Unit, types: impl IntoIterator<Item = &'a Ty>) -> BTreeSet<&'a Ty> {
+    let mut pending: Vec<&Ty> = types.into_iter().collect();
+    let mut found = BTreeSet::new();
+    while let Some(ty) = pending.pop() {
+        match ty {
+            _ if !found.insert(ty) => {}
+            Ty::FnPtr(params, result) => pending.extend(params.iter().chain([&**result])),
+            _ => pending.extend(parts(unit, ty)),
+        }
+    }
+    found
+}
+
+/// The types stored in a value, or for a reference, what it points to.
+pub fn parts<'a>(unit: &'a Unit, ty: &'a Ty) -> Vec<&'a Ty> {
+    match ty {
+        Ty::Array(part, _) | Ty::Slice(part) | Ty::Vec(part) | Ty::Ref(_, part) => vec![part],
+        Ty::Adt(id) => (0..unit.adts[id.0].variants.len()).flat_map(|variant| unit.fields(ty, variant)).collect(),
+        _ => unit.fields(ty, 0),
+    }
 }
 
 /// The entry that checks the `requires`.

@@ -4,6 +4,7 @@
 //! file, named for all that the library is made from, holds the name. Each appears in one step. So one that exists is
 //! right and whole, whatever other builds run beside this one or were killed before it.
 
+use crate::machine::Machine;
 use crate::{Output, runtime_files};
 use sha2::{Digest, Sha256};
 use std::any::Any;
@@ -36,6 +37,7 @@ const VARIABLES: [(&str, &str); 6] = [
 pub struct Settings {
     pub target: String,
     pub host: String,
+    pub machine: Machine,
     /// As rustc spells it: `0` to `3`, `s` or `z`.
     pub opt_level: String,
     pub debug: bool,

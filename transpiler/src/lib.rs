@@ -22,7 +22,8 @@
 //!
 //! Rust defines `stp_<hash>_trap(const char *message, size_t len)`, which does not return, and, if `Output::allocates`,
 //! `void *stp_<hash>_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align)`, which allocates when
-//! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out.
+//! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out. The glue declares both as
+//! hidden, so that of two shared libraries with the same unit, each calls its own.
 
 pub mod abi;
 pub mod build;
@@ -30,6 +31,8 @@ mod c;
 mod emit;
 mod exprs;
 mod interval;
+pub mod layout;
+pub mod machine;
 mod names;
 mod prepare;
 mod routine;
@@ -37,7 +40,7 @@ mod tidy;
 mod tune;
 
 use std::ops::Range;
-use stipula_ir::{CheckId, FnId, Proof, Unit};
+use stipula_ir::{CheckId, FnId, Pos, Proof, Unit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -48,6 +51,8 @@ pub struct Options {
     pub audit: bool,
     /// Leaves every loop as the source has it.
     pub plain: bool,
+    /// How Rust lays out data. With it, the glue makes the C compiler agree or fail.
+    pub data_model: Option<layout::DataModel>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,6 +68,8 @@ pub struct Output {
     pub names: Vec<Option<String>>,
     /// The bytes of `source` that each C definition takes. A function may have several.
     pub definitions: Vec<(FnId, Range<usize>)>,
+    /// The message and the position of each check that is left.
+    pub traps: Vec<(String, Pos)>,
 }
 
 /// The name and text of each runtime header that the generated code includes.

@@ -36,3 +36,18 @@ fn two_units_never_share_a_file() {
     assert_has(&folder.run("compile unit.rs -o c", 1).stderr, "two units would both be `ring.c`");
     assert!(!folder.path("c").exists());
 }
+
+#[test]
+fn the_header_has_a_public_type_that_no_signature_names() {
+    let folder = Folder::with(
+        "#[stipula::contracts]
+         pub mod gauges {
+             pub enum Gauge { Fuel, Heat }
+             enum Hidden { Only }
+             pub const LIMITS: [u8; 2] = [7, 9];
+         }",
+    );
+    folder.run("compile unit.rs -o c", 0);
+    run_c(&folder, "#include \"gauges.h\"\nint main(void) { return gauges_LIMITS[gauges_Gauge_Heat] != 9; }\n");
+    assert!(!folder.read("c/gauges.h").contains("Hidden"));
+}

@@ -24,15 +24,6 @@ extern "C" {
 
 STP_STATIC_ASSERT(sizeof(size_t) == 8, unit_is_proven_for_64_bit_targets_only);
 
-#ifndef STP_TYPE_stp_slice_u8
-#define STP_TYPE_stp_slice_u8
-/* &[u8] */
-typedef struct stp_slice_u8 {
-    const uint8_t *ptr;
-    size_t len;
-} stp_slice_u8;
-#endif
-
 #ifndef STP_TYPE_cobs_Error
 #define STP_TYPE_cobs_Error
 /* Why a frame was refused. */
@@ -43,6 +34,15 @@ enum {
     /* It ends inside a group. */
     cobs_Error_Truncated = 1
 };
+#endif
+
+#ifndef STP_TYPE_stp_slice_u8
+#define STP_TYPE_stp_slice_u8
+/* &[u8] */
+typedef struct stp_slice_u8 {
+    const uint8_t *ptr;
+    size_t len;
+} stp_slice_u8;
 #endif
 
 #ifndef STP_TYPE_stp_result_slice_u8_cobs_Error

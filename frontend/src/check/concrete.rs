@@ -143,7 +143,8 @@ impl Checker<'_> {
         }
         let (tag, docs, pos) = (decl.is_enum.then_some(tag), attributes::docs(decl.attrs), own_pos.unwrap_or_default());
         let instance = AdtId(self.program.unit.adts.len());
-        self.program.unit.adts.push(ir::Adt { path, origin, tag, variants, docs, pos });
+        let public = decl.exposed && self.items.is_own(decl.scope);
+        self.program.unit.adts.push(ir::Adt { path, origin, tag, variants, public, docs, pos });
         self.memo.adt_sizes.push(size);
         if attributes::has(decl.attrs, "invariant") {
             self.waiting_invariants.push((instance, id, args));

@@ -64,6 +64,9 @@ impl<'a> Items<'a> {
         for decl in self.functions.iter_mut().filter(|decl| decl.owner == Owner::Free) {
             decl.exposed &= reachable(&self.scopes[decl.scope.0]);
         }
+        for decl in &mut self.adts {
+            decl.exposed &= reachable(&self.scopes[decl.scope.0]);
+        }
         for decl in self.consts.iter_mut().filter(|decl| decl.owner == Owner::Free) {
             decl.exposed &= reachable(&self.scopes[decl.scope.0]);
         }
@@ -241,7 +244,7 @@ impl<'a> Collector<'_, 'a> {
 
     fn adt(
         &mut self,
-        ident: &'a syn::Ident,
+        (ident, written): (&'a syn::Ident, &syn::Visibility),
         attrs: &'a [Attribute],
         generics: &'a syn::Generics,
         variants: Vec<VariantDecl<'a>>,
@@ -252,13 +255,23 @@ impl<'a> Collector<'_, 'a> {
             self.refuse(&token.span, "a field's default value", "write a function that makes the value");
         }
         let (generics, derives) = (Generics::new(generics), attributes::words(attrs, "derive"));
-        self.items.adts.push(AdtDecl { scope: self.scope, ident, attrs, generics, derives, is_enum, variants });
+        let exposed = self.visibility(written).is_none();
+        self.items.adts.push(AdtDecl {
+            scope: self.scope,
+            ident,
+            attrs,
+            generics,
+            derives,
+            is_enum,
+            exposed,
+            variants,
+        });
         Def::Adt(AdtDeclId(self.items.adts.len() - 1))
     }
 
     fn structure(&mut self, node: &'a syn::ItemStruct) {
         let variants = vec![variant(&node.ident, &[], &node.fields, None)];
-        let def = self.adt(&node.ident, &node.attrs, &node.generics, variants, false);
+        let def = self.adt((&node.ident, &node.vis), &node.attrs, &node.generics, variants, false);
         if !matches!(node.fields, syn::Fields::Named(_)) {
             self.define(&node.ident, Namespace::Value, def.clone(), &node.vis);
         }
@@ -272,7 +285,13 @@ impl<'a> Collector<'_, 'a> {
         let declare = |node: &'a syn::Variant| {
             variant(&node.ident, &node.attrs, &node.fields, node.discriminant.as_ref().map(|(_, value)| value))
         };
-        let def = self.adt(&node.ident, &node.attrs, &node.generics, node.variants.iter().map(declare).collect(), true);
+        let def = self.adt(
+            (&node.ident, &node.vis),
+            &node.attrs,
+            &node.generics,
+            node.variants.iter().map(declare).collect(),
+            true,
+        );
         self.define(&node.ident, Namespace::Type, def, &node.vis);
     }
 

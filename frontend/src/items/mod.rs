@@ -106,6 +106,7 @@ pub struct AdtDecl<'a> {
     pub generics: Generics<'a>,
     pub derives: Vec<String>,
     pub is_enum: bool,
+    pub exposed: bool,
     /// A struct has one.
     pub variants: Vec<VariantDecl<'a>>,
 }

@@ -1,6 +1,8 @@
 //! The types and traits of `core` that a unit may name, declared as a unit would declare them.
 
 use super::{AdtDeclId, Def, Items, Namespace, ScopeId, TraitId};
+use std::char::CharTryFromError;
+use std::num::{NonZeroU8, TryFromIntError};
 use stipula_ir::BinaryOp;
 
 pub const CORE: ScopeId = ScopeId(0);
@@ -15,8 +17,6 @@ const DECLARATIONS: &str = "
     #[derive(Clone, PartialEq)] enum Result<T, E> { Ok(T), Err(E) }
     struct Range<T>;
     #[derive(Clone, PartialEq, PartialOrd, Ord)] enum Ordering { Less = -1, Equal = 0, Greater = 1 }
-    #[derive(Clone, PartialEq)] struct TryFromIntError;
-    #[derive(Clone, PartialEq)] struct CharTryFromError;
     #[derive(Clone, PartialEq)] struct Infallible;
     #[derive(Clone)] struct TryFromSliceError;
     #[derive(Clone, PartialEq, Default)] struct PhantomData<T>;
@@ -60,13 +60,29 @@ pub const PRIMITIVES: [&str; 17] = [
 ];
 
 pub fn declarations() -> Vec<syn::Item> {
-    let mut text = DECLARATIONS.to_owned();
+    let mut text = DECLARATIONS.to_owned() + &conversion_errors();
     for (_, name) in OPERATORS {
         let method = name.to_lowercase();
         text += &format!("trait {name}<R = Self> {{ type Output; fn {method}(self, right: R) -> Self::Output; }}");
         text += &format!("trait {name}Assign<R = Self> {{ fn {method}_assign(&mut self, right: R); }}");
     }
     syn::parse_str::<syn::File>(&text).expect("the declarations of `core` are valid Rust").items
+}
+
+/// The fields of these errors are private, and differ between versions of Rust. A macro is built with its user's standard
+/// library, so it can look: a type of size 0 has one value, and a byte can tell apart only the ways to fail. `==` is
+/// left out for an error that may say more. `stipula::__boundary` converts to and from the same variants.
+fn conversion_errors() -> String {
+    let [large, small, zero] = [u8::try_from(256).err(), u8::try_from(-1).err(), NonZeroU8::try_from(0).err()];
+    let derive = |is_known: bool| if is_known { "#[derive(Clone, PartialEq)]" } else { "#[derive(Clone)]" };
+    let integer = match size_of::<TryFromIntError>() {
+        0 => format!("{} struct TryFromIntError;", derive(true)),
+        size => {
+            let is_known = size == 1 && large != small && large != zero && small != zero;
+            format!("{} enum TryFromIntError {{ TooLarge, TooSmall, Zero }}", derive(is_known))
+        }
+    };
+    format!("{integer} {} struct CharTryFromError;", derive(size_of::<CharTryFromError>() == 0))
 }
 
 /// The module of `core` that declares a name.

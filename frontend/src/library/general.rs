@@ -102,6 +102,10 @@ fn try_from(lowerer: &mut Lowerer, call: &Call) -> Expr {
             cast(Overflow::Never, from, &to),
         ),
     };
-    let failure = default(lowerer, &error);
+    let mut failure = default(lowerer, &error);
+    // Where `TryFromIntError` has causes, the second is a number below the range, which is a negative one.
+    if matches!(&error, Ty::Adt(id) if lowerer.unit.adts[id.0].tag.is_some()) {
+        failure = lowerer.select(&from.compare(Lt, &literal(0, from)), record(&error, 1, []), failure);
+    }
     lowerer.select(&valid, record(&call.ty, OK, [converted]), record(&call.ty, ERR, [failure]))
 }

@@ -25,6 +25,7 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
         preamble: Preamble::default(),
         defined: HashSet::new(),
         wanted: Vec::new(),
+        traps: Vec::new(),
     };
     let stem = names::stem(unit);
     let mut done = BTreeSet::new();
@@ -41,6 +42,7 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
         definitions: spans.into_iter().filter_map(|(name, span)| Some((*sources.get(&name)?, span))).collect(),
         glue: c::file(&format!("{stem}_glue.c"), emitter.glue(&stem, &mut done), &names).0,
         allocates: emitter.runtime.contains(&Runtime::Heap),
+        traps: emitter.traps,
         stem,
         source,
         header,
@@ -103,6 +105,8 @@ impl Emitter<'_> {
             )),
             Item::Blank,
         ]);
+        let public = self.unit.adts.iter().enumerate().filter(|(_, adt)| adt.public);
+        public.for_each(|(id, _)| _ = self.ty(&Ty::Adt(AdtId(id))));
         self.exported_constants().into_iter().for_each(|id| self.declare_constant(id));
         let mut prototypes = Vec::new();
         for id in self.exported() {
@@ -229,18 +233,21 @@ impl Emitter<'_> {
                 adapters.push(self.adapter(abi::unchecked_symbol(hash, id), id, false));
             }
         }
+        let model = self.options.data_model;
+        let assertions = model.map(|model| self.layout_assertions(&model)).unwrap_or_default();
         let contents = self.contents(done);
         let mut items =
             vec![Item::Comment(docs::paragraphs([self.banner(), vec!["What Rust compiles and calls.".into()]]))];
         items.extend(
-            ["STP_CUSTOM_TRAP_HANDLER", "STP_CUSTOM_ALLOCATOR", "STP_INDIRECT"]
+            ["STP_CUSTOM_TRAP_HANDLER", "STP_CUSTOM_ALLOCATOR", "STP_INDIRECT", "STP_HIDE_HOOKS"]
                 .map(|name| line(format!("#define {name}"))),
         );
+        items.extend(model.map(|model| line(format!("#define STP_ALIGNMENT_128 {}", model.integers[4]))));
         items.extend(self.renames().into_iter().map(|(name, symbol)| line(format!("#define {name} {symbol}"))));
         items.extend([Item::Blank].into_iter().chain(self.runtime_includes()));
         items.extend([include(&format!("{stem}.c")), Item::Blank]);
         items.extend([line(format!(include_str!("glue_trap.txt"), trap = abi::trap_symbol(hash))), Item::Blank]);
-        items.extend(contents);
+        items.extend(contents.into_iter().chain(assertions).chain([Item::Blank]));
         items.extend(adapters.into_iter().flat_map(|adapter| [Item::Function(adapter), Item::Blank]));
         items
     }

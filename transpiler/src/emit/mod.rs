@@ -1,5 +1,6 @@
 //! From routines to the C syntax tree. A type, constant, helper or function is emitted when something first needs it.
 
+mod agreement;
 mod calls;
 mod constants;
 mod docs;
@@ -67,6 +68,7 @@ struct Emitter<'a> {
     defined: HashSet<String>,
     /// What the code has referred to since this was last emptied.
     wanted: Vec<Wanted>,
+    traps: Vec<(String, Pos)>,
 }
 
 /// How C holds a variable.

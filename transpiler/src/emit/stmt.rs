@@ -79,6 +79,7 @@ impl Writer<'_, '_> {
     fn check(&mut self, check: &Check) {
         let message = self.file.trap_message(self.routine.source, check.id);
         let trap = c::Stmt::Expr(c::Expr::call(c::TRAP, [c::Expr::atom(c::string(message.as_bytes()))]));
+        self.file.traps.push((message, self.unit.functions[self.routine.source.0].checks[check.id.0].pos));
         let stmt = match check.condition.as_bool() {
             Some(false) => trap,
             _ => c::Stmt::If(self.expr(&opposite(&check.condition)), vec![trap], Vec::new()),

@@ -1,0 +1,88 @@
+//! Where the parts of a type's C form lie, given how the target aligns scalars. Rust's side of the boundary works the
+//! same out from the same alignments, and the glue asserts that the C compiler agrees.
+
+use crate::abi;
+use stipula_ir::{FloatTy, Ty, Unit};
+
+/// The alignments that rustc gives to scalars, in bytes.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+pub struct DataModel {
+    /// For integers of 1, 2, 4, 8 and 16 bytes.
+    pub integers: [u8; 5],
+    pub f32: u8,
+    pub f64: u8,
+    pub big_endian: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub size: u64,
+    pub align: u64,
+}
+
+impl Extent {
+    const NOTHING: Extent = Extent { size: 0, align: 1 };
+
+    /// Adds a field at the end, and returns its offset.
+    fn push(&mut self, field: Extent) -> u64 {
+        let offset = Extent { align: field.align, ..*self }.padded().size;
+        *self = self.or(Extent { size: offset.saturating_add(field.size), ..field });
+        offset
+    }
+
+    fn or(self, other: Extent) -> Extent {
+        Extent { size: self.size.max(other.size), align: self.align.max(other.align) }
+    }
+
+    fn padded(self) -> Extent {
+        Extent { size: self.size.checked_next_multiple_of(self.align).unwrap_or(self.size), ..self }
+    }
+}
+
+impl DataModel {
+    /// Each scalar is aligned to its size. No target wants more, so these sizes are upper bounds.
+    pub const LARGEST: DataModel = DataModel { integers: [1, 2, 4, 8, 16], f32: 4, f64: 8, big_endian: false };
+
+    pub fn extent(&self, unit: &Unit, ty: &Ty) -> Extent {
+        let words = |count: u64| {
+            let word = self.integer(unit.pointer_bits);
+            Extent { size: count * word.size, ..word }
+        };
+        match ty {
+            _ if abi::is_absent(unit, ty) => Extent::NOTHING,
+            Ty::Bool => self.integer(8),
+            Ty::Int(int) => self.integer(int.bits),
+            Ty::Char => self.integer(32),
+            Ty::Float(FloatTy::F32) => Extent { size: 4, align: self.f32.into() },
+            Ty::Float(FloatTy::F64) => Extent { size: 8, align: self.f64.into() },
+            Ty::Ref(..) if !abi::is_slice_reference(ty) => words(1),
+            Ty::Ref(..) | Ty::FnPtr(..) => words(2),
+            Ty::Vec(_) => words(3),
+            Ty::Array(element, len) => {
+                let element = self.extent(unit, element);
+                Extent { size: element.size.saturating_mul(*len), ..element }
+            }
+            Ty::Adt(_) | Ty::Tuple(_) => self.record(unit, ty).0,
+            Ty::Exact | Ty::Slice(_) | Ty::Str => Extent::NOTHING,
+        }
+    }
+
+    /// A tuple, struct or enum, with the offset of each field of each variant.
+    pub fn record(&self, unit: &Unit, ty: &Ty) -> (Extent, Vec<Vec<u64>>) {
+        let adt = if let Ty::Adt(id) = ty { Some(&unit.adts[id.0]) } else { None };
+        let (mut union, mut offsets) = (Extent::NOTHING, Vec::<Vec<u64>>::new());
+        for variant in 0..adt.map_or(1, |adt| adt.variants.len()) {
+            let mut fields = Extent::NOTHING;
+            offsets.push(unit.fields(ty, variant).iter().map(|field| fields.push(self.extent(unit, field))).collect());
+            union = union.or(fields);
+        }
+        let mut whole = adt.and_then(|adt| adt.tag).map_or(Extent::NOTHING, |tag| self.integer(tag.bits));
+        let payload = whole.push(union.padded());
+        offsets.iter_mut().flatten().for_each(|offset| *offset = offset.saturating_add(payload));
+        (whole.padded(), offsets)
+    }
+
+    fn integer(&self, bits: u32) -> Extent {
+        Extent { size: u64::from(bits / 8), align: self.integers[(bits / 8).ilog2() as usize].into() }
+    }
+}
