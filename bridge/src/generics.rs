@@ -138,6 +138,7 @@ pub fn name(context: Context, head: &str, args: impl IntoIterator<Item = TokenSt
 fn argument(context: Context, arg: &GenericArg) -> TokenStream {
     match arg {
         GenericArg::Type(ty) => type_name(context, ty),
+        GenericArg::Unknown(_) => unreachable!("an instance with an unknown argument has no wrapper"),
         GenericArg::Const(Value::Int(value)) => {
             constant(context, IntTy::new(false, 128).wrap(value).try_into().unwrap_or_default())
         }
@@ -176,6 +177,8 @@ pub fn head(context: Context, adt: &Adt) -> String {
     match adt.origin {
         Origin::Unit(0) => format!("{} {}", context.linkage.hash, names.join("::")),
         Origin::Unit(source) => format!("{} {}", context.unit.sources[source as usize].hash, names.join("::")),
-        Origin::Option | Origin::Result | Origin::Core => names.last().copied().unwrap_or_default().to_owned(),
+        Origin::Option | Origin::Result | Origin::Box | Origin::Core => {
+            names.last().copied().unwrap_or_default().to_owned()
+        }
     }
 }

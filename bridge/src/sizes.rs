@@ -34,10 +34,10 @@ pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
         Ty::Adt(id) => match unit.adts[id.0].origin {
             Origin::Unit(_) => all_parts(),
             Origin::Core => unit.adts[id.0].path.last().is_some_and(|last| last.name == "Ordering"),
-            Origin::Option | Origin::Result => false,
+            Origin::Option | Origin::Result | Origin::Box => false,
         },
         Ty::Ref(_, pointee) => !abi::is_slice_reference(ty) && !abi::is_absent(unit, pointee) && !needs_loan(unit, ty),
-        Ty::Vec(_) | Ty::FnPtr(..) => false,
+        Ty::Vec(_) | Ty::FnPtr(..) | Ty::GenericArray(..) | Ty::Opaque(_) | Ty::Cell(_) => false,
         Ty::Bool | Ty::Int(_) | Ty::Float(_) | Ty::Char | Ty::Str | Ty::Exact => true,
     }
 }

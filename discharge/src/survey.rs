@@ -1,7 +1,7 @@
 //! What is known of a unit's functions before any is proven: who calls whom, and which can be seen through.
 
 use std::collections::BTreeSet;
-use stipula_ir::{Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Unit};
+use stipula_ir::{Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, Unit};
 
 /// The most statements, its own seen-through callees' included, of a function that is seen through.
 pub const MAX_SEEN_SIZE: usize = 1500;
@@ -33,6 +33,10 @@ pub enum Feature {
     Permutation,
     /// It may make a mutable borrow that is stored behind one of its arguments point elsewhere.
     Repointing,
+    /// It runs code whose body is not in the unit.
+    UnseenCode,
+    /// It owns or overwrites a cell, which it may copy, or something whose making or dropping runs code.
+    HiddenEffects,
 }
 
 impl Summary {
@@ -88,13 +92,20 @@ impl Survey {
 
 fn own_features(unit: &Unit, function: &Function) -> Vec<Feature> {
     let is_hidden = !matches!(function.body, Body::Code(_) | Body::Spec { .. });
-    let mut features = Vec::from_iter(is_hidden.then_some(Feature::Repointing));
+    let mut features = if is_hidden { vec![Feature::Repointing, Feature::UnseenCode] } else { Vec::new() };
+    let has_effects = |ty: &Ty| unit.holds(ty, &|part| part.is_sealed() || matches!(part, Ty::Vec(_)));
+    let mut owned: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
+    function.visit(&mut |stmt| match &stmt.kind {
+        StmtKind::Cell(access) => owned.extend(unit.fields(&access.cell.ty, 0)),
+        _ => owned.extend(stmt.targets().into_iter().map(|place| &place.ty)),
+    });
+    features.extend(owned.into_iter().any(has_effects).then_some(Feature::HiddenEffects));
     let stores_borrow = |place: &Expr| {
         unit.holds_mutable_borrow(&place.ty) && place.any(&mut |part| matches!(part.kind, ExprKind::Deref(_)))
     };
     function.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Call { callee: Callee::Pointer(..), .. } => {
-            features.extend([Feature::PointerCall, Feature::Repointing]);
+            features.extend([Feature::PointerCall, Feature::Repointing, Feature::UnseenCode]);
         }
         StmtKind::Loop(_) => features.push(Feature::Loop),
         _ => features.extend(stmt.targets().into_iter().any(stores_borrow).then_some(Feature::Repointing)),

@@ -74,7 +74,7 @@ pub enum ExprKind {
     Len(Expr),
     IsVariant(Expr, usize),
 
-    /// A tuple or struct (variant 0), or an enum's variant, with all its fields in order.
+    /// A tuple or struct (variant 0), or an enum's variant, with all its fields in order; or a cell with its content.
     Record(usize, Vec<Expr>),
     /// An array of these elements; with a `Vec` type there are none, and nothing is allocated.
     Array(Vec<Expr>),
@@ -84,7 +84,8 @@ pub enum ExprKind {
     Unary(UnaryOp, Expr),
     Binary(BinaryOp, Overflow, Expr, Expr),
     /// Integers of any two types compare by value, floats as in IEEE 754, and `false < true`. `Eq` and `Ne` also
-    /// compare records field by field, sequences of any two kinds by length and elements, and references by pointee.
+    /// compare records field by field, sequences of any two kinds by length and elements, and references by pointee;
+    /// but nothing that reaches a cell or an opaque type.
     Compare(CompareOp, Expr, Expr),
     /// Whether an integer, usually an exact one, lies in the range of the type.
     Fits(Expr, IntTy),

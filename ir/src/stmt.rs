@@ -37,6 +37,7 @@ pub enum StmtKind {
         args: Vec<Expr>,
     },
     Memory(MemoryOp),
+    Cell(Box<CellAccess>),
     If(Expr, Block, Block),
     Loop(Box<Loop>),
     /// A scope that `Break` may leave, if it has a label.
@@ -81,6 +82,59 @@ pub enum MemoryOp {
     Extend(Expr, Expr),
     /// Shortens a `Vec`, and frees what the dropped elements own. Premise: the new length is not greater.
     Truncate(Expr, Expr),
+}
+
+/// Reads or changes a cell. Unlike an expression, it is never repeated, moved or dropped.
+#[derive(Clone, Debug)]
+pub struct CellAccess {
+    /// Declared to hold what the operation gives. `None` for a `Store` alone.
+    pub result: Option<VarId>,
+    /// A place of a cell type, which may be behind `&`.
+    pub cell: Expr,
+    pub op: CellOp,
+    pub kind: AccessKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum CellOp {
+    /// Gives the content. If that owns heap it is moved, and the cell is not used again.
+    Load,
+    Store(Expr),
+    /// Stores a value, and gives the content as it was.
+    Swap(Expr),
+    /// Combines the content, an integer or a `bool`, with an operand, and gives the content as it was.
+    Update(Update, Expr),
+    /// Stores `new` if the content equals `expected`, and gives a pair: the content as it was, and whether it stored.
+    CompareExchange {
+        expected: Expr,
+        new: Expr,
+        /// It may fail for no reason.
+        is_weak: bool,
+        on_failure: AccessKind,
+    },
+    /// Gives a `&mut` to the content. The cell is a place that can be written.
+    BorrowMut,
+}
+
+/// `Add` and `Sub` wrap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Update {
+    Add,
+    Sub,
+    And,
+    Nand,
+    Or,
+    Xor,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessKind {
+    /// No other thread and no device can reach the cell.
+    Plain,
+    Volatile,
+    Atomic(std::sync::atomic::Ordering),
 }
 
 /// Before each test of the loop's condition, the first too, the `invariants` are checked in order. If the test passes,

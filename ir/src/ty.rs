@@ -1,6 +1,7 @@
-//! Types. All are concrete: each instance of a generic item is an item of its own.
+//! Types. Each instance of a generic item is an item of its own. In the instance that stands for all arguments, a type
+//! parameter is an opaque type, and a const parameter an unknown constant.
 
-use crate::{AdtId, BigInt, Path, Pos, Unit};
+use crate::{AdtId, BigInt, ConstId, Path, Pos, Unit};
 use std::fmt;
 use std::sync::Arc;
 
@@ -70,6 +71,8 @@ pub enum Ty {
     /// The empty tuple also stands for `!`.
     Tuple(Arc<[Ty]>),
     Array(Arc<Ty>, u64),
+    /// An array whose length is an unknown constant, a `usize`. Only functions that are not emitted have one.
+    GenericArray(Arc<Ty>, ConstId),
     /// Unsized: the type of a place, never of a variable.
     Slice(Arc<Ty>),
     /// Like `Slice` of `u8`, holding UTF-8.
@@ -79,6 +82,23 @@ pub enum Ty {
     Adt(AdtId),
     /// Parameters and result.
     FnPtr(Arc<[Ty]>, Arc<Ty>),
+    Opaque(Arc<Opaque>),
+    /// Memory that can change behind `&`: a `Cell`, an atomic or a register. `Record` makes one, and only a
+    /// [`crate::CellAccess`] looks inside. It holds no mutable borrow, and no constant holds it.
+    Cell(Arc<Ty>),
+}
+
+/// A type parameter, or a type from outside the unit. Its values are only moved, borrowed and passed. Its size may be
+/// 0, and it may change behind `&`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Opaque {
+    /// As the source spells it.
+    pub name: String,
+    /// Tells apart types of one name.
+    pub number: usize,
+    /// A value may keep a borrow that the unit lends: the type, or a bound on it, names a lifetime or a reference.
+    /// When in doubt, it may.
+    pub may_borrow: bool,
 }
 
 static BYTE: Ty = Ty::Int(IntTy::U8);
@@ -113,10 +133,17 @@ impl Ty {
     /// The element type of a sequence: an array, slice, `str` or `Vec`.
     pub fn element(&self) -> Option<&Ty> {
         match self {
-            Ty::Array(element, _) | Ty::Slice(element) | Ty::Vec(element) => Some(element),
+            Ty::Array(element, _) | Ty::GenericArray(element, _) | Ty::Slice(element) | Ty::Vec(element) => {
+                Some(element)
+            }
             Ty::Str => Some(&BYTE),
             _ => None,
         }
+    }
+
+    /// Whether its values can change behind `&`, so that no expression may depend on what they hold.
+    pub fn is_sealed(&self) -> bool {
+        matches!(self, Ty::Opaque(_) | Ty::Cell(_))
     }
 
     pub fn pointee(&self) -> Option<&Ty> {
@@ -128,7 +155,7 @@ impl Ty {
     }
 }
 
-/// A struct (one variant) or an enum. No type contains itself, even behind a reference or a `Vec`.
+/// A struct (one variant) or an enum. It may contain itself, behind a reference or in a `Vec`.
 #[derive(Clone, Debug)]
 pub struct Adt {
     pub path: Path,
@@ -152,6 +179,8 @@ pub enum Origin {
     Option,
     /// `Ok`, then `Err`.
     Result,
+    /// A struct around a `Vec` that always has one element.
+    Box,
     /// Another type of `core`, such as `Ordering` or `TryFromIntError`; `path` names it.
     Core,
 }
@@ -177,27 +206,48 @@ impl Unit {
         IntTy { signed: false, bits: self.pointer_bits, pointer_sized: true }
     }
 
-    /// The types of the fields of a tuple, or of one variant of a struct or enum.
+    /// The types of the fields of a tuple, or of one variant of a struct or enum. A cell has its content.
     pub fn fields<'a>(&'a self, ty: &'a Ty, variant: usize) -> Vec<&'a Ty> {
         match ty {
             Ty::Tuple(fields) => fields.iter().collect(),
             Ty::Adt(id) => self.adts[id.0].variants[variant].fields.iter().map(|field| &field.ty).collect(),
+            Ty::Cell(content) => vec![content],
             _ => Vec::new(),
         }
     }
 
     /// Whether `test` holds of `ty` or of a type stored in it. References are not followed.
     pub fn holds(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool) -> bool {
+        self.search(ty, false, test, &mut Vec::new())
+    }
+
+    /// Like [`Unit::holds`], and references are followed.
+    pub fn reaches(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool) -> bool {
+        self.search(ty, true, test, &mut Vec::new())
+    }
+
+    fn search(&self, ty: &Ty, follows: bool, test: &dyn Fn(&Ty) -> bool, seen: &mut Vec<usize>) -> bool {
         test(ty)
             || match ty {
-                Ty::Tuple(fields) => fields.iter().any(|field| self.holds(field, test)),
-                Ty::Array(element, _) | Ty::Slice(element) | Ty::Vec(element) => self.holds(element, test),
-                Ty::Adt(id) => {
+                Ty::Tuple(fields) => fields.iter().any(|field| self.search(field, follows, test, seen)),
+                Ty::Array(inner, _)
+                | Ty::GenericArray(inner, _)
+                | Ty::Slice(inner)
+                | Ty::Vec(inner)
+                | Ty::Cell(inner) => self.search(inner, follows, test, seen),
+                Ty::Ref(_, pointee) => follows && self.search(pointee, follows, test, seen),
+                Ty::Adt(id) if !seen.contains(&id.0) => {
+                    seen.push(id.0);
                     let mut fields = self.adts[id.0].variants.iter().flat_map(|variant| &variant.fields);
-                    fields.any(|field| self.holds(&field.ty, test))
+                    fields.any(|field| self.search(&field.ty, follows, test, seen))
                 }
                 _ => false,
             }
+    }
+
+    /// Whether a field of a struct or enum leads to that type again. A walk over types that stops at such fields ends.
+    pub fn leads_back(&self, owner: &Ty, field: &Ty) -> bool {
+        matches!(owner, Ty::Adt(_)) && self.reaches(field, &|part| part == owner)
     }
 
     /// Whether a value owns a `Vec`, so that it is moved and freed, not copied.
@@ -220,10 +270,10 @@ impl Unit {
             Ty::Int(int) => u64::from(int.bits / 8),
             Ty::Char | Ty::Float(FloatTy::F32) => 4,
             Ty::Float(FloatTy::F64) => 8,
-            Ty::Exact | Ty::Slice(_) | Ty::Str => 0,
+            Ty::Exact | Ty::Slice(_) | Ty::Str | Ty::GenericArray(..) | Ty::Opaque(_) => 0,
             Ty::Vec(_) | Ty::Ref(..) | Ty::FnPtr(..) => u64::from(self.pointer_bits / 8),
             Ty::Array(element, len) => self.min_size(element).saturating_mul(*len),
-            Ty::Tuple(_) => sum(0),
+            Ty::Tuple(_) | Ty::Cell(_) => sum(0),
             Ty::Adt(id) => {
                 let variants = self.adts[id.0].variants.len();
                 (0..variants).map(sum).fold(u64::from(variants > 1), u64::max)
@@ -254,6 +304,9 @@ impl Unit {
             Ty::Tuple(fields) if fields.len() == 1 => format!("({},)", list(fields)),
             Ty::Tuple(fields) => format!("({})", list(fields)),
             Ty::Array(element, len) => format!("[{}; {len}]", self.type_name(element)),
+            Ty::GenericArray(element, len) => format!("[{}; {}]", self.type_name(element), self.constant_name(*len)),
+            Ty::Opaque(opaque) => opaque.name.clone(),
+            Ty::Cell(content) => format!("Cell<{}>", self.type_name(content)),
             Ty::Slice(element) => format!("[{}]", self.type_name(element)),
             Ty::Vec(element) => format!("Vec<{}>", self.type_name(element)),
             Ty::Ref(Mutability::Shared, pointee) => format!("&{}", self.type_name(pointee)),

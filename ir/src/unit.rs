@@ -1,6 +1,6 @@
 //! A unit, which is one macro invocation, and its items.
 
-use crate::{Adt, Block, Check, Expr, FnId, Pos, Source, Ty, Value, VarId};
+use crate::{Adt, Block, Check, ConstId, Expr, FnId, Pos, Source, Ty, Value, VarId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
@@ -36,6 +36,8 @@ pub struct Segment {
 pub enum GenericArg {
     Type(Ty),
     Const(Value),
+    /// An unknown constant.
+    Unknown(ConstId),
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +47,10 @@ pub struct Const {
     pub ty: Ty,
     /// It owns no heap but empty `Vec`s.
     pub value: Value,
+    /// The prover takes it to be any one value of its type, the same in all functions, and nothing is folded from it.
+    /// For a const parameter, `value` is `Missing`. For a setting such as `cfg!(debug_assertions)`, it is the value in
+    /// this build, which the C and the evaluator's calls use.
+    pub is_unknown: bool,
     pub public: bool,
     pub docs: Vec<String>,
     pub pos: Pos,
@@ -105,6 +111,18 @@ pub enum Body {
     Imported {
         hash: String,
     },
+    /// Code of which only the signature and contract are known. It may answer differently each time, write through each
+    /// `&mut` and to any cell, call the unit's entries, or panic. Its `ensures` are checked after each call.
+    Opaque(Supplier),
+}
+
+/// Whose code an opaque body is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Supplier {
+    /// A method of a type parameter, or a closure that is passed in. `panics(never)` means "unless this does".
+    Caller,
+    /// Plain Rust that the unit's author chose.
+    Plain,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -121,6 +139,8 @@ pub struct Annotations {
     pub examples: Vec<FnId>,
     /// The function is such an example, or computes a constant: it is run while compiling, not proven or emitted.
     pub compile_time: bool,
+    /// It is proven and reported, but has no C, and no function with C refers to it.
+    pub proof_only: bool,
     /// `#[unchecked_entry]`: a second entry, with `_unchecked` after its name, skips the `requires`.
     pub unchecked_entry: bool,
     /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.
@@ -192,6 +212,11 @@ impl Function {
         Expr::new(crate::ExprKind::Var(id), self.vars[id.0].ty.clone())
     }
 
+    /// Whether the C may have a routine for it.
+    pub fn is_emitted(&self) -> bool {
+        !self.annotations.compile_time && !self.annotations.proof_only
+    }
+
     pub fn return_type(&self) -> &Ty {
         &self.vars[self.result.0].ty
     }
@@ -217,12 +242,19 @@ impl Unit {
         path.iter().map(|segment| self.segment_name(segment)).collect::<Vec<_>>().join("::")
     }
 
+    /// Its name without its modules, or its value if it has no name.
+    pub fn constant_name(&self, id: ConstId) -> String {
+        let Const { path, value, ty, .. } = &self.consts[id.0];
+        path.last().map_or_else(|| self.show_value(value, ty), |last| self.segment_name(last))
+    }
+
     pub fn segment_name(&self, segment: &Segment) -> String {
         let name = |arg: &GenericArg| -> String {
             match arg {
                 GenericArg::Type(ty) => self.type_name(ty),
                 GenericArg::Const(Value::Int(value)) => value.to_string(),
                 GenericArg::Const(value) => (*value == Value::Bool(true)).to_string(),
+                GenericArg::Unknown(id) => self.constant_name(*id),
             }
         };
         if segment.args.is_empty() {

@@ -128,6 +128,17 @@ impl MemoryOp {
     }
 }
 
+impl CellAccess {
+    /// The cell, then the values.
+    pub fn operands(&self) -> Vec<&Expr> {
+        match &self.op {
+            CellOp::Load | CellOp::BorrowMut => vec![&self.cell],
+            CellOp::Store(value) | CellOp::Swap(value) | CellOp::Update(_, value) => vec![&self.cell, value],
+            CellOp::CompareExchange { expected, new, .. } => vec![&self.cell, expected, new],
+        }
+    }
+}
+
 impl Stmt {
     /// The blocks directly inside it.
     pub fn blocks(&self) -> Vec<&Block> {
@@ -153,6 +164,7 @@ impl Stmt {
             }
             StmtKind::Call { args, .. } => args.iter().collect(),
             StmtKind::Memory(op) => op.operands(),
+            StmtKind::Cell(access) => access.operands(),
             StmtKind::If(value, ..) | StmtKind::Return(value) => vec![value],
             StmtKind::Loop(repeat) => {
                 let head = match &repeat.head {
@@ -171,6 +183,7 @@ impl Stmt {
         match &self.kind {
             StmtKind::Assign(place, _) => vec![place],
             StmtKind::Memory(op) => op.targets(),
+            StmtKind::Cell(access) if !matches!(access.op, CellOp::Load) => vec![&access.cell],
             _ => Vec::new(),
         }
     }
@@ -277,6 +290,18 @@ impl Unit {
             });
         }
         bounded
+    }
+
+    /// Whether running a function may read an unknown constant. A constant that it computes is then unknown too.
+    pub fn depends_on_unknowns(&self, function: FnId) -> bool {
+        let (mut seen, mut pending, mut found) = (BTreeSet::from([function]), vec![function], false);
+        while let Some(function) = pending.pop().map(|id| &self.functions[id.0]) {
+            function.visit_exprs(&mut |expr| {
+                found |= matches!(expr.kind, ExprKind::Const(id) if self.consts[id.0].is_unknown);
+            });
+            pending.extend(function.references().into_iter().filter(|next| seen.insert(*next)));
+        }
+        found
     }
 
     /// The functions to which the unit makes a pointer, in code or in a constant.

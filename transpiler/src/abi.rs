@@ -51,7 +51,7 @@ pub fn result_passing(unit: &Unit, ty: &Ty) -> Passing {
 /// `Unit::pointer_targets`.
 pub fn has_entry(function: &Function) -> bool {
     function.access != Access::Internal
-        && !function.annotations.compile_time
+        && function.is_emitted()
         && matches!(function.body, Body::Code(_) | Body::Foreign(_))
 }
 

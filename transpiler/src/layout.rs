@@ -63,7 +63,8 @@ impl DataModel {
                 Extent { size: element.size.saturating_mul(*len), ..element }
             }
             Ty::Adt(_) | Ty::Tuple(_) => self.record(unit, ty).0,
-            Ty::Exact | Ty::Slice(_) | Ty::Str => Extent::NOTHING,
+            Ty::Cell(content) => self.extent(unit, content),
+            Ty::Exact | Ty::Slice(_) | Ty::Str | Ty::GenericArray(..) | Ty::Opaque(_) => Extent::NOTHING,
         }
     }
 

@@ -249,6 +249,11 @@ pub fn exprs_mut(kind: &mut StmtKind) -> Vec<&mut Expr> {
         StmtKind::Memory(
             Swap(a, b) | Fill(a, b) | Copy(a, b) | Reserve(a, b) | Push(a, b) | Extend(a, b) | Truncate(a, b),
         ) => vec![a, b],
+        StmtKind::Cell(access) => match &mut access.op {
+            CellOp::Load | CellOp::BorrowMut => vec![&mut access.cell],
+            CellOp::Store(value) | CellOp::Swap(value) | CellOp::Update(_, value) => vec![&mut access.cell, value],
+            CellOp::CompareExchange { expected, new, .. } => vec![&mut access.cell, expected, new],
+        },
         StmtKind::Loop(repeat) => {
             let head = match &mut repeat.head {
                 LoopHead::While(_, condition) => vec![condition],

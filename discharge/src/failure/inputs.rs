@@ -2,12 +2,14 @@
 
 use crate::logic::{Term, Terms};
 use crate::symbolic::{Kind, Val};
-use stipula_ir::{BigInt, FloatTy, Mutability, Ty, Unit, Value};
+use stipula_ir::{BigInt, FloatTy, Mutability, Origin, Ty, Unit, Value};
 
 /// A model gives this many elements of a sequence; the rest repeat the last.
 const MAX_MODELLED: usize = 24;
 /// The most elements, in all, of the sequences in one input.
 const MAX_ELEMENTS: usize = 70_000;
+/// Past this depth, each sequence is empty and each enum has its first variant, so a recursive value mostly ends.
+const MAX_DEPTH: usize = 12;
 
 /// Supplies the scalars of a value.
 pub trait Source {
@@ -24,15 +26,24 @@ pub struct Builder<'b> {
     source: &'b mut dyn Source,
     indices: Vec<usize>,
     elements_left: usize,
+    depth: usize,
 }
 
 impl<'b> Builder<'b> {
     pub fn new(unit: &'b Unit, source: &'b mut dyn Source) -> Builder<'b> {
-        Builder { unit, source, indices: Vec::new(), elements_left: MAX_ELEMENTS }
+        Builder { unit, source, indices: Vec::new(), elements_left: MAX_ELEMENTS, depth: 0 }
     }
 
-    /// A value of a type, of which `symbolic` is the unknown form. Function pointers cannot be made up.
+    /// A value of a type, of which `symbolic` is the unknown form. Function pointers, opaque values and arrays of an
+    /// unknown length cannot be made up.
     pub fn value(&mut self, ty: &Ty, symbolic: Option<&Val>) -> Option<Value> {
+        self.depth = Some(self.depth + 1).filter(|depth| *depth < 2 * MAX_DEPTH)?;
+        let value = self.parts(ty, symbolic.filter(|value| !matches!(value, Val::Parts(Kind::Folded(_), _))));
+        self.depth -= 1;
+        value
+    }
+
+    fn parts(&mut self, ty: &Ty, symbolic: Option<&Val>) -> Option<Value> {
         let part = |index: usize| symbolic.and_then(|value| value.parts().get(index));
         Some(match ty {
             Ty::Bool => Value::Bool(self.below(symbolic, 2)? == 1),
@@ -43,7 +54,12 @@ impl<'b> Builder<'b> {
             Ty::Int(_) | Ty::Exact => Value::Int(self.integer(symbolic, ty.range()?, false)),
             Ty::Float(FloatTy::F32) => Value::Float(f64::from(self.source.float() as f32)),
             Ty::Float(FloatTy::F64) => Value::Float(self.source.float()),
-            Ty::FnPtr(..) => return None,
+            Ty::FnPtr(..) | Ty::Opaque(_) | Ty::GenericArray(..) => return None,
+            Ty::Cell(_) => self.record(ty, 0, None)?,
+            Ty::Adt(id) if self.unit.adts[id.0].origin == Origin::Box => {
+                let elements = part(0).and_then(|vec| vec.parts().get(2));
+                Value::Record(0, vec![self.sequence(self.unit.fields(ty, 0)[0], 1, elements)?])
+            }
             Ty::Ref(Mutability::Shared, pointee) => Value::Ref(Box::new(self.value(pointee, symbolic)?)),
             Ty::Ref(Mutability::Mutable, pointee) => Value::Ref(Box::new(self.value(pointee, part(0))?)),
             Ty::Adt(id) if self.unit.adts[id.0].tag.is_some() => {
@@ -88,6 +104,9 @@ impl<'b> Builder<'b> {
     }
 
     fn integer(&mut self, symbolic: Option<&Val>, range: (BigInt, BigInt), is_length: bool) -> BigInt {
+        if self.depth > MAX_DEPTH {
+            return BigInt::ZERO;
+        }
         self.source.integer(symbolic.map(Val::term), &self.indices, range.clone(), is_length).clamp(range.0, range.1)
     }
 }
@@ -108,6 +127,7 @@ pub fn scalars(terms: &mut Terms, value: &Val, indices: &[usize], found: &mut Ve
             let count = [MAX_MODELLED, 4, 1].get(indices.len()).copied().unwrap_or(0);
             (0..count).for_each(|index| scalars(terms, &parts[2], &[indices, &[index]].concat(), found));
         }
+        Val::Parts(Kind::Folded(_), _) => {}
         Val::Parts(_, parts) => parts.iter().for_each(|part| scalars(terms, part, indices, found)),
         leaf => found.push((at(terms, leaf.term(), indices), false)),
     }

@@ -1,6 +1,6 @@
 //! Makes a failing input smaller.
 
-use stipula_ir::{BigInt, Ty, Unit, Value};
+use stipula_ir::{BigInt, Origin, Ty, Unit, Value};
 
 /// How many smaller inputs are tried.
 const MAX_TRIES: usize = 60;
@@ -31,6 +31,10 @@ fn simplified(unit: &Unit, ty: &Ty, value: &Value, skipped: &mut usize) -> Optio
             smaller.into_iter().find(|it| is_chosen(it.magnitude() < number.magnitude())).map(Value::Int)
         }
         Value::Ref(pointee) => Some(Value::Ref(Box::new(simplified(unit, ty.pointee()?, pointee, skipped)?))),
+        Value::Record(_, vec) if matches!(ty, Ty::Adt(id) if unit.adts[id.0].origin == Origin::Box) => {
+            let content = with_one_simplified(unit, vec![unit.fields(ty, 0)[0].element()?], vec[0].parts(), skipped)?;
+            Some(Value::Record(0, vec![Value::Seq(content)]))
+        }
         Value::Record(variant, fields) => {
             Some(Value::Record(*variant, with_one_simplified(unit, unit.fields(ty, *variant), fields, skipped)?))
         }
@@ -41,7 +45,7 @@ fn simplified(unit: &Unit, ty: &Ty, value: &Value, skipped: &mut usize) -> Optio
             kept.or_else(|| with_one_simplified(unit, vec![ty.element()?; MAX_ELEMENTS], items, skipped))
                 .map(Value::Seq)
         }
-        Value::Bool(_) | Value::Float(_) | Value::Fn(_) => None,
+        Value::Bool(_) | Value::Float(_) | Value::Fn(_) | Value::Missing => None,
     }
 }
 

@@ -8,6 +8,7 @@ use super::shape::{Role, Shape};
 use super::value::{Kind, Val};
 use super::{Cell, Executor};
 use crate::logic::Term;
+use std::cell::RefCell;
 use std::rc::Rc;
 use stipula_ir::{Expr, ExprKind, Mutability, Ty};
 
@@ -66,8 +67,7 @@ impl Executor<'_> {
 
     pub(super) fn project(&mut self, value: &Val, step: Step, terms: &[Term]) -> Val {
         match step {
-            Step::Field { variant, field } if value.is_enum() => value.parts()[1 + variant].parts()[field].clone(),
-            Step::Field { field, .. } => value.parts()[field].clone(),
+            Step::Field { variant, field } => self.unfold(value.field(variant, field)),
             Step::Index => self.element(value, terms[0]),
             Step::Window => self.window(value, terms[0], terms[1]),
         }
@@ -126,6 +126,7 @@ impl Executor<'_> {
             [Step::Field { variant, field }, rest @ ..] => {
                 let inner = self.project(old, steps[0], terms);
                 let inner = self.updated(&inner, self.unit.fields(ty, *variant)[*field], rest, terms, value);
+                let inner = self.fold_like(old.field(*variant, *field), inner);
                 if old.is_enum() {
                     old.with_part(1 + variant, old.parts()[1 + variant].with_part(*field, inner))
                 } else {
@@ -189,7 +190,8 @@ impl Executor<'_> {
         let loose = self.loose.iter().filter(|cell| reaches_loose && !self.detached.contains(cell));
         let aliases: Vec<Cell> = loose.chain(&self.detached).copied().filter(|cell| Some(*cell) != target).collect();
         let (unit, written) = (self.unit, ty.element().filter(|_| *ty == Ty::Str).unwrap_or(ty));
-        let is_written = |leaf: &Shape| unit.holds(written, &|part| *part == leaf.owner);
+        // A place of any type may lie inside a folded field.
+        let is_written = |leaf: &Shape| leaf.is_folded || unit.holds(written, &|part| *part == leaf.owner);
         for cell in aliases {
             let Some(old) = self.state.cells.get(cell).cloned() else { continue };
             let (shape, name) = (self.shape(&self.cell_type(cell)), self.cell_name(cell));
@@ -216,6 +218,9 @@ impl Executor<'_> {
 
     /// Forgets all that can be changed through a value. With `repoints`, that includes where inner borrows point.
     pub(super) fn forget_through(&mut self, value: &Val, shape: &Shape, name: &str, repoints: bool) {
+        if let Role::Parts(Kind::Folded(folded)) = &shape.role {
+            return self.forget_behind(&folded.ty);
+        }
         let Role::Borrow(ty) = &shape.role else {
             for (part, shape) in value.parts().iter().zip(&shape.parts).filter(|(_, shape)| shape.holds_borrow()) {
                 self.forget_through(part, shape, &format!("{name}{}", shape.suffix), repoints);
@@ -227,6 +232,20 @@ impl Executor<'_> {
         let old = if inner.holds_borrow() { self.read(value, ty) } else { old };
         let new = self.refreshed(&old, &inner, (name, 0), &|leaf| repoints || !matches!(leaf.role, Role::Borrow(_)));
         self.write(value, ty, &new);
+    }
+
+    /// Forgets what could be changed through the borrows in a value of a type, none of which is followed.
+    fn forget_behind(&mut self, ty: &Ty) {
+        let pointees = RefCell::new(Vec::new());
+        self.unit.reaches(ty, &|part| {
+            if let Ty::Ref(Mutability::Mutable, pointee) = part {
+                pointees.borrow_mut().push(Ty::clone(pointee));
+            }
+            false
+        });
+        for pointee in pointees.into_inner() {
+            self.forget_aliases(None, &pointee, &Val::of(Kind::Somewhere, []));
+        }
     }
 
     /// The value with each borrow in it replaced by what that points to now.

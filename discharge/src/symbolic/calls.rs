@@ -5,7 +5,7 @@ use super::{Debts, Executor, Frame, Goal, Jump, Origin};
 use crate::logic::{Node, Term};
 use crate::survey::{Feature, MAX_SEEN_SIZE};
 use std::collections::BTreeSet;
-use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, VarId};
+use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, Var, VarId};
 
 /// A callee with no loop and at most this many statements is always seen through.
 const SMALL: usize = 24;
@@ -43,6 +43,7 @@ impl<'a> Executor<'a> {
         let debts = self.debts_of(callee);
         let body = self.body_to_see(callee, !debts.is_empty());
         let name = result.map_or("", |var| &self.function().vars[var.0].name);
+        let lent = args.clone();
         let value = self.in_frame(callee, Some(stmt), args, |this| {
             match body {
                 Some(body) => this.see_through(body, debts),
@@ -56,11 +57,34 @@ impl<'a> Executor<'a> {
                 this.is_given = true;
                 function.ensures.iter().for_each(|check| this.assume_clause(&check.condition));
                 this.is_given = false;
+                this.forget_hidden_loans(&lent, stmt);
             }
             this.state.cells.remove(this.cell(function.result))
         });
         if let (Some(result), Some(value)) = (result, value) {
             self.declare(result, value);
+        }
+    }
+
+    /// In the callee's frame, after its `ensures`. Code that is out of view may have hidden a borrow in an opaque value
+    /// or behind a cell, through which it can write later. Nothing reads what was lent until that borrow has ended, so
+    /// it is enough to know nothing of it from now on.
+    fn forget_hidden_loans(&mut self, args: &[Val], stmt: &Stmt) {
+        let (unit, function, callee) = (self.unit, self.function(), self.frame().function);
+        if function.ensures.is_empty() || !self.context.survey.summary(callee).has(Feature::UnseenCode) {
+            return;
+        }
+        let params: Vec<&Var> = function.params.iter().map(|param| &function.vars[param.0]).collect();
+        let hides = |part: &Ty| match part {
+            Ty::Opaque(opaque) => opaque.may_borrow,
+            _ => part.pointee().is_some_and(|pointee| unit.holds(pointee, &Ty::is_sealed)),
+        };
+        let mut keepers = params.iter().map(|var| var.ty.pointee().unwrap_or(&var.ty)).chain([function.return_type()]);
+        if keepers.any(|ty| unit.reaches(ty, &hides)) {
+            for (value, var) in args.iter().zip(params).filter(|(_, var)| unit.holds_mutable_borrow(&var.ty)) {
+                let (shape, origin) = (self.shape(&var.ty), Origin::Call(stmt.pos, Some(callee)));
+                self.blaming(origin, |this| this.forget_through(value, &shape, &var.name, true));
+            }
         }
     }
 
@@ -102,6 +126,7 @@ impl<'a> Executor<'a> {
     }
 
     fn unknown_outcome(&mut self, args: Vec<(Val, &Ty, &str)>, repoints: bool, result: &Ty, name: &str) -> Val {
+        self.state.contents.clear();
         let is_nested = |ty: &Ty| match ty {
             Ty::Ref(_, pointee) => self.unit.holds_mutable_borrow(pointee),
             _ => true,

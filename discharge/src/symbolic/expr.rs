@@ -37,8 +37,7 @@ impl Executor<'_> {
                 self.listed(&expr.ty, &items)
             }
             ExprKind::Repeat(value) => {
-                let Ty::Array(_, len) = expr.ty else { panic!("only an array repeats a value") };
-                let len = self.terms.int(len);
+                let len = self.array_length(&expr.ty).expect("only an array repeats a value");
                 self.repeated(value, len)
             }
             ExprKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise),
@@ -73,10 +72,10 @@ impl Executor<'_> {
             ExprKind::Bool(value) => self.terms.bool(*value),
             ExprKind::Int(value, _) => self.terms.int(value.clone()),
             ExprKind::Float(bits) => self.terms.int(*bits),
-            ExprKind::Len(sequence) => match (self.eval(sequence), &sequence.ty) {
-                (_, Ty::Array(_, len)) => self.terms.int(*len),
-                (value, _) => value.length(),
-            },
+            ExprKind::Len(sequence) => {
+                let value = self.eval(sequence);
+                self.array_length(&sequence.ty).unwrap_or_else(|| value.length())
+            }
             ExprKind::IsVariant(value, variant) => match self.eval(value) {
                 value if value.is_enum() => self.is_variant(&value, *variant),
                 _ => self.terms.bool(true),
@@ -178,11 +177,15 @@ impl Executor<'_> {
     }
 
     pub(super) fn equal(&mut self, left: (Val, &Ty), right: (Val, &Ty)) -> Term {
+        if let Val::Parts(Kind::Folded(_), _) = left.0 {
+            return self.unknown_term("equal", Sort::Bool, None);
+        }
         let ((a, ty), (b, other)) = (self.behind_references(left.0, left.1), self.behind_references(right.0, right.1));
         match (&a, ty) {
             (_, Ty::Float(_)) => self.opaque("equal".into(), ty, vec![a.term(), b.term()], &Ty::Bool),
             // One function may have two addresses, and two functions one.
             (_, Ty::FnPtr(..)) => self.unknown_term("same_address", Sort::Bool, None),
+            (_, Ty::Opaque(_) | Ty::Cell(_)) => self.unknown_term("equal", Sort::Bool, None),
             (Val::Parts(Kind::Sequence, _), _) => self.equal_sequences((&a, ty), (&b, other)),
             (Val::Parts(Kind::Enum, parts), _) => {
                 let mut conditions = vec![self.terms.eq(parts[0].term(), b.parts()[0].term())];

@@ -77,6 +77,7 @@ impl<'a> Executor<'a> {
     fn round(&mut self, repeat: &'a Loop, pos: Pos, counter: &Counter, entry: &State, changes: &mut Changes) -> bool {
         let (index, first_jump, loose) = (self.run.loops.len(), self.jumps.len(), self.count_loose(entry));
         let leaves = self.blaming(Origin::Loop(pos), |this| this.forget_changes(changes));
+        self.state.contents.clear();
         let start = self.state.cells.clone();
         let head = self.enter(repeat, index, counter);
         let (label, is_own) = (repeat.label, self.frames.len() == 1);

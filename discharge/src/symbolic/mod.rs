@@ -9,6 +9,8 @@ mod cells;
 mod changes;
 mod clauses;
 mod expr;
+mod folding;
+mod interior;
 mod loops;
 mod paths;
 mod run;
@@ -67,6 +69,8 @@ pub fn run(context: Context, plan: Plan, function: FnId) -> (Terms, Run) {
 struct State {
     cells: Cells,
     path: Path,
+    /// What plain cells are known to hold.
+    contents: interior::Contents,
     /// No execution gets here.
     is_dead: bool,
 }
@@ -129,6 +133,8 @@ struct Executor<'a> {
     changes: FxHashMap<(usize, Label), changes::Changes>,
     shapes: FxHashMap<Ty, Rc<shape::Shape>>,
     constants: FxHashMap<ConstId, Val>,
+    /// The values that folded terms were made from.
+    folded: FxHashMap<Term, Val>,
     meanings: FxHashMap<(unknown::Meaning, Vec<Sort>), Symbol>,
     bound_variables: FxHashMap<(usize, Ty), Term>,
     pointer_targets: Vec<FnId>,
@@ -162,6 +168,7 @@ impl<'a> Executor<'a> {
             changes: FxHashMap::default(),
             shapes: FxHashMap::default(),
             constants: FxHashMap::default(),
+            folded: FxHashMap::default(),
             meanings: FxHashMap::default(),
             bound_variables: FxHashMap::default(),
             pointer_targets: Vec::new(),
@@ -172,7 +179,9 @@ impl<'a> Executor<'a> {
         let function = &self.unit.functions[id.0];
         let indices = Ty::Int(self.unit.usize()).range();
         self.run.element_indices = ["k", "l"].map(|name| self.terms.constant(name, Sort::Int, indices.clone())).into();
+        self.choose_unknown_constants();
         let params = function.params.iter().map(|param| &function.vars[param.0]);
+        params.clone().for_each(|var| self.assume_size_if_generic(&var.ty));
         let args = params.map(|var| self.unknown(&var.ty, &var.name)).collect();
         self.in_frame(id, None, args, |this| {
             this.run.inputs = function.params.iter().map(|param| this.frame().entry[param].clone()).collect();
@@ -201,7 +210,7 @@ impl<'a> Executor<'a> {
                 let is_defined = self.clause(&Expr::new(ExprKind::Defined(value.clone()), Ty::Bool)).value;
                 self.run.answers.push((self.state.path, is_defined));
             }
-            Body::Missing | Body::Foreign(_) | Body::Imported { .. } => {}
+            Body::Missing | Body::Foreign(_) | Body::Imported { .. } | Body::Opaque(_) => {}
         }
         for (_, state) in std::mem::take(&mut self.jumps) {
             if let Some(Val::Bool(result)) = state.cells.get(self.cell(function.result)) {

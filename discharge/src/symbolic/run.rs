@@ -129,6 +129,8 @@ pub struct Assignment {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     Loop(Pos),
+    /// A load from a cell.
+    Cell(Pos),
     /// With the callee, if that is known.
     Call(Pos, Option<FnId>),
 }

@@ -201,7 +201,7 @@ impl Executor<'_> {
 
     /// Whether equality of two values depends on their terms alone, and holds of each value and itself.
     fn has_weight(&self, ty: &Ty) -> bool {
-        !self.unit.holds(ty, &|part| matches!(part, Ty::Float(_) | Ty::FnPtr(..) | Ty::Ref(..)))
+        !self.unit.holds(ty, &|part| part.is_sealed() || matches!(part, Ty::Float(_) | Ty::FnPtr(..) | Ty::Ref(..)))
     }
 
     fn relate_totals(&mut self, ty: &Ty, lemma: impl FnOnce(&mut Self) -> Term) {

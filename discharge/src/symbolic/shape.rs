@@ -1,9 +1,12 @@
 //! How a value of each type is laid out as a tree of terms.
 //!
-//! A shared reference is laid out as what it points to, which cannot change while the reference lives.
+//! A shared reference is laid out as what it points to, which cannot change while the reference lives. What can
+//! change behind one, a cell or an opaque value, has no content here. A field that leads back to its own type is *folded*
+//! into one term, so every shape is finite.
 
-use super::value::Kind;
-use stipula_ir::{BigInt, Mutability, Ty, Unit};
+use super::value::{Folded, Kind};
+use std::rc::Rc;
+use stipula_ir::{BigInt, ConstId, Mutability, Ty, Unit};
 
 pub struct Shape {
     pub role: Role,
@@ -11,6 +14,8 @@ pub struct Shape {
     pub suffix: String,
     /// The type of the smallest place that can be written to change it.
     pub owner: Ty,
+    /// It is the term of a folded field.
+    pub is_folded: bool,
     pub parts: Vec<Shape>,
 }
 
@@ -23,12 +28,18 @@ pub enum Role {
     /// Where a sequence starts among its elements.
     Offset,
     /// The length of an array.
-    Fixed(u64),
-    /// A float or a function pointer: an integer about which arithmetic says nothing.
+    Fixed(Length),
+    /// An integer about which arithmetic says nothing: a float, a function pointer, a cell, an opaque or folded value.
     Opaque,
     Parts(Kind),
     /// A mutable borrow of this type.
     Borrow(Ty),
+}
+
+#[derive(Clone, Copy)]
+pub enum Length {
+    Known(u64),
+    Unknown(ConstId),
 }
 
 impl Shape {
@@ -36,7 +47,7 @@ impl Shape {
         match ty {
             Ty::Bool => Shape::new(Role::Bool, ty, Vec::new()),
             Ty::Int(_) | Ty::Exact | Ty::Char => Shape::new(Role::Number(ty.range()), ty, Vec::new()),
-            Ty::Float(_) | Ty::FnPtr(..) => Shape::new(Role::Opaque, ty, Vec::new()),
+            Ty::Float(_) | Ty::FnPtr(..) | Ty::Opaque(_) | Ty::Cell(_) => Shape::new(Role::Opaque, ty, Vec::new()),
             Ty::Ref(Mutability::Mutable, pointee) => Shape::new(Role::Borrow((**pointee).clone()), ty, Vec::new()),
             Ty::Ref(Mutability::Shared, pointee) => Shape::of(unit, pointee).owned_by(ty),
             Ty::Adt(id) if unit.adts[id.0].tag.is_some() => {
@@ -47,7 +58,7 @@ impl Shape {
                 Shape::new(Role::Parts(Kind::Enum), ty, parts.collect())
             }
             Ty::Tuple(_) | Ty::Adt(_) => Shape::record(unit, ty, 0),
-            Ty::Array(..) | Ty::Slice(_) | Ty::Str | Ty::Vec(_) => Shape::sequence(unit, ty),
+            Ty::Array(..) | Ty::GenericArray(..) | Ty::Slice(_) | Ty::Str | Ty::Vec(_) => Shape::sequence(unit, ty),
         }
     }
 
@@ -57,7 +68,11 @@ impl Shape {
     }
 
     pub fn holds_borrow(&self) -> bool {
-        matches!(self.role, Role::Borrow(_)) || self.parts.iter().any(Shape::holds_borrow)
+        match &self.role {
+            Role::Borrow(_) => true,
+            Role::Parts(Kind::Folded(folded)) => folded.holds_borrow,
+            _ => self.parts.iter().any(Shape::holds_borrow),
+        }
     }
 
     /// Whether it is the offset or the length of a slice itself, which no write can change.
@@ -71,14 +86,23 @@ impl Shape {
             _ => format!(".{index}"),
         };
         let fields = unit.fields(ty, variant).into_iter().enumerate();
-        let parts = fields.map(|(index, field)| Shape::of(unit, field).named(name(index)));
+        let shape =
+            |field: &Ty| if unit.leads_back(ty, field) { Shape::folded(unit, field) } else { Shape::of(unit, field) };
+        let parts = fields.map(|(index, field)| shape(field).named(name(index)));
         Shape::new(Role::Parts(Kind::Record), ty, parts.collect())
+    }
+
+    fn folded(unit: &Unit, ty: &Ty) -> Shape {
+        let folded = Folded { ty: ty.clone(), holds_borrow: unit.holds_mutable_borrow(ty) };
+        let term = Shape { is_folded: true, ..Shape::new(Role::Opaque, ty, Vec::new()) };
+        Shape::new(Role::Parts(Kind::Folded(Rc::new(folded))), ty, vec![term])
     }
 
     fn sequence(unit: &Unit, ty: &Ty) -> Shape {
         let element = ty.element().expect("a sequence");
         let len = match ty {
-            Ty::Array(_, len) => Role::Fixed(*len),
+            Ty::Array(_, len) => Role::Fixed(Length::Known(*len)),
+            Ty::GenericArray(_, len) => Role::Fixed(Length::Unknown(*len)),
             _ => Role::Number(Some((BigInt::ZERO, unit.max_len(element)))),
         };
         let offset = Shape::new(Role::Offset, ty, Vec::new()).named(".start".into());
@@ -87,7 +111,7 @@ impl Shape {
     }
 
     fn new(role: Role, owner: &Ty, parts: Vec<Shape>) -> Shape {
-        Shape { role, suffix: String::new(), owner: owner.clone(), parts }
+        Shape { role, suffix: String::new(), owner: owner.clone(), is_folded: false, parts }
     }
 
     fn named(self, suffix: String) -> Shape {

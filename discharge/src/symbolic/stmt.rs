@@ -29,6 +29,7 @@ impl<'a> Executor<'a> {
     fn statement(&mut self, stmt: &'a Stmt) {
         match &stmt.kind {
             StmtKind::Let(var, Some(value)) => {
+                self.assume_size_if_generic(&value.ty);
                 let value = self.eval(value);
                 self.declare(*var, value);
             }
@@ -41,6 +42,7 @@ impl<'a> Executor<'a> {
             StmtKind::Check(check) => self.check(check, false),
             StmtKind::Call { result, callee, args } => self.call(stmt, *result, callee, args),
             StmtKind::Memory(op) => self.memory(op),
+            StmtKind::Cell(access) => self.cell_access(access, stmt.pos),
             StmtKind::If(condition, then, otherwise) => {
                 let condition = self.term(condition);
                 self.branch(condition, |this| this.block(then), |this| this.block(otherwise));
@@ -148,7 +150,9 @@ impl<'a> Executor<'a> {
         } else if !other.is_dead {
             let (path, took_other) = self.run.paths.join(&mut self.terms, other.path, self.state.path);
             let present = std::mem::take(&mut self.state.cells);
-            self.state = State { cells: self.choose_cells(took_other, other.cells, present), path, is_dead: false };
+            let contents = self.choose_contents(took_other, &other.contents, &self.state.contents.clone());
+            let cells = self.choose_cells(took_other, other.cells, present);
+            self.state = State { cells, contents, path, is_dead: false };
         }
     }
 

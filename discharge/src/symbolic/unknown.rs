@@ -1,6 +1,6 @@
 //! Values made from a type or a constant: unknown ones, placeholders, and the contents of tables.
 
-use super::shape::{Role, Shape};
+use super::shape::{Length, Role, Shape};
 use super::value::{Kind, Val};
 use super::{Executor, Origin};
 use crate::logic::{Node, Sort, Term};
@@ -15,6 +15,8 @@ pub enum Meaning {
     /// One leaf of a spec function's result.
     Spec(FnId, usize),
     SpecDefined(FnId),
+    /// One leaf of a folded value of a type.
+    Part(Ty, usize),
 }
 
 impl Executor<'_> {
@@ -76,7 +78,10 @@ impl Executor<'_> {
         Val::Int(match &leaf.role {
             Role::Bool => return Val::Bool(make(self, if depth == 0 { Sort::Bool } else { sort }, up_to(1.into()))),
             Role::Borrow(_) | Role::Parts(_) => return Val::of(Kind::Somewhere, []),
-            Role::Fixed(len) => self.lifted_int(*len, depth),
+            Role::Fixed(len) => {
+                let len = self.fixed_length(*len);
+                self.lifted(len, depth)
+            }
             Role::Number(range) => make(self, sort, range.clone()),
             Role::Tag(count) => make(self, sort, up_to((count - 1).into())),
             Role::Offset => make(self, sort, up_to(self.unit.usize().max_value())),
@@ -110,18 +115,63 @@ impl Executor<'_> {
         })
     }
 
-    fn lifted_int(&mut self, value: u64, depth: u8) -> Term {
+    pub(super) fn fixed_length(&mut self, len: Length) -> Term {
+        match len {
+            Length::Known(len) => self.terms.int(len),
+            Length::Unknown(id) => self.constant(id).term(),
+        }
+    }
+
+    /// The length of each value of a type, if that is an array.
+    pub(super) fn array_length(&mut self, ty: &Ty) -> Option<Term> {
+        match *ty {
+            Ty::Array(_, len) => Some(self.fixed_length(Length::Known(len))),
+            Ty::GenericArray(_, len) => Some(self.fixed_length(Length::Unknown(len))),
+            _ => None,
+        }
+    }
+
+    /// A value of a type exists, so the arrays that it surely has fit in memory.
+    pub(super) fn assume_size_if_generic(&mut self, ty: &Ty) {
+        if self.unit.reaches(ty, &|part| matches!(part, Ty::GenericArray(..))) {
+            self.assume_size(ty);
+        }
+    }
+
+    fn assume_size(&mut self, ty: &Ty) {
+        match ty {
+            Ty::GenericArray(element, len) => {
+                let (len, limit) = (self.constant(*len).term(), self.terms.int(self.unit.max_len(element)));
+                let fits = self.terms.le(len, limit);
+                self.assume(fits);
+            }
+            Ty::Ref(_, pointee) => self.assume_size(pointee),
+            Ty::Adt(id) if self.unit.adts[id.0].tag.is_some() => {}
+            _ => {
+                let fields = self.unit.fields(ty, 0).into_iter().filter(|field| !self.unit.leads_back(ty, field));
+                fields.cloned().collect::<Vec<_>>().iter().for_each(|field| self.assume_size(field));
+            }
+        }
+    }
+
+    pub(super) fn lifted_int(&mut self, value: u64, depth: u8) -> Term {
         let value = self.terms.int(value);
+        self.lifted(value, depth)
+    }
+
+    fn lifted(&mut self, value: Term, depth: u8) -> Term {
         (0..depth).fold(value, |inner, _| self.terms.make(Node::Everywhere(inner)))
     }
 
-    /// A tuple, a struct, or one variant of an enum.
+    /// A tuple, a struct, a cell, or one variant of an enum.
     pub(super) fn record(&mut self, ty: &Ty, variant: usize, fields: Vec<Val>) -> Val {
-        let record = Val::of(Kind::Record, fields);
-        if !matches!(ty, Ty::Adt(id) if self.unit.adts[id.0].tag.is_some()) {
-            return record;
-        }
         let shape = self.shape(ty);
+        match shape.role {
+            Role::Parts(Kind::Enum) => {}
+            Role::Parts(_) => return self.fold_fields(&shape, fields),
+            _ => return self.unknown_leaf(&shape, "cell", 0),
+        }
+        let record = self.fold_fields(&shape.parts[1 + variant], fields);
         let tag = Val::Int(self.terms.int(variant));
         self.placeholder(&shape).with_part(0, tag).with_part(1 + variant, record)
     }
@@ -156,11 +206,26 @@ impl Executor<'_> {
         self.whole(len, elements)
     }
 
+    /// Makes the unknown constants, before any loop or quantifier that they could seem to depend on.
+    pub(super) fn choose_unknown_constants(&mut self) {
+        let unit = self.unit;
+        let mut unknown: Vec<ConstId> =
+            (0..unit.consts.len()).map(ConstId).filter(|id| unit.consts[id.0].is_unknown).collect();
+        // Lengths come first, since the types of others may name them.
+        unknown.sort_by_cached_key(|id| (!unit.consts[id.0].ty.is_integer(), unit.path_name(&unit.consts[id.0].path)));
+        for id in unknown {
+            let value = self.unknown(&unit.consts[id.0].ty, &unit.constant_name(id));
+            self.run.named.extend(value.leaves());
+            self.constants.insert(id, value);
+        }
+    }
+
     pub(super) fn constant(&mut self, id: ConstId) -> Val {
         if let Some(known) = self.constants.get(&id) {
             return known.clone();
         }
         let constant = &self.unit.consts[id.0];
+        assert!(!constant.is_unknown, "unknown constants are made first");
         let value = self.literal(&constant.value, &constant.ty);
         self.constants.insert(id, value.clone());
         value
@@ -171,6 +236,7 @@ impl Executor<'_> {
             (Value::Bool(value), _) => Val::Bool(self.terms.bool(*value)),
             (Value::Int(value), _) => Val::Int(self.terms.int(value.clone())),
             (Value::Float(value), _) => Val::Int(self.terms.int(value.to_bits())),
+            (Value::Missing, _) => panic!("only an unknown constant has no value"),
             (Value::Fn(target), _) => self.pointer_to(*target),
             (Value::Ref(pointee), Ty::Ref(Mutability::Shared, ty)) => self.literal(pointee, ty),
             (Value::Ref(_), _) => Val::of(Kind::Somewhere, []),

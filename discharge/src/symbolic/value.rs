@@ -9,6 +9,7 @@ use super::Executor;
 use super::borrows::Route;
 use crate::logic::{Node, Sort, Term};
 use std::rc::Rc;
+use stipula_ir::Ty;
 
 /// A choice among more borrows than this is no longer told apart.
 const MAX_TARGETS: usize = 8;
@@ -27,6 +28,8 @@ pub enum Kind {
     Enum,
     /// The offset, the length and the lifted elements.
     Sequence,
+    /// A field of a recursive type, as one term that stands for all of it.
+    Folded(Rc<Folded>),
     /// This and the rest are mutable borrows. The parts are the indices and windows on the route.
     Place(Rc<Route>),
     /// A condition, the borrow where it holds, and the borrow otherwise.
@@ -37,6 +40,12 @@ pub enum Kind {
     Somewhere,
     /// A borrow that has not been given a value.
     Nowhere,
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Folded {
+    pub ty: Ty,
+    pub holds_borrow: bool,
 }
 
 impl Val {
@@ -71,12 +80,18 @@ impl Val {
         &self.parts()[2]
     }
 
+    /// A field of a record or of an enum's variant, which may be folded.
+    pub fn field(&self, variant: usize, field: usize) -> &Val {
+        let record = if self.is_enum() { &self.parts()[1 + variant] } else { self };
+        &record.parts()[field]
+    }
+
     pub fn is_enum(&self) -> bool {
         matches!(self, Val::Parts(Kind::Enum, _))
     }
 
     pub fn is_borrow(&self) -> bool {
-        matches!(self, Val::Parts(kind, _) if !matches!(kind, Kind::Record | Kind::Enum | Kind::Sequence))
+        matches!(self, Val::Parts(kind, _) if !matches!(kind, Kind::Record | Kind::Enum | Kind::Sequence | Kind::Folded(_)))
     }
 
     pub fn with_part(&self, index: usize, part: Val) -> Val {

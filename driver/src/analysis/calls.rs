@@ -61,13 +61,7 @@ impl CallGraph {
 
 fn takes_pointers_in(unit: &Unit, function: &Function) -> bool {
     let mut signature = function.params.iter().chain([&function.result]).map(|var| &function.vars[var.0].ty);
-    let crosses = function.access == Access::Entry || matches!(function.body, Body::Foreign(_) | Body::Imported { .. });
-    crosses && signature.any(|ty| reaches_pointer(unit, ty))
-}
-
-fn reaches_pointer(unit: &Unit, ty: &Ty) -> bool {
-    unit.holds(ty, &|part| match part {
-        Ty::Ref(_, pointee) => reaches_pointer(unit, pointee),
-        _ => matches!(part, Ty::FnPtr(..)),
-    })
+    let crosses = function.access == Access::Entry
+        || matches!(function.body, Body::Foreign(_) | Body::Imported { .. } | Body::Opaque(_));
+    crosses && signature.any(|ty| unit.reaches(ty, &|part| matches!(part, Ty::FnPtr(..))))
 }

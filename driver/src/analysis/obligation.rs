@@ -28,7 +28,7 @@ impl Obligation<'_> {
 
     /// A function's own `requires`, or the `ensures` of foreign code: no prover could do anything about it.
     pub fn is_boundary(&self) -> bool {
-        self.info.kind == CheckKind::Requires || matches!(self.body(), Body::Foreign(_))
+        self.info.kind == CheckKind::Requires || matches!(self.body(), Body::Foreign(_) | Body::Opaque(_))
     }
 
     /// It is what makes the definition of a recursive spec function mean something.
@@ -135,6 +135,9 @@ impl Obligation<'_> {
             CheckKind::Requires if !self.has_entry => "owed by each call, where it is a `call_site` obligation".into(),
             _ if !self.checkable => {
                 format!("not verified: {} has a quantifier with no bounds; give it bounds", self.subject())
+            }
+            _ if matches!(self.body(), Body::Opaque(_)) => {
+                "checked after each call, since its code is not in the unit".into()
             }
             _ if self.is_boundary() => "checked after each call, since the function is foreign".into(),
             _ => {

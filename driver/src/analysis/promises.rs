@@ -1,7 +1,8 @@
 //! What breaks `#[panics(never)]`, `#[mem(no_alloc)]` and `#[terminates]` within one function.
 //!
 //! Another unit's function keeps a promise only if it carries the annotation. Foreign code is taken to return and not to
-//! use our allocator, which the report lists as an assumption.
+//! use our allocator, which the report lists as an assumption. So it does that `panics(never)` holds unless the caller's own
+//! code panics.
 
 use super::{Analysis, Target};
 use stipula_ir::*;
@@ -112,6 +113,12 @@ impl Analysis<'_> {
                 pos,
                 format!("`{}` is in another unit, and units that use each other may recurse without end", name()),
                 "move the functions that need each other into one unit",
+            )),
+            (Body::Opaque(Supplier::Caller), Promise::NeverPanics) => None,
+            (Body::Opaque(_), _) => Some(Breach::certain(
+                pos,
+                format!("`{}` may do anything, since its code is not in the unit", name()),
+                "call it from a function that makes no such promise",
             )),
             (Body::Foreign(_), Promise::NeverPanics) if !callee.ensures.is_empty() => Some(Breach::certain(
                 pos,

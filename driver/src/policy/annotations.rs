@@ -58,6 +58,10 @@ impl Policy<'_> {
                     format!("`{name}` is in another unit, and does not say which foreign functions it reaches");
                 return Some(Diagnostic::error(CODE, pos, message).help(format!("add `#[caps(..)]` to `{name}`")));
             }
+            (Body::Opaque(_), _) => {
+                let message = format!("`{name}` may reach any foreign function, since its code is not in the unit");
+                return Some(Diagnostic::error(CODE, pos, message).help("do without the call, or without `caps`"));
+            }
             _ => return None,
         };
         // Two units may each declare one C function.

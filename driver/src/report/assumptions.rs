@@ -3,7 +3,7 @@
 use super::Reporter;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use stipula_ir::{Body, FnId, Ty};
+use stipula_ir::{Body, FnId, Supplier, Ty};
 
 impl Reporter<'_> {
     pub(super) fn assumptions(&self, subjects: &[FnId]) -> Vec<Value> {
@@ -32,7 +32,11 @@ impl Reporter<'_> {
             let text = "has this signature, returns valid values, and changes only what its `&mut` arguments reach";
             found.push(("foreign", format!("the C function `{symbol}` {text}")));
         }
-        if self.analysis.has_entry(id) {
+        if let Body::Opaque(Supplier::Caller) = function.body {
+            let text = "this is the caller's code: a function that reaches it never panics unless this does, or breaks its `ensures`";
+            found.push(("foreign", text.to_owned()));
+        }
+        if self.analysis.has_entry(id) && function.is_emitted() {
             let any_value = |ty: &Ty| matches!(ty, Ty::Int(_) | Ty::Float(_) | Ty::Bool);
             if !function.params.iter().all(|param| any_value(&function.vars[param.0].ty)) {
                 let text = "a C caller passes valid pointers and values, and nothing that overlaps a mutable argument";

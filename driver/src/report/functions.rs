@@ -4,7 +4,7 @@ use super::Reporter;
 use crate::analysis::{Promise, Target};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use stipula_ir::{Body, CheckKind, FnId, Function};
+use stipula_ir::{Body, CheckKind, FnId, Function, Supplier};
 
 /// Something that holds of a function if it holds of one that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,10 @@ impl Reporter<'_> {
         match (&function.body, &function.annotations.caps) {
             (Body::Foreign(_), _) if function.ensures.is_empty() => return vec![Trait::Foreign(id)],
             (Body::Foreign(_), _) => return vec![Trait::Foreign(id), Trait::Breaks(Promise::NeverPanics)],
+            (Body::Opaque(supplier), _) => {
+                let is_excused = |promise: &Promise| *promise == Promise::NeverPanics && *supplier == Supplier::Caller;
+                return Promise::ALL.into_iter().filter(|promise| !is_excused(promise)).map(Trait::Breaks).collect();
+            }
             (Body::Imported { .. }, caps) => {
                 let foreign = caps.iter().flat_map(|(_, allowed)| allowed).map(|id| Trait::Foreign(*id));
                 return foreign.chain([Trait::Imported(id)]).collect();
@@ -51,7 +55,7 @@ impl Reporter<'_> {
         let function = self.analysis.function(id);
         let kind = match function.body {
             Body::Spec { .. } => "spec",
-            Body::Foreign(_) => "foreign",
+            Body::Foreign(_) | Body::Opaque(_) => "foreign",
             _ => "code",
         };
         let entry = json!({

@@ -126,6 +126,7 @@ impl<'a> FunctionCache<'a> {
 
     fn write_values(&self, values: &[Value]) -> Json {
         let write = |value: &Value| match value {
+            Value::Missing => Json::Null,
             Value::Bool(value) => json!(value),
             Value::Int(value) => json!(value.to_string()),
             Value::Float(value) => json!(value.to_bits()),

@@ -85,6 +85,7 @@ impl Bytes {
             Value::Record(variant, fields) => self.put(b'r', &[*variant, fields.len()]),
             Value::Seq(elements) => self.put(b'a', &[elements.len()]),
             Value::Ref(_) => self.put(b'&', &[]),
+            Value::Missing => self.put(b'_', &[]),
             Value::Fn(function) => {
                 self.put(b'p', &[]);
                 references.push(*function);
@@ -209,6 +210,12 @@ impl<'a> Encoder<'a> {
                 self.types(b'a', [&**element].into_iter());
                 self.bytes.number(*len);
             }
+            Ty::GenericArray(element, len) => {
+                self.types(b'g', [&**element].into_iter());
+                self.constant(*len);
+            }
+            Ty::Opaque(opaque) => self.bytes.put(b'o', &[usize::from(opaque.may_borrow)]),
+            Ty::Cell(content) => self.types(b'l', [&**content].into_iter()),
             Ty::Slice(element) => self.types(b'[', [&**element].into_iter()),
             Ty::Vec(element) => self.types(b'v', [&**element].into_iter()),
             Ty::Ref(Mutability::Shared, pointee) => self.types(b'&', [&**pointee].into_iter()),
@@ -237,7 +244,17 @@ impl<'a> Encoder<'a> {
     }
 
     fn constant(&mut self, id: ConstId) {
-        let value = &self.unit.consts[id.0].value;
+        let Const { value, is_unknown, path, .. } = &self.unit.consts[id.0];
+        if *is_unknown {
+            // It is one value in all functions, so it is told by its name, and by its place among any namesakes.
+            let name = self.unit.path_name(path);
+            let namesakes = self.unit.consts[..id.0]
+                .iter()
+                .filter(|other| other.is_unknown && self.unit.path_name(&other.path) == name);
+            self.bytes.put(b'u', &[namesakes.count()]);
+            self.bytes.text(name);
+            return self.spelling.value(value, &mut Vec::new());
+        }
         if !matches!(value, Value::Record(..) | Value::Seq(_) | Value::Ref(_)) {
             return self.bytes.value(value, &mut self.encoded.references);
         }
@@ -358,6 +375,7 @@ impl<'a> Encoder<'a> {
             }
             Body::Foreign(_) => self.bytes.put(b'X', &[]),
             Body::Imported { hash: _ } => self.bytes.put(b'I', &[]),
+            Body::Opaque(_) => self.bytes.put(b'O', &[]),
             Body::Missing => self.bytes.put(b'M', &[]),
         }
     }
@@ -384,6 +402,7 @@ impl<'a> Encoder<'a> {
                 self.results(*result);
             }
             StmtKind::Memory(op) => self.memory(op),
+            StmtKind::Cell(access) => self.cell_access(access),
             StmtKind::If(test, then, otherwise) => {
                 let (test, is_negated) = self.plain(test);
                 self.operation(b'?', &[&test]);
@@ -429,6 +448,20 @@ impl<'a> Encoder<'a> {
         };
         self.operation(letter, &op.operands());
         self.results(result);
+    }
+
+    fn cell_access(&mut self, access: &CellAccess) {
+        self.operation(b'@', &access.operands());
+        self.bytes.named(b'k', &access.kind);
+        match &access.op {
+            CellOp::Load => self.bytes.put(b'l', &[]),
+            CellOp::Store(_) => self.bytes.put(b's', &[]),
+            CellOp::Swap(_) => self.bytes.put(b'w', &[]),
+            CellOp::Update(update, _) => self.bytes.named(b'u', update),
+            CellOp::CompareExchange { is_weak, .. } => self.bytes.put(b'x', &[usize::from(*is_weak)]),
+            CellOp::BorrowMut => self.bytes.put(b'm', &[]),
+        }
+        self.results(access.result);
     }
 
     fn repeat(&mut self, Loop { label, name: _, invariants, measure, head, body }: &Loop) {

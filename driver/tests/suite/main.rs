@@ -1,6 +1,7 @@
 //! Tests of the passes together, from source text.
 
 mod annotations;
+mod beyond;
 mod corpus;
 mod environment;
 mod evaluator;

@@ -50,6 +50,7 @@ impl<'a> Checker<'a> {
         let public = decl.exposed && self.items.is_own(decl.scope) && args.is_empty() && !concrete.is_unit();
         self.admit_type(&concrete, pos);
         self.program.unit.consts.push(ir::Const {
+            is_unknown: false,
             path,
             ty: concrete,
             value,

@@ -198,9 +198,7 @@ impl Checker<'_> {
         while let Some(value) = waiting.pop() {
             match value {
                 Value::Fn(id) => found.push(*id),
-                Value::Ref(pointee) => waiting.push(pointee),
-                Value::Record(_, parts) | Value::Seq(parts) => waiting.extend(parts),
-                Value::Bool(_) | Value::Int(_) | Value::Float(_) => {}
+                _ => waiting.extend(value.parts()),
             }
         }
         found

@@ -154,9 +154,6 @@ impl<'a> Lowerer<'a> {
 
     fn has_invariant(&self, ty: &Ty) -> bool {
         !self.typed.invariants.is_empty()
-            && self.unit.holds(ty, &|part| match part {
-                Ty::Adt(id) => self.typed.invariants.contains_key(id),
-                _ => part.pointee().is_some_and(|pointee| self.has_invariant(pointee)),
-            })
+            && self.unit.reaches(ty, &|part| matches!(part, Ty::Adt(id) if self.typed.invariants.contains_key(id)))
     }
 }

@@ -267,7 +267,15 @@ impl Lowerer<'_> {
             |old: &Const| -> bool { old.pos == pos && old.path.is_empty() && old.ty == ty && old.value == computed };
         let id = self.unit.consts.iter().rposition(same).unwrap_or_else(|| {
             let (path, docs) = (Vec::new(), Vec::new());
-            self.unit.consts.push(Const { path, ty: ty.clone(), value: computed.clone(), public: false, docs, pos });
+            self.unit.consts.push(Const {
+                path,
+                ty: ty.clone(),
+                value: computed.clone(),
+                is_unknown: false,
+                public: false,
+                docs,
+                pos,
+            });
             self.unit.consts.len() - 1
         });
         Some(Expr::new(ExprKind::Const(ConstId(id)), ty))

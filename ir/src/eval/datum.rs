@@ -59,6 +59,7 @@ impl<'u> Datum<'u> {
             Value::Seq(elements) => Datum::Seq(Seq { store: Store::Table(elements), window: None }),
             Value::Ref(pointee) => Datum::constant(pointee).frozen(),
             Value::Fn(function) => Datum::Fn(*function),
+            Value::Missing => Datum::Unset,
         }
     }
 
@@ -139,9 +140,10 @@ impl<'u> Seq<'u> {
         }
     }
 
-    pub(super) fn window(self, start: usize, len: usize) -> Run<Seq<'u>> {
+    pub(super) fn window(mut self, start: usize, len: usize) -> Run<Seq<'u>> {
         let outer = self.window.clone().unwrap_or(0..self.len());
-        Ok(Seq { store: self.store, window: Some(narrow(outer, start, len)?) })
+        self.window = Some(narrow(outer, start, len)?);
+        Ok(self)
     }
 
     pub(super) fn own(&mut self, budget: &mut Budget) -> Run<&mut Vec<Datum<'u>>> {
@@ -150,5 +152,18 @@ impl<'u> Seq<'u> {
             *self = Seq { store: Store::Owned(Rc::new(self.elements().collect())), window: None };
         }
         if let Store::Owned(elements) = &mut self.store { Ok(Rc::make_mut(elements)) } else { Err(Halt::Stuck) }
+    }
+}
+
+/// A list of a million boxes must not take a million frames to free.
+impl Drop for Store<'_> {
+    fn drop(&mut self) {
+        let Store::Owned(elements) = self else { return };
+        let Some(mut pending) = Rc::get_mut(elements).map(std::mem::take) else { return };
+        while let Some(mut datum) = pending.pop() {
+            if let Datum::Record(_, parts) | Datum::Seq(Seq { store: Store::Owned(parts), .. }) = &mut datum {
+                Rc::get_mut(parts).into_iter().for_each(|parts| pending.append(parts));
+            }
+        }
     }
 }

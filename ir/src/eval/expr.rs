@@ -3,7 +3,7 @@
 use super::datum::Datum;
 use super::integer::Int;
 use super::{Halt, Machine, Run, operator};
-use crate::{BinaryOp, Binder, Body, Expr, ExprKind, FnId, Node, Quantifier, Ty, VarId};
+use crate::{BinaryOp, Binder, Body, Const, Expr, ExprKind, FnId, Node, Quantifier, Ty, Value, VarId};
 use std::rc::Rc;
 
 impl<'u> Machine<'u> {
@@ -56,7 +56,11 @@ impl<'u> Machine<'u> {
         match &node.kind {
             ExprKind::Float(bits) => Ok(Datum::Float(f64::from_bits(*bits))),
             ExprKind::Bytes(bytes) => Ok(Datum::bytes(bytes).frozen()),
-            ExprKind::Const(id) => Ok(Datum::constant(&self.unit.consts.get(id.0).ok_or(Halt::Stuck)?.value)),
+            ExprKind::Const(id) => match self.unit.consts.get(id.0) {
+                Some(Const { value: Value::Missing, .. }) | None => Err(Halt::Stuck),
+                Some(constant) if constant.is_unknown && !self.reads_settings => Err(Halt::Stuck),
+                Some(constant) => Ok(Datum::constant(&constant.value)),
+            },
             ExprKind::FnPtr(function) => Ok(Datum::Fn(*function)),
             ExprKind::Old(var) => self.old(*var),
             ExprKind::Deref(reference) => self.pointer(reference).and_then(|pointer| self.load(&pointer)),

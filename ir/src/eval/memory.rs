@@ -104,7 +104,7 @@ impl<'u> Machine<'u> {
         self.locate(place).and_then(|pointer| self.store(&pointer, datum))
     }
 
-    fn store(&mut self, pointer: &Pointer<'u>, datum: Datum<'u>) -> Run<()> {
+    pub(super) fn store(&mut self, pointer: &Pointer<'u>, datum: Datum<'u>) -> Run<()> {
         if pointer.window.is_some() {
             return self.copy(pointer, datum);
         }
@@ -168,15 +168,16 @@ impl<'u> Machine<'u> {
     /// The same value, with all that it points to kept as it is now.
     pub(super) fn freeze(&mut self, mut datum: Datum<'u>, ty: &'u Ty) -> Run<Datum<'u>> {
         if let (Datum::Ref(pointer), Some(pointee)) = (&datum, ty.pointee()) {
-            return Ok(self.freeze(self.load(pointer)?, pointee)?.frozen());
+            return Ok(self.deeper(|this| this.freeze(this.load(pointer)?, pointee))?.frozen());
         }
-        if !self.unit.holds(ty, &|part| part.pointee().is_some()) {
+        // No clause looks into a cell, and only a cell can close a cycle.
+        if ty.is_sealed() || !self.unit.holds(ty, &|part| part.pointee().is_some()) {
             return Ok(datum);
         }
         let fields = if let Datum::Record(variant, _) = datum { self.unit.fields(ty, variant) } else { Vec::new() };
         for (at, part) in datum.parts_mut(&mut self.budget)?.iter_mut().enumerate() {
             let ty = ty.element().or(fields.get(at).copied()).ok_or(Halt::Stuck)?;
-            *part = self.freeze(part.clone(), ty)?;
+            *part = self.deeper(|this| this.freeze(part.clone(), ty))?;
         }
         Ok(datum)
     }
@@ -197,6 +198,10 @@ impl<'u> Machine<'u> {
     }
 
     pub(super) fn export(&mut self, datum: &Datum<'u>) -> Run<Value> {
+        self.deeper(|this| this.export_parts(datum))
+    }
+
+    fn export_parts(&mut self, datum: &Datum<'u>) -> Run<Value> {
         Ok(match datum {
             Datum::Unset => return Err(Halt::Stuck),
             Datum::Bool(value) => Value::Bool(*value),

@@ -3,6 +3,7 @@
 //! Every check is on, and no premise is taken on trust. A run is bounded in steps, memory and depth, and the bounds
 //! are counts, so that its result is the same on every machine.
 
+mod cell;
 mod datum;
 mod expr;
 mod integer;
@@ -37,8 +38,8 @@ pub enum Stop {
     Trap(FnId, CheckId),
     /// It needs more steps, memory or depth than it may have.
     OutOfFuel,
-    /// It needs foreign code, another unit's body, or an unbounded quantifier in its own `requires`; or it met an
-    /// operation whose premise does not hold.
+    /// It needs a body that is not in the unit, a constant with no value, a volatile cell, or an unbounded quantifier in
+    /// its own `requires`; or it met an operation whose premise does not hold.
     Unsupported,
 }
 
@@ -46,12 +47,13 @@ pub enum Stop {
 /// be checked is passed over.
 pub fn call(unit: &Unit, function: FnId, args: &[Value], fuel: u64) -> Result<Value, Stop> {
     run(unit, fuel, |machine| {
+        machine.reads_settings = true;
         let args = args.iter().map(|arg| machine.argument(arg)).collect();
         machine.call(function, args, stmt::Way::Outermost)
     })
 }
 
-/// The value of an expression that names no variable, if it is defined and its premises hold.
+/// The value of an expression that names no variable and no unknown constant, if it is defined and its premises hold.
 pub fn constant(unit: &Unit, expr: &Expr) -> Option<Value> {
     constant_within(unit, expr, FOLDING_FUEL).ok()
 }
@@ -105,6 +107,8 @@ struct Machine<'u> {
     unit: &'u Unit,
     budget: Budget,
     depth_left: u32,
+    /// An unknown constant that has a value in this build may be read. Folding must not depend on one.
+    reads_settings: bool,
     /// What the outermost call's arguments point to, then the variables of each call that is under way.
     slots: Vec<Datum<'u>>,
     frame: Frame<'u>,
@@ -145,10 +149,19 @@ impl<'u> Machine<'u> {
             unit,
             budget: Budget { steps: fuel, elements: MAX_ELEMENTS },
             depth_left: depth,
+            reads_settings: false,
             slots: Vec::new(),
             frame: Frame::default(),
             old_params: BTreeMap::new(),
         }
+    }
+
+    /// Does `work` one level deeper. A value of a recursive type may be nested as deeply as a call.
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        self.depth_left = self.depth_left.checked_sub(1).ok_or(Halt::TooDeep)?;
+        let outcome = work(self);
+        self.depth_left += 1;
+        outcome
     }
 
     /// Takes one step, one level deeper. The caller gives the level back.

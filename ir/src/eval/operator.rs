@@ -47,7 +47,7 @@ impl<'u> Machine<'u> {
     fn all_equal(&mut self, pairs: impl Iterator<Item = (Datum<'u>, Datum<'u>)>) -> Run<bool> {
         for (a, b) in pairs {
             self.budget.spend(1)?;
-            if !self.equal(&a, &b)? {
+            if !self.deeper(|this| this.equal(&a, &b))? {
                 return Ok(false);
             }
         }

@@ -111,6 +111,7 @@ impl<'u> Machine<'u> {
             StmtKind::Check(check) => self.check(check)?,
             StmtKind::Call { result, callee, args } => self.call_stmt(*result, callee, args)?,
             StmtKind::Memory(op) => self.memory_op(op)?,
+            StmtKind::Cell(access) => self.cell_access(access)?,
             StmtKind::If(test, then, otherwise) => {
                 let chosen = if self.truth(test)? { then } else { otherwise };
                 return self.block(chosen);

@@ -79,6 +79,12 @@ impl Dump<'_> {
                 format!("let {} = clone({})", self.declaration(*var), show(place))
             }
             StmtKind::Memory(op) => format!("{}({})", method_name(op), self.printer.list(op.operands())),
+            StmtKind::Cell(access) => {
+                let result = access.result.map(|var| format!("let {} = ", self.declaration(var))).unwrap_or_default();
+                let name =
+                    if let CellOp::Update(op, _) = &access.op { method_name(op) } else { method_name(&access.op) };
+                format!("{result}{name}({}) // {:?}", self.printer.list(access.operands()), access.kind)
+            }
             StmtKind::If(test, then, otherwise) => {
                 self.block(&format!("if {}", show(test)), then);
                 if !otherwise.is_empty() {

@@ -119,10 +119,7 @@ impl Printer<'_> {
             ExprKind::Bytes(bytes) => format!("b\"{}\"", bytes.escape_ascii()),
             ExprKind::Var(var) => (self.name)(*var),
             ExprKind::Old(var) => format!("old({})", (self.name)(*var)),
-            ExprKind::Const(id) => match unit.consts[id.0].path.last() {
-                Some(last) => unit.segment_name(last),
-                None => unit.show_value(&unit.consts[id.0].value, &expr.ty),
-            },
+            ExprKind::Const(id) => unit.constant_name(*id),
             ExprKind::FnPtr(function) => self.function(*function),
             ExprKind::Field { base, variant, field } => self.field(base, *variant, *field),
             ExprKind::Index(base, index) => format!("{}[{}]", self.receiver(base), self.show(index)),
@@ -138,7 +135,11 @@ impl Printer<'_> {
             ExprKind::Array(_) if matches!(expr.ty, Ty::Vec(_)) => "Vec::new()".into(),
             ExprKind::Array(elements) => format!("[{}]", self.list(elements)),
             ExprKind::Repeat(element) => {
-                let len = if let Ty::Array(_, len) = expr.ty { len } else { 0 };
+                let len = match expr.ty {
+                    Ty::GenericArray(_, len) => unit.constant_name(len),
+                    Ty::Array(_, len) => len.to_string(),
+                    _ => "_".into(),
+                };
                 format!("[{}; {len}]", self.show(element))
             }
             ExprKind::Unary(op, a) => format!("{}.{}()", self.receiver(a), method_name(op)),

@@ -22,6 +22,7 @@ impl Unit {
     /// A reference is shown as what it points to.
     pub fn show_value(&self, value: &Value, ty: &Ty) -> String {
         match (value, ty) {
+            (Value::Missing, _) => "_".into(),
             (Value::Bool(value), _) => value.to_string(),
             (Value::Int(code), Ty::Char) => show_char(code),
             (Value::Int(value), _) => value.to_string(),
@@ -67,6 +68,9 @@ impl Unit {
     }
 
     pub(super) fn show_record(&self, ty: &Ty, variant: usize, fields: Vec<String>) -> String {
+        if let Ty::Cell(_) = ty {
+            return format!("Cell::new({})", fields.join(", "));
+        }
         let name = self.variant_name(ty, variant);
         let Ty::Adt(id) = ty else {
             return if let [only] = &fields[..] { format!("({only},)") } else { format!("({})", fields.join(", ")) };

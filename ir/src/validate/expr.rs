@@ -49,6 +49,13 @@ impl Validator<'_> {
         use ExprKind::*;
         match &expr.kind {
             Var(var) if self.state[var.0] != State::InScope => Some("is not in scope"),
+            Const(id) if self.function.is_emitted() && self.unit.consts[id.0].value == Value::Missing => {
+                Some("has no value, in a function that is emitted")
+            }
+            Field { base, .. } | IsVariant(base, _) if base.ty.is_sealed() => Some("looks into a cell"),
+            Compare(_, a, _) | Permutation(a, _) if self.unit.reaches(&a.ty, &Ty::is_sealed) => {
+                Some("compares what can change behind `&`")
+            }
             Old(var) if !self.function.params.contains(var) => Some("names no parameter"),
             Defined(_) if self.context != Context::Termination => Some("is outside a termination check"),
             _ if self.context != Context::Code => None,
@@ -83,7 +90,7 @@ impl Validator<'_> {
             }
             Index(base, index) => base.ty.element() == Some(ty) && is_size(index),
             Window { base, start, len } => {
-                let is_sequence = matches!(ty, Ty::Array(..) | Ty::Slice(_) | Ty::Str);
+                let is_sequence = matches!(ty, Ty::Array(..) | Ty::GenericArray(..) | Ty::Slice(_) | Ty::Str);
                 is_sequence && base.ty.element() == ty.element() && is_size(start) && is_size(len)
             }
             Len(base) => base.ty.element().is_some() && *ty == Ty::Int(unit.usize()),
@@ -93,7 +100,9 @@ impl Validator<'_> {
                 Ty::Array(element, len) => all_suit(elements, std::iter::repeat_n(&**element, *len as usize)),
                 _ => matches!(ty, Ty::Vec(_)) && elements.is_empty(),
             },
-            Repeat(value) => matches!(ty, Ty::Array(element, _) if **element == value.ty),
+            Repeat(value) => {
+                matches!(ty, Ty::Array(element, _) | Ty::GenericArray(element, _) if **element == value.ty)
+            }
             Unary(op, operand) => unary_is_typed(*op, &operand.ty, ty),
             Binary(op, overflow, a, b) => binary_is_typed(*op, *overflow, &a.ty, &b.ty, ty),
             Compare(CompareOp::Eq | CompareOp::Ne, a, b) => is_bool && can_equal(&a.ty, &b.ty),

@@ -9,8 +9,17 @@ impl Unit {
     /// What is wrong with the unit, one line for each fault. Any fault is ours, not the user's.
     pub fn validate(&self) -> Vec<String> {
         let mut faults = Vec::new();
-        for constant in self.consts.iter().filter(|constant| !self.has_type(&constant.value, &constant.ty)) {
-            faults.push(format!("the value of `{}` is not of its type", self.path_name(&constant.path)));
+        for constant in &self.consts {
+            let is_parameter = constant.is_unknown && constant.value == Value::Missing;
+            if !is_parameter && !self.has_type(&constant.value, &constant.ty) {
+                faults.push(format!("the value of `{}` is not of its type", self.path_name(&constant.path)));
+            }
+            if self.reaches(&constant.ty, &|part| matches!(part, Ty::Cell(_))) {
+                faults.push(format!("the constant `{}` holds a cell", self.path_name(&constant.path)));
+            }
+        }
+        for id in (0..self.adts.len()).map(AdtId).filter(|id| self.is_endless(*id)) {
+            faults.push(format!("`{}` contains itself, and not in a `Vec`", self.type_name(&Ty::Adt(id))));
         }
         for function in &self.functions {
             let mut validator = Validator {
@@ -30,6 +39,20 @@ impl Unit {
         faults
     }
 
+    /// Whether a type would have no finite size.
+    fn is_endless(&self, id: AdtId) -> bool {
+        let (start, mut seen) = (Ty::Adt(id), std::collections::BTreeSet::new());
+        let mut pending = vec![&start];
+        while let Some(ty) = pending.pop() {
+            let parts = match ty {
+                Ty::Array(element, _) | Ty::GenericArray(element, _) => vec![&**element],
+                _ => (0..).map_while(|variant| self.variant_fields(ty, variant)).flatten().collect(),
+            };
+            pending.extend(parts.into_iter().filter(|part| seen.insert(*part)));
+        }
+        seen.contains(&start)
+    }
+
     fn has_type(&self, value: &Value, ty: &Ty) -> bool {
         match (value, ty) {
             (Value::Bool(_), Ty::Bool) | (Value::Float(_), Ty::Float(_)) | (Value::Fn(_), Ty::FnPtr(..)) => true,
@@ -47,7 +70,7 @@ impl Unit {
     /// `None` if the type has no such variant.
     fn variant_fields<'a>(&'a self, ty: &'a Ty, variant: usize) -> Option<Vec<&'a Ty>> {
         let variants = match ty {
-            Ty::Tuple(_) => 1,
+            Ty::Tuple(_) | Ty::Cell(_) => 1,
             Ty::Adt(id) => self.adts[id.0].variants.len(),
             _ => 0,
         };
@@ -110,8 +133,23 @@ impl Validator<'_> {
         if matches!(ty, Ty::Slice(_) | Ty::Str) {
             self.fault(&format!("`{name}` has no size"));
         }
+        self.type_in_use(ty);
         self.state[var.0] = State::InScope;
         self.scope.push(var);
+    }
+
+    fn type_in_use(&mut self, ty: &Ty) {
+        let (unit, is_emitted) = (self.unit, self.function.is_emitted());
+        let is_faulty = |part: &Ty| match part {
+            Ty::GenericArray(_, len) => {
+                is_emitted || !unit.consts[len.0].is_unknown || unit.consts[len.0].ty != Ty::Int(unit.usize())
+            }
+            Ty::Cell(content) => unit.holds_mutable_borrow(content),
+            _ => false,
+        };
+        if unit.reaches(ty, &is_faulty) {
+            self.fault(&format!("the type `{}` cannot stand here", unit.type_name(ty)));
+        }
     }
 
     /// Does `work`, and puts the variables that it declared into the state `after`.
@@ -161,8 +199,11 @@ impl Validator<'_> {
                 self.context = Context::Clause;
                 self.typed(value, function.return_type());
             }
-            Body::Foreign(_) | Body::Imported { .. } => {}
+            Body::Foreign(_) | Body::Imported { .. } | Body::Opaque(_) => {}
         }
+        let has_no_code = |id: &FnId| self.unit.functions[id.0].annotations.proof_only;
+        let is_linked = !function.is_emitted() || !function.references().iter().any(has_no_code);
+        self.require(is_linked, "it is emitted, and refers to a function that is only proven");
         if let Some(missing) = self.placed_checks.iter().position(|placed| !placed) {
             self.fault(&format!("the check of `{}` occurs nowhere", function.checks[missing].text));
         }

@@ -24,6 +24,7 @@ impl Validator<'_> {
             StmtKind::Check(check) => self.check(check, None, Context::Clause),
             StmtKind::Call { result, callee, args } => self.call(*result, callee, args),
             StmtKind::Memory(op) => self.memory(op),
+            StmtKind::Cell(access) => self.cell_access(access),
             StmtKind::If(test, then, otherwise) => {
                 self.typed(test, &Ty::Bool);
                 self.block(then);
@@ -100,6 +101,36 @@ impl Validator<'_> {
             MemoryOp::Extend(_, source) => is_vec && element == source.ty.element(),
         };
         self.require(typed, "the operands of a memory operation are ill typed");
+    }
+
+    fn cell_access(&mut self, access: &CellAccess) {
+        let CellAccess { result, cell, op, kind } = access;
+        if let CellOp::BorrowMut = op {
+            self.target(cell)
+        } else {
+            self.expr(cell)
+        }
+        let (Ty::Cell(content), true) = (&cell.ty, cell.is_place()) else { return self.blame(cell, "is no cell") };
+        let content = Ty::clone(content);
+        access.operands()[1..].iter().for_each(|value| self.typed(value, &content));
+        let is_word = match op {
+            CellOp::Update(Update::Add | Update::Sub | Update::Min | Update::Max, _) => content.int().is_some(),
+            _ => matches!(content, Ty::Int(_) | Ty::Bool),
+        };
+        let needs_word = matches!(op, CellOp::Update(..) | CellOp::CompareExchange { .. });
+        self.require(
+            is_word || !needs_word && !matches!(kind, AccessKind::Atomic(_)),
+            "a cell's content suits no such access",
+        );
+        let given = match op {
+            CellOp::Store(_) => None,
+            CellOp::Load | CellOp::Swap(_) | CellOp::Update(..) => Some(content),
+            CellOp::CompareExchange { .. } => Some(Ty::Tuple([content, Ty::Bool].into())),
+            CellOp::BorrowMut => Some(content.borrowed(Mutability::Mutable)),
+        };
+        let held = result.map(|var| self.function.vars[var.0].ty.clone());
+        self.require(held == given, "what a cell gives is not of its variable's type");
+        result.iter().for_each(|var| self.declare(*var));
     }
 
     fn repeat(&mut self, repeat: &Loop) {

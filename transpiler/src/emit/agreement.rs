@@ -25,6 +25,7 @@ impl Emitter<'_> {
         let members = match ty {
             _ if is_absent(unit, ty) => return None,
             Ty::Array(..) | Ty::Slice(_) | Ty::Str | Ty::Exact => return None,
+            Ty::GenericArray(..) | Ty::Opaque(_) | Ty::Cell(_) => return None,
             Ty::Ref(..) if !is_slice_reference(ty) => return None,
             Ty::Ref(..) | Ty::Vec(_) => vec![("len".to_owned(), word)],
             Ty::FnPtr(..) => vec![("context".to_owned(), word)],

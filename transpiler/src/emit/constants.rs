@@ -114,6 +114,7 @@ impl<'a> Spelling<'a> {
     fn literal(&self, value: &Value, ty: &Ty) -> Expr {
         let items = |values: &[Value]| values.iter().map(|item| self.literal(item, element_type(ty))).collect();
         let kind = match (value, ty) {
+            (Value::Missing, _) => unreachable!("no emitted function names a constant with no value"),
             (Value::Bool(value), _) => ExprKind::Bool(*value),
             (Value::Int(value), Ty::Char) => ExprKind::Int(value.clone(), Radix::Character),
             (Value::Int(value), _) => ExprKind::Int(value.clone(), self.radix),

@@ -59,6 +59,7 @@ impl Writer<'_, '_> {
             StmtKind::Check(check) => self.check(check),
             StmtKind::Call { result, callee, args } => self.call(*result, callee, args),
             StmtKind::Memory(op) => self.memory(op),
+            StmtKind::Cell(_) => unreachable!("`prepare` admits no cell"),
             StmtKind::If(condition, then, otherwise) => {
                 let condition = self.expr(condition);
                 let [then, otherwise] = [then, otherwise].map(|block| self.scope(|writer| writer.stmts(block)));

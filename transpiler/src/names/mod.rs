@@ -198,6 +198,7 @@ fn with(parts: &[String], last: &str) -> Vec<String> {
 
 fn path_parts(unit: &Unit, path: &[Segment]) -> Vec<String> {
     let argument = |arg: &GenericArg| match arg {
+        GenericArg::Unknown(id) => unit.constant_name(*id),
         GenericArg::Type(ty) => describe(unit, ty, &|_| None),
         GenericArg::Const(Value::Int(value)) => value.to_string().replace('-', "minus"),
         GenericArg::Const(value) => (*value == Value::Bool(true)).to_string(),

@@ -44,10 +44,10 @@ pub fn plan<'a>(unit: &'a Unit, remaining: &Remaining) -> Program<'a> {
 fn body(unit: &Unit, id: FnId) -> Routine {
     let function = &unit.functions[id.0];
     let role = match function.body {
-        _ if function.annotations.compile_time => Role::Absent,
+        _ if !function.is_emitted() => Role::Absent,
         Body::Code(_) | Body::Foreign(_) => Role::Main,
         Body::Imported { .. } => Role::Imported,
-        Body::Missing | Body::Spec { .. } => Role::Absent,
+        Body::Missing | Body::Spec { .. } | Body::Opaque(_) => Role::Absent,
     };
     let mut routine = Routine::new(id, function, role);
     if let (Role::Main, Body::Code(block)) = (role, &function.body) {
@@ -59,9 +59,7 @@ fn body(unit: &Unit, id: FnId) -> Routine {
 /// The functions that the unit's source calls directly. A twin is no part of that, and can do with a checking entry.
 fn called(unit: &Unit) -> BTreeSet<FnId> {
     let mut found = BTreeSet::new();
-    for caller in
-        unit.functions.iter().filter(|caller| caller.access != Access::Twin && !caller.annotations.compile_time)
-    {
+    for caller in unit.functions.iter().filter(|caller| caller.access != Access::Twin && caller.is_emitted()) {
         caller.visit(&mut |stmt| {
             if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
                 found.insert(callee);

@@ -19,9 +19,11 @@ use crate::routine::{Program, Role, Routine, map_clauses, map_exprs};
 use crate::tidy::simplify;
 use specs::Specs;
 use std::collections::BTreeSet;
-use stipula_ir::{CheckId, FnId, Proof, Unit};
+use stipula_ir::{Body, CheckId, FnId, Function, Proof, Ty, Unit};
 
 pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
+    let mut with_code = unit.functions.iter().filter(|it| it.is_emitted() && !matches!(it.body, Body::Opaque(_)));
+    assert!(with_code.all(|function| has_c_form(unit, function)), "a function that has no C form is to be emitted");
     let mut program = entries::plan(unit, &contracts::Remaining { unit, proof, audit });
     let mut specs = Specs::new(unit, program.routines.len());
     for routine in &mut program.routines {
@@ -33,6 +35,17 @@ pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
     }
     program.routines.extend(specs.into_routines());
     program
+}
+
+/// The C has no form for a cell, an opaque type, a recursive type or a call of an opaque body.
+fn has_c_form(unit: &Unit, function: &Function) -> bool {
+    let is_recursive = |ty: &Ty| {
+        let Ty::Adt(id) = ty else { return false };
+        unit.adts[id.0].variants.iter().flat_map(|variant| &variant.fields).any(|field| unit.leads_back(ty, &field.ty))
+    };
+    let types: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
+    !types.into_iter().any(|ty| unit.reaches(ty, &|part| part.is_sealed() || is_recursive(part)))
+        && !function.callees().iter().any(|callee| matches!(unit.functions[callee.0].body, Body::Opaque(_)))
 }
 
 /// The passes that serve code and spec functions alike.

@@ -139,7 +139,7 @@ fn is_straight(routines: &[Routine], block: &[Stmt], depth: usize) -> bool {
             StmtKind::Return(_) => depth < CALL_DEPTH,
             StmtKind::Loop(inner) => is_short(inner),
             StmtKind::Call { callee, .. } => matches!(callee, Callee::Direct(_)),
-            StmtKind::Check(_) | StmtKind::Break(_) | StmtKind::Unreachable => false,
+            StmtKind::Check(_) | StmtKind::Cell(_) | StmtKind::Break(_) | StmtKind::Unreachable => false,
         };
         let is_inlined =
             |callee: &Block| -> bool { depth > 0 && !callee.is_empty() && is_straight(routines, callee, depth - 1) };
