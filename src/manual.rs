@@ -11,6 +11,7 @@ pages! {
     architecture "docs/architecture.md"
     language "docs/language.md"
     performance "docs/performance.md"
+    platforms "docs/platforms.md"
     proofs "docs/proofs.md"
     readme "README.md"
     reports "docs/reports.md"

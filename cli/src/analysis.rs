@@ -34,6 +34,8 @@ pub struct Analysis {
     pub name: String,
     /// The folder of each package that was asked for.
     pub packages: Vec<PathBuf>,
+    /// The file, or the workspace's manifest.
+    pub origin: PathBuf,
     /// Empty after an error in types or borrows, since no verdict means anything then.
     pub units: Vec<Analysed>,
     pub messages: Vec<Message>,
@@ -104,10 +106,11 @@ impl Analysis {
         let environment = settings(flags, needs)?;
         let cache = build_folder.filter(|_| !needs.afresh).map(|folder| folder.join(CACHE_FOLDER));
         let solvers = Solvers::new(solver::options(&environment, cache));
-        let (name, packages, units, messages, sources) = Default::default();
+        let (name, packages, origin, units, messages, sources) = Default::default();
         Ok(Analysis {
             name,
             packages,
+            origin,
             units,
             messages,
             sources,
@@ -127,7 +130,7 @@ impl Analysis {
 
     fn open(&mut self, project: Project) -> Vec<project::Unit> {
         (self.name, self.sources, self.messages) = (project.name, project.sources, project.messages);
-        self.packages = project.packages;
+        (self.packages, self.origin) = (project.packages, project.origin);
         if project.units.is_empty() && !self.has_errors() {
             let help = Some("put `#[stipula::contracts]` on an inline module or a function".to_owned());
             self.messages.push(Message { help, ..Message::error("no-units", format!("no units in `{}`", self.name)) });

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Formatter};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use stipula_ir::Pos;
 
 /// A run of text in a named file. Lines and columns are as in [`Pos`].
@@ -41,6 +41,7 @@ impl Display for Place {
 
 /// One file, as rustc sees it: with no byte order mark, and with `\n` for `\r\n`.
 pub struct SourceFile {
+    pub path: PathBuf,
     /// As it is on disk.
     pub raw: String,
     pub text: String,
@@ -52,7 +53,7 @@ impl SourceFile {
         let raw = std::fs::read_to_string(path).with_context(|| format!("cannot read `{}`", path.display()))?;
         let text = raw.strip_prefix('\u{feff}').unwrap_or(&raw).replace("\r\n", "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Ok(SourceFile { raw, text, line_starts })
+        Ok(SourceFile { path: path.to_owned(), raw, text, line_starts })
     }
 
     /// The bytes of `place`, cut to the text that there is.

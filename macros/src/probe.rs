@@ -9,6 +9,7 @@ use std::{env, fs};
 use stipula_driver::files;
 use stipula_driver::transpiler::build;
 use stipula_driver::transpiler::machine::{self, Machine};
+use stipula_ir::Cfg;
 
 pub const FAILED: &str = "Stipula cannot learn from rustc what this crate is compiled for";
 
@@ -20,10 +21,11 @@ pub fn cfg() -> Result<String, String> {
     ask(own.chain(kinds).chain(["--print=cfg".to_owned()]).collect(), "")
 }
 
-pub fn machine() -> Result<Machine, String> {
+pub fn machine(cfg: &Cfg) -> Result<Machine, String> {
     let question = ["-", "--crate-type=lib", "--edition=2024", "--emit=llvm-ir=-"].map(str::to_owned);
     let ir = ask([&question, &Compilation::current().own_core[..]].concat(), machine::PROBE)?;
-    Machine::read(&ir).ok_or_else(|| "the LLVM IR of this rustc has a form that Stipula does not know".to_owned())
+    Machine::read(&ir, cfg, &Compilation::current().code_options)
+        .ok_or_else(|| "the LLVM IR of this rustc has a form that Stipula does not know".to_owned())
 }
 
 /// What rustc prints for these arguments and this input. The answer is kept until `stipula`'s build script runs again,

@@ -90,11 +90,18 @@ impl<'a> Build<'a> {
     }
 
     fn prove_and_compile(&mut self, front: frontend::Output, input: &Input) -> frontend::Output {
-        let machine = Compilation::current().links.then(probe::machine).transpose().unwrap_or_else(|problem| {
-            self.diagnostics.push(Diagnostic::error("c-compiler", front.unit.pos, probe::FAILED).note(problem));
-            None
-        });
-        self.options.emit.iter_mut().for_each(|emit| emit.data_model = machine.as_ref().map(|machine| machine.data));
+        let machine = Compilation::current()
+            .links
+            .then(|| probe::machine(&self.options.frontend.cfg))
+            .transpose()
+            .unwrap_or_else(|problem| {
+                self.diagnostics.push(Diagnostic::error("c-compiler", front.unit.pos, probe::FAILED).note(problem));
+                None
+            });
+        if let Some(emit) = &mut self.options.emit {
+            emit.data_model = machine.as_ref().map(|machine| machine.data);
+            emit.guards = self.linkage.unwinds && cfg_value(&self.options.frontend.cfg, "target_env") == Some("msvc");
+        }
         let places = folders::libraries().map(|libraries| Places::find(libraries, &self.facts.target));
         let (units, cache) = places.map(|places| (places.units, places.cache)).unzip();
         let solvers = Solvers::new(self.environment.solver_options(cache));

@@ -15,7 +15,7 @@
 #endif
 
 /* In a Rust program, a unit's hooks are those of its own shared library. Elsewhere no library can take another's. */
-#if defined(STP_HIDE_HOOKS) && STP_ATTRIBUTES && defined(__ELF__)
+#if defined(STP_IN_RUST) && STP_ATTRIBUTES && defined(__ELF__)
 #define STP_HOOK __attribute__((__visibility__("hidden")))
 #else
 #define STP_HOOK

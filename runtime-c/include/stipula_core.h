@@ -25,6 +25,11 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_COLD_EXIT __attribute__((__noreturn__, __cold__, __noinline__))
 #define STP_ALWAYS_INLINE inline __attribute__((__always_inline__))
 #define STP_NEVER_INLINE __attribute__((__noinline__))
+#elif defined(_MSC_VER)
+#define STP_UNUSED
+#define STP_COLD_EXIT __declspec(noreturn) __declspec(noinline)
+#define STP_ALWAYS_INLINE __forceinline
+#define STP_NEVER_INLINE __declspec(noinline)
 #else
 #define STP_UNUSED
 #define STP_COLD_EXIT
@@ -37,9 +42,21 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_ALIGNOF(type) (__extension__ _Alignof(type))
 /* Frees a variable when a trap unwinds past it. On every other exit the code calls `drop` itself. */
 #define STP_OWNED(drop) __attribute__((__cleanup__(drop)))
+#elif defined(_MSC_VER)
+#define STP_ALIGNOF(type) __alignof(type)
+#define STP_OWNED(drop)
 #else
 #define STP_ALIGNOF(type) offsetof(struct { char before; type value; }, value)
 #define STP_OWNED(drop)
+#endif
+
+/* Does the work of STP_OWNED for the statements between the two, where the compiler is Microsoft's. */
+#if defined(_MSC_VER) && !STP_GNU
+#define STP_GUARD() __try {
+#define STP_END_GUARD(drop) } __finally { drop; }
+#else
+#define STP_GUARD() (void)0
+#define STP_END_GUARD(drop) (void)0
 #endif
 
 #if STP_GNU && (defined(__ELF__) || defined(__APPLE__))
@@ -56,11 +73,19 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 /* Binds a declaration to a symbol that C knows with another type, such as `strlen`. It has no plain C form. */
 #define STP_QUOTE(text) #text
 #define STP_QUOTE_VALUE(macro) STP_QUOTE(macro)
-#ifdef __USER_LABEL_PREFIX__
-#define STP_SYMBOL(name) __asm__(STP_QUOTE_VALUE(__USER_LABEL_PREFIX__) name)
+#if defined(_MSC_VER) && !STP_ATTRIBUTES && defined(_M_IX86)
+#define STP_SYMBOL(name, symbol) __pragma(comment(linker, "/alternatename:_" #name "=_" symbol))
+#elif defined(_MSC_VER) && !STP_ATTRIBUTES
+#define STP_SYMBOL(name, symbol) __pragma(comment(linker, "/alternatename:" #name "=" symbol))
+#elif defined(__USER_LABEL_PREFIX__)
+#define STP_SYMBOL(name, symbol) __asm__(STP_QUOTE_VALUE(__USER_LABEL_PREFIX__) symbol)
 #else
-#define STP_SYMBOL(name) __asm__(name)
+#define STP_SYMBOL(name, symbol) __asm__(symbol)
 #endif
+
+/* The divisor in a division of constants. Microsoft's compiler refuses a constant expression that divides by zero, even
+ * one of floats or one that a test guards. With a comma it is no constant expression. */
+#define STP_MAY_BE_ZERO(divisor) ((void)0, divisor)
 
 /* Since C11, a compiler may remove a loop that does nothing, even if it never ends. In Rust such a loop spins. */
 #if defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L && STP_GNU
@@ -114,14 +139,21 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_HAS_OS 0
 #endif
 
-#if STP_HAS_OS && !(STP_GNU && defined(STP_CUSTOM_TRAP_HANDLER))
+#if STP_HAS_OS && !(STP_GNU && defined(STP_CUSTOM_TRAP_HANDLER)) && !defined(STP_IN_RUST)
 #include <stdio.h>
 #include <stdlib.h>
 #define STP_HALT() abort()
 #elif STP_GNU
 #define STP_HALT() __builtin_trap()
+#elif defined(_MSC_VER)
+#define STP_HALT() for (;;) __debugbreak()
 #else
 #define STP_HALT() for (;;) STP_MAY_SPIN()
+#endif
+
+/* Microsoft's compiler has the keyword only in its C11 mode. Its own headers, which are included by now, use the word. */
+#if defined(_MSC_VER) && !STP_ATTRIBUTES
+#define restrict __restrict
 #endif
 
 #ifndef STP_CUSTOM_TRAP_HANDLER
@@ -152,15 +184,36 @@ static STP_COLD_EXIT STP_UNUSED void stp_trap(const char *message) {
 #define STP_UNREACHABLE() for (;;) STP_HALT()
 #endif
 
+/* The code that frees variables while a trap unwinds names C's personality routine, which Rust does not link on every
+ * system. Rust's own reads the same tables. */
+#if defined(STP_RUST_PERSONALITY) && defined(__arm__)
+int rust_eh_personality(int state, void *exception, void *context);
+STP_HOOK STP_WEAK int __gcc_personality_v0(int state, void *exception, void *context) {
+    return rust_eh_personality(state, exception, context);
+}
+#elif defined(STP_RUST_PERSONALITY)
+int rust_eh_personality(int version, int actions, uint64_t kind, void *exception, void *context);
+STP_HOOK STP_WEAK int __gcc_personality_v0(int version, int actions, uint64_t kind, void *exception, void *context) {
+    return rust_eh_personality(version, actions, kind, exception, context);
+}
+#endif
+
 /* ---- Memory ---- */
 
 /* Where a reference to a value of size 0, or an empty `Vec`, points. It is never read or written. */
 static STP_UNUSED stp_u128 stp_nowhere;
 #define STP_NOWHERE ((void *)&stp_nowhere)
 
-/* As `memmove`, which a freestanding program may lack. */
+/* A freestanding program may lack `memmove` and `memcmp`, unless it is in Rust. */
+#if STP_GNU && (__STDC_HOSTED__ || defined(STP_IN_RUST))
+#define STP_HAS_MEMMOVE 1
+#else
+#define STP_HAS_MEMMOVE 0
+#endif
+
+/* As `memmove`. */
 STP_INLINE void stp_copy(void *to, const void *from, size_t bytes) {
-#if STP_GNU && __STDC_HOSTED__
+#if STP_HAS_MEMMOVE
     if (bytes != 0) __builtin_memmove(to, from, bytes);
 #else
     unsigned char *target = to;
@@ -175,7 +228,7 @@ STP_INLINE void stp_copy(void *to, const void *from, size_t bytes) {
 
 /* As `memcmp`. */
 STP_INLINE int stp_compare(const void *a, const void *b, size_t bytes) {
-#if STP_GNU && __STDC_HOSTED__
+#if STP_HAS_MEMMOVE
     return bytes == 0 ? 0 : __builtin_memcmp(a, b, bytes);
 #else
     const unsigned char *left = a, *right = b;
@@ -188,13 +241,16 @@ STP_INLINE int stp_compare(const void *a, const void *b, size_t bytes) {
 
 /* ---- Bits ---- */
 
+/* Where the processor has no instruction for it, gcc's built-in calls a function that Rust does not always link. Since
+ * version 10, gcc makes that instruction of the plain C where there is one. */
 STP_INLINE uint32_t stp_count_ones(uint64_t x) {
-#if STP_GNU
+#if STP_GNU && (defined(__clang__) || defined(__POPCNT__))
     return (uint32_t)__builtin_popcountll(x);
 #else
-    uint32_t count = 0;
-    for (; x != 0; x &= x - 1) count++;
-    return count;
+    x -= x >> 1 & 0x5555555555555555;
+    x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
+    x = (x + (x >> 4)) & 0x0F0F0F0F0F0F0F0F;
+    return (uint32_t)(x * 0x0101010101010101 >> 56);
 #endif
 }
 

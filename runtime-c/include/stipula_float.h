@@ -6,22 +6,33 @@
 #include "stipula_core.h"
 
 /* Rust rounds every operation by itself, to its own type, as IEEE 754 says. */
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "this unit needs IEEE 754 arithmetic: compile it without -ffast-math"
 #endif
-#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
-#error "this unit needs floats without excess precision: on x86, compile it with -msse2 -mfpmath=sse"
+#if defined(STP_SOFT_FLOAT)
+#ifndef __clang__
+#error "this unit has floats, and its target no registers for them: only clang can compile that, so set CC=clang"
 #endif
-#if defined(__clang__) || !(defined(__GNUC__) || defined(__TINYC__))
+#elif (defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)) || \
+    (defined(_M_IX86_FP) && _M_IX86_FP < 2)
+#error "this unit needs floats without excess precision: on x86, a target with SSE2, and in C -msse2 -mfpmath=sse"
+#endif
+#if defined(_MSC_VER) && !STP_ATTRIBUTES
+#pragma fp_contract(off)
+#elif defined(__clang__) || !(defined(__GNUC__) || defined(__TINYC__))
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__) && !defined(__STRICT_ANSI__)
 #pragma GCC optimize("fp-contract=off")
 #endif
 STP_STATIC_ASSERT(sizeof(float) == 4 && sizeof(double) == 8, floats_must_have_32_and_64_bits);
 
-#if defined(__GNUC__)
+#if STP_ATTRIBUTES
 #define STP_INFINITY __builtin_inff()
 #define STP_NAN __builtin_nanf("")
+#elif defined(_MSC_VER)
+/* It refuses to divide constants by zero. */
+#define STP_INFINITY ((float)(1e300 * 1e300))
+#define STP_NAN (-(float)(STP_INFINITY * 0.0f))
 #else
 #define STP_INFINITY (1.0f / 0.0f)
 #define STP_NAN (0.0f / 0.0f)
@@ -64,7 +75,8 @@ STP_INLINE double stp_f64_rem(double a, double b) {
 STP_INLINE float stp_f32_rem(float a, float b) { return (float)stp_f64_rem((double)a, (double)b); }
 
 STP_INLINE double stp_f64_sqrt(double x) {
-#if STP_GNU && defined(__NO_MATH_ERRNO__) && defined(__OPTIMIZE__) && (defined(__SSE2__) || defined(__aarch64__))
+#if STP_GNU && defined(__NO_MATH_ERRNO__) && defined(__OPTIMIZE__) && (defined(__SSE2__) || defined(__aarch64__)) && \
+    !defined(STP_SOFT_FLOAT)
     return __builtin_sqrt(x);
 #else
     if (x < 0) return (double)STP_NAN;

@@ -58,7 +58,7 @@ static STP_ALWAYS_INLINE STP_UNUSED int64_t stp_keep_apart(int64_t value) {
  *
  * The 256 entries of a table in which entry `i` is the exclusive or of the arguments that the bits of `i` pick. */
 
-#define STP_XOR_TABLE(...) {STP_XOR_256(0, __VA_ARGS__)}
+#define STP_XOR_TABLE(a, b, c, d, e, f, g, h) {STP_XOR_256(0, a, b, c, d, e, f, g, h)}
 #define STP_XOR_256(x, a, b, c, d, e, f, g, h) STP_XOR_64(x, a, b, c, d, e, f), STP_XOR_64(x ^ g, a, b, c, d, e, f), \
     STP_XOR_64(x ^ h, a, b, c, d, e, f), STP_XOR_64(x ^ g ^ h, a, b, c, d, e, f)
 #define STP_XOR_64(x, a, b, c, d, e, f) STP_XOR_16(x, a, b, c, d), STP_XOR_16(x ^ e, a, b, c, d), \

@@ -42,6 +42,17 @@ mod own {
         all
     }
 
+    pub fn share(given: Vec<u8>, by: u8) -> u8 {
+        let rows = [vec![1, 2], given];
+        for row in &rows {
+            let copy = row.clone();
+            if copy.len() == 1 {
+                return copy[0] / by;
+            }
+        }
+        0
+    }
+
     pub fn consume(rows: Vec<Vec<u16>>) -> usize {
         rows.len()
     }
@@ -91,6 +102,9 @@ fn converted() {
 }
 
 fn trapped() {
+    assert_eq!(share(vec![8], 2), 4);
+    assert!(panic::catch_unwind(|| share(vec![8], 0)).is_err());
+
     let mut log = Log { bytes: vec![1], marks: vec![None] };
     assert!(panic::catch_unwind(AssertUnwindSafe(|| _ = log.add(20, 1))).is_err());
     assert_eq!(log, Log { bytes: vec![1, 20], marks: vec![None, Some(true)] });

@@ -107,6 +107,30 @@ fn a_compiler_that_does_not_pose_as_gcc_aligns_as_rust_does() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn the_c_follows_rustcs_options_for_the_machine() {
+    let project = Project::new("boundary-machine");
+    let source = project.write("unit.rs", RECORD);
+    let compiler = project.script("cc", "echo \"$@\" >> arguments; exec gcc \"$@\"");
+    let cases = [
+        ("-Copt-level=0", "-fPIC", "-mavx2 -mno-red-zone -DSTP_NO_DISPATCH"),
+        ("-Ctarget-cpu=haswell", "-mavx2 -mbmi -mtune=haswell", "-mavx512f"),
+        ("-Ctarget-cpu=haswell -Ctarget-feature=-avx2", "-mavx -mno-avx2 -DSTP_NO_DISPATCH", "-mavx2"),
+        ("-Cno-redzone -Ccode-model=large -Crelocation-model=static", "-mno-red-zone -mcmodel=large -fno-pic", "-fPIC"),
+    ];
+    for (index, (options, present, absent)) in cases.into_iter().enumerate() {
+        // A library that exists is not compiled again.
+        let fresh = format!("-DRUN_{}_{index}", std::process::id());
+        let mut rustc = project.rustc(&source);
+        rustc.args(options.split(' ')).env("CC", &compiler).env("CFLAGS", fresh).succeeds();
+        let calls = std::fs::read_to_string(project.path("arguments")).unwrap();
+        let passed: Vec<&str> = calls.lines().last().unwrap().split(' ').collect();
+        assert!(present.split(' ').all(|flag| passed.contains(&flag)), "{options}: {passed:?}");
+        assert!(!absent.split(' ').any(|flag| passed.contains(&flag)), "{options}: {passed:?}");
+    }
+}
+
+#[test]
 fn a_compiler_with_another_layout_is_refused() {
     let project = Project::new("boundary-packed");
     let outcome = project.rustc(&project.write("packed.rs", RECORD)).env("CFLAGS", "-fpack-struct=2").fails();

@@ -4,7 +4,7 @@ use crate::harness::{Project, ROOT, Run, read_json, unproven};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-fn programs(folder: &str) -> Vec<PathBuf> {
+pub fn programs(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(ROOT).join("tests/corpus").join(folder)).unwrap();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
@@ -14,7 +14,7 @@ fn programs(folder: &str) -> Vec<PathBuf> {
 }
 
 /// A crate that runs the program whose number is its argument.
-fn batch(programs: &[PathBuf]) -> String {
+pub fn batch(programs: &[PathBuf]) -> String {
     let module = |(index, path)| format!("mod p{index} {{ include!({path:?}); pub fn run() {{ main() }} }}\n");
     let modules: String = programs.iter().enumerate().map(module).collect();
     let list: String = (0..programs.len()).map(|index| format!("p{index}::run, ")).collect();

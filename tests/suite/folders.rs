@@ -104,6 +104,31 @@ fn a_project_may_move_with_its_target_folder() {
 }
 
 #[test]
+#[ignore = "needs sccache"]
+fn a_compiler_cache_tells_builds_with_other_c_flags_apart() {
+    let project = Project::new("folders-sccache");
+    project.write("base.rs", NEEDS_SOLVER);
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+    let sccache = || {
+        let mut sccache = project.command("sccache");
+        sccache
+            .env("SCCACHE_DIR", project.path("cache"))
+            .envs([("SCCACHE_SERVER_PORT", &*port), ("SCCACHE_IDLE_TIMEOUT", "60")]);
+        sccache
+    };
+    let libraries = ["-O0", "-O2", "-O0"].map(|flags| {
+        let mut rustc = project.rustc(Path::new("base.rs"));
+        rustc.args(["--crate-name", "base", "--crate-type", "lib", "--emit=dep-info,link"]);
+        let arguments = rustc.get_args().filter(|argument| *argument != "-L.");
+        sccache().arg("rustc").args(arguments).envs([("CFLAGS", flags), ("CARGO_CRATE_NAME", "base")]).succeeds();
+        fs::read(project.path("libbase.rlib")).unwrap()
+    });
+    let statistics = sccache().arg("--stop-server").succeeds().stdout;
+    let hits = statistics.lines().find(|line| line.starts_with("Cache hits")).unwrap();
+    assert!(libraries[0] != libraries[1] && libraries[0] == libraries[2] && hits.ends_with(" 1"), "{statistics}");
+}
+
+#[test]
 #[ignore = "builds Stipula afresh"]
 fn files_are_in_the_target_folder_whatever_the_layout_of_the_build_folder() {
     let project = Project::package("folders-layout", "");

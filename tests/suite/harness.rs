@@ -21,21 +21,39 @@ pub fn target_folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("user-target")
 }
 
-/// The arguments with which rustc finds `stipula`: search paths, and its library.
-static STIPULA: LazyLock<(Vec<String>, String)> = LazyLock::new(|| {
-    let project = Project::package("stipula-alone", "");
-    project.write("src/lib.rs", "");
-    let messages = project.cargo("build").arg("--message-format=json").succeeds().stdout;
-    let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let texts = |key: &str| -> Vec<String> {
-        let lists = messages.iter().filter_map(|message| message[key].as_array());
-        lists.flatten().map(|text| text.as_str().unwrap().to_owned()).collect()
-    };
-    let library = texts("filenames").into_iter().find(|name| name.contains("libstipula-") && name.ends_with(".rlib"));
-    let mut paths = texts("linked_paths");
-    paths.push(format!("dependency={}", target_folder().join("debug/deps").display()));
-    (paths.iter().map(|path| format!("-L{path}")).collect(), library.expect("Cargo names the library"))
-});
+static STIPULA: LazyLock<Library> = LazyLock::new(|| Library::build("stipula-alone", |_| {}));
+
+/// A build of `stipula`, as rustc finds it.
+pub struct Library {
+    search_paths: Vec<String>,
+    file: String,
+}
+
+impl Library {
+    /// Builds it for an empty package of this name, with whatever `prepare` adds to Cargo's command.
+    pub fn build(name: &str, prepare: impl FnOnce(&mut Command)) -> Library {
+        let project = Project::package(name, "");
+        project.write("src/lib.rs", "#![no_std]");
+        let mut cargo = project.cargo("build");
+        prepare(&mut cargo);
+        let messages = cargo.arg("--message-format=json").succeeds().stdout;
+        let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let texts = |key: &str| -> Vec<String> {
+            let lists = messages.iter().filter_map(|message| message[key].as_array());
+            lists.flatten().map(|text| text.as_str().unwrap().to_owned()).collect()
+        };
+        let named = |start: &str| texts("filenames").into_iter().find(|name| name.contains(start)).unwrap();
+        let mut search_paths = texts("linked_paths");
+        search_paths.push(format!("dependency={}", Path::new(&named("stipula_macros-")).parent().unwrap().display()));
+        Library { search_paths, file: named("libstipula-") }
+    }
+
+    /// The arguments that make it known as `name`.
+    pub fn arguments(&self, name: &str) -> Vec<String> {
+        let paths = self.search_paths.iter().map(|path| format!("-L{path}"));
+        paths.chain([format!("--extern={name}={}", self.file)]).collect()
+    }
+}
 
 /// An empty folder of one test's own.
 pub struct Project {
@@ -100,9 +118,8 @@ impl Project {
 
     /// Compiles a file into this folder, with `stipula` known as `name`.
     pub fn compiler(&self, program: &str, name: &str, source: &Path) -> Command {
-        let (paths, library) = &*STIPULA;
         let mut command = self.command(program);
-        command.arg(source).args(paths).arg(format!("--extern={name}={library}")).args(["--out-dir", ".", "-L."]);
+        command.arg(source).args(STIPULA.arguments(name)).args(["--out-dir", ".", "-L."]);
         command
     }
 

@@ -10,4 +10,6 @@ mod folders;
 mod harness;
 mod language;
 mod messages;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod platforms;
 mod ui;

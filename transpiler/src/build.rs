@@ -4,7 +4,7 @@
 //! file, named for all that the library is made from, holds the name. Each appears in one step. So one that exists is
 //! right and whole, whatever other builds run beside this one or were killed before it.
 
-use crate::machine::Machine;
+use crate::machine::{Compiler, Machine};
 use crate::{Output, runtime_files};
 use sha2::{Digest, Sha256};
 use std::any::Any;
@@ -125,17 +125,43 @@ fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<
     // This is no build script: what it prints would be taken for rustc's own output.
     build.cargo_metadata(false).cargo_warnings(false).cargo_output(false).message_logger(Some(output.clone()));
 
+    // The machine's flags choose the relocation model.
+    build.pic(false).static_crt(settings.machine.is_static());
+
     let explain = |error: cc::Error| output.explain(&error);
     let compiler = build.try_get_compiler().map_err(explain)?;
-    if !compiler.is_like_msvc() {
-        build.flags(flags(settings, compiler.is_like_gnu())).flags(debugger_paths(settings, work));
-    }
+    add_flags(&mut build, &compiler, settings, work);
     // `cc` names an object for the folder of its source, which is a new one each time.
     let object = work.join(name).with_extension("o");
     for compiled in build.try_compile_intermediates().map_err(explain)? {
         fs::rename(compiled, &object).map_err(|error| error.to_string())?;
     }
     build.try_create_archive(name, [object]).map_err(explain)
+}
+
+fn add_flags(build: &mut cc::Build, tool: &cc::Tool, settings: &Settings, work: &Path) {
+    let compiler = match (tool.is_like_gnu(), tool.is_like_msvc() && !tool.is_like_clang_cl()) {
+        (true, _) => Compiler::Gcc,
+        (_, true) => Compiler::Msvc,
+        _ => Compiler::Clang,
+    };
+    let mut all = settings.machine.flags(compiler);
+    if compiler != Compiler::Msvc {
+        all.needed.extend(flags(settings, compiler == Compiler::Gcc).into_iter().map(str::to_owned));
+        all.needed.extend(debugger_paths(settings, work));
+    }
+    if settings.unwinds && settings.machine.lacks_c_personality() {
+        build.define("STP_RUST_PERSONALITY", None);
+    }
+    // In its `cl` mode, clang takes its usual flags behind a prefix, and never turns on exceptions for C by itself.
+    let prefix = if tool.is_like_clang_cl() { "-clang:" } else { "" };
+    if tool.is_like_clang_cl() && settings.unwinds {
+        build.flags(["-Xclang", "-fexceptions"]);
+    }
+    build.flags(all.needed.iter().map(|flag| format!("{prefix}{flag}")));
+    for flag in all.if_supported {
+        build.flag_if_supported(format!("{prefix}{flag}"));
+    }
 }
 
 fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {

@@ -51,6 +51,8 @@ pub struct Options {
     pub audit: bool,
     /// Leaves every loop as the source has it.
     pub plain: bool,
+    /// Frees what a trap unwinds past in the way that Microsoft's compiler needs.
+    pub guards: bool,
     /// How Rust lays out data. With it, the glue makes the C compiler agree or fail.
     pub data_model: Option<layout::DataModel>,
 }

@@ -21,7 +21,7 @@ pub fn run(args: &args::Report) -> Result<Passed> {
         analysis.messages.extend(name_clashes(&analysis));
     }
     if let Some(path) = &args.sarif {
-        write_file(path, &sarif::log(&analysis.messages, report.as_ref()))?;
+        write_file(path, &sarif::log(&analysis, report.as_ref()))?;
     }
     if let Some(report) = &report {
         show(&analysis, report, args)?;

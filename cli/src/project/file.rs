@@ -25,7 +25,7 @@ pub struct Layout {
 
 /// Without a layout, the project has an error.
 pub fn load(path: &Path, cfg: &Cfg, edition: Edition) -> Result<(Project, Option<Layout>)> {
-    let mut project = Project { name: report_name(path), ..Project::default() };
+    let mut project = Project { name: report_name(path), origin: path.to_owned(), ..Project::default() };
     let source = match SourceFile::read(path) {
         Err(error) if error.downcast_ref().is_some_and(|io: &std::io::Error| io.kind() == ErrorKind::InvalidData) => {
             project

@@ -16,6 +16,8 @@ pub struct Project {
     pub name: String,
     /// The folder of each package that was asked for.
     pub packages: Vec<PathBuf>,
+    /// The file, or the workspace's manifest.
+    pub origin: PathBuf,
     pub units: Vec<Unit>,
     pub sources: Sources,
     /// What is wrong with it. With an error here, there may be no units.
@@ -37,7 +39,7 @@ pub struct Unit {
 }
 
 /// A relative path as reports spell it.
-fn slashed(path: &Path) -> String {
+pub fn slashed(path: &Path) -> String {
     let parts = path.components().filter(|part| *part != Component::CurDir);
     parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -55,7 +55,8 @@ impl<'a> Workspace<'a> {
     pub fn load(&self, target: &Target, chatty: bool) -> Result<Project> {
         let packages = self.selected()?;
         let names: Vec<&str> = packages.iter().map(|package| package.name.as_str()).collect();
-        let mut project = Project { name: names.join(", "), ..Project::default() };
+        let origin = self.metadata.workspace_root.join("Cargo.toml").into();
+        let mut project = Project { name: names.join(", "), origin, ..Project::default() };
         let output = CargoOutput::of(self.check_command(target), chatty)?;
         if output.success {
             project.packages = packages.iter().filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();

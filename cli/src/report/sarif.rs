@@ -1,19 +1,24 @@
 //! SARIF 2.1.0, for code scanning: every message, and every obligation that is left to prove.
 
 use super::{Obligation, Report};
+use crate::analysis::Analysis;
 use crate::message::Message;
+use crate::project::slashed;
 use crate::sources::Place;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn log(messages: &[Message], report: Option<&Report>) -> String {
+pub fn log(analysis: &Analysis, report: Option<&Report>) -> String {
+    let (messages, files) = (&analysis.messages, &Files::of(analysis));
     let told: BTreeSet<&Place> = messages.iter().filter_map(|message| Some(&message.labels.first()?.place)).collect();
     let obligations = report.into_iter().flat_map(|report| &report.obligations);
     let left = obligations.filter(|obligation| obligation.standing().is_open() && !told.contains(&obligation.place));
-    let results: Vec<Value> = messages.iter().map(of_message).chain(left.map(of_obligation)).collect();
+    let results: Vec<Value> =
+        messages.iter().map(|it| of_message(it, files)).chain(left.map(|it| of_obligation(it, files))).collect();
     let rules: BTreeSet<&str> = results.iter().filter_map(|result| result["ruleId"].as_str()).collect();
     let rule = |id: &&str| json!({ "id": id, "shortDescription": { "text": id.replace(['-', '_'], " ") } });
     let rules: Vec<Value> = rules.iter().map(rule).collect();
@@ -23,10 +28,10 @@ pub fn log(messages: &[Message], report: Option<&Report>) -> String {
     format!("{log:#}\n")
 }
 
-fn of_message(message: &Message) -> Value {
+fn of_message(message: &Message, files: &Files) -> Value {
     let lines = [&message.message].into_iter().chain(&message.notes).chain(&message.help);
     let related = message.labels.iter().enumerate().skip(1).map(|(id, label)| {
-        let mut related = location(&label.place);
+        let mut related = files.location(&label.place);
         related["id"] = id.into();
         related["message"] = plain_text(label.text.iter().cloned());
         related
@@ -35,16 +40,16 @@ fn of_message(message: &Message) -> Value {
         "ruleId": message.code,
         "level": message.level,
         "message": plain_text(lines.cloned()),
-        "locations": message.labels.iter().take(1).map(|label| location(&label.place)).collect::<Value>(),
+        "locations": [files.location(message.labels.first().map_or(&Place::default(), |label| &label.place))],
         "relatedLocations": related.collect::<Value>(),
     })
 }
 
-fn of_obligation(obligation: &Obligation) -> Value {
+fn of_obligation(obligation: &Obligation, files: &Files) -> Value {
     let Obligation { clause, text, function, .. } = obligation;
     let head = format!("{clause} `{text}` in `{function}` is {}", obligation.verdict());
     let advice = obligation.advice().into_iter().map(|(kind, advice)| format!("{kind}: {advice}"));
-    let mut location = location(&obligation.place);
+    let mut location = files.location(&obligation.place);
     location["logicalLocations"] = json!([{ "fullyQualifiedName": function, "kind": "function" }]);
     json!({
         "ruleId": format!("unproven-{}", clause.replace('_', "-")),
@@ -60,13 +65,33 @@ fn plain_text(lines: impl Iterator<Item = String>) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
-fn location(place: &Place) -> Value {
-    let uri = utf8_percent_encode(&place.file, ESCAPED_IN_PATH).to_string();
-    let region = json!({
-        "startLine": place.line.max(1),
-        "startColumn": place.column.max(1),
-        "endLine": place.end_line.max(1),
-        "endColumn": place.end_column.max(1),
-    });
-    json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } })
+/// Code scanning reads each path from the top of the repository, and rejects a whole log for one result with no place.
+struct Files<'a> {
+    /// For the files in the repository, by their names in reports.
+    paths: BTreeMap<&'a str, String>,
+    /// Where a result goes that has no place of its own.
+    origin: String,
+}
+
+impl<'a> Files<'a> {
+    fn of(analysis: &'a Analysis) -> Files<'a> {
+        let origin = analysis.origin.canonicalize().unwrap_or_default();
+        let top = origin.ancestors().find(|folder| folder.join(".git").exists());
+        let inside = |path: &Path| Some(slashed(path.canonicalize().ok()?.strip_prefix(top?).ok()?));
+        let paths = analysis.sources.iter().filter_map(|(name, source)| Some((name.as_str(), inside(&source.path)?)));
+        let own_name = if origin.ends_with("Cargo.toml") { "Cargo.toml" } else { &analysis.name };
+        Files { paths: paths.collect(), origin: inside(&origin).unwrap_or_else(|| own_name.to_owned()) }
+    }
+
+    fn location(&self, place: &Place) -> Value {
+        let name = if place.file.is_empty() { &self.origin } else { &place.file };
+        let uri = utf8_percent_encode(self.paths.get(place.file.as_str()).unwrap_or(name), ESCAPED_IN_PATH).to_string();
+        let region = json!({
+            "startLine": place.line.max(1),
+            "startColumn": place.column.max(1),
+            "endLine": place.end_line.max(1),
+            "endColumn": place.end_column.max(1),
+        });
+        json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } })
+    }
 }

@@ -127,6 +127,26 @@ fn the_target_in_cargos_configuration_counts_even_without_its_library() {
 }
 
 #[test]
+fn sarif_places_every_result_from_the_top_of_the_repository() {
+    let (folder, repository) = (workspace(), Folder::new());
+    repository.write(".git/HEAD", "");
+    std::fs::rename(folder.path(""), repository.path("rust")).unwrap();
+    let places = |arguments: &str, status| {
+        let mut tool = shared(repository.tool(&format!("report --sarif ../../log {arguments}")));
+        tool.current_dir(repository.path("rust/app")).exits(status);
+        let results = repository.json("log")["runs"][0]["results"].as_array().unwrap().clone();
+        let uri =
+            |result: &serde_json::Value| result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone();
+        results.iter().map(uri).collect::<Vec<_>>()
+    };
+    assert_eq!(places("--features faults", 0), ["rust/app/src/more.rs"; 2]);
+    assert_eq!(places("src/more.rs", 0), ["rust/app/src/more.rs"; 2]);
+    assert_eq!(places("src/lib.rs", 1), ["rust/app/src/lib.rs"]);
+    repository.write("rust/app/src/inner.rs", "");
+    assert_eq!(places("", 1), ["rust/Cargo.toml"]);
+}
+
+#[test]
 fn a_workspace_may_move() {
     let (folder, other) = (workspace(), Folder::new());
     assert_eq!(units(&folder, "-p base"), "ring unused");

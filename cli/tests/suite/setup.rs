@@ -17,6 +17,7 @@ fn it_installs_the_pinned_solver_once_and_mends_a_damaged_one() {
 
     let first = setup(&folder).exits(0).stdout;
     assert_has(&first, &format!("solver: {}", z3.display()));
+    assert_has(&first, PINNED_VERSION.strip_suffix(".0").map(|version| format!("{version})")).unwrap().as_str());
     assert_has(&first, "C compiler: ");
     assert_eq!(home.read_dir().unwrap().count(), 2, "the program and its library, and nothing else");
     assert_eq!(setup(&folder).env("PYTHON", "no-such-python").exits(0).stdout, first);
@@ -32,4 +33,24 @@ fn a_failed_download_says_what_to_do_and_leaves_nothing() {
         assert_has(&setup(&folder).env("PYTHON", python).exits(2).stderr, "or install Z3 in another way");
         assert_eq!(folder.path(&format!("data/stipula/z3-{PINNED_VERSION}")).read_dir().unwrap().count(), 0);
     }
+}
+
+/// pip is told to choose as on another system.
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_platform_gets_the_newest_release_that_it_has_or_is_told_where_to_look() {
+    let folder = Folder::new();
+    let alpine = setup(&folder).env("PIP_PLATFORM", "musllinux_1_2_x86_64").exits(2).stderr;
+    assert_has(&alpine, "apk add z3");
+    assert_has(&setup(&folder).env("PIP_PLATFORM", "manylinux2014_x86_64").exits(0).stdout, "4.15.4");
+}
+
+#[test]
+fn a_wheel_with_another_hash_is_not_unpacked() {
+    let folder = Folder::new();
+    folder.write(&format!("wheels/z3_solver-{PINNED_VERSION}-py3-none-any.whl"), "not what was published");
+    let mut command = setup(&folder);
+    command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", "../../../../wheels");
+    assert_has(&command.exits(2).stderr, "DO NOT MATCH THE HASHES");
+    assert_eq!(folder.path(&format!("data/stipula/z3-{PINNED_VERSION}")).read_dir().unwrap().count(), 0);
 }

@@ -3,7 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// The version of the `z3-solver` wheel that `cargo stipula setup` installs.
+/// The version of the `z3-solver` wheel that `cargo stipula setup` installs where the platform has it. An older one
+/// goes into the same folder.
 pub const PINNED_VERSION: &str = "5.5.0.0";
 
 fn file_name() -> String {

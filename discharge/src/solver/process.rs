@@ -1,7 +1,7 @@
 //! One long-lived solver process. Threads of its own do the writing and the reading, so a solver that hangs blocks
 //! no one else.
 
-use super::system;
+use super::system::{self, Usage};
 use std::io::{BufRead, BufReader, PipeReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -17,6 +17,8 @@ const MAX_OUTPUT: usize = 1 << 22;
 const POLL: Duration = Duration::from_millis(20);
 /// Processor time is counted in coarse ticks, and even the smallest question takes a few milliseconds.
 const LEAST_LIMIT: Duration = Duration::from_millis(50);
+/// A solver that gets no processor time for this long is not waiting for its turn, however busy the machine is.
+const STALL: Duration = Duration::from_secs(10);
 
 #[derive(Debug, PartialEq)]
 pub enum Fault {
@@ -88,7 +90,8 @@ impl Process {
 
     /// All that the solver prints for the oldest open request.
     pub fn receive(&mut self, limit: Duration) -> Result<String, Fault> {
-        let (mut output, mut meter) = (String::new(), Meter::new(self.child.id()));
+        let (mut output, mut meter) = (String::new(), Meter::default());
+        let mut polled = Instant::now();
         loop {
             match self.lines.recv_timeout(POLL) {
                 Ok(line) if line.trim_end().trim_matches('"') == END => return Ok(output),
@@ -100,7 +103,11 @@ impl Process {
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::unexpected(&output)),
             }
-            if meter.charged() > limit.max(LEAST_LIMIT) {
+            if polled.elapsed() >= POLL {
+                meter.add(polled.elapsed(), system::usage(&self.child).unwrap_or_default());
+                polled = Instant::now();
+            }
+            if meter.charged > limit.max(LEAST_LIMIT) {
                 return Err(Fault::Killed);
             }
         }
@@ -115,30 +122,21 @@ impl Drop for Process {
 }
 
 /// The time that counts against a solver: all but what it spends waiting for a processor.
+#[derive(Default)]
 struct Meter {
-    process: u32,
-    polled: Instant,
     used: Option<Duration>,
+    /// For how long it has had no processor time.
+    stalled: Duration,
     charged: Duration,
 }
 
 impl Meter {
-    fn new(process: u32) -> Meter {
-        Meter { process, polled: Instant::now(), used: None, charged: Duration::ZERO }
-    }
-
-    fn charged(&mut self) -> Duration {
-        let passed = self.polled.elapsed();
-        if passed >= POLL {
-            let usage = system::usage(self.process);
-            self.charged += match (&usage, self.used) {
-                (Some(now), Some(before)) if now.is_runnable => now.time.saturating_sub(before),
-                // However late this thread woke, it knows only of about one interval.
-                _ => passed.min(2 * POLL),
-            };
-            (self.polled, self.used) = (Instant::now(), usage.map(|usage| usage.time));
-        }
-        self.charged
+    fn add(&mut self, passed: Duration, usage: Usage) {
+        // However late this thread woke, it knows only of about one interval.
+        let passed = passed.min(2 * POLL);
+        let worked = usage.time.saturating_sub(self.used.replace(usage.time).unwrap_or(usage.time));
+        self.stalled = if worked.is_zero() { self.stalled + passed } else { Duration::ZERO };
+        self.charged += if usage.is_asleep || self.stalled > STALL { passed } else { worked };
     }
 }
 
@@ -163,5 +161,26 @@ fn read_lines(output: PipeReader, lines: &SyncSender<String>) {
         if !matches!(length, Ok(1..)) || lines.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
             return;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a solver is charged for a minute in which it gets a tick of processor time every so many polls.
+    fn charged(polls_to_a_tick: u32, is_asleep: bool) -> Duration {
+        let mut meter = Meter::default();
+        for poll in 0..=3000 {
+            meter.add(POLL, Usage { time: Duration::from_millis(10) * (poll / polls_to_a_tick), is_asleep });
+        }
+        meter.charged
+    }
+
+    #[test]
+    fn a_busy_machine_costs_the_solver_nothing_and_a_hang_still_ends() {
+        assert_eq!(charged(100, false), Duration::from_millis(300));
+        assert_eq!(charged(u32::MAX, false).as_secs(), 50);
+        assert_eq!(charged(u32::MAX, true).as_secs(), 60);
     }
 }

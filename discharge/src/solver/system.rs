@@ -4,20 +4,57 @@
 use std::process::{Child, Command};
 use std::time::Duration;
 
+#[derive(Default)]
 pub struct Usage {
-    /// Processor time so far.
+    /// Processor time so far. It stays 0 on a system that does not tell.
     pub time: Duration,
-    /// Whether it is running, or waiting for a processor or a disk.
-    pub is_runnable: bool,
+    /// It is known to be neither running, nor waiting for a processor or a disk.
+    pub is_asleep: bool,
 }
 
-/// `None` where there is no `/proc`.
-pub fn usage(process: u32) -> Option<Usage> {
-    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+#[cfg(any(target_os = "linux", target_os = "android"))]
+pub fn usage(child: &Child) -> Option<Usage> {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
     // The fields after the program's name, as in proc_pid_stat(5). Times are in hundredths of a second.
     let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
     let ticks = fields.get(11)?.parse::<u64>().ok()? + fields.get(12)?.parse::<u64>().ok()?;
-    Some(Usage { time: Duration::from_millis(ticks * 10), is_runnable: matches!(fields[0], "R" | "D") })
+    Some(Usage { time: Duration::from_millis(ticks * 10), is_asleep: !matches!(fields[0], "R" | "D") })
+}
+
+#[cfg(windows)]
+pub fn usage(child: &Child) -> Option<Usage> {
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetProcessTimes(process: RawHandle, start: &mut u64, end: &mut u64, kernel: &mut u64, user: &mut u64)
+        -> i32;
+    }
+    let [mut start, mut end, mut kernel, mut user] = [0; 4];
+    // SAFETY: the child's handle is open, and a `FILETIME` has the bytes of a `u64`. It counts in steps of 100 ns.
+    let is_known = unsafe { GetProcessTimes(child.as_raw_handle(), &mut start, &mut end, &mut kernel, &mut user) } != 0;
+    is_known.then(|| Usage { time: Duration::from_nanos((kernel + user) * 100), is_asleep: false })
+}
+
+#[cfg(target_os = "macos")]
+pub fn usage(child: &Child) -> Option<Usage> {
+    unsafe extern "C" {
+        safe fn mach_timebase_info(fraction: &mut [u32; 2]) -> libc::c_int;
+    }
+    // SAFETY: the struct is all integers, and the call writes one of the version that it is told.
+    let (status, used) = unsafe {
+        let mut used: libc::rusage_info_v0 = std::mem::zeroed();
+        (libc::proc_pid_rusage(child.id() as libc::c_int, libc::RUSAGE_INFO_V0, (&raw mut used).cast()), used)
+    };
+    // The times are in ticks, and a tick is this fraction of nanoseconds.
+    let mut tick = [1, 1];
+    mach_timebase_info(&mut tick);
+    let nanoseconds = (used.ri_user_time + used.ri_system_time) * u64::from(tick[0]) / u64::from(tick[1]);
+    (status == 0).then(|| Usage { time: Duration::from_nanos(nanoseconds), is_asleep: false })
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "android", windows, target_os = "macos")))]
+pub fn usage(_: &Child) -> Option<Usage> {
+    None
 }
 
 /// Has the kernel end the child when this thread ends, even by a kill. The child leads a group of its own, so that
@@ -57,5 +94,36 @@ pub fn survive_broken_pipes() {
         libc::sigemptyset(signals.as_mut_ptr());
         libc::sigaddset(signals.as_mut_ptr(), libc::SIGPIPE);
         libc::pthread_sigmask(libc::SIG_BLOCK, signals.as_ptr(), std::ptr::null_mut());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::process::Stdio;
+
+    /// Runs itself again as a child that works, and as one that waits.
+    #[test]
+    fn only_work_is_counted() {
+        const ROLE: &str = "STIPULA_TEST_ROLE";
+        match std::env::var(ROLE).as_deref() {
+            Ok("work") => (0..u64::MAX).for_each(|step| _ = std::hint::black_box(step)),
+            Ok(_) => std::thread::sleep(Duration::from_secs(600)),
+            Err(_) => {}
+        }
+        let mut children = ["work", "wait"].map(|role| {
+            let mut command = Command::new(std::env::current_exe().unwrap());
+            tie_to_this_thread(&mut command);
+            command.arg("only_work_is_counted").env(ROLE, role).stdout(Stdio::null()).spawn().unwrap()
+        });
+        let time = |child: &Child| usage(child).unwrap_or_default().time;
+        let enough = Duration::from_millis(400);
+        let has_worked = (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            time(&children[0]) >= enough
+        });
+        let waited = time(&children[1]);
+        children.iter_mut().for_each(kill);
+        assert!(has_worked && waited < enough, "{has_worked}, {waited:?}");
     }
 }

@@ -101,7 +101,20 @@ impl Expr {
     }
 
     pub fn binary(self, op: &'static str, right: Expr) -> Expr {
+        let is_fixed = |side: &Expr| !side.any(&|part| matches!(part, Expr::Local(_) | Expr::Call(..)));
+        let may_be_refused =
+            ["/", "%"].contains(&op) && !right.is_plainly_nonzero() && is_fixed(&self) && is_fixed(&right);
+        let right = if may_be_refused { Expr::call("STP_MAY_BE_ZERO", [right]) } else { right };
         Expr::Binary(op, Box::new(self), Box::new(right))
+    }
+
+    fn is_plainly_nonzero(&self) -> bool {
+        match self {
+            Expr::Constant(_, value) => *value != 0,
+            Expr::Atom(text) => text.trim_end_matches('f').parse::<f64>().is_ok_and(|value| value != 0.0),
+            Expr::Prefix("-", inner) => inner.is_plainly_nonzero(),
+            _ => false,
+        }
     }
 
     pub fn prefix(self, op: &'static str) -> Expr {

@@ -159,7 +159,7 @@ impl<'a> Printer<'a> {
         }
         head.text(if function.params.is_empty() { "void)" } else { ")" }).text(after);
         if let Some(symbol) = &function.symbol {
-            head.text(&format!(" STP_SYMBOL({})", text::string(symbol.as_bytes())));
+            head.text(&format!(" STP_SYMBOL({}, {})", function.name, text::string(symbol.as_bytes())));
         }
         match function.body.as_deref() {
             None => self.write(head.text(";")),

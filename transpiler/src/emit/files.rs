@@ -239,7 +239,7 @@ impl Emitter<'_> {
         let mut items =
             vec![Item::Comment(docs::paragraphs([self.banner(), vec!["What Rust compiles and calls.".into()]]))];
         items.extend(
-            ["STP_CUSTOM_TRAP_HANDLER", "STP_CUSTOM_ALLOCATOR", "STP_INDIRECT", "STP_HIDE_HOOKS"]
+            ["STP_CUSTOM_TRAP_HANDLER", "STP_CUSTOM_ALLOCATOR", "STP_INDIRECT", "STP_IN_RUST"]
                 .map(|name| line(format!("#define {name}"))),
         );
         items.extend(model.map(|model| line(format!("#define STP_ALIGNMENT_128 {}", model.integers[4]))));

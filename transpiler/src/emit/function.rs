@@ -35,6 +35,7 @@ impl Emitter<'_> {
         let locals = writer.locals;
         let mut function = c::Function { specifiers: specifiers.into(), result, name, params, locals, body, symbol };
         c::polish(&mut function);
+        function.body.iter_mut().filter(|_| self.options.guards).for_each(super::guards::guard_owners);
         function
     }
 

@@ -7,6 +7,7 @@ mod docs;
 mod expr;
 mod files;
 mod function;
+mod guards;
 mod integer;
 mod loops;
 mod ownership;

@@ -60,6 +60,36 @@ fn the_corpus_builds_for_a_cortex_m() {
     ));
 }
 
+/// clang in its `cl` mode, as itself and posing as Microsoft's compiler.
+const CL: &str = "clang --driver-mode=cl --target=x86_64-pc-windows-msvc -clang:-ffreestanding -W3 -WX -I.";
+
+#[test]
+fn the_corpus_builds_in_clangs_cl_mode() {
+    let folder = Folder::new();
+    let sources = with_end(&write_corpus(&folder, 64, &[Proofs::On]), "_glue.c");
+    folder.must(&format!("{CL} -Zs {sources}"));
+    folder.must(&format!("{CL} -Zs -U__clang__ -w {sources}"));
+}
+
+/// What Microsoft documents that its compiler refuses, and clang accepts.
+#[test]
+fn nothing_is_left_that_microsofts_compiler_refuses() {
+    let items = "pub fn sum(a: &[u8]) -> u8 { let mut all = 0; for x in a { all ^= *x; } all }
+                 pub fn odd(x: f32) -> f32 { x + 1.0 / 0.0 + f32::INFINITY + f32::NAN }
+                 pub fn share() -> u8 { const BY: u8 = 0; if BY != 0 { 8 / BY } else { 0 } }";
+    let folder = Folder::of(&emitted(&unit(items), Proofs::On));
+    folder.write("all.c", "#include \"m_glue.c\"\nvoid tuned(int *restrict items);\n");
+    let text = folder.must(&format!("{CL} -EP -U__clang__ all.c"));
+    for refused in ["*restrict", "/ 0", "__attribute", "__builtin", "__asm"] {
+        assert!(!text.contains(refused), "{:?}", text.lines().find(|line| line.contains(refused)));
+    }
+    // Its preprocessor hands `__VA_ARGS__` to another macro as one argument.
+    for (name, text) in stipula_transpiler::runtime_files() {
+        let forwards = |line: &&str| line.split_once("...)").is_some_and(|(_, body)| body.contains("STP_"));
+        assert_eq!(text.lines().filter(|line| line.contains("__VA_ARGS__")).find(forwards), None, "{name}");
+    }
+}
+
 #[test]
 fn a_unit_without_a_vec_needs_no_library() {
     let items = "pub fn f(a: &mut [u8], b: &[u8], x: f64) -> bool { a.copy_from_slice(b); a == b && x.sqrt() % 2.0 < x.floor() }";
