@@ -16,7 +16,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target/benchmark"
-GROUPS = {"corpus": ROOT / "tests/corpus/speed", "loops": ROOT / "benches/loops"}
+BENCHES = ROOT / "benches"
+GROUPS = {"loops/0": ROOT / "tests/corpus/speed"} | {
+    folder.relative_to(BENCHES).as_posix(): folder
+    for kind in ("loops", "workloads") for folder in sorted((BENCHES / kind).iterdir())}
 
 RUST_BUILDS = {
     "checked": ["-Coverflow-checks=on"],
@@ -25,15 +28,15 @@ RUST_BUILDS = {
 }
 STIPULA_BUILDS = {
     "stipula": {"CC": "gcc"},
-    "no-solver": {"CC": "gcc", "STIPULA_PROVE": "0"},
-    "all-checks": {"CC": "gcc", "STIPULA_AUDIT": "1"},
+    "as-c": {"CC": "gcc", "STIPULA_RUN": "c"},
+    "untuned": {"CC": "gcc", "STIPULA_TUNE": "0"},
     "clang": {"CC": "clang"},
 }
 CONTRACT_LINE = re.compile(r"^\s*#\[(stipula::contracts|requires|ensures|invariant)\b.*$", re.M)
 
 
 def write_sources(folder: Path, programs: list[Path], plain: bool) -> None:
-    shutil.copytree(GROUPS["loops"] / "harness", folder / "harness", dirs_exist_ok=True)
+    shutil.copytree(BENCHES / "harness", folder / "harness", dirs_exist_ok=True)
     for program in programs:
         text = program.read_text()
         (folder / program.name).write_text(CONTRACT_LINE.sub("", text) if plain else text)
@@ -63,7 +66,7 @@ def build_stipula(name: str, programs: list[Path]) -> Path:
 
 
 def measure(program: Path, builds: dict[str, Path], rounds: int) -> dict[str, dict[str, int]]:
-    """The least nanoseconds of each loop in a program, by build."""
+    """The least nanoseconds of each timed part of a program, by build."""
     times: dict[str, dict[str, int]] = {}
     checksums: dict[str, str] = {}
     for _ in range(rounds):
@@ -78,18 +81,19 @@ def measure(program: Path, builds: dict[str, Path], rounds: int) -> dict[str, di
 
 
 def print_row(label: str, cells: list[str]) -> None:
-    print(f"{label:18}", *(f"{cell:>10}" for cell in cells), flush=True)
+    print(f"{label:20}", *(f"{cell:>10}" for cell in cells), flush=True)
 
 
 def main() -> None:
     others = [*RUST_BUILDS, *STIPULA_BUILDS][1:]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", nargs="*", help="file names without `.rs`; all by default")
+    parser.add_argument("programs", nargs="*", help="batches, such as workloads/2, or file names without `.rs`")
     parser.add_argument("--builds", nargs="+", choices=others, default=others)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
 
-    groups = {group: [path for path in sorted(folder.glob("*.rs")) if path.stem in (args.programs or [path.stem])]
+    groups = {group: [path for path in sorted(folder.glob("*.rs"))
+                      if not args.programs or {group, path.stem} & set(args.programs)]
               for group, folder in GROUPS.items()}
     programs = [program for group in groups.values() for program in group]
     builds = {name: (build_rust if name in RUST_BUILDS else build_stipula)(name, programs)
