@@ -106,7 +106,9 @@ fn passes(unit: &Unit, plan: &Plan, solvers: &Solvers) -> Outcome {
     let analysis = analysis::Analysis::new(unit, &proof);
     let diagnostics: Vec<_> = warning.into_iter().chain(policy::judge(&analysis, solvers)).collect();
     let emit = plan.emit.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-    let c = emit.map(|options| transpiler::emit(unit, &proof, options));
+    let c = emit.map(|options| {
+        transpiler::emit(unit, &proof, &transpiler::Options { validate: plan.validate, ..options.clone() })
+    });
     c.iter().for_each(|c| analysis.learn_from(c));
     let report = report::Reporter { analysis: &analysis, plan, solvers, locked: &locked, c: c.as_ref() }.report();
     Outcome { diagnostics, proof, report, c }

@@ -147,7 +147,8 @@ fn compile(source: &str, environment: &Environment, solvers: &Solvers) -> Compil
     let input =
         frontend::Input { form: frontend::Form::Attribute(Default::default()), tokens, file: subject::FILE.into() };
     let mut options = Options { validate: true, ..environment.options(usize::BITS, false, None) };
-    let emit = transpiler::Options { hash: subject::HASH.into(), ..options.emit.take().unwrap_or_default() };
+    let emit =
+        transpiler::Options { hash: subject::HASH.into(), validate: true, ..options.emit.take().unwrap_or_default() };
     let mut compiled = stipula_driver::compile(&input, &options, solvers);
     compiled.diagnostics.retain(|diagnostic| diagnostic.code != FALSE_BY_CONSTANTS);
     if !compiled.has_errors() {

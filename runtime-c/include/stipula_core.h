@@ -123,6 +123,8 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
 /* gcc takes `(uint8_t)~a == b` and `(a ^ 0xFF) == b` for comparisons of the promoted complement. */
 #pragma GCC diagnostic ignored "-Wsign-compare"
+/* And it sees a change of sign in `sum += (uint32_t)(int8_t)a`. */
+#pragma GCC diagnostic ignored "-Wsign-conversion"
 #endif
 #if STP_ATTRIBUTES
 #pragma GCC diagnostic ignored "-Warray-bounds"

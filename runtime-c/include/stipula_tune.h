@@ -1,100 +1,250 @@
-/* What makes generated loops fast on a large processor. None of it changes a result.
+/* What the tuned copies of functions need. None of it changes a result.
  * SPDX-License-Identifier: MIT OR Apache-2.0 */
 #ifndef STIPULA_TUNE_H
 #define STIPULA_TUNE_H
 
 #include "stipula_core.h"
 
-/* Whether to spend code and tables on speed. Define it as 0 or 1 to choose for yourself. */
-#ifndef STP_TUNED
-#if STP_GNU && __STDC_HOSTED__ && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && SIZE_MAX > UINT32_MAX
+/* Whether to spend code on speed. Define it as 0 or 1 to choose for yourself. It takes gcc 8 or clang in any case. */
+#if !STP_GNU || !(defined(__clang__) || __GNUC__ >= 8)
+#undef STP_TUNED
+#define STP_TUNED 0
+#elif !defined(STP_TUNED)
+#if __STDC_HOSTED__ && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define STP_TUNED 1
 #else
 #define STP_TUNED 0
 #endif
 #endif
 
+#if !STP_TUNED
+#define STP_IF_TUNED_RETURN(call) (void)0
+#define STP_IF_TUNED_RUN(call) (void)0
+#else
+#define STP_IF_TUNED_RETURN(call) return call
+#define STP_IF_TUNED_RUN(call) call; return
+
+#define STP_SMALL static STP_ALWAYS_INLINE STP_UNUSED
+
+/* ---- Branches and loops ---- */
+
+#define STP_RARELY(...) __builtin_expect(__VA_ARGS__, 0)
+
+/* STP_INDEPENDENT stands before a loop in which no round touches memory that another writes, and STP_UNROLL before one
+ * that gcc should unroll; clang chooses well by itself. STP_SCALAR before a loop, with STP_ONE_BY_ONE() inside it, keeps a
+ * compiler from vectorising it at a loss. */
+#define STP_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#ifdef __clang__
+#define STP_INDEPENDENT
+#define STP_UNROLL(times)
+#define STP_SCALAR STP_PRAGMA(clang loop vectorize(disable) interleave(disable))
+#define STP_ONE_BY_ONE() (void)0
+#else
+#define STP_INDEPENDENT STP_PRAGMA(GCC ivdep)
+#define STP_UNROLL(times) STP_PRAGMA(GCC unroll times)
+#define STP_SCALAR
+#define STP_ONE_BY_ONE() __asm__("" : : )
+#endif
+
 /* ---- Selects ----
  *
- * `STP_SELECT(T, test, yes, no)` is `test ? yes : no`, where the test is hard to predict and both values are safe to
- * compute. */
+ * `STP_SELECT(T, lt, a, b, yes, no)` is `a < b ? yes : no`, where the test is hard to predict and both values are safe to
+ * compute. Compilers like to make a branch of that again, so on x86-64 it is spelled in instructions. In a loop that is
+ * to be vectorised, it is `STP_SELECT_LANES(T, test, yes, no)`. */
 
-#if STP_TUNED && defined(__has_builtin)
-#if __has_builtin(__builtin_unpredictable)
-#define STP_EITHER(test) __builtin_unpredictable(test)
-#elif __has_builtin(__builtin_expect_with_probability)
-#define STP_EITHER(test) __builtin_expect_with_probability(test, 1, 0.5)
+#ifdef __x86_64__
+#define STP_ORDER(name, T, op, code) \
+    STP_SMALL uint64_t stp_select_##name(T a, T b, uint64_t yes, uint64_t no) { \
+        __asm__("cmp {%2, %1|%1, %2}\n\tcmov" code " {%3, %0|%0, %3}" : "+r"(no) : "r"(a), "re"(b), "r"(yes) : "cc"); \
+        return no; \
+    }
+#else
+#define STP_ORDER(name, T, op, code) \
+    STP_SMALL uint64_t stp_select_##name(T a, T b, uint64_t yes, uint64_t no) { return a op b ? yes : no; }
 #endif
-#endif
+#define STP_ORDERS(prefix, T, less, greater) \
+    STP_ORDER(prefix##eq, T, ==, "e") STP_ORDER(prefix##ne, T, !=, "ne") \
+    STP_ORDER(prefix##lt, T, <, less) STP_ORDER(prefix##le, T, <=, less "e") \
+    STP_ORDER(prefix##gt, T, >, greater) STP_ORDER(prefix##ge, T, >=, greater "e")
+STP_ORDERS(, uint64_t, "b", "a")
+STP_ORDERS(signed_, int64_t, "l", "g")
 
-#ifndef STP_EITHER
-#define STP_EITHER(test) (test)
-#endif
-
-#define STP_SELECTOR(T) \
-    static STP_ALWAYS_INLINE STP_UNUSED T stp_select_##T(bool test, T yes, T no) { return STP_EITHER(test) ? yes : no; }
-STP_SELECTOR(uint8_t)
-STP_SELECTOR(uint16_t)
-STP_SELECTOR(uint32_t)
-STP_SELECTOR(uint64_t)
-STP_SELECTOR(size_t)
-STP_SELECTOR(int8_t)
-STP_SELECTOR(int16_t)
-STP_SELECTOR(int32_t)
-STP_SELECTOR(int64_t)
-STP_SELECTOR(ptrdiff_t)
 /* Variadic, since the commas of a compound literal would part a macro's arguments. */
-#define STP_SELECT(T, ...) stp_select_##T(__VA_ARGS__)
+#define STP_SELECT(T, order, ...) ((T)stp_select_##order(__VA_ARGS__))
+#define STP_SELECT_ADDRESS(T, order, ...) ((T)(uintptr_t)stp_select_##order(__VA_ARGS__))
 
-/* Its argument. Keeps a compiler from regrouping a chain of operations that is in its fastest order already. */
-static STP_ALWAYS_INLINE STP_UNUSED int64_t stp_keep_apart(int64_t value) {
-#if STP_TUNED && STP_GNU
-    __asm__("" : "+r"(value));
-#endif
-    return value;
+#define STP_BLEND(T) \
+    STP_SMALL T stp_blend_##T(bool test, T yes, T no) { return (T)(no ^ ((yes ^ no) & (T)(0 - (T)test))); }
+STP_BLEND(uint8_t)
+STP_BLEND(uint16_t)
+STP_BLEND(uint32_t)
+STP_BLEND(uint64_t)
+STP_BLEND(size_t)
+STP_BLEND(int8_t)
+STP_BLEND(int16_t)
+STP_BLEND(int32_t)
+STP_BLEND(int64_t)
+STP_BLEND(ptrdiff_t)
+#define STP_SELECT_LANES(T, ...) stp_blend_##T(__VA_ARGS__)
+
+/* ---- Words and copies ---- */
+
+#define STP_WORD_STORE(N, T) \
+    STP_SMALL void stp_##N##_store_le(uint8_t *to, T word) { \
+        if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) word = stp_##N##_swap_bytes(word); \
+        __builtin_memcpy(to, &word, sizeof word); \
+    }
+STP_WORD_STORE(u16, uint16_t)
+STP_WORD_STORE(u32, uint32_t)
+STP_WORD_STORE(u64, uint64_t)
+
+/* Copies from WIDTH to 2 * WIDTH bytes as two moves, which may overlap. */
+#define STP_COPY_ENDS(to, from, bytes, WIDTH) \
+    do { \
+        unsigned char head[WIDTH], tail[WIDTH]; \
+        __builtin_memcpy(head, from, WIDTH); \
+        __builtin_memcpy(tail, from + bytes - WIDTH, WIDTH); \
+        __builtin_memcpy(to, head, WIDTH); \
+        __builtin_memcpy(to + bytes - WIDTH, tail, WIDTH); \
+    } while (0)
+
+/* As `memmove`, with no call for a few bytes. It touches no byte outside the two ranges. */
+STP_SMALL void stp_copy_short(void *target, const void *source, size_t bytes) {
+    unsigned char *to = target;
+    const unsigned char *from = source;
+    if (bytes - 4 <= 12) {
+        /* Four moves cover any of these lengths, with no further branch. */
+        const size_t second = bytes / 8 * 4, third = bytes - 4 - second;
+        uint32_t words[4];
+        __builtin_memcpy(&words[0], from, 4);
+        __builtin_memcpy(&words[1], from + second, 4);
+        __builtin_memcpy(&words[2], from + third, 4);
+        __builtin_memcpy(&words[3], from + bytes - 4, 4);
+        __builtin_memcpy(to, &words[0], 4);
+        __builtin_memcpy(to + second, &words[1], 4);
+        __builtin_memcpy(to + third, &words[2], 4);
+        __builtin_memcpy(to + bytes - 4, &words[3], 4);
+    } else if (bytes > 32) {
+        __builtin_memmove(to, from, bytes);
+    } else if (bytes > 16) {
+        STP_COPY_ENDS(to, from, bytes, 16);
+    } else if (bytes != 0) {
+        const unsigned char first = from[0], middle = from[bytes / 2], last = from[bytes - 1];
+        to[0] = first, to[bytes / 2] = middle, to[bytes - 1] = last;
+    }
 }
 
-/* ---- Tables ----
+/* Continues the pattern of the `period` bytes before `to`. */
+static STP_NEVER_INLINE STP_UNUSED void stp_repeat_pattern(unsigned char *to, size_t period, size_t bytes) {
+    const unsigned char *from = to - period;
+    for (; period < bytes; to += period, bytes -= period, period *= 2) stp_copy_short(to, from, period);
+    stp_copy_short(to, from, bytes);
+}
+
+/* Copies one byte at a time, from the first on, or does what comes to the same. */
+STP_SMALL void stp_copy_ascending(void *to, const void *from, size_t bytes) {
+    const size_t distance = (uintptr_t)to - (uintptr_t)from;
+    if (distance >= bytes) {
+        stp_copy_short(to, from, bytes);
+    } else if (distance != 0) {
+        stp_repeat_pattern(to, distance, bytes);
+    }
+}
+
+/* ---- Searches ----
  *
- * The 256 entries of a table in which entry `i` is the exclusive or of the arguments that the bits of `i` pick. */
+ * `STP_FIND(T, count, limit, small, passes)` raises `count` from 0 to the first lane in which `passes` is 0, or to
+ * `limit`, which is at least one vector of `T`. Counts below `small` are likely to follow a pattern. In `passes`,
+ * STP_LANES is the vector at an address, and STP_EACH_LANE one that has the same value throughout. */
 
-#define STP_XOR_TABLE(a, b, c, d, e, f, g, h) {STP_XOR_256(0, a, b, c, d, e, f, g, h)}
-#define STP_XOR_256(x, a, b, c, d, e, f, g, h) STP_XOR_64(x, a, b, c, d, e, f), STP_XOR_64(x ^ g, a, b, c, d, e, f), \
-    STP_XOR_64(x ^ h, a, b, c, d, e, f), STP_XOR_64(x ^ g ^ h, a, b, c, d, e, f)
-#define STP_XOR_64(x, a, b, c, d, e, f) STP_XOR_16(x, a, b, c, d), STP_XOR_16(x ^ e, a, b, c, d), \
-    STP_XOR_16(x ^ f, a, b, c, d), STP_XOR_16(x ^ e ^ f, a, b, c, d)
-#define STP_XOR_16(x, a, b, c, d) STP_XOR_4(x, a, b), STP_XOR_4(x ^ c, a, b), \
-    STP_XOR_4(x ^ d, a, b), STP_XOR_4(x ^ c ^ d, a, b)
-#define STP_XOR_4(x, a, b) x, x ^ a, x ^ b, x ^ a ^ b
+#define STP_VECTOR(T) \
+    typedef T stp_vector_##T __attribute__((__vector_size__(16))); \
+    STP_SMALL stp_vector_##T stp_lanes_##T(const T *at) { \
+        stp_vector_##T lanes; \
+        __builtin_memcpy(&lanes, at, sizeof lanes); \
+        return lanes; \
+    } \
+    STP_SMALL stp_vector_##T stp_each_lane_##T(T value) { return (stp_vector_##T){0} + value; }
+STP_VECTOR(char)
+STP_VECTOR(uint8_t)
+STP_VECTOR(uint16_t)
+STP_VECTOR(uint32_t)
+STP_VECTOR(uint64_t)
+STP_VECTOR(int8_t)
+STP_VECTOR(int16_t)
+STP_VECTOR(int32_t)
+#define STP_LANES(T, ...) stp_lanes_##T(__VA_ARGS__)
+#define STP_EACH_LANE(T, ...) stp_each_lane_##T(__VA_ARGS__)
 
-/* ---- Shapes that compilers vectorise well, or should not ---- */
-
-static STP_ALWAYS_INLINE STP_UNUSED void stp_store_4_bytes(uint8_t *to, uint8_t a, uint8_t b, uint8_t c, uint8_t d) {
-#if STP_TUNED && STP_GNU && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    const uint32_t word = a | (uint32_t)b << 8 | (uint32_t)c << 16 | (uint32_t)d << 24;
-    __builtin_memcpy(to, &word, sizeof word);
+/* Whether a byte is 0, of a vector whose bytes are all 0 or all ones; and if so, the first. */
+STP_SMALL bool stp_find_zero(stp_vector_char bytes, size_t *at) {
+#ifdef __SSE2__
+    const unsigned zeros = (unsigned)__builtin_ia32_pmovmskb128(bytes) ^ 0xFFFF;
+    if (zeros == 0) return false;
+    *at = (unsigned)__builtin_ctz(zeros);
 #else
-    to[0] = a, to[1] = b, to[2] = c, to[3] = d;
+    const stp_vector_uint64_t halves = ~(stp_vector_uint64_t)bytes;
+    if ((halves[0] | halves[1]) == 0) return false;
+    const uint64_t half = halves[0] != 0 ? halves[0] : halves[1];
+    const int bit = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_clzll(half) : __builtin_ctzll(half);
+    *at = (halves[0] != 0 ? 0u : 8u) + (unsigned)bit / 8;
 #endif
+    return true;
 }
 
-/* Keeps gcc from building vectors out of single table lookups, which is slower than the plain loop. */
-#if STP_TUNED && STP_GNU && !defined(__clang__)
-#define STP_ONE_BY_ONE() __asm__("")
-#else
-#define STP_ONE_BY_ONE() (void)0
-#endif
+/* Its argument. A small one is found by branches, so that where those are predicted nothing waits for the vector. */
+STP_SMALL size_t stp_predicted(size_t count, size_t small) {
+    if (count >= small) return count;
+    size_t guess = 0;
+    _Pragma("GCC unroll 8") for (size_t tried = 0; tried < 7; tried++) {
+        __asm__ __volatile__("" : "+r"(guess), "+r"(count));
+        if (count <= tried) break;
+        guess = tried + 1;
+    }
+    return guess;
+}
 
-/* ---- Vector instructions ----
+#define STP_FIND(T, count, limit, small, ...) \
+    for (size_t stp_at;; count += 16 / sizeof(T)) { \
+        if (STP_RARELY(count > limit - 16 / sizeof(T))) { \
+            if (count == limit) break; \
+            count = limit - 16 / sizeof(T); \
+            __asm__("" : : ); \
+        } \
+        if (stp_find_zero((stp_vector_char)(__VA_ARGS__), &stp_at)) { \
+            count = stp_predicted(count + stp_at / sizeof(T), small); \
+            break; \
+        } \
+    } \
+    (void)0
+
+/* ---- Division by a number that seldom changes ----
+ *
+ * `stp_u32_quotient(n, d, stp_u32_reciprocal(d))` is `n / d`, by the method of Granlund and Montgomery. The reciprocal of
+ * 0 is defined, and of no use. */
+
+#define STP_DIVISION(N, T, WIDE, BITS) \
+    STP_SMALL T stp_##N##_reciprocal(T d) { \
+        return d == 0 ? 0 : (T)(((((WIDE)1 << stp_bit_length(d - 1)) - d) << BITS) / d) + 1; \
+    } \
+    STP_SMALL T stp_##N##_quotient(T n, T d, T reciprocal) { \
+        const T high = (T)((WIDE)n * reciprocal >> BITS); \
+        return (high + ((n - high) >> (d > 1))) >> (63 - __builtin_clzll((d - 1) | 1)); \
+    } \
+    STP_SMALL T stp_##N##_remainder(T n, T d, T reciprocal) { return n - stp_##N##_quotient(n, d, reciprocal) * d; }
+STP_DIVISION(u32, uint32_t, uint64_t, 32)
+STP_DIVISION(u64, uint64_t, __uint128_t, 64)
+
+/* ---- Newer instructions ----
  *
  * `STP_VECTORISED(T, name, (parameters), (their names))` is the head `T name(parameters)` of a function whose body is
- * compiled for several sets of vector instructions; a call runs the widest that the processor has. For a function that
- * returns nothing it is `STP_VECTORISED_VOID`. Define STP_NO_DISPATCH to keep the plain version alone. */
+ * compiled plain, for AVX2 and for AVX-512; a call runs the newest that the processor has. STP_WITH_BMI leaves out the
+ * last. For a function that returns nothing, add `_VOID`. Define STP_NO_DISPATCH to keep the plain version alone. */
 
-#if STP_TUNED && STP_GNU && defined(__x86_64__) && !defined(STP_NO_DISPATCH) && (defined(__clang__) || __GNUC__ >= 8)
+#if defined(__x86_64__) && defined(__SSE2__) && !defined(STP_NO_DISPATCH)
 #include <cpuid.h>
 
-#define STP_AVX2 "avx2,bmi,bmi2,lzcnt,popcnt"
+#define STP_AVX2 "avx2,bmi,bmi2,lzcnt,popcnt,pclmul"
 /* Processors with all of these keep their clock rate under 512-bit integer code. */
 #define STP_AVX512 STP_AVX2 ",avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vnni,avx512vpopcntdq"
 
@@ -103,7 +253,7 @@ STP_INLINE bool stp_has_all(unsigned bits, unsigned wanted) { return (bits & wan
 /* 1 for plain code, 2 for STP_AVX2, 3 for STP_AVX512: the most that the processor has and the system saves. */
 static STP_NEVER_INLINE STP_UNUSED int stp_find_vector_level(void) {
     unsigned a, b, c, d, saved;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !stp_has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT)) return 1;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !stp_has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT | bit_PCLMUL)) return 1;
     if (!__get_cpuid(0x80000001, &a, &b, &c, &d) || !stp_has_all(c, bit_LZCNT)) return 1;
     if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !stp_has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return 1;
     __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
@@ -115,25 +265,100 @@ static STP_NEVER_INLINE STP_UNUSED int stp_find_vector_level(void) {
 STP_INLINE int stp_vector_level(void) {
     static int known;
     int level = __atomic_load_n(&known, __ATOMIC_RELAXED);
-    if (__builtin_expect(level == 0, 0)) __atomic_store_n(&known, level = stp_find_vector_level(), __ATOMIC_RELAXED);
+    if (STP_RARELY(level == 0)) __atomic_store_n(&known, level = stp_find_vector_level(), __ATOMIC_RELAXED);
     return level;
 }
 
-#define STP_VERSIONS(RETURN, T, name, id, parameters, arguments) \
-    static STP_ALWAYS_INLINE T stp_body_##id parameters; \
-    __attribute__((__target__(STP_AVX512))) static T stp_avx512_##id parameters { RETURN stp_body_##id arguments; } \
-    __attribute__((__target__(STP_AVX2))) static T stp_avx2_##id parameters { RETURN stp_body_##id arguments; } \
-    STP_NEVER_INLINE static T stp_plain_##id parameters { RETURN stp_body_##id arguments; } \
-    T name parameters { \
-        int stp_level = stp_vector_level(); \
-        RETURN (stp_level == 3 ? stp_avx512_##id : stp_level == 2 ? stp_avx2_##id : stp_plain_##id) arguments; \
+#define STP_VERSIONS(MOST, RETURN, T, name, parameters, arguments) \
+    static STP_ALWAYS_INLINE T stp_body_##name parameters; \
+    __attribute__((__target__(STP_AVX512))) static T stp_avx512_##name parameters { RETURN stp_body_##name arguments; } \
+    __attribute__((__target__(STP_AVX2))) static T stp_avx2_##name parameters { RETURN stp_body_##name arguments; } \
+    STP_NEVER_INLINE static T stp_plain_##name parameters { RETURN stp_body_##name arguments; } \
+    static T name parameters { \
+        const int stp_level = stp_vector_level(); \
+        RETURN (MOST == 3 && stp_level == 3 ? stp_avx512_##name : stp_level > 1 ? stp_avx2_##name : stp_plain_##name) \
+            arguments; \
     } \
-    static STP_ALWAYS_INLINE T stp_body_##id parameters
+    static STP_ALWAYS_INLINE T stp_body_##name parameters
+
+/* ---- Cyclic redundancy checks ----
+ *
+ * `stp_crc` gives the state of a CRC of `width` bits after more bytes, where `stp_has_crc()`. It works on the polynomial P
+ * of degree 64 that is the CRC's own times a power of x. `k` holds P and x^128 / P without their highest terms, and then
+ * the remainders of x^128, x^192, x^512 and x^576. */
+
+#define stp_has_crc() (stp_vector_level() > 1)
+#define STP_CRC_PART __attribute__((__target__(STP_AVX2))) STP_SMALL
+
+typedef long long stp_polynomial __attribute__((__vector_size__(16)));
+
+STP_CRC_PART stp_polynomial stp_crc_pair(uint64_t low, uint64_t high) {
+    return (stp_polynomial)(stp_vector_uint64_t){low, high};
+}
+
+/* Sixteen bytes as a polynomial, whose highest term is the first bit. */
+STP_CRC_PART stp_polynomial stp_crc_load(const uint8_t *at, bool is_reflected) {
+    const stp_vector_char backwards = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+    const stp_vector_char mirror = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15};
+    const stp_vector_uint8_t bytes =
+        (stp_vector_uint8_t)__builtin_ia32_pshufb128((stp_vector_char)stp_lanes_uint8_t(at), backwards);
+    if (!is_reflected) return (stp_polynomial)bytes;
+    const stp_vector_uint8_t low = (stp_vector_uint8_t)__builtin_ia32_pshufb128(mirror, (stp_vector_char)(bytes & 15));
+    const stp_vector_uint8_t high = (stp_vector_uint8_t)__builtin_ia32_pshufb128(mirror, (stp_vector_char)(bytes >> 4));
+    return (stp_polynomial)(low << 4 | high);
+}
+
+/* The same remainder as `value` times x^n, where `by` holds the remainders of x^n and x^(n + 64). */
+STP_CRC_PART stp_polynomial stp_crc_fold(stp_polynomial value, stp_polynomial by) {
+    return __builtin_ia32_pclmulqdq128(value, by, 0x00) ^ __builtin_ia32_pclmulqdq128(value, by, 0x11);
+}
+
+/* The remainder itself, by Barrett's method. */
+STP_CRC_PART uint64_t stp_crc_reduce(stp_polynomial value, const uint64_t k[6]) {
+    const stp_polynomial both = stp_crc_pair(k[0], k[1]);
+    const stp_polynomial quotient = value ^ __builtin_ia32_pclmulqdq128(value, both, 0x11);
+    return (uint64_t)(value ^ __builtin_ia32_pclmulqdq128(quotient, both, 0x01))[0];
+}
+
+__attribute__((__target__(STP_AVX2))) STP_INLINE
+uint64_t stp_crc(uint64_t state, const uint8_t *at, size_t len, uint32_t width, bool is_reflected, const uint64_t k[6]) {
+    state = is_reflected ? stp_reverse_bits(state) : state << (64 - width);
+    if (len >= 16) {
+        const stp_polynomial by_16 = stp_crc_pair(k[2], k[3]), by_64 = stp_crc_pair(k[4], k[5]);
+        stp_polynomial sum = stp_crc_load(at, is_reflected) ^ stp_crc_pair(0, state);
+        at += 16, len -= 16;
+        if (len >= 48) {
+            stp_polynomial sums[4] = {sum};
+            for (int i = 1; i < 4; i++, at += 16, len -= 16) sums[i] = stp_crc_load(at, is_reflected);
+            for (; len >= 64; len -= 64) {
+                for (int i = 0; i < 4; i++, at += 16) sums[i] = stp_crc_fold(sums[i], by_64) ^ stp_crc_load(at, is_reflected);
+            }
+            sum = sums[0];
+            for (int i = 1; i < 4; i++) sum = stp_crc_fold(sum, by_16) ^ sums[i];
+        }
+        for (; len >= 16; at += 16, len -= 16) sum = stp_crc_fold(sum, by_16) ^ stp_crc_load(at, is_reflected);
+        state = stp_crc_reduce(__builtin_ia32_pclmulqdq128(sum, by_16, 0x01) ^ stp_crc_pair(0, (uint64_t)sum[0]), k);
+    }
+    for (size_t count; len != 0; at += count, len -= count) {
+        uint64_t bytes = 0;
+        count = len < 8 ? len : 8;
+        for (size_t i = 0; i < count; i++) bytes |= (uint64_t)at[i] << 8 * i;
+        state ^= is_reflected ? stp_reverse_bits(bytes) : stp_swap_bytes(bytes);
+        state = stp_crc_reduce(stp_crc_pair(state << 1 << (8 * count - 1), state >> (64 - 8 * count)), k);
+    }
+    return is_reflected ? stp_reverse_bits(state) : state >> (64 - width);
+}
+
 #else
-#define STP_VERSIONS(RETURN, T, name, id, parameters, arguments) T name parameters
+#define STP_VERSIONS(MOST, RETURN, T, name, parameters, arguments) static T name parameters
+#define stp_has_crc() false
+#define stp_crc(state, at, len, width, is_reflected, k) ((void)(k), state)
 #endif
 
-#define STP_VECTORISED(T, name, parameters, arguments) STP_VERSIONS(return, T, name, of_##name, parameters, arguments)
-#define STP_VECTORISED_VOID(name, parameters, arguments) STP_VERSIONS(, void, name, of_##name, parameters, arguments)
+#define STP_VECTORISED(T, name, parameters, arguments) STP_VERSIONS(3, return, T, name, parameters, arguments)
+#define STP_VECTORISED_VOID(name, parameters, arguments) STP_VERSIONS(3, , void, name, parameters, arguments)
+#define STP_WITH_BMI(T, name, parameters, arguments) STP_VERSIONS(2, return, T, name, parameters, arguments)
+#define STP_WITH_BMI_VOID(name, parameters, arguments) STP_VERSIONS(2, , void, name, parameters, arguments)
 
+#endif
 #endif

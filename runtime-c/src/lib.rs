@@ -7,6 +7,7 @@ macro_rules! headers {
 /// The name and text of each header.
 pub const FILES: &[(&str, &str)] = &headers![
     "stipula.h",
+    "stipula_atomic.h",
     "stipula_core.h",
     "stipula_float.h",
     "stipula_heap.h",

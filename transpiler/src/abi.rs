@@ -20,7 +20,7 @@ pub fn is_absent(unit: &Unit, ty: &Ty) -> bool {
     match ty {
         Ty::Array(element, len) => *len == 0 || is_absent(unit, element),
         Ty::Adt(id) if unit.adts[id.0].tag.is_some() => false,
-        Ty::Adt(_) | Ty::Tuple(_) => unit.fields(ty, 0).into_iter().all(|field| is_absent(unit, field)),
+        Ty::Adt(_) | Ty::Tuple(_) | Ty::Cell(_) => unit.fields(ty, 0).into_iter().all(|field| is_absent(unit, field)),
         _ => false,
     }
 }

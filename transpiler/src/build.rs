@@ -177,10 +177,14 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
     if gcc {
         flags.push("-fno-semantic-interposition");
     }
-    if gcc && ["2", "3"].contains(&settings.opt_level.as_str()) {
-        // gcc otherwise turns a select back into a branch, and a swap of neighbours into a vector that stalls the next load.
-        flags.extend(["-fno-thread-jumps", "-fno-tree-slp-vectorize"]);
-        flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100", "-funroll-loops"]);
+    let is_for_speed = ["2", "3"].contains(&settings.opt_level.as_str());
+    if is_for_speed {
+        // A vector that is made of a few scalars, as for a swap of neighbours, stalls the next load. clang knows this name too.
+        flags.push("-fno-tree-slp-vectorize");
+    }
+    if gcc && is_for_speed {
+        // gcc otherwise makes a branch of a choice that it could compute.
+        flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100"]);
     }
     flags
 }

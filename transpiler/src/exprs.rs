@@ -1,10 +1,6 @@
 //! Small expressions that several passes build or ask about.
 
-use stipula_ir::*;
-
-pub fn substitute(expr: &Expr, var: VarId, value: &Expr) -> Expr {
-    expr.substituted(var, value)
-}
+use crate::code::*;
 
 pub fn len(unit: &Unit, sequence: &Expr) -> Expr {
     Expr::new(ExprKind::Len(sequence.clone()), Ty::Int(unit.usize()))
@@ -16,6 +12,12 @@ pub fn element_type(sequence: &Ty) -> &Ty {
 
 pub fn element(sequence: &Expr, index: &Expr) -> Expr {
     Expr::new(ExprKind::Index(sequence.clone(), index.clone()), element_type(&sequence.ty).clone())
+}
+
+/// `count` elements of a sequence from `start`, as a slice.
+pub fn window(sequence: &Expr, start: &Expr, count: &Expr) -> Expr {
+    let kind = ExprKind::Window { base: sequence.clone(), start: start.clone(), len: count.clone() };
+    Expr::new(kind, Ty::Slice(element_type(&sequence.ty).clone().into()))
 }
 
 /// All of a sequence, as a place of type `ty`.
@@ -77,6 +79,19 @@ pub fn is_within(inner: IntTy, outer: IntTy) -> bool {
     if inner.signed == outer.signed { inner.bits <= outer.bits } else { outer.signed && inner.bits < outer.bits }
 }
 
+pub fn holds_reference(unit: &Unit, ty: &Ty) -> bool {
+    unit.holds(ty, &|part| part.pointee().is_some())
+}
+
+pub fn holds_cell(unit: &Unit, ty: &Ty) -> bool {
+    unit.holds(ty, &Ty::is_sealed)
+}
+
+/// Whether a callee can change what its caller sees through a value of this type.
+pub fn lends_access(unit: &Unit, ty: &Ty) -> bool {
+    unit.holds_mutable_borrow(ty) || unit.reaches(ty, &Ty::is_sealed)
+}
+
 /// Whether equal values have equal bytes.
 pub fn is_bytewise(ty: &Ty) -> bool {
     matches!(ty, Ty::Bool | Ty::Int(_) | Ty::Char)
@@ -84,12 +99,7 @@ pub fn is_bytewise(ty: &Ty) -> bool {
 
 /// Whether nothing is lost if the expression is not evaluated: it cannot be undefined, and calls nothing.
 pub fn is_droppable(expr: &Expr) -> bool {
-    !expr.any(&mut |node| matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)))
-}
-
-/// The variable that a place is a part of, unless a reference lies between them.
-pub fn root(place: &Expr) -> Option<VarId> {
-    place.root()
+    !expr.any(&mut |node| matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..) | ExprKind::Call(..)))
 }
 
 /// The opposite of a condition, with the negation moved inwards where that reads better.

@@ -1,9 +1,9 @@
 //! The values that an integer expression can have, by its form alone. They decide which C type computes it.
 
+use crate::code::*;
 use crate::exprs::{element_type, mirrored, opposite_order, tag_type};
 use num_traits::{Signed, ToPrimitive, Zero};
 use std::collections::BTreeMap;
-use stipula_ir::*;
 
 /// Past this many bits, a number counts as unbounded.
 const MOST_BITS: u64 = 1024;
@@ -48,7 +48,7 @@ impl Interval {
         self.low.bits().max(self.high.bits())
     }
 
-    fn magnitude(&self) -> BigInt {
+    pub fn magnitude(&self) -> BigInt {
         self.low.abs().max(self.high.abs())
     }
 
@@ -68,6 +68,7 @@ impl Interval {
 }
 
 /// What is known beyond the types.
+#[derive(Clone)]
 pub struct Intervals<'a> {
     pub unit: &'a Unit,
     /// What holds of a variable wherever it is read.

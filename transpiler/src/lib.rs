@@ -28,17 +28,19 @@
 pub mod abi;
 pub mod build;
 mod c;
+mod code;
 mod emit;
 mod exprs;
 mod interval;
 pub mod layout;
+mod linear;
 pub mod machine;
 mod names;
 mod prepare;
-mod routine;
 mod tidy;
 mod tune;
 
+use code::{Program, Role, Routine, Stage};
 use std::ops::Range;
 use stipula_ir::{CheckId, FnId, Pos, Proof, Unit};
 
@@ -53,6 +55,8 @@ pub struct Options {
     pub plain: bool,
     /// Frees what a trap unwinds past in the way that Microsoft's compiler needs.
     pub guards: bool,
+    /// Panics if a pass leaves ill-formed code. A fault there is ours, so users' builds skip this.
+    pub validate: bool,
     /// How Rust lays out data. With it, the glue makes the C compiler agree or fail.
     pub data_model: Option<layout::DataModel>,
 }
@@ -81,12 +85,26 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 
 pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     let mut program = prepare::prepare(unit, proof, options.audit);
-    let calls = tidy::tidy(&mut program);
+    let calls = tidy::Calls::of(&program);
+    let pass = |program: &mut Program, name: &str, stage: Stage, f: &dyn Fn(&mut Routine)| {
+        for at in 0..program.routines.len() {
+            f(&mut program.routines[at]);
+            if options.validate {
+                code::insist(program, &program.routines[at], stage, name);
+            }
+        }
+    };
+    pass(&mut program, "prepare", Stage::Prepared, &|_| {});
+    pass(&mut program, "settle", Stage::Prepared, &|routine| tidy::settle(unit, &calls, routine));
     // An audit doubts the proofs, so it takes no hint from them. A small machine has no use for the rest.
     if !options.audit && !options.plain && unit.pointer_bits >= 64 {
-        tune::tune(&mut program, proof, &calls);
+        tune::tune(&mut program, &calls, options.validate);
     }
-    tidy::spread(&mut program);
+    pass(&mut program, "nest", Stage::Nested, &|routine| match routine.role {
+        Role::Tuned(_) => {}
+        _ => tidy::nest(unit, &calls, routine),
+    });
+    pass(&mut program, "spread", Stage::Nested, &|routine| tidy::spread(unit, routine));
     emit::files(&program, proof, options)
 }
 

@@ -6,46 +6,20 @@
 
 #define frame_HEADER 3
 
+#if STP_TUNED
+static uint16_t frame_crc16_tuned(const uint8_t *bytes, size_t bytes_len);
+static size_t frame_resynchronise_tuned(const uint8_t *input, size_t input_len);
+#endif
+
 /* CRC-16/CCITT-FALSE. */
 uint16_t frame_crc16(const uint8_t *bytes, size_t bytes_len) {
+    STP_IF_TUNED_RETURN(frame_crc16_tuned(bytes, bytes_len));
     uint16_t crc = 0xFFFF;
-    size_t done = 0;
-    if (STP_TUNED) {
-        /* The loop below, by tables that are computed from it: eight rounds at once, then one. */
-        static const uint16_t table_a[256] = STP_XOR_TABLE(0x1021, 0x2042, 0x4084, 0x8108, 0x1231,
-                0x2462, 0x48C4, 0x9188);
-        static const uint16_t table_b[256] = STP_XOR_TABLE(0x3331, 0x6662, 0xCCC4, 0x89A9, 0x0373,
-                0x06E6, 0x0DCC, 0x1B98);
-        static const uint16_t table_c[256] = STP_XOR_TABLE(0x3730, 0x6E60, 0xDCC0, 0xA9A1, 0x4363,
-                0x86C6, 0x1DAD, 0x3B5A);
-        static const uint16_t table_d[256] = STP_XOR_TABLE(0x76B4, 0xED68, 0xCAF1, 0x85C3, 0x1BA7,
-                0x374E, 0x6E9C, 0xDD38);
-        static const uint16_t table_e[256] = STP_XOR_TABLE(0xAA51, 0x4483, 0x8906, 0x022D, 0x045A,
-                0x08B4, 0x1168, 0x22D0);
-        static const uint16_t table_f[256] = STP_XOR_TABLE(0x45A0, 0x8B40, 0x06A1, 0x0D42, 0x1A84,
-                0x3508, 0x6A10, 0xD420);
-        static const uint16_t table_g[256] = STP_XOR_TABLE(0x47D3, 0x8FA6, 0x0F6D, 0x1EDA, 0x3DB4,
-                0x7B68, 0xF6D0, 0xFD81);
-        static const uint16_t table_h[256] = STP_XOR_TABLE(0xB861, 0x60E3, 0xC1C6, 0x93AD, 0x377B,
-                0x6EF6, 0xDDEC, 0xABF9);
-        while (bytes_len - done >= 8) {
-            crc = table_a[bytes[done + 7]] ^ table_b[bytes[done + 6]] ^ table_c[bytes[done + 5]] ^
-                    table_d[bytes[done + 4]] ^ table_e[bytes[done + 3]] ^ table_f[bytes[done + 2]] ^
-                    table_g[(uint8_t)(crc >> 8) ^ bytes[done]] ^
-                    table_h[(uint8_t)crc ^ bytes[done + 1]];
-            done += 8;
-        }
-        while (bytes_len - done >= 1) {
-            crc = table_a[(uint8_t)(crc >> 8) ^ bytes[done]] ^ (uint16_t)((uint8_t)crc << 8);
-            done++;
-        }
-    }
-    for (size_t i = done; i < bytes_len; i++) {
+    for (size_t i = 0; i < bytes_len; i++) {
         const uint8_t byte = bytes[i];
         crc ^= (uint16_t)(byte << 8);
         for (int32_t j = 0; j < 8; j++) {
-            crc = STP_SELECT(uint16_t, (crc & 0x8000) != 0, (uint16_t)(crc << 1) ^ 0x1021,
-                    (uint16_t)(crc << 1));
+            crc = (crc & 0x8000) != 0 ? (uint16_t)(crc << 1) ^ 0x1021 : (uint16_t)(crc << 1);
         }
     }
     return crc;
@@ -79,6 +53,7 @@ stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t inpu
 
 /* How many bytes to drop after a damaged frame, to reach the next one that may be whole. */
 size_t frame_resynchronise(const uint8_t *input, size_t input_len) {
+    STP_IF_TUNED_RETURN(frame_resynchronise_tuned(input, input_len));
     if (input_len == 0) {
         stp_trap("requires check failed: `!input.is_empty()` in frame::resynchronise at src/main.rs:67");
     }
@@ -108,3 +83,97 @@ size_t frame_encode(uint8_t kind, const uint8_t *payload, size_t payload_len, ui
     out[end + 1] = (uint8_t)crc;
     return end + 2;
 }
+
+/*
+ * Faster copies of the functions above that loop, which compute the same. A copy has
+ * its callees inside it, keeps fields in variables, and may run the rounds of a loop
+ * ahead of the loop itself. See stipula_tune.h.
+ */
+#if STP_TUNED
+
+static uint16_t frame_crc16_tuned(const uint8_t *bytes, size_t bytes_len) {
+    uint16_t crc = 0xFFFF;
+    size_t next = 0;
+    const size_t end = bytes_len;
+    /* The rounds in which no test can fail. */
+    if (stp_has_crc()) {
+        const size_t rounds = end;
+        if (rounds >= 1) {
+            static const uint64_t constants[6] = {
+                0x1021000000000000u, 0x11303471A041B343u, 0xEB23000000000000u, 0x10E2000000000000u,
+                0x9FE5000000000000u, 0x78B3000000000000u,
+            };
+            crc = (uint16_t)stp_crc(65535, bytes, rounds, 16, false, constants);
+            next = rounds;
+        }
+    }
+    STP_SCALAR
+    while (next < end) {
+        STP_ONE_BY_ONE();
+        const size_t i = next;
+        next++;
+        const uint8_t byte = bytes[i];
+        crc ^= (uint16_t)(byte << 8);
+        const uint16_t chosen = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen;
+        const uint16_t chosen_2 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_2;
+        const uint16_t chosen_3 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_3;
+        const uint16_t chosen_4 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_4;
+        const uint16_t chosen_5 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_5;
+        const uint16_t chosen_6 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_6;
+        const uint16_t chosen_7 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_7;
+        const uint16_t chosen_8 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+                (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
+        crc = chosen_8;
+    }
+    return crc;
+}
+
+STP_VECTORISED(size_t, frame_resynchronise_tuned, (const uint8_t *input, size_t input_len), (input,
+        input_len)) {
+    if (input_len == 0) {
+        stp_trap("requires check failed: `!input.is_empty()` in frame::resynchronise at src/main.rs:67");
+    }
+    size_t at = 1;
+    /* The blocks of rounds in which the data passes every test. */
+    const size_t rounds = stp_u64_saturating_sub(input_len, 1);
+    if (rounds >= 128) {
+        for (size_t block = 0; block < rounds / 128; block++) {
+            uint8_t fails = 0;
+            for (size_t i = 0; i < 128; i++) {
+                fails |= (uint8_t)(input[at + i] == '~');
+            }
+            if (fails != 0) break;
+            at += 128;
+        }
+    }
+    for (;;) {
+        STP_ONE_BY_ONE();
+        /* The rounds before the first whose data fails a test. */
+        const size_t rounds_2 = stp_u64_saturating_sub(input_len, at);
+        if (rounds_2 >= 16 && input[at] != '~') {
+            size_t count = 0;
+            STP_FIND(uint8_t, count, rounds_2, 8,
+                    STP_LANES(uint8_t, &input[at + count]) != STP_EACH_LANE(uint8_t, '~'));
+            at += count;
+        }
+        if (at >= input_len || input[at] == 126) break;
+        at++;
+    }
+    return at;
+}
+
+#endif

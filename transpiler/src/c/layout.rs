@@ -19,6 +19,7 @@ pub fn declarator(ty: &Type, name: &str) -> String {
         Type::Named(base) => spaced(base),
         Type::Const(inner) if matches!(**inner, Type::Pointer(_)) => declarator(inner, &spaced("const")),
         Type::Const(inner) => format!("const {}", declarator(inner, name)),
+        Type::Volatile(inner) => format!("volatile {}", declarator(inner, name)),
         Type::Restrict(inner) => declarator(inner, &spaced("restrict")),
         Type::Static(inner) => format!("static {}", declarator(inner, name)),
         Type::Pointer(inner) => declarator(inner, &format!("*{name}")),

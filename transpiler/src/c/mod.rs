@@ -16,6 +16,7 @@ pub use text::{character, string};
 pub enum Type {
     Named(String),
     Const(Box<Type>),
+    Volatile(Box<Type>),
     /// Of a pointer.
     Restrict(Box<Type>),
     /// Of a local variable that lives as long as the program.
@@ -192,6 +193,8 @@ pub enum Stmt {
     Label(String),
     Return(Option<Expr>),
     Comment(&'static str),
+    /// A macro that stands for a `#pragma` about the next statement.
+    Pragma(String),
     /// A `#line` directive, with the file.
     Line(u32, String),
 }
@@ -296,6 +299,6 @@ pub enum Item {
         value: Option<Expr>,
     },
     Function(Function),
-    /// A definition that is compiled once for each set of vector instructions.
-    Vectorised(Function),
+    /// A definition that is compiled for several sets of instructions, by the macro of this name.
+    Versioned(&'static str, Function),
 }

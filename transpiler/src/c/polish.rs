@@ -1,10 +1,6 @@
-//! The idioms that only C has: `switch`, no `else` after a jump, and `(void)` for what nothing reads.
+//! The idioms that only C has: no `else` after a jump, and `(void)` for what nothing reads.
 
 use super::{Block, Declaration, Expr, Function, LocalId, Stmt, Type};
-use std::collections::HashSet;
-
-/// Fewer tests than this read better as `if`.
-const LEAST_CASES: usize = 3;
 
 pub fn polish(function: &mut Function) {
     let Some(body) = &mut function.body else { return };
@@ -25,9 +21,6 @@ pub fn polish(function: &mut Function) {
 fn shape(block: &mut Block) {
     let mut pending: Block = std::mem::take(block).into_iter().rev().collect();
     while let Some(mut stmt) = pending.pop() {
-        if let Some(switch) = as_switch(&mut stmt) {
-            stmt = switch;
-        }
         // A jump may not enter the scope of a variable that has a cleanup.
         if let Stmt::If(_, then, otherwise) = &mut stmt
             && then.last().is_some_and(Stmt::is_jump)
@@ -37,61 +30,6 @@ fn shape(block: &mut Block) {
         }
         stmt.blocks_mut().into_iter().for_each(shape);
         block.push(stmt);
-    }
-}
-
-/// Turns a chain of `if`s that compare one value with different constants into a `switch`.
-fn as_switch(stmt: &mut Stmt) -> Option<Stmt> {
-    let mut value = None;
-    let mut arms = Vec::new();
-    let mut seen = HashSet::new();
-    let mut link = std::slice::from_ref(&*stmt);
-    while let [Stmt::If(condition, _, otherwise)] = link {
-        let mut labels = Vec::new();
-        if !cases(condition, &mut value, &mut labels) {
-            break;
-        }
-        arms.push(labels);
-        link = otherwise;
-    }
-    let is_call = |expr: &Expr| matches!(expr, Expr::Call(..));
-    let value = value.filter(|value| !value.any(&is_call))?.clone();
-    let labels: Vec<&Expr> = arms.iter().flatten().collect();
-    let is_distinct = labels.iter().all(|label| matches!(label, Expr::Constant(_, value) if seen.insert(*value)));
-    if arms.len() < 2 || labels.len() + usize::from(!link.is_empty()) < LEAST_CASES || !is_distinct || breaks(stmt) {
-        return None;
-    }
-    let mut rest = vec![std::mem::replace(stmt, Stmt::Break)];
-    let mut cases = Vec::new();
-    for labels in arms {
-        let Some(Stmt::If(_, then, otherwise)) = rest.pop() else { unreachable!("each arm is an `if`") };
-        cases.push((labels, then));
-        rest = otherwise;
-    }
-    cases.push((Vec::new(), rest));
-    for (_, body) in cases.iter_mut().filter(|(_, body)| !body.last().is_some_and(Stmt::is_jump)) {
-        body.push(Stmt::Break);
-    }
-    Some(Stmt::Switch(value, cases))
-}
-
-fn cases<'a>(condition: &'a Expr, value: &mut Option<&'a Expr>, labels: &mut Vec<Expr>) -> bool {
-    match condition {
-        Expr::Binary("||", left, right) => cases(left, value, labels) && cases(right, value, labels),
-        Expr::Binary("==", left, right) if matches!(**right, Expr::Constant(..)) => {
-            labels.push((**right).clone());
-            *value.get_or_insert(left) == &**left
-        }
-        _ => false,
-    }
-}
-
-/// Whether a `break` in the statement leaves a loop around it.
-fn breaks(stmt: &mut Stmt) -> bool {
-    match stmt {
-        Stmt::Break => true,
-        Stmt::If(..) | Stmt::Block(_) => stmt.blocks_mut().into_iter().flatten().any(breaks),
-        _ => false,
     }
 }
 

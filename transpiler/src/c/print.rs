@@ -14,7 +14,7 @@ pub fn file(name: &str, items: Vec<Item>, names: &Names) -> (String, Vec<(String
     let mut counted = (0, 0);
     for mut item in items {
         let locals = match &mut item {
-            Item::Function(function) | Item::Vectorised(function) => names.locals(function),
+            Item::Function(function) | Item::Versioned(_, function) => names.locals(function),
             _ => Vec::new(),
         };
         let start = out.len();
@@ -25,7 +25,7 @@ pub fn file(name: &str, items: Vec<Item>, names: &Names) -> (String, Vec<(String
             counted = (out.len(), counted.1 + out[counted.0..].matches('\n').count());
             out.push_str(&format!("#line {} {}\n", counted.1 + 2, text::string(name.as_bytes())));
         }
-        if let Item::Function(Function { name, body: Some(_), .. }) | Item::Vectorised(Function { name, .. }) = item {
+        if let Item::Function(Function { name, body: Some(_), .. }) | Item::Versioned(_, Function { name, .. }) = item {
             definitions.push((name, start..out.len()));
         }
     }
@@ -83,16 +83,16 @@ impl<'a> Printer<'a> {
                 self.initialized(self.start(&format!("{specifiers}{}", declarator(ty, name))), value.as_ref());
             }
             Item::Function(function) => self.function(function),
-            Item::Vectorised(function) => self.vectorised(function),
+            Item::Versioned(head, function) => self.versioned(head, function),
         }
     }
 
     /// A definition whose head is a macro of `stipula_tune.h`.
-    fn vectorised(&mut self, function: &Function) {
+    fn versioned(&mut self, head: &str, function: &Function) {
         let Function { result, name, params, .. } = function;
         let mut line = self.start(&match declarator(result, "") {
-            void if void == "void" => format!("STP_VECTORISED_VOID({name},"),
-            result => format!("STP_VECTORISED({result}, {name},"),
+            void if void == "void" => format!("{head}_VOID({name},"),
+            result => format!("{head}({result}, {name},"),
         });
         let declared: Vec<String> = params.iter().map(|(local, ty)| self.declared(*local, ty)).collect();
         let passed: Vec<String> = params.iter().map(|(local, _)| self.locals[local.0].clone()).collect();
@@ -214,6 +214,7 @@ impl<'a> Printer<'a> {
                 self.initialized(self.start(&(attribute + &self.declared(*local, ty))), value.as_ref());
             }
             Stmt::Comment(text) => self.comment(&[text.to_string()]),
+            Stmt::Pragma(name) => self.line(name),
             Stmt::If(condition, then, otherwise) => self.branches(condition, then, otherwise),
             Stmt::While(None, body) => self.braced(&mut self.start("for (;;)"), body),
             Stmt::While(Some(condition), body) => self.braced(self.start("while (").expr(condition).text(")"), body),

@@ -3,9 +3,8 @@
 use super::{Wanted, Writer};
 use crate::abi::{self, Passing, is_absent, is_slice_reference};
 use crate::c;
-use crate::routine::Role;
+use crate::code::*;
 use crate::tidy::is_exposed_array;
-use stipula_ir::*;
 
 impl Writer<'_, '_> {
     pub(super) fn call(&mut self, result: Option<VarId>, callee: &Callee, args: &[Expr]) {
@@ -16,7 +15,7 @@ impl Writer<'_, '_> {
             false => arg.clone(),
         });
         let mut args: Vec<Expr> = copied.collect();
-        if let Callee::Pointer(target, _) = callee {
+        if let Callee::Pointer(target) = callee {
             args.insert(0, target.clone());
         }
         if moves {
@@ -28,7 +27,7 @@ impl Writer<'_, '_> {
                 let has_output = result.as_ref().is_some_and(|result| matches!(result.ty, Ty::Array(..)));
                 self.receive(result, has_output, |writer, output| writer.direct_call(*id, &args, output));
             }
-            Callee::Pointer(..) => {
+            Callee::Pointer(_) => {
                 let target = args.remove(0);
                 let has_output =
                     result.as_ref().is_some_and(|result| abi::result_passing(unit, &result.ty) == Passing::Pointer);
@@ -71,7 +70,7 @@ impl Writer<'_, '_> {
         c::Expr::call(&self.file.names.routines[callee.0], args)
     }
 
-    fn argument(&mut self, arg: &Expr) -> Vec<c::Expr> {
+    pub(super) fn argument(&mut self, arg: &Expr) -> Vec<c::Expr> {
         match &arg.ty {
             ty if is_absent(self.unit, ty) => Vec::new(),
             ty if is_slice_reference(ty) => vec![self.slice_pointer(arg), self.slice_len(arg)],

@@ -2,9 +2,8 @@
 
 use super::{Emitter, Writer, docs};
 use crate::c::{self, Item};
+use crate::code::*;
 use crate::exprs::{element_type, is_plain_enum, is_zero, whole};
-use crate::routine::{Role, Routine};
-use stipula_ir::*;
 
 /// C99 promises string literals of this length.
 const LONGEST_STRING: usize = 4095;

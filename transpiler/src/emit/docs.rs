@@ -1,14 +1,18 @@
 //! The prose in the C: comments, and the messages of traps.
 
 use super::Emitter;
-use crate::routine::{Role, Routine};
-use stipula_ir::*;
+use crate::code::*;
 
 /// The most characters of a clause or message that a trap repeats. With four bytes to each, the whole stays within
 /// what C99 promises of a string.
 const LONGEST_QUOTE: usize = 300;
 
 /// Doc comments, without the space that follows `///` and the blank lines around them.
+pub const TUNED_COPIES: &str = "\
+Faster copies of the functions above that loop, which compute the same. A copy has
+its callees inside it, keeps fields in variables, and may run the rounds of a loop
+ahead of the loop itself. See stipula_tune.h.";
+
 pub fn lines(docs: &[String]) -> Vec<String> {
     let text = docs.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n");
     text.trim_matches(['\n', '\r']).lines().map(String::from).collect()
@@ -58,7 +62,7 @@ impl Emitter<'_> {
                 "As {checked}, without checking what it requires. To break that is undefined behaviour."
             )];
         }
-        let clause = |word: &str, check: &Check| format!("{word} {}", function.checks[check.id.0].text);
+        let clause = |word: &str, check: &stipula_ir::Check| format!("{word} {}", function.checks[check.id.0].text);
         let requires = function.requires.iter().map(|check| {
             clause("Requires:", check) + if self.unit.is_checkable(&check.condition) { "" } else { "  (not checked)" }
         });

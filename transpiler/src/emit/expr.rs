@@ -4,8 +4,8 @@ use super::integer::{binary_name, is_narrow, operator, unary_name};
 use super::{Runtime, Wanted, Writer, wide};
 use crate::abi::{is_absent, is_slice_reference};
 use crate::c;
+use crate::code::*;
 use crate::exprs::*;
-use stipula_ir::*;
 
 impl Writer<'_, '_> {
     /// The value of an expression whose type exists in C.
@@ -19,7 +19,7 @@ impl Writer<'_, '_> {
             _ => match self.initializer(expr) {
                 list @ c::Expr::Braces(_) => {
                     let ty = self.file.ty(&expr.ty);
-                    list.cast(if matches!(expr.ty, Ty::Array(..)) { ty.constant() } else { ty })
+                    list.cast(if matches!(expr.ty, Ty::Array(..)) { self.file.read_only(&expr.ty) } else { ty })
                 }
                 value => value,
             },
@@ -33,6 +33,7 @@ impl Writer<'_, '_> {
                 ["high", "low"].map(|half| Some(half.into())).into_iter().zip(wide::halves(value, *radix)).collect(),
             ),
             (_, Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Exact | Ty::Float(_)) => self.expr(expr),
+            (ExprKind::Blank, ty) => self.file.zero(ty),
             (ExprKind::Record(variant, fields), ty) => self.record(ty, *variant, fields),
             (ExprKind::Array(_), Ty::Vec(_)) => {
                 c::Expr::list([c::Expr::atom("STP_NOWHERE"), c::Expr::number(0), c::Expr::number(0)])
@@ -60,8 +61,14 @@ impl Writer<'_, '_> {
             ExprKind::If(condition, then, otherwise) => {
                 self.expr(condition).select(self.expr(then), self.expr(otherwise))
             }
-            ExprKind::SpecCall(callee, args) => self.direct_call(*callee, args, None),
-            _ if let Some(parts) = crate::tune::as_select(expr) => self.select(parts),
+            ExprKind::Call(callee, args) => self.direct_call(*callee, args, None),
+            ExprKind::Select(test, then, otherwise) => self.select(test, then, otherwise),
+            ExprKind::Helper(helper, args) => self.helper(*helper, args),
+            ExprKind::Capacity(vec) => self.expr(vec).member("capacity"),
+            ExprKind::Blank => match self.file.zero(&expr.ty) {
+                list @ c::Expr::Braces(_) => list.cast(self.file.ty(&expr.ty)),
+                zero => zero,
+            },
             _ => self.place(expr),
         }
     }

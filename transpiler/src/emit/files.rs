@@ -3,11 +3,10 @@
 use super::{Emitter, Preamble, Runtime, Wanted, docs};
 use crate::abi;
 use crate::c::{self, Item};
+use crate::code::*;
 use crate::names::{self, Names};
-use crate::routine::{Program, Role};
 use crate::{Options, Output};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use stipula_ir::*;
 
 /// A function's definition, with all that it refers to.
 type Definition = (c::Function, Vec<Wanted>);
@@ -25,6 +24,7 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
         preamble: Preamble::default(),
         defined: HashSet::new(),
         wanted: Vec::new(),
+        deferred: None,
         traps: Vec::new(),
     };
     let stem = names::stem(unit);
@@ -35,8 +35,13 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
         let routine = [program.entries[id.0], id].into_iter().find(|routine| done.contains(&Wanted::Routine(*routine)));
         routine.map(|routine| names.routines[routine.0].clone())
     };
-    let sources: HashMap<&String, FnId> =
-        names.routines.iter().zip(program.routines.iter().map(|routine| routine.source)).collect();
+    let sources: HashMap<&String, FnId> = names
+        .routines
+        .iter()
+        .zip(&program.routines)
+        .filter(|(_, routine)| !matches!(routine.role, Role::Helper(..)))
+        .map(|(name, routine)| (name, routine.source))
+        .collect();
     Output {
         names: unit.function_ids().map(name).collect(),
         definitions: spans.into_iter().filter_map(|(name, span)| Some((*sources.get(&name)?, span))).collect(),
@@ -135,6 +140,7 @@ impl Emitter<'_> {
 
     fn runtime_includes(&self) -> Vec<Item> {
         let name = |runtime: &Runtime| match runtime {
+            Runtime::Atomic => "stipula_atomic.h",
             Runtime::Float => "stipula_float.h",
             Runtime::Heap => "stipula_heap.h",
             Runtime::I128 => "stipula_i128.h",
@@ -155,12 +161,34 @@ impl Emitter<'_> {
         items
     }
 
-    /// Defines all that is wanted and not yet `done`, with what that needs in turn.
+    /// Defines all that is wanted and not yet `done`, with what that needs in turn. The tuned copies come last.
     fn contents(&mut self, done: &mut BTreeSet<Wanted>) -> Vec<Item> {
+        let mut copies = Vec::new();
+        let (mut items, definitions) = self.section(done, Some(&mut copies));
+        if copies.is_empty() {
+            return [items, definitions].concat();
+        }
+        self.wanted.extend(&copies);
+        let (declarations, tuned) = self.section(done, None);
+        let (prototypes, declarations) = declarations
+            .into_iter()
+            .partition(|item| matches!(item, Item::Function(function) if function.body.is_none()));
+        let guarded =
+            |inside: Vec<Item>| [vec![line("#if STP_TUNED")], inside, vec![line("#endif"), Item::Blank]].concat();
+        items.extend(guarded(prototypes).into_iter().chain(definitions));
+        items.push(Item::Comment(docs::TUNED_COPIES.lines().map(String::from).collect()));
+        items.extend(guarded([vec![Item::Blank], declarations, tuned].concat()));
+        items
+    }
+
+    /// What must be declared first, and the definitions. The tuned copies that are wanted go to `copies`, if given.
+    fn section(&mut self, done: &mut BTreeSet<Wanted>, mut copies: Option<&mut Vec<Wanted>>) -> (Vec<Item>, Vec<Item>) {
         let mut pending = std::mem::take(&mut self.wanted);
         let mut definitions = BTreeMap::<(Pos, Wanted), Definition>::new();
         while let Some(wanted) = pending.pop() {
-            if done.insert(wanted) {
+            if let Some(copies) = copies.as_mut().filter(|_| self.tuning(wanted).is_some()) {
+                copies.push(wanted);
+            } else if done.insert(wanted) {
                 let function = self.definition(wanted);
                 pending.extend(&self.wanted);
                 definitions.insert(self.position(wanted), (function, std::mem::take(&mut self.wanted)));
@@ -169,15 +197,24 @@ impl Emitter<'_> {
         let prototypes = self.prototypes(&definitions);
         let Preamble { types, constants, helpers } = std::mem::take(&mut self.preamble);
         let types = types.into_iter().flat_map(|(_, definition)| definition.into_iter().chain([Item::Blank]));
-        let mut items: Vec<Item> =
-            types.chain(prototypes).chain([Item::Blank]).chain(constants).chain(helpers).collect();
-        for ((_, wanted), (function, _)) in definitions.into_iter().filter(|(_, (function, _))| function.body.is_some())
-        {
-            let is_vectorised = matches!(wanted, Wanted::Routine(id) if self.program.routines[id.0].tuning.vectorised);
-            let definition = if is_vectorised { Item::Vectorised(function) } else { Item::Function(function) };
-            items.extend([Item::Comment(self.comment(wanted)), definition, Item::Blank]);
+        let declarations = types.chain(prototypes).chain([Item::Blank]).chain(constants).chain(helpers).collect();
+        let defined = definitions.into_iter().filter(|(_, (function, _))| function.body.is_some());
+        let items = defined.flat_map(|((_, wanted), (function, _))| {
+            let definition = match self.tuning(wanted).unwrap_or_default().instructions {
+                Instructions::Baseline => Item::Function(function),
+                Instructions::Bits => Item::Versioned("STP_WITH_BMI", function),
+                Instructions::Vectors => Item::Versioned("STP_VECTORISED", function),
+            };
+            [Item::Comment(self.comment(wanted)), definition, Item::Blank]
+        });
+        (declarations, items.collect())
+    }
+
+    fn tuning(&self, wanted: Wanted) -> Option<Tuning> {
+        match wanted {
+            Wanted::Routine(id) if let Role::Tuned(tuning) = self.program.routines[id.0].role => Some(tuning),
+            _ => None,
         }
-        items
     }
 
     fn definition(&mut self, wanted: Wanted) -> c::Function {
@@ -204,9 +241,8 @@ impl Emitter<'_> {
         for ((_, wanted), (function, references)) in definitions {
             let is_needed = match wanted {
                 Wanted::Routine(id) if self.program.is_exported(&self.program.routines[id.0]) => false,
-                // A macro defines a vectorised routine, which is `static` by its prototype.
-                Wanted::Routine(id) => {
-                    function.body.is_none() || used.contains(wanted) || self.program.routines[id.0].tuning.vectorised
+                Wanted::Routine(_) => {
+                    function.body.is_none() || used.contains(wanted) || self.tuning(*wanted).is_some()
                 }
                 Wanted::Indirect(_) => true,
             };
@@ -257,7 +293,7 @@ impl Emitter<'_> {
         let own = &self.options.hash;
         let mut linked = Vec::new();
         for (routine, name) in self.program.routines.iter().zip(&self.names.routines) {
-            let function = &self.unit.functions[routine.source.0];
+            let Some(function) = self.unit.functions.get(routine.source.0) else { continue };
             match (&function.body, routine.role) {
                 (Body::Imported { hash }, Role::Imported) => {
                     linked.push((name, names::linked(self.unit, hash, &function.path)))

@@ -4,8 +4,7 @@ use super::types::size_type;
 use super::{Emitter, Runtime, Slot, Wanted, Writer};
 use crate::abi::{self, Passing, is_absent, is_slice_reference};
 use crate::c::{self, LocalId, Type};
-use crate::routine::{Role, Routine};
-use stipula_ir::*;
+use crate::code::*;
 
 impl Emitter<'_> {
     /// A routine's prototype, and its body if `is_defined`.
@@ -14,6 +13,7 @@ impl Emitter<'_> {
         let source = &self.unit.functions[routine.source.0];
         let name = self.names.routines[id.0].clone();
         let specifiers = match (self.program.is_external(routine), source.annotations.inline) {
+            _ if matches!(routine.role, Role::Tuned(_) | Role::Helper(..)) => "static ",
             (true, Some(false)) if is_defined => "STP_NEVER_INLINE ",
             (true, _) => "",
             (false, Some(true)) => "static STP_ALWAYS_INLINE ",
@@ -25,17 +25,21 @@ impl Emitter<'_> {
             _ => None,
         };
         self.runtime.extend((is_defined && routine.has_heap_numbers).then_some(Runtime::Heap));
-        self.runtime.extend((is_defined && routine.tuning.vectorised).then_some(Runtime::Tune));
         let mut writer = Writer::new(self, routine);
         let (result, mut params) = writer.signature();
         if is_defined {
             writer.restrict(&mut params);
         }
         let body = is_defined.then(|| writer.body(source.pos));
+        let hand_over = routine.tuned.filter(|_| is_defined).map(|copy| writer.hand_over(copy, &params));
         let locals = writer.locals;
         let mut function = c::Function { specifiers: specifiers.into(), result, name, params, locals, body, symbol };
         c::polish(&mut function);
         function.body.iter_mut().filter(|_| self.options.guards).for_each(super::guards::guard_owners);
+        // It comes last, as it reads the parameters only where tuning is on.
+        if let Some((body, hand_over)) = function.body.as_mut().zip(hand_over) {
+            body.insert(usize::from(matches!(body.first(), Some(c::Stmt::Line(..)))), hand_over);
+        }
         function
     }
 
@@ -118,11 +122,11 @@ impl Writer<'_, '_> {
         match ty {
             Ty::Ref(mutability, array) if matches!(**array, Ty::Array(..)) && !is_absent(self.unit, array) => {
                 match mutability {
-                    Mutability::Shared => self.file.ty(array).constant(),
+                    Mutability::Shared => self.file.read_only(array),
                     Mutability::Mutable => self.file.ty(array),
                 }
             }
-            Ty::Array(..) => self.file.ty(ty).constant(),
+            Ty::Array(..) => self.file.read_only(ty),
             _ => self.file.ty(ty),
         }
     }

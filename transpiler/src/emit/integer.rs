@@ -7,9 +7,9 @@
 use super::types::int_type;
 use super::{Runtime, Writer};
 use crate::c;
+use crate::code::*;
 use crate::exprs::{coerce, is_within, machine_type, tag_type};
 use num_traits::{Signed, ToPrimitive, Zero};
-use stipula_ir::*;
 
 pub struct Int {
     pub c: c::Expr,

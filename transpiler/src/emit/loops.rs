@@ -4,19 +4,19 @@ use super::Writer;
 use super::stmt::compound;
 use super::types::int_type;
 use crate::c::{self, Declaration, ForHead};
+use crate::code::*;
 use crate::exprs::{coerce, machine_type, opposite};
 use crate::interval::{Interval, Intervals};
 use crate::names::{identifier, numbered};
-use crate::routine::contains;
 use crate::tidy::simplify;
 use num_traits::{One, Zero};
-use stipula_ir::*;
 
 /// An open loop or block.
 pub struct Target {
-    label: Label,
+    pub label: Label,
     name: Option<String>,
-    is_loop: bool,
+    pub is_loop: bool,
+    pub pace: Pace,
     /// Something follows the body in each round, so `continue` would skip it.
     has_tail: bool,
     /// How many scopes are open around it.
@@ -40,7 +40,15 @@ struct Counting {
 
 impl Writer<'_, '_> {
     fn open(&mut self, label: Label, name: Option<String>, is_loop: bool, has_tail: bool) {
-        self.targets.push(Target { label, name, is_loop, has_tail, depth: self.owned.len(), gotos: [None, None] });
+        self.targets.push(Target {
+            label,
+            name,
+            is_loop,
+            pace: Pace::Free,
+            has_tail,
+            depth: self.owned.len(),
+            gotos: [None, None],
+        });
     }
 
     fn close(&mut self) {
@@ -53,7 +61,7 @@ impl Writer<'_, '_> {
         self.free_scopes(self.targets[index].depth, &[]);
         let is_innermost = self.targets.iter().rposition(|target| target.is_loop) == Some(index);
         let target = &mut self.targets[index];
-        if is_innermost && !(goes_on && target.has_tail) {
+        if is_innermost && if goes_on { !target.has_tail } else { index >= self.switched_at } {
             return self.out.push(if goes_on { c::Stmt::Continue } else { c::Stmt::Break });
         }
         let name = target.gotos[usize::from(goes_on)].get_or_insert_with(|| {
@@ -83,10 +91,9 @@ impl Writer<'_, '_> {
     }
 
     /// A loop's body, up to and including the label for `continue`.
-    fn round(&mut self, inside: impl FnOnce(&mut Self)) {
-        if let Some(label) = self.targets.last().map(|target| target.label) {
-            self.mark_round(label);
-        }
+    fn round(&mut self, pace: Pace, inside: impl FnOnce(&mut Self)) {
+        self.targets.last_mut().into_iter().for_each(|target| target.pace = pace);
+        self.mark_round(pace);
         let body = self.scope(inside);
         match self.targets.last().and_then(|target| target.gotos[1].clone()) {
             Some(next) => {
@@ -118,7 +125,7 @@ impl Writer<'_, '_> {
             if head.is_some() && !writer.surely_ends(repeat) {
                 writer.run(c::Expr::call("STP_MAY_SPIN", []));
             }
-            writer.round(|writer| {
+            writer.round(repeat.pace, |writer| {
                 writer.stmts(before);
                 if head.is_none() && !is_endless && !writer.has_jumped() {
                     writer.break_if(&opposite(condition), repeat.label);
@@ -126,6 +133,7 @@ impl Writer<'_, '_> {
                 writer.stmts(&repeat.body);
             });
         });
+        head.iter().for_each(|_| self.announce(repeat));
         self.out.push(c::Stmt::While(head, body));
     }
 
@@ -145,8 +153,7 @@ impl Writer<'_, '_> {
                 && !contains(&repeat.body, &is_other)
         };
         let goes_on = |kind: &StmtKind| matches!(kind, StmtKind::Continue(label) if *label == repeat.label);
-        self.file.proof.functions[self.routine.source.0].ending_loops.contains(&repeat.label)
-            || (repeat.body.iter().any(is_step) && !contains(&repeat.body, &goes_on))
+        repeat.ends || (repeat.body.iter().any(is_step) && !contains(&repeat.body, &goes_on))
     }
 
     fn count(&mut self, repeat: &Loop, range: &Range) {
@@ -160,7 +167,7 @@ impl Writer<'_, '_> {
                 let step = writer.advance(&counter, value);
                 writer.run(step);
             }
-            writer.round(|writer| writer.stmts(&repeat.body));
+            writer.round(repeat.pace, |writer| writer.stmts(&repeat.body));
             if let Some(last) = plan.last.as_ref().filter(|_| !writer.has_jumped()) {
                 writer.break_if(last, repeat.label);
             }
@@ -168,11 +175,15 @@ impl Writer<'_, '_> {
         let ty = machine_type(&counter.ty).map_or_else(|| self.file.ty(&counter.ty), int_type);
         let declaration = Declaration { local, ty, value: Some(self.expr(&plan.first)), cleanup: None };
         let step = plan.next.map(|next| self.advance(&counter, &next));
+        let has_condition = plan.condition.is_some();
         let whole = c::Stmt::For(Box::new(ForHead { counter: declaration, condition: plan.condition, step }), body);
         let entry = plan.entry.map(|entry| simplify(self.unit, &entry)).filter(|entry| entry.as_bool() != Some(true));
         let whole = match entry {
             Some(entry) => c::Stmt::If(self.expr(&entry), vec![whole], Vec::new()),
-            None => whole,
+            None => {
+                has_condition.then(|| self.announce(repeat));
+                whole
+            }
         };
         self.out.push(whole);
     }
@@ -229,12 +240,7 @@ impl Writer<'_, '_> {
     /// The values that a counter has during a round.
     fn counter_values(&self, range: &Range, low: Interval, high: Interval) -> Interval {
         let values = Interval { low: low.low, high: high.high - i32::from(!range.inclusive) };
-        match self.file.proof.functions[self.routine.source.0].ranges.get(&range.var) {
-            Some((low, high)) if !self.file.options.audit => {
-                Interval { low: values.low.max(low.clone()), high: values.high.min(high.clone()) }
-            }
-            _ => values,
-        }
+        self.routine.vars[range.var.0].range.iter().fold(values, Interval::meet)
     }
 
     /// `for (i = high; i-- > low;)`, if the last step is defined: past `low`, or in an empty range past `high`.

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod calls;
+mod cells;
 mod constants;
 mod docs;
 mod expr;
@@ -13,6 +14,7 @@ mod loops;
 mod ownership;
 mod place;
 mod stmt;
+mod switch;
 mod tuned;
 mod types;
 mod wide;
@@ -20,16 +22,16 @@ mod words;
 
 pub use files::files;
 
+use crate::code::*;
 use crate::names::Names;
-use crate::routine::{Program, Routine};
 use crate::tidy::Usage;
 use crate::{Options, c};
 use std::collections::{BTreeSet, HashMap, HashSet};
-use stipula_ir::*;
 
 /// The runtime headers beyond the core, in the order in which they must be included.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Runtime {
+    Atomic,
     Float,
     Heap,
     I128,
@@ -69,6 +71,8 @@ struct Emitter<'a> {
     defined: HashSet<String>,
     /// What the code has referred to since this was last emptied.
     wanted: Vec<Wanted>,
+    /// While types are being defined: those that they only point to, and that wait until they are complete.
+    deferred: Option<Vec<Ty>>,
     traps: Vec<(String, Pos)>,
 }
 
@@ -95,6 +99,8 @@ struct Writer<'w, 'a> {
     /// The variables to free, for each open scope.
     owned: Vec<Vec<Expr>>,
     targets: Vec<loops::Target>,
+    /// How many of those lie outside the innermost `switch`, which C's `break` would leave instead.
+    switched_at: usize,
     /// How many labels bear each name.
     labels: HashMap<String, usize>,
 }
@@ -110,15 +116,16 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn new(file: &'w mut Emitter<'a>, routine: &'w Routine) -> Writer<'w, 'a> {
         Writer {
             unit: file.unit,
+            usage: Usage::of(file.unit, routine),
             file,
             routine,
-            usage: Usage::of(routine),
             locals: Vec::new(),
             slots: vec![None; routine.vars.len()],
             output: None,
             out: Vec::new(),
             owned: vec![Vec::new()],
             targets: Vec::new(),
+            switched_at: 0,
             labels: HashMap::new(),
         }
     }

@@ -8,12 +8,11 @@ use super::types::size_type;
 use super::{Emitter, Runtime, Writer};
 use crate::abi::is_absent;
 use crate::c::{self, Declaration, ForHead, Item, LocalId};
+use crate::code::*;
 use crate::exprs::*;
-use crate::routine::Role;
-use stipula_ir::*;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Job {
+enum Duty {
     Drop,
     Forget,
 }
@@ -32,43 +31,48 @@ fn each_index(i: LocalId, first: c::Expr, end: c::Expr, body: c::Expr) -> c::Stm
 impl Emitter<'_> {
     /// The function that frees a value, given its address.
     pub(super) fn dropper(&mut self, ty: &Ty) -> String {
-        if *ty == Ty::Exact { "stp_int_drop".into() } else { self.helper(ty, Job::Drop) }
+        if *ty == Ty::Exact { "stp_int_drop".into() } else { self.helper(ty, Duty::Drop) }
     }
 
-    fn apply(&mut self, job: Job, ty: &Ty, place: c::Expr) -> c::Expr {
+    fn apply(&mut self, job: Duty, ty: &Ty, place: c::Expr) -> c::Expr {
         c::Expr::call(self.helper(ty, job), [if let Ty::Array(..) = ty { place } else { place.prefix("&") }])
     }
 
-    fn helper(&mut self, ty: &Ty, job: Job) -> String {
+    fn helper(&mut self, ty: &Ty, job: Duty) -> String {
         match (ty, job) {
-            (Ty::Vec(_), Job::Forget) => return self.vec_method(ty, "forget"),
-            (Ty::Vec(item), Job::Drop) if !owns(self.unit, item) => return self.vec_method(ty, "free"),
+            (Ty::Vec(_), Duty::Forget) => return self.vec_method(ty, "forget"),
+            (Ty::Vec(item), Duty::Drop) if !owns(self.unit, item) => return self.vec_method(ty, "free"),
             _ => {}
         }
-        let name = self.names.helper(self.unit, ty, if job == Job::Drop { "drop" } else { "forget" });
+        let name = self.names.helper(self.unit, ty, if job == Duty::Drop { "drop" } else { "forget" });
         if self.is_new(&name) {
             let locals = ["value", "i"].map(|name| c::Local { name: name.into(), from_source: true, optional: false });
             // A cleanup gets the address of an array, and other callers that of its first element.
             let pointer = if let Ty::Array(..) = ty { c::Type::void() } else { self.ty(ty) }.pointer();
-            let function = c::Function {
+            let mut function = c::Function {
                 specifiers: "STP_INLINE ".into(),
                 result: c::Type::void(),
                 name: name.clone(),
                 params: vec![(LocalId(0), pointer)],
                 locals: locals.into(),
-                body: Some(self.helper_body(ty, job, c::Expr::Local(LocalId(0)), LocalId(1))),
+                body: None,
                 symbol: None,
             };
+            if self.is_in_cycle(ty) {
+                self.preamble.helpers.extend([Item::Function(function.prototype()), Item::Blank]);
+            }
+            function.body = Some(self.helper_body(ty, job, c::Expr::Local(LocalId(0)), LocalId(1)));
             self.preamble.helpers.extend([Item::Function(function), Item::Blank]);
         }
         name
     }
 
-    fn helper_body(&mut self, ty: &Ty, job: Job, pointer: c::Expr, i: LocalId) -> c::Block {
+    fn helper_body(&mut self, ty: &Ty, job: Duty, pointer: c::Expr, i: LocalId) -> c::Block {
         let value = pointer.clone().prefix("*");
         match ty {
             Ty::Vec(item) => {
-                let items = self.each_job(job, item, i, value.clone().member("ptr"), value.member("len"));
+                let items = self.elements(ty, value.clone());
+                let items = self.each_job(job, item, i, items, value.member("len"));
                 vec![items, c::Stmt::Expr(c::Expr::call(self.vec_method(ty, "free"), [pointer]))]
             }
             Ty::Array(item, len) => {
@@ -81,11 +85,11 @@ impl Emitter<'_> {
         }
     }
 
-    fn each_job(&mut self, job: Job, item: &Ty, i: LocalId, items: c::Expr, len: c::Expr) -> c::Stmt {
+    fn each_job(&mut self, job: Duty, item: &Ty, i: LocalId, items: c::Expr, len: c::Expr) -> c::Stmt {
         each_index(i, c::Expr::number(0), len, self.apply(job, item, items.index(c::Expr::Local(i))))
     }
 
-    fn variant_job(&mut self, ty: &Ty, variant: usize, job: Job, value: &c::Expr) -> c::Block {
+    fn variant_job(&mut self, ty: &Ty, variant: usize, job: Duty, value: &c::Expr) -> c::Block {
         let unit = self.unit;
         let owning = unit.fields(ty, variant).into_iter().enumerate().filter(|(_, field)| owns(unit, field));
         let call = |(index, field)| {
@@ -130,14 +134,14 @@ impl Writer<'_, '_> {
     /// Whether a place holds heap that it must free.
     pub(super) fn is_owner(&self, place: &Expr) -> bool {
         let is_copy = |var: VarId| var.0 >= self.routine.vars.len();
-        if !place.is_place() || root(place).is_some_and(is_copy) {
+        if !place.is_place() || place.root().is_some_and(is_copy) {
             return false;
         }
         if place.ty == Ty::Exact {
             return self.file.frees_numbers;
         }
         let is_view =
-            self.routine.role == Role::Spec || root(place).is_some_and(|var| self.routine.views.contains(&var));
+            self.routine.role == Role::Spec || place.root().is_some_and(|var| self.routine.vars[var.0].is_view);
         owns(self.unit, &place.ty) && !is_view && !is_in_constant(place)
     }
 
@@ -155,7 +159,7 @@ impl Writer<'_, '_> {
     pub(super) fn forget(&mut self, places: &[Expr]) {
         for place in places {
             let c_place = self.place(place);
-            let call = self.file.apply(Job::Forget, &place.ty, c_place);
+            let call = self.file.apply(Duty::Forget, &place.ty, c_place);
             self.run(call);
         }
     }
@@ -198,7 +202,7 @@ impl Writer<'_, '_> {
     }
 
     fn may_read_heap(&self, expr: &Expr) -> bool {
-        expr.any(&mut |node| self.unit.owns_heap(&node.ty) || matches!(node.kind, ExprKind::SpecCall(..)))
+        expr.any(&mut |node| self.unit.owns_heap(&node.ty) || matches!(node.kind, ExprKind::Call(..)))
     }
 
     pub(super) fn free(&mut self, place: &Expr) {
@@ -224,8 +228,13 @@ impl Writer<'_, '_> {
             MemoryOp::Copy(target, _) if is_absent(self.unit, element_type(&target.ty)) => {}
             MemoryOp::Copy(target, source) => {
                 let args = [self.data(target), self.data(source), self.byte_count(target)];
-                self.run(c::Expr::call("stp_copy", args));
+                self.run(c::Expr::call(self.copier(target), args));
             }
+            MemoryOp::CopyAscending(target, source) => {
+                let args = [self.data(target), self.data(source), self.byte_count(target)];
+                self.run(c::Expr::call("stp_copy_ascending", args));
+            }
+            MemoryOp::StoreWord(bytes, word) => self.store_word(bytes, word),
             MemoryOp::Reserve(vec, count) => {
                 let count = self.expr(count);
                 self.vec_call(vec, "reserve", [count]);
@@ -281,7 +290,7 @@ impl Writer<'_, '_> {
         if has_drops {
             let i = self.local("i", false);
             let dropped = self.data(vec).index(c::Expr::Local(i));
-            let drops = each_index(i, self.expr(&len), self.len(vec), self.file.apply(Job::Drop, item, dropped));
+            let drops = each_index(i, self.expr(&len), self.len(vec), self.file.apply(Duty::Drop, item, dropped));
             self.out.push(drops);
         }
         let assignment = super::stmt::compound(self.len(vec), self.expr(&len));

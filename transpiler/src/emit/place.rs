@@ -5,9 +5,9 @@
 use super::{Slot, Writer};
 use crate::abi::is_absent;
 use crate::c;
+use crate::code::*;
 use crate::exprs::{element_type, len};
 use num_traits::Zero;
-use stipula_ir::*;
 
 impl Writer<'_, '_> {
     fn slot(&self, var: VarId) -> Slot {
@@ -27,6 +27,7 @@ impl Writer<'_, '_> {
             }
             ExprKind::Index(base, index) => self.data(base).index(self.amount(index)),
             ExprKind::Window { .. } => self.data(place),
+            ExprKind::Len(vec) => self.len(vec),
             other => unreachable!("no {other:?} is left of type {:?}", place.ty),
         }
     }
@@ -39,7 +40,10 @@ impl Writer<'_, '_> {
             (ExprKind::Window { base, start, .. }, _) => self.data(base).binary("+", self.amount(start)),
             (_, ty @ Ty::Array(_, 0)) => c::Expr::atom("STP_NOWHERE").cast(self.file.pointer(ty, Mutability::Mutable)),
             (_, Ty::Array(..)) => self.expr(sequence),
-            (_, Ty::Vec(_)) => self.expr(sequence).member("ptr"),
+            (_, Ty::Vec(_)) => {
+                let vec = self.expr(sequence);
+                self.file.elements(&sequence.ty, vec)
+            }
             (ExprKind::Deref(reference), _) => self.slice_pointer(reference),
             (other, _) => unreachable!("{other:?} is no slice"),
         }
@@ -60,7 +64,7 @@ impl Writer<'_, '_> {
 
     /// Whether a slice reference is made on the spot.
     fn is_written(&self, reference: &Expr) -> bool {
-        matches!(reference.kind, ExprKind::Borrow(_) | ExprKind::Bytes(_))
+        matches!(reference.kind, ExprKind::Borrow(_) | ExprKind::Bytes(_) | ExprKind::Blank)
     }
 
     /// Whether C has a slice reference as a pointer and a length, and not in a struct.
@@ -73,6 +77,7 @@ impl Writer<'_, '_> {
         match (&reference.kind, &reference.ty) {
             (ExprKind::Borrow(slice), Ty::Ref(mutability, _)) => self.address(slice, *mutability),
             (ExprKind::Bytes(bytes), _) => self.file.bytes(bytes),
+            (ExprKind::Blank, _) => c::Expr::atom("NULL"),
             _ if self.is_pair(reference) => self.place(reference),
             _ => self.operand(reference).member("ptr"),
         }
@@ -85,6 +90,7 @@ impl Writer<'_, '_> {
                 _ => self.len(slice),
             },
             ExprKind::Bytes(bytes) => c::Expr::number(bytes.len()),
+            ExprKind::Blank => c::Expr::number(0),
             ExprKind::Var(var) if let Slot::Pair(_, len) = self.slot(*var) => c::Expr::Local(len),
             _ => self.operand(reference).member("len"),
         }
@@ -109,7 +115,7 @@ impl Writer<'_, '_> {
                     list @ c::Expr::Braces(_) => list,
                     value => c::Expr::list([value]),
                 };
-                list.cast(self.file.ty(ty).constant()).prefix("&")
+                list.cast(self.file.read_only(ty)).prefix("&")
             }
         }
     }

@@ -4,8 +4,8 @@ use super::types::size_type;
 use super::{Slot, Writer};
 use crate::abi::{is_absent, is_slice_reference};
 use crate::c::{self, Declaration};
-use crate::exprs::{opposite, root};
-use stipula_ir::*;
+use crate::code::*;
+use crate::exprs::opposite;
 
 impl Writer<'_, '_> {
     /// A scope: its statements, then the freeing of what it still owns.
@@ -24,17 +24,18 @@ impl Writer<'_, '_> {
         self.out.last().is_some_and(c::Stmt::is_jump)
     }
 
-    pub(super) fn stmts(&mut self, block: &[Stmt]) {
-        for stmt in block {
-            if self.has_jumped() {
-                return;
-            }
+    pub(super) fn stmts(&mut self, mut block: &[Stmt]) {
+        while let Some(stmt) = block.first().filter(|_| !self.has_jumped()) {
             let directive = self.line_directive(stmt.pos);
             let start = self.out.len();
-            self.stmt(&stmt.kind);
+            let count = self.switch(block).unwrap_or_else(|| {
+                self.stmt(&stmt.kind);
+                1
+            });
             if self.out.len() > start {
                 self.out.splice(start..start, directive);
             }
+            block = &block[count..];
         }
     }
 
@@ -45,30 +46,21 @@ impl Writer<'_, '_> {
 
     fn stmt(&mut self, kind: &StmtKind) {
         match kind {
-            StmtKind::Let(var, _) if let Some(columns) = self.routine.tuning.tables.get(var) => {
-                self.table(*var, columns)
-            }
-            StmtKind::Let(var, Some(value)) if self.routine.tuning.apart.contains(var) => self.apart(*var, value),
+            StmtKind::Let(var, Some(items)) if self.routine.vars[var.0].is_static => self.table(*var, items),
             StmtKind::Let(var, value) => self.bind(*var, value.as_ref()),
-            _ if let Some((first, bytes)) =
-                crate::tune::as_word_store(kind).filter(|_| self.routine.tuning.vectorised) =>
-            {
-                self.store_word(&first, bytes)
-            }
+            StmtKind::Find(find) => self.find(find),
+            StmtKind::Comment(text) => self.out.push(c::Stmt::Comment(text)),
             StmtKind::Assign(place, value) => self.assign(place, value),
             StmtKind::Check(check) => self.check(check),
             StmtKind::Call { result, callee, args } => self.call(*result, callee, args),
             StmtKind::Memory(op) => self.memory(op),
-            StmtKind::Cell(_) => unreachable!("`prepare` admits no cell"),
+            StmtKind::Cell(access) => self.cell(access),
             StmtKind::If(condition, then, otherwise) => {
-                let condition = self.expr(condition);
+                let condition = self.weighed(condition, then);
                 let [then, otherwise] = [then, otherwise].map(|block| self.scope(|writer| writer.stmts(block)));
                 self.out.push(c::Stmt::If(condition, then, otherwise));
             }
             StmtKind::Loop(repeat) => self.repeat(repeat),
-            StmtKind::Block(Some(label), block) if let Some(comment) = self.routine.tuning.shortcuts.get(label) => {
-                self.shortcut(comment, block)
-            }
             StmtKind::Block(label, block) => self.labelled(*label, block),
             StmtKind::Break(label) => self.jump(*label, false),
             StmtKind::Continue(label) => self.jump(*label, true),
@@ -78,9 +70,9 @@ impl Writer<'_, '_> {
     }
 
     fn check(&mut self, check: &Check) {
-        let message = self.file.trap_message(self.routine.source, check.id);
+        let message = self.file.trap_message(check.function, check.id);
         let trap = c::Stmt::Expr(c::Expr::call(c::TRAP, [c::Expr::atom(c::string(message.as_bytes()))]));
-        self.file.traps.push((message, self.unit.functions[self.routine.source.0].checks[check.id.0].pos));
+        self.file.traps.push((message, self.unit.functions[check.function.0].checks[check.id.0].pos));
         let stmt = match check.condition.as_bool() {
             Some(false) => trap,
             _ => c::Stmt::If(self.expr(&opposite(&check.condition)), vec![trap], Vec::new()),
@@ -98,13 +90,13 @@ impl Writer<'_, '_> {
         slot
     }
 
-    fn bind(&mut self, var: VarId, value: Option<&Expr>) {
+    pub(super) fn bind(&mut self, var: VarId, value: Option<&Expr>) {
         let place = self.routine.var(var);
         let is_pair = is_slice_reference(&place.ty) && !self.usage[var].is_borrowed;
         let name = &self.routine.vars[var.0].name;
         match value {
             _ if is_absent(self.unit, &place.ty) => {}
-            _ if is_pair && !value.is_some_and(|value| matches!(value.kind, ExprKind::SpecCall(..))) => {
+            _ if is_pair && !value.is_some_and(|value| matches!(value.kind, ExprKind::Call(..))) => {
                 self.declare_pair(var, name, value);
             }
             Some(value) => {
@@ -120,7 +112,7 @@ impl Writer<'_, '_> {
         let Slot::Pair(first, second) = self.allot(var, name, true) else { unreachable!("a pair was asked for") };
         // To leave out the only use of a constant or a function would draw a warning for that instead.
         let is_global =
-            &mut |node: &Expr| matches!(node.kind, ExprKind::Const(_) | ExprKind::Bytes(_) | ExprKind::SpecCall(..));
+            &mut |node: &Expr| matches!(node.kind, ExprKind::Const(_) | ExprKind::Bytes(_) | ExprKind::Call(..));
         let is_local = self.usage[var].assignments == 0 && value.is_some_and(|value| !value.any(is_global));
         self.locals[first.0].optional = is_local;
         self.locals[second.0].optional = is_local;
@@ -151,10 +143,19 @@ impl Writer<'_, '_> {
             self.owned.last_mut().into_iter().for_each(|scope| scope.push(place.clone()));
         }
         let ty = match self.file.ty(ty) {
-            ty if is_constant && cleanup.is_none() && !matches!(ty, c::Type::Pointer(_)) => ty.constant(),
+            c::Type::Pointer(_) => self.file.ty(ty),
+            _ if is_constant && cleanup.is_none() => self.file.read_only(ty),
             ty => ty,
         };
         self.out.push(c::Stmt::Declare(Declaration { local, ty, value, cleanup }));
+    }
+
+    /// A variable of the writer's own, which owns nothing.
+    pub(super) fn hold(&mut self, name: &str, ty: &Ty, value: Option<c::Expr>, is_constant: bool) -> Expr {
+        let var = VarId(self.slots.len());
+        self.slots.push(None);
+        self.declare(var, name, ty, value, is_constant);
+        Expr::new(ExprKind::Var(var), ty.clone())
     }
 
     /// A variable of the writer's own that holds a shallow copy of a value, as it is now.
@@ -168,7 +169,7 @@ impl Writer<'_, '_> {
         Expr::new(ExprKind::Var(var), value.ty.clone())
     }
 
-    fn assign(&mut self, place: &Expr, value: &Expr) {
+    pub(super) fn assign(&mut self, place: &Expr, value: &Expr) {
         if is_absent(self.unit, &place.ty) {
             return;
         }
@@ -178,7 +179,7 @@ impl Writer<'_, '_> {
         let place = &self.pinned(place);
         // Freeing the place must leave the value as it is.
         let is_apart = match value.kind {
-            ExprKind::Var(var) => root(place) != Some(var) && !self.usage[var].is_borrowed,
+            ExprKind::Var(var) => place.root() != Some(var) && !self.usage[var].is_borrowed,
             _ => value.operands().is_empty(),
         };
         let value = if is_apart { value.clone() } else { self.moved(value, "replacement") };

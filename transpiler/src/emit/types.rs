@@ -3,9 +3,9 @@
 use super::{Emitter, Runtime, docs, integer};
 use crate::abi::{self, Passing, is_absent, is_slice_reference};
 use crate::c::{self, Item, Member, Shape, Type};
-use crate::exprs::{element_type, is_plain_enum};
+use crate::code::*;
+use crate::exprs::{element_type, holds_cell, is_plain_enum};
 use crate::names::Members;
-use stipula_ir::*;
 
 pub fn int_type(ty: IntTy) -> Type {
     Type::named(match (ty.pointer_sized, ty.signed) {
@@ -43,7 +43,9 @@ fn has_union(unit: &Unit, adt: &Adt) -> bool {
 impl Emitter<'_> {
     /// The members that lead from a record to one of its fields.
     pub(super) fn field_path(&self, ty: &Ty, variant: usize, field: usize) -> Vec<String> {
-        let Ty::Adt(id) = ty else { return vec![format!("_{field}")] };
+        let Ty::Adt(id) = ty else {
+            return vec![if let Ty::Cell(_) = ty { "content".into() } else { format!("_{field}") }];
+        };
         let (adt, Members { payload, fields }) = (&self.unit.adts[id.0], &self.names.members[id.0][variant]);
         if adt.tag.is_none() {
             return vec![fields[field].clone()];
@@ -74,13 +76,47 @@ impl Emitter<'_> {
         }
     }
 
+    /// The type of a value that nothing assigns, and that so stays as it is unless it has a cell.
+    pub(super) fn read_only(&mut self, ty: &Ty) -> Type {
+        if holds_cell(self.unit, ty) { self.ty(ty) } else { self.ty(ty).constant() }
+    }
+
     /// A pointer to an array or a slice is one to its first element.
     pub(super) fn pointer(&mut self, pointee: &Ty, mutability: Mutability) -> Type {
-        let target = match pointee {
-            Ty::Vec(_) => self.ty(pointee),
-            _ => self.ty(pointee.element().unwrap_or(pointee)),
-        };
-        if mutability == Mutability::Shared { target.constant() } else { target }.pointer()
+        let target = if let Ty::Vec(_) = pointee { pointee } else { pointee.element().unwrap_or(pointee) };
+        let c_type = self.pointed_to(target);
+        if mutability == Mutability::Shared && !holds_cell(self.unit, target) { c_type.constant() } else { c_type }
+            .pointer()
+    }
+
+    /// Whether a type is named by a type that it names.
+    pub(super) fn is_in_cycle(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Adt(_) | Ty::Tuple(_) | Ty::Vec(_) | Ty::Cell(_) | Ty::Array(..))
+            && abi::reachable(self.unit, abi::parts(self.unit, ty)).contains(ty)
+    }
+
+    /// Inside a definition, a type that leads back to itself is only declared. C has no array of such a type.
+    fn pointed_to(&mut self, ty: &Ty) -> Type {
+        if self.deferred.is_none() || !self.is_in_cycle(ty) {
+            return self.ty(ty);
+        }
+        if let Ty::Array(..) = ty {
+            return Type::void();
+        }
+        self.deferred.iter_mut().for_each(|deferred| deferred.push(ty.clone()));
+        let name = format!("struct {}", self.names.of_type(self.unit, ty));
+        if self.is_new(&name) {
+            self.preamble.types.push((name.replace(' ', "_"), vec![Item::Line(format!("{name};"))]));
+        }
+        Type::Named(name)
+    }
+
+    /// The pointer in a `Vec`, with the type of its elements.
+    pub(super) fn elements(&mut self, ty: &Ty, vec: c::Expr) -> c::Expr {
+        match element_type(ty) {
+            item @ Ty::Array(..) if self.is_in_cycle(item) => vec.member("ptr").cast(self.ty(item).pointer()),
+            _ => vec.member("ptr"),
+        }
     }
 
     /// The type of the pointer in a slice reference.
@@ -111,6 +147,8 @@ impl Emitter<'_> {
     pub(super) fn define(&mut self, ty: &Ty) -> String {
         let name = self.names.of_type(self.unit, ty);
         if self.is_new(&name) {
+            let is_outermost = self.deferred.is_none();
+            self.deferred.get_or_insert_default();
             let adt = if let Ty::Adt(id) = ty { Some((*id, &self.unit.adts[id.0])) } else { None };
             let shape = if let Some((id, _)) = adt { self.adt(ty, id) } else { Shape::Struct(self.members(ty)) };
             let declared = adt.filter(|(_, adt)| !matches!(adt.origin, Origin::Option | Origin::Result));
@@ -118,18 +156,20 @@ impl Emitter<'_> {
             let mut items = vec![Item::Comment(docs), Item::Typedef(name.clone(), shape)];
             items.extend(declared.filter(|(_, adt)| adt.tag.is_some()).into_iter().flat_map(|(id, _)| self.tags(id)));
             self.preamble.types.push((name.clone(), items));
+            self.deferred.take_if(|_| is_outermost).into_iter().flatten().for_each(|ty| _ = self.ty(&ty));
         }
         name
     }
 
     fn members(&mut self, ty: &Ty) -> Vec<Member> {
         match ty {
+            Ty::Cell(content) => vec![member("content", self.ty(content))],
             Ty::Tuple(fields) => {
                 let present = fields.iter().enumerate().filter(|(_, field)| !is_absent(self.unit, field));
                 present.map(|(index, field)| member(&format!("_{index}"), self.ty(field))).collect()
             }
             Ty::Vec(_) => {
-                let ptr = self.ty(element_type(ty)).pointer();
+                let ptr = self.pointed_to(element_type(ty)).pointer();
                 vec![member("ptr", ptr), member("len", size_type()), member("capacity", size_type())]
             }
             Ty::FnPtr(params, result) => {
@@ -214,7 +254,7 @@ impl Emitter<'_> {
             Ty::FnPtr(..) => first("context", zero),
             Ty::Adt(_) if is_plain_enum(self.unit, ty) => zero,
             Ty::Adt(id) if self.unit.adts[id.0].tag.is_some() => first("tag", zero),
-            Ty::Adt(_) | Ty::Tuple(_) => {
+            Ty::Adt(_) | Ty::Tuple(_) | Ty::Cell(_) => {
                 let mut fields = self.unit.fields(ty, 0).into_iter().enumerate();
                 let Some((index, field)) = fields.find(|(_, field)| !is_absent(self.unit, field)) else { return zero };
                 first(&self.field_path(ty, 0, index).remove(0), self.zero(field))

@@ -3,8 +3,8 @@
 use super::integer::{binary_name, for_sign, is_narrow, literal, unary_name};
 use super::{Runtime, Writer};
 use crate::c;
+use crate::code::*;
 use crate::exprs::{coerce, machine_type, tag_type};
-use stipula_ir::*;
 
 const U64: IntTy = IntTy::new(false, 64);
 const I64: IntTy = IntTy::new(true, 64);

@@ -3,8 +3,8 @@
 
 use super::Writer;
 use crate::c;
+use crate::code::*;
 use num_traits::ToPrimitive;
-use stipula_ir::*;
 
 /// The byte at `start + offset` in a sequence, and how far it is shifted.
 struct Byte<'a> {
@@ -43,7 +43,7 @@ fn gather<'a>(expr: &'a Expr, bytes: &mut Vec<Byte<'a>>) -> Option<()> {
     };
     let ExprKind::Cast(_, element) = &widened.kind else { return None };
     let ExprKind::Index(sequence, at) = &element.kind else { return None };
-    let is_plain = element.is_place() && !element.any(&mut |node| matches!(node.kind, ExprKind::SpecCall(..)));
+    let is_plain = element.is_place() && !element.any(&mut |node| matches!(node.kind, ExprKind::Call(..)));
     let mut byte = Byte { element, sequence, start: Vec::new(), offset: BigInt::ZERO, shift };
     byte.add(at);
     (is_plain && element.ty == Ty::Int(IntTy::U8)).then(|| bytes.push(byte))

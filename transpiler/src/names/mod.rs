@@ -14,13 +14,12 @@ mod locals;
 mod reserved;
 
 use crate::abi::has_entry;
-use crate::routine::{Program, Role};
+use crate::code::*;
 use reserved::{is_keyword, is_library_name};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use stipula_ir::*;
 
 /// The members of the structs that stand for slices, `Vec`s, enums and `fn` pointers.
-const MEMBERS: [&str; 9] = ["ptr", "len", "capacity", "tag", "as", "call", "context", "high", "low"];
+const MEMBERS: [&str; 10] = ["content", "ptr", "len", "capacity", "tag", "as", "call", "context", "high", "low"];
 
 #[derive(Default)]
 pub struct Names {
@@ -154,14 +153,21 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
     let unit = program.unit;
     let mut claims = Vec::new();
     for (index, routine) in program.routines.iter().enumerate() {
-        let function = &unit.functions[routine.source.0];
-        let mut parts = path_parts(unit, &function.path);
+        let (function, mut parts) = match routine.role {
+            Role::Absent | Role::Foreign => continue,
+            Role::Helper(job, id) => {
+                let parts = vec![describe(unit, &Ty::Adt(id), &|_| None), format!("{job:?}").to_lowercase()];
+                claims.push(Claim { named: Named::Routine(index), parts, is_shared: false });
+                continue;
+            }
+            _ => (&unit.functions[routine.source.0], path_parts(unit, &unit.functions[routine.source.0].path)),
+        };
         if function.access == Access::Twin {
             parts.push("twin".into());
         }
         match routine.role {
-            Role::Absent | Role::Foreign => continue,
             Role::Unchecked => parts.push("unchecked".into()),
+            Role::Tuned(_) => parts.push("tuned".into()),
             Role::Main if matches!(function.body, Body::Foreign(_)) && !has_entry(function) => {
                 parts.push("checked".into())
             }
@@ -170,7 +176,7 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
                     function.params.iter().filter(|param| function.vars[param.0].ty != routine.vars[param.0].ty);
                 parts.extend(narrowed.map(|param| unit.type_name(&routine.vars[param.0].ty)));
             }
-            Role::Main | Role::Imported => {}
+            _ => {}
         }
         claims.push(Claim { named: Named::Routine(index), parts, is_shared: program.is_external(routine) });
     }
@@ -219,6 +225,7 @@ fn describe(unit: &Unit, ty: &Ty, known: &dyn Fn(AdtId) -> Option<String>) -> St
         Ty::Tuple(fields) => of(format!("tuple{}", fields.len()), &mut fields.iter()),
         Ty::Array(element, len) => around(format!("array{len}"), element),
         Ty::Slice(element) => around("slice".into(), element),
+        Ty::Cell(content) => around("cell".into(), content),
         Ty::Vec(element) => around("vec".into(), element),
         Ty::Ref(Mutability::Mutable, pointee) => around("mut".into(), pointee),
         Ty::Ref(_, pointee) if matches!(**pointee, Ty::Slice(_) | Ty::Str) => describe(unit, pointee, known),

@@ -1,8 +1,9 @@
-//! Drops the checks that need no code, and puts the rest of each contract among the statements.
+//! Brings a function's body into the back end: without the checks that need no code, and with the rest of its contract
+//! among the statements.
 
-use crate::exprs::substitute;
-use crate::routine::{Builder, Routine, contains, visit_mut};
-use stipula_ir::*;
+use crate::code::*;
+use crate::interval::Interval;
+use stipula_ir as ir;
 
 /// Decides which checks get code.
 pub struct Remaining<'a> {
@@ -16,45 +17,100 @@ impl Remaining<'_> {
         self.audit || !self.proof.verdict(function, check).is_proven()
     }
 
-    fn has_code(&self, condition: &Expr) -> bool {
+    fn has_code(&self, condition: &ir::Expr) -> bool {
         condition.as_bool() != Some(true) && self.unit.is_checkable(condition)
     }
 
-    fn keeps(&self, function: FnId, check: &Check) -> bool {
-        self.is_open(function, check.id) && self.has_code(&check.condition)
+    fn kept(&self, function: FnId, checks: &[ir::Check]) -> Vec<Check> {
+        let kept = checks.iter().filter(|check| self.is_open(function, check.id) && self.has_code(&check.condition));
+        kept.map(|check| Check { function, id: check.id, condition: import_expr(&check.condition) }).collect()
     }
 
     /// What an entry checks.
     pub fn requires(&self, id: FnId) -> Vec<Check> {
-        self.unit.functions[id.0].requires.iter().filter(|check| self.keeps(id, check)).cloned().collect()
+        self.kept(id, &self.unit.functions[id.0].requires)
     }
 
     pub fn ensures(&self, id: FnId) -> Vec<Check> {
-        self.unit.functions[id.0].ensures.iter().filter(|check| self.keeps(id, check)).cloned().collect()
+        self.kept(id, &self.unit.functions[id.0].ensures)
     }
 
     /// Where one of a measure's two checks is proven, both get the id of the other.
-    fn measure(&self, id: FnId, measure: Measure) -> Option<Measure> {
+    fn measure(&self, id: FnId, measure: &ir::Measure) -> Option<Measure> {
         let mut open = vec![measure.non_negative, measure.falls];
         open.retain(|check| self.is_open(id, *check));
         let (non_negative, falls) = (*open.first()?, *open.last()?);
-        self.has_code(&measure.value).then_some(Measure { non_negative, falls, ..measure })
+        self.has_code(&measure.value).then(|| Measure { value: import_expr(&measure.value), non_negative, falls })
+    }
+
+    fn block(&self, builder: &mut Builder, block: &[ir::Stmt]) -> Block {
+        builder.block(|builder| block.iter().for_each(|stmt| self.stmt(builder, stmt)))
+    }
+
+    fn stmt(&self, builder: &mut Builder, stmt: &ir::Stmt) {
+        let kind = match &stmt.kind {
+            ir::StmtKind::Check(check) => match self.kept(builder.routine.source, std::slice::from_ref(check)).pop() {
+                Some(check) => StmtKind::Check(check),
+                None => return,
+            },
+            ir::StmtKind::If(test, then, otherwise) => {
+                StmtKind::If(import_expr(test), self.block(builder, then), self.block(builder, otherwise))
+            }
+            ir::StmtKind::Block(label, inner) => StmtKind::Block(*label, self.block(builder, inner)),
+            ir::StmtKind::Loop(repeat) => StmtKind::Loop(Box::new(self.repeat(builder, repeat, stmt.pos))),
+            other => import_stmt(other),
+        };
+        builder.out.push(Stmt { kind, pos: stmt.pos });
+    }
+
+    fn repeat(&self, builder: &mut Builder, source: &ir::Loop, pos: Pos) -> Loop {
+        let id = builder.routine.source;
+        let invariants = self.kept(id, &source.invariants);
+        let head = match &source.head {
+            ir::LoopHead::While(before, condition) => {
+                let checks = builder.block(|builder| check_all(builder, invariants.clone()));
+                LoopHead::While([checks, self.block(builder, before)].concat(), import_expr(condition))
+            }
+            ir::LoopHead::Range(ir::Range { var, low, high, inclusive, reverse, step, .. }) => {
+                let [low, high, step] = [low, high, step].map(import_expr);
+                LoopHead::Range(Range { var: *var, low, high, inclusive: *inclusive, reverse: *reverse, step })
+            }
+        };
+        let mut repeat = Loop {
+            label: source.label,
+            name: source.name.clone(),
+            ends: self.proof.functions[id.0].ending_loops.contains(&source.label),
+            measure: source.measure.as_ref().and_then(|measure| self.measure(id, measure)),
+            pace: Pace::Free,
+            unrolled: 1,
+            head: head.clone(),
+            body: self.block(builder, &source.body),
+        };
+        if let (LoopHead::Range(range), ir::LoopHead::Range(ir::Range { next, .. })) = (&head, &source.head) {
+            builder.pos = pos;
+            place_in_range(builder, &mut repeat, range, *next, &invariants);
+        }
+        repeat
+    }
+
+    /// An audit doubts the proofs, so it takes no hint from them. An entry sees its parameters before their checks.
+    fn note_ranges(&self, routine: &mut Routine) {
+        for (var, (low, high)) in &self.proof.functions[routine.source.0].ranges {
+            if !self.audit && !routine.params.contains(var) {
+                routine.vars[var.0].range = Some(Interval { low: low.clone(), high: high.clone() });
+            }
+        }
     }
 }
 
-/// Afterwards a loop has no invariants, but may still have its measure.
+/// Gives a routine its function's body, if that is code, and its `ensures`.
 pub fn place(remaining: &Remaining, routine: &mut Routine) {
     let id = routine.source;
+    remaining.note_ranges(routine);
     let mut builder = Builder::new(remaining.unit, routine);
-    builder.expand(&mut |builder, kind| match kind {
-        StmtKind::Check(check) if !remaining.keeps(id, &check) => {}
-        StmtKind::Loop(mut repeat) => {
-            repeat.invariants.retain(|check| remaining.keeps(id, check));
-            repeat.measure = repeat.measure.take().and_then(|measure| remaining.measure(id, measure));
-            place_invariants(builder, repeat);
-        }
-        _ => builder.push(kind),
-    });
+    if let Body::Code(block) = &remaining.unit.functions[id.0].body {
+        builder.routine.body = remaining.block(&mut builder, block);
+    }
     place_ensures(&mut builder, remaining.ensures(id));
 }
 
@@ -65,31 +121,19 @@ pub fn check_all(builder: &mut Builder, checks: impl IntoIterator<Item = Check>)
     }
 }
 
-fn place_invariants(builder: &mut Builder, mut repeat: Box<Loop>) {
-    let invariants = std::mem::take(&mut repeat.invariants);
-    match &mut repeat.head {
-        LoopHead::While(before, _) => _ = before.splice(..0, builder.block(|builder| check_all(builder, invariants))),
-        LoopHead::Range(range) => {
-            let range = range.clone();
-            place_in_range(builder, &mut repeat, &range, &invariants);
-        }
-    }
-    builder.push(StmtKind::Loop(repeat));
-}
-
 /// The value that follows the last round may not fit the counter, so the invariants are not checked at the loop's head,
 /// but before the loop and after each round.
-fn place_in_range(builder: &mut Builder, repeat: &mut Loop, range: &Range, invariants: &[Check]) {
+fn place_in_range(builder: &mut Builder, repeat: &mut Loop, range: &Range, upcoming: VarId, invariants: &[Check]) {
     let counter = builder.routine.var(range.var);
     let exact = |value: &Expr| Expr::new(ExprKind::Cast(Overflow::Never, value.clone()), Ty::Exact);
     if let Some(measure) = &mut repeat.measure {
-        measure.value = substitute(&measure.value, range.next, &exact(&counter));
+        measure.value = measure.value.substituted(upcoming, &exact(&counter));
     }
     if invariants.is_empty() {
         return;
     }
     let check_at = |builder: &mut Builder, next: Expr| {
-        let at = |check: &Check| Check { id: check.id, condition: substitute(&check.condition, range.next, &next) };
+        let at = |check: &Check| Check { condition: check.condition.substituted(upcoming, &next), ..*check };
         check_all(builder, invariants.iter().map(at));
     };
     let first = match (range.reverse, range.inclusive) {

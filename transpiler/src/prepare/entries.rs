@@ -2,12 +2,11 @@
 
 use super::contracts::{self, Remaining};
 use crate::abi::has_entry;
-use crate::routine::{Builder, Program, Role, Routine, visit_mut};
+use crate::code::*;
 use std::collections::BTreeSet;
-use stipula_ir::*;
 
 pub fn plan<'a>(unit: &'a Unit, remaining: &Remaining) -> Program<'a> {
-    let routines = unit.function_ids().map(|id| body(unit, id)).collect();
+    let routines = unit.function_ids().map(|id| body(unit, id)).chain(super::recursive::placeholders(unit)).collect();
     let mut program = Program { unit, routines, entries: unit.function_ids().collect() };
     let (pointed_to, called) = (unit.pointer_targets(), called(unit));
     // Where a direct call to each function goes.
@@ -49,24 +48,13 @@ fn body(unit: &Unit, id: FnId) -> Routine {
         Body::Imported { .. } => Role::Imported,
         Body::Missing | Body::Spec { .. } | Body::Opaque(_) => Role::Absent,
     };
-    let mut routine = Routine::new(id, function, role);
-    if let (Role::Main, Body::Code(block)) = (role, &function.body) {
-        routine.body = block.clone();
-    }
-    routine
+    Routine::new(id, function, role)
 }
 
 /// The functions that the unit's source calls directly. A twin is no part of that, and can do with a checking entry.
 fn called(unit: &Unit) -> BTreeSet<FnId> {
-    let mut found = BTreeSet::new();
-    for caller in unit.functions.iter().filter(|caller| caller.access != Access::Twin && caller.is_emitted()) {
-        caller.visit(&mut |stmt| {
-            if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
-                found.insert(callee);
-            }
-        });
-    }
-    found
+    let is_source = |caller: &&Function| caller.access != Access::Twin && caller.is_emitted();
+    unit.functions.iter().filter(is_source).flat_map(Function::callees).collect()
 }
 
 fn add(program: &mut Program, routine: Routine) -> FnId {

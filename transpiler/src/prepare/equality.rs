@@ -1,10 +1,10 @@
 //! Spells out the equality of references, records and sequences. What stays is what C compares at once: scalars, tags,
 //! `fn` pointers, and sequences of integers.
 
+use super::recursive::routine_for;
 use crate::abi::is_absent;
+use crate::code::*;
 use crate::exprs::*;
-use crate::routine::{Routine, map_exprs};
-use stipula_ir::*;
 
 pub fn expand_all(unit: &Unit, routine: &mut Routine) {
     let mut body = std::mem::take(&mut routine.body);
@@ -30,6 +30,9 @@ pub fn equal(unit: &Unit, routine: &mut Routine, left: &Expr, right: &Expr) -> E
         (_, Some(item)) if is_bytewise(item) && right.ty.element() == Some(item) => at_once,
         (_, Some(_)) => equal_sequences(unit, routine, left, right),
         (ty, _) if is_absent(unit, ty) || is_plain_enum(unit, ty) => at_once,
+        (ty, _) if let Some(id) = routine_for(unit, ty, Job::Equal) => {
+            at_once.with(ExprKind::Call(id, [left, right].map(|side| side.borrow(Mutability::Shared)).into()))
+        }
         (Ty::Tuple(_) | Ty::Adt(_), _) => equal_records(unit, routine, left, right),
         _ => at_once,
     }
@@ -44,11 +47,11 @@ fn equal_sequences(unit: &Unit, routine: &mut Routine, left: &Expr, right: &Expr
     let var = routine.temporary("i", count.ty.clone());
     let index = routine.var(var);
     let body = equal(unit, routine, &element(left, &index), &element(right, &index));
-    let binders = vec![Binder { var, low: Some(Expr::int(0, count.ty.clone())), high: Some(count) }];
+    let binders = vec![Binder { var, low: count.number(0), high: count }];
     same_len.and(&Expr::new(ExprKind::Quantifier(Quantifier { all: true, binders, body }), Ty::Bool))
 }
 
-fn equal_records(unit: &Unit, routine: &mut Routine, left: &Expr, right: &Expr) -> Expr {
+pub fn equal_records(unit: &Unit, routine: &mut Routine, left: &Expr, right: &Expr) -> Expr {
     let written = |side: &Expr| match side.kind {
         ExprKind::Record(variant, _) if is_droppable(side) => Some(variant),
         _ => None,

@@ -4,9 +4,10 @@
 //! The one rule: a linear form is not negative if it is a sum of facts, which are not, and of a rest that the types of
 //! its terms keep from being negative. A fact is a bound, or an operand that is evaluated before and must have held.
 
+use crate::code::*;
 use crate::exprs::{is_droppable, opposite_order};
-use num_traits::{Signed, Zero};
-use stipula_ir::*;
+use crate::linear::Linear;
+use num_traits::Zero;
 
 /// How many facts one proof may add up, and how many of the nearest it may choose from.
 const MOST_STEPS: usize = 3;
@@ -17,68 +18,9 @@ pub fn drop_implied(clause: &Expr) -> Expr {
     if has_bounds { Facts(Vec::new()).expr(clause) } else { clause.clone() }
 }
 
-/// `constant + factor * term + ..`, with no factor 0.
-#[derive(Clone, Default)]
-struct Linear {
-    terms: Vec<(Expr, BigInt)>,
-    constant: BigInt,
-}
-
-impl Linear {
-    /// `high - low - gap`
-    fn between(low: &Expr, high: &Expr, gap: i32) -> Linear {
-        let mut form = Linear { terms: Vec::new(), constant: (-gap).into() };
-        form.add(high, &1.into());
-        form.add(low, &(-1).into());
-        form
-    }
-
-    /// The form that is not negative exactly when an order holds between integers.
-    fn of_order(op: CompareOp, left: &Expr, right: &Expr) -> Option<Linear> {
-        match op {
-            _ if !left.ty.is_integer() => None,
-            CompareOp::Lt | CompareOp::Le => Some(Linear::between(left, right, (op == CompareOp::Lt).into())),
-            CompareOp::Gt | CompareOp::Ge => Some(Linear::between(right, left, (op == CompareOp::Gt).into())),
-            CompareOp::Eq | CompareOp::Ne => None,
-        }
-    }
-
-    fn add(&mut self, expr: &Expr, factor: &BigInt) {
-        match &expr.kind {
-            ExprKind::Int(value, _) => self.constant += value * factor,
-            ExprKind::Cast(Overflow::Never, inner) if inner.ty.is_integer() => self.add(inner, factor),
-            ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), Overflow::Never, left, right) => {
-                self.add(left, factor);
-                self.add(right, &if *op == BinaryOp::Add { factor.clone() } else { -factor });
-            }
-            _ => self.add_term(expr, factor),
-        }
-    }
-
-    fn add_term(&mut self, term: &Expr, factor: &BigInt) {
-        match self.terms.iter_mut().find(|(known, _)| known == term) {
-            Some((_, total)) => *total += factor,
-            None => self.terms.push((term.clone(), factor.clone())),
-        }
-        self.terms.retain(|(_, total)| !total.is_zero());
-    }
-
-    fn minus(&self, other: &Linear) -> Linear {
-        let mut rest = Linear { terms: self.terms.clone(), constant: &self.constant - &other.constant };
-        other.terms.iter().for_each(|(term, factor)| rest.add_term(term, &-factor));
-        rest
-    }
-
-    fn is_plainly_natural(&self) -> bool {
-        let is_natural =
-            |(term, factor): &(Expr, BigInt)| factor.is_positive() && term.ty.int().is_some_and(|ty| !ty.signed);
-        !self.constant.is_negative() && self.terms.iter().all(is_natural)
-    }
-
-    /// Whether subtracting `other` cancels something.
-    fn shares_a_term(&self, other: &Linear) -> bool {
-        self.terms.iter().any(|(term, a)| other.terms.iter().any(|(known, b)| a.sign() == b.sign() && known == term))
-    }
+/// Whether subtracting `fact` from `goal` cancels something.
+fn shares_a_term(goal: &Linear, fact: &Linear) -> bool {
+    goal.terms.iter().any(|(term, a)| fact.terms.iter().any(|(known, b)| a.sign() == b.sign() && known == term))
 }
 
 /// Forms that are not negative, the nearest last.
@@ -86,7 +28,7 @@ struct Facts(Vec<Linear>);
 
 impl Facts {
     fn prove(&self, goal: &Linear, steps: usize) -> bool {
-        let mut useful = self.0.iter().rev().take(MOST_FACTS).filter(|fact| goal.shares_a_term(fact));
+        let mut useful = self.0.iter().rev().take(MOST_FACTS).filter(|fact| shares_a_term(goal, fact));
         goal.is_plainly_natural() || (steps > 0 && useful.any(|fact| self.prove(&goal.minus(fact), steps - 1)))
     }
 
@@ -149,13 +91,12 @@ impl Facts {
         let outer = self.0.len();
         let mut binders = Vec::new();
         for Binder { var, low, high } in &quantifier.binders {
-            let [plain_low, plain_high] = [low, high].map(|bound| bound.as_ref().map(|bound| self.expr(bound)));
+            let [plain_low, plain_high] = [low, high].map(|bound| self.expr(bound));
             binders.push(Binder { var: *var, low: plain_low, high: plain_high });
             let mut found = None;
             quantifier.body.visit(&mut |node| found = found.or((node.kind == ExprKind::Var(*var)).then_some(node)));
             if let Some(var) = found {
-                self.0.extend(low.iter().map(|low| Linear::between(low, var, 0)));
-                self.0.extend(high.iter().map(|high| Linear::between(var, high, 1)));
+                self.0.extend([Linear::between(low, var, 0), Linear::between(var, high, 1)]);
             }
         }
         let body = self.expr(&quantifier.body);

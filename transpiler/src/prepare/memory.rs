@@ -3,10 +3,10 @@
 //! What stays: `Copy`, `Reserve`, `Push` and `Truncate`; `Swap` of what owns heap, which assignments would free;
 //! `Extend` of elements that own no heap; and `PushRepeated` of such elements, unless they are arrays.
 
+use super::recursive::routine_for;
 use crate::abi::is_absent;
+use crate::code::*;
 use crate::exprs::*;
-use crate::routine::{Builder, Routine};
-use stipula_ir::*;
 
 pub fn expand(unit: &Unit, routine: &mut Routine) {
     Builder::new(unit, routine).expand(&mut |builder, kind| match kind {
@@ -113,6 +113,19 @@ pub fn clone_of(builder: &mut Builder, place: &Expr) -> Expr {
     if !unit.owns_heap(&place.ty) {
         return place.clone();
     }
+    let Some(id) = routine_for(unit, &place.ty, Job::Clone) else { return clone_of_parts(builder, place) };
+    let copy = builder.routine.temporary("copy", place.ty.clone());
+    builder.push(StmtKind::Call {
+        result: Some(copy),
+        callee: Callee::Direct(id),
+        args: vec![place.borrow(Mutability::Shared)],
+    });
+    builder.routine.var(copy)
+}
+
+/// Likewise for an array or a record, by a copy of each part.
+pub fn clone_of_parts(builder: &mut Builder, place: &Expr) -> Expr {
+    let unit = builder.unit;
     let record = |builder: &mut Builder, variant| {
         let fields = fields(unit, place, variant).iter().map(|field| clone_of(builder, field)).collect();
         Expr::new(ExprKind::Record(variant, fields), place.ty.clone())

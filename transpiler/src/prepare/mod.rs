@@ -12,14 +12,14 @@ mod memory;
 mod narrow;
 mod old;
 mod params;
+mod recursive;
 mod specs;
 mod unfold;
 
-use crate::routine::{Program, Role, Routine, map_clauses, map_exprs};
+use crate::code::*;
 use crate::tidy::simplify;
 use specs::Specs;
 use std::collections::BTreeSet;
-use stipula_ir::{Body, CheckId, FnId, Function, Proof, Ty, Unit};
 
 pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
     let mut with_code = unit.functions.iter().filter(|it| it.is_emitted() && !matches!(it.body, Body::Opaque(_)));
@@ -33,18 +33,15 @@ pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
             lower(unit, routine, &mut specs);
         }
     }
+    recursive::define(&mut program, &mut specs);
     program.routines.extend(specs.into_routines());
     program
 }
 
-/// The C has no form for a cell, an opaque type, a recursive type or a call of an opaque body.
+/// The C has no form for an opaque type, or a call of an opaque body.
 fn has_c_form(unit: &Unit, function: &Function) -> bool {
-    let is_recursive = |ty: &Ty| {
-        let Ty::Adt(id) = ty else { return false };
-        unit.adts[id.0].variants.iter().flat_map(|variant| &variant.fields).any(|field| unit.leads_back(ty, &field.ty))
-    };
     let types: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
-    !types.into_iter().any(|ty| unit.reaches(ty, &|part| part.is_sealed() || is_recursive(part)))
+    !types.into_iter().any(|ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_))))
         && !function.callees().iter().any(|callee| matches!(unit.functions[callee.0].body, Body::Opaque(_)))
 }
 
@@ -61,7 +58,7 @@ fn lower(unit: &Unit, routine: &mut Routine, specs: &mut Specs) {
 /// For each function, its remaining checks that need the heap, by themselves or in a spec function.
 pub fn heap_checks(program: &Program) -> Vec<Vec<CheckId>> {
     let mut found = vec![BTreeSet::<CheckId>::new(); program.unit.functions.len()];
-    for routine in program.routines.iter().filter(|routine| routine.role != Role::Spec) {
+    for routine in program.routines.iter().filter(|routine| matches!(routine.role, Role::Main | Role::Unchecked)) {
         let indirect = routine.spec_calls.iter().filter(|(_, callees)| reaches_heap(program, callees));
         found[routine.source.0].extend(routine.heap_checks.iter().chain(indirect.map(|(check, _)| check)));
     }

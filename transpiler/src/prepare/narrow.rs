@@ -2,12 +2,11 @@
 //! still an `int` afterwards is a big number.
 
 use super::specs::Specs;
+use crate::code::*;
 use crate::exprs::*;
 use crate::interval::{Interval, Intervals};
-use crate::routine::{Role, Routine, blocks_mut, exprs_mut};
 use crate::tidy::Usage;
 use std::collections::BTreeMap;
-use stipula_ir::*;
 
 /// A big number of this many bits, and all that computing it needs, fits in the runtime's `STP_INT_LIMBS`.
 const STACK_BITS: u64 = 384;
@@ -22,15 +21,16 @@ const LADDER: [IntTy; 6] = [
 ];
 
 pub fn narrow(unit: &Unit, routine: &mut Routine, specs: &mut Specs) {
-    let usage = Usage::of(routine);
+    let usage = Usage::of(unit, routine);
     let checks_requires = routine.body.first().is_some_and(|stmt| routine.is_requires(unit, stmt));
-    let requires = &unit.functions[routine.source.0].requires;
+    let requires =
+        if let Role::Helper(..) = routine.role { &[][..] } else { &unit.functions[routine.source.0].requires };
     let mut body = std::mem::take(&mut routine.body);
     let known = Intervals::new(unit);
     let mut narrower = Narrower { unit, routine, specs, usage, known, bound: BTreeMap::new(), check: CheckId(0) };
     // A routine that does not check its `requires` is called only where they hold.
     for check in requires.iter().filter(|check| !checks_requires && unit.is_checkable(&check.condition)) {
-        narrower.assume_lasting(&check.condition);
+        narrower.assume_lasting(&import_expr(&check.condition));
     }
     narrower.block(&mut body);
     if let (Role::Spec, [Stmt { kind: StmtKind::Return(value), .. }]) = (narrower.routine.role, &mut body[..]) {
@@ -65,11 +65,11 @@ impl Narrower<'_, '_> {
                 StmtKind::Loop(repeat) => self.enter(repeat),
                 _ => {}
             }
-            exprs_mut(&mut stmt.kind).into_iter().for_each(|expr| *expr = self.expr(expr));
+            stmt.kind.exprs_mut().into_iter().for_each(|expr| *expr = self.expr(expr));
             if self.routine.is_requires(self.unit, stmt) {
                 self.assume_lasting(stmt.exprs()[0]);
             }
-            blocks_mut(&mut stmt.kind).into_iter().for_each(|inner| self.block(inner));
+            stmt.kind.blocks_mut().into_iter().for_each(|inner| self.block(inner));
         }
     }
 
@@ -163,7 +163,7 @@ impl Narrower<'_, '_> {
         let condition = self.expr(condition);
         let (then, otherwise) = (self.given(&condition, true, then), self.given(&condition, false, otherwise));
         let ty = if *ty == Ty::Exact { self.common_type(&[&then, &otherwise], &[]) } else { ty.clone() };
-        condition.select(&coerce(&then, &ty), &coerce(&otherwise, &ty))
+        condition.choose(&coerce(&then, &ty), &coerce(&otherwise, &ty))
     }
 
     fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Expr {
@@ -306,7 +306,8 @@ impl Narrower<'_, '_> {
         let narrower = self.routine.temporary(&name, value.ty.clone());
         self.known.vars.extend(self.known.of(&value).map(|interval| (narrower, interval)));
         self.bound.insert(var, narrower);
-        self.expr(body).binding(narrower, &value)
+        let body = self.expr(body);
+        body.with(ExprKind::Let(narrower, value, body.clone()))
     }
 
     fn quantifier(&mut self, quantifier: &Quantifier) -> Expr {
@@ -320,8 +321,7 @@ impl Narrower<'_, '_> {
     /// A counter whose type holds both bounds, which keep it within the values of the variable's own type.
     fn binder(&mut self, binder: &Binder) -> Binder {
         let Var { name, ty, .. } = self.routine.vars[binder.var.0].clone();
-        let [low, high] = [&binder.low, &binder.high].map(|bound| bound.as_ref().expect("the clause is checkable"));
-        let (mut low, mut high) = (self.expr(low), self.expr(high));
+        let (mut low, mut high) = (self.expr(&binder.low), self.expr(&binder.high));
         let mut inclusive = false;
         if let Some(limits) = Interval::of_type(&ty) {
             low = self.clamped(low, BinaryOp::Max, limits.low.clone());
@@ -338,7 +338,7 @@ impl Narrower<'_, '_> {
         self.routine.inclusive.extend(inclusive.then_some(var));
         self.known.count(var, &low, &high, inclusive);
         self.bound.insert(binder.var, var);
-        Binder { var, low: Some(coerce(&low, &ty)), high: Some(coerce(&high, &ty)) }
+        Binder { var, low: coerce(&low, &ty), high: coerce(&high, &ty) }
     }
 
     /// The `x` of a bound `x + 1`, if it lies within `limits`.

@@ -1,12 +1,11 @@
 //! Replaces `Old` with copies that are made on entry, of no more than the remaining checks read.
 
 use super::memory::clone_of;
+use crate::code::*;
 use crate::exprs::*;
-use crate::routine::{Builder, Routine, map_clauses};
 use crate::tidy::Usage;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use stipula_ir::*;
 
 pub fn save(unit: &Unit, routine: &mut Routine) {
     let mut has_old = false;
@@ -17,7 +16,7 @@ pub fn save(unit: &Unit, routine: &mut Routine) {
     if !has_old {
         return;
     }
-    let usage = Usage::of(routine);
+    let usage = Usage::of(unit, routine);
     // A call that its `requires` refuse need not copy anything.
     let start = routine.body.iter().take_while(|stmt| routine.is_requires(unit, stmt)).count();
     let mut body = std::mem::take(&mut routine.body);
@@ -66,7 +65,7 @@ impl Saver<'_> {
     /// Whether a parameter is the same throughout the function: all that it reaches, or only the reference itself.
     fn stays(&self, param: VarId, is_shallow: bool) -> bool {
         let (unit, ty) = (self.builder.unit, &self.builder.routine.vars[param.0].ty);
-        !self.usage[param].changes && (is_shallow || !(unit.owns_heap(ty) || unit.holds_mutable_borrow(ty)))
+        !self.usage[param].changes && (is_shallow || !(unit.owns_heap(ty) || lends_access(unit, ty)))
     }
 
     fn saved(&mut self, expr: &Expr, save: impl FnOnce(&mut Self) -> Expr) -> Expr {
@@ -114,7 +113,7 @@ impl Saver<'_> {
         let value = element(sequence, &coerce(index, &count.ty));
         let unread = if value.ty == Ty::Bool { Expr::bool(false) } else { coerce(&zero, &value.ty) };
         let name = format!("old_{}_item", self.name(sequence));
-        self.builder.bind(&name, is_within.select(&value, &unread))
+        self.builder.bind(&name, is_within.choose(&value, &unread))
     }
 
     fn name(&self, place: &Expr) -> String {
@@ -169,7 +168,7 @@ impl Saver<'_> {
 fn old_root(unit: &Unit, path: &Expr) -> Option<VarId> {
     match &path.kind {
         ExprKind::Old(param) => Some(*param),
-        ExprKind::Deref(base) if unit.holds_mutable_borrow(&base.ty) => old_root(unit, base),
+        ExprKind::Deref(base) if lends_access(unit, &base.ty) => old_root(unit, base),
         ExprKind::Field { base, .. } if tag_type(unit, &base.ty).is_none() => old_root(unit, base),
         _ => None,
     }

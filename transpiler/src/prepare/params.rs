@@ -3,12 +3,11 @@
 //! since a parameter can have no cleanup.
 
 use crate::abi::is_slice_reference;
-use crate::routine::{Role, Routine};
+use crate::code::*;
 use crate::tidy::Usage;
-use stipula_ir::*;
 
 pub fn copy(unit: &Unit, routine: &mut Routine) {
-    let usage = Usage::of(routine);
+    let usage = Usage::of(unit, routine);
     let mut copies = Vec::new();
     for (index, param) in routine.params.clone().into_iter().enumerate() {
         let Var { name, ty, pos, .. } = routine.vars[param.0].clone();

@@ -4,10 +4,9 @@
 //! given. One that can be undefined returns whether it is defined, and stores its value through a last parameter.
 
 use super::implied::drop_implied;
+use crate::code::*;
 use crate::interval::Interval;
-use crate::routine::{Role, Routine};
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::*;
 
 /// What a caller needs to know of an instance.
 #[derive(Clone)]
@@ -91,11 +90,15 @@ impl<'a> Specs<'a> {
         }
     }
 
+    pub fn routines(&self) -> impl Iterator<Item = &Routine> {
+        self.routines.iter().filter_map(|(_, routine)| routine.as_ref())
+    }
+
     pub fn into_routines(self) -> impl Iterator<Item = Routine> {
         self.routines.into_iter().filter_map(|(_, routine)| routine)
     }
 }
 
 fn definition(function: &Function) -> Option<Expr> {
-    if let Body::Spec { value, .. } = &function.body { Some(drop_implied(value)) } else { None }
+    if let Body::Spec { value, .. } = &function.body { Some(drop_implied(&import_expr(value))) } else { None }
 }

@@ -4,13 +4,12 @@
 use super::equality::equal;
 use super::specs::Specs;
 use crate::abi::is_absent;
+use crate::code::*;
 use crate::exprs::*;
-use crate::routine::{Builder, Role, Routine, exprs_mut, repeat};
 use crate::tidy::{is_selectable, select};
-use stipula_ir::*;
 
 pub fn unfold(unit: &Unit, routine: &mut Routine, specs: &Specs) {
-    let output = specs.is_partial(routine.source).then(|| {
+    let output = (routine.role == Role::Spec && specs.is_partial(routine.source)).then(|| {
         let ty = std::mem::replace(&mut routine.result, Ty::Bool).borrowed(Mutability::Mutable);
         let output = routine.temporary("value", ty);
         routine.params.push(output);
@@ -52,10 +51,10 @@ impl Unfolder<'_, '_> {
         match &mut kind {
             StmtKind::Check(check) => return self.checking(check.id).demand(builder, &check.condition),
             StmtKind::Loop(repeat) => self.repeat(builder, repeat),
-            StmtKind::Let(var, Some(value)) if builder.routine.views.contains(var) => {
+            StmtKind::Let(var, Some(value)) if builder.routine.vars[var.0].is_view => {
                 *value = self.reading().value(builder, value);
             }
-            kind => exprs_mut(kind).into_iter().for_each(|expr| *expr = self.value(builder, expr)),
+            kind => kind.exprs_mut().into_iter().for_each(|expr| *expr = self.value(builder, expr)),
         }
         builder.push(kind);
     }
@@ -98,7 +97,7 @@ impl Unfolder<'_, '_> {
     fn require(self, builder: &mut Builder, condition: Expr) {
         match self.check {
             _ if condition.as_bool() == Some(true) => {}
-            Some(id) => builder.push(StmtKind::Check(Check { id, condition })),
+            Some(id) => builder.push(StmtKind::Check(Check { function: builder.routine.source, id, condition })),
             None => builder.when(opposite(&condition), |builder| builder.push(StmtKind::Return(Expr::bool(false)))),
         }
     }
@@ -147,6 +146,12 @@ impl Unfolder<'_, '_> {
                 self.permutation(builder, &left, &right)
             }
             ExprKind::SpecCall(callee, args) => self.call(builder, *callee, args, &expr.ty),
+            ExprKind::Call(callee, args) => {
+                let args = args.iter().map(|arg| self.reading().value(builder, arg)).collect();
+                let result = builder.routine.temporary("is_equal", expr.ty.clone());
+                builder.push(StmtKind::Call { result: Some(result), callee: Callee::Direct(*callee), args });
+                builder.routine.var(result)
+            }
             ExprKind::Record(..) | ExprKind::Array(_) => self.aggregate(builder, expr),
             ExprKind::Index(list, index) if matches!(list.kind, ExprKind::Array(_)) => {
                 // C can index a list, but a reader expects a table with a name.
@@ -169,7 +174,7 @@ impl Unfolder<'_, '_> {
     /// Declares the variable of a `let`, and gives its body. A copy of the expression gets a variable of its own.
     fn bind(self, builder: &mut Builder, var: VarId, value: &Expr, body: &Expr) -> Expr {
         let value = self.reading().value(builder, value);
-        if builder.routine.views.insert(var) {
+        if !std::mem::replace(&mut builder.routine.vars[var.0].is_view, true) {
             builder.declare(var, Some(value));
             return body.clone();
         }
@@ -203,7 +208,7 @@ impl Unfolder<'_, '_> {
     }
 
     fn loops(self, builder: &mut Builder, binders: &[Binder], outermost: Option<Label>, body: Round) {
-        let [Binder { var, low: Some(low), high: Some(high) }, inner @ ..] = binders else {
+        let [Binder { var, low, high }, inner @ ..] = binders else {
             return body(builder, outermost);
         };
         let (low, high) = (self.value(builder, low), self.value(builder, high));
@@ -223,7 +228,7 @@ impl Unfolder<'_, '_> {
     /// It goes on past a witness only if a later value could make it undefined.
     fn quantifier(self, builder: &mut Builder, quantifier: &Quantifier) -> Expr {
         let Quantifier { all, binders, body } = quantifier;
-        let bounds = binders.iter().skip(1).flat_map(|binder| binder.low.iter().chain(&binder.high));
+        let bounds = binders.iter().skip(1).flat_map(|binder| [&binder.low, &binder.high]);
         let is_total = !bounds.chain([body]).any(|part| self.can_be_undefined(part));
         let verdict = builder.bind(if *all { "all" } else { "found" }, Expr::bool(*all));
         self.loops(builder, binders, None, &|builder, outermost| {

@@ -3,10 +3,8 @@
 use super::simplify::is_selectable;
 use super::usage::Usage;
 use crate::abi::is_absent;
-use crate::exprs::is_plain_enum;
-use crate::routine::{Program, Routine, blocks_mut, contains};
-use std::collections::BTreeSet;
-use stipula_ir::*;
+use crate::code::*;
+use crate::exprs::{is_plain_enum, lends_access};
 
 pub struct Calls {
     total: Vec<bool>,
@@ -14,12 +12,12 @@ pub struct Calls {
 
 impl Calls {
     pub fn of(program: &Program) -> Calls {
-        let callees: Vec<BTreeSet<FnId>> = program.routines.iter().map(callees).collect();
-        let mut total = vec![false; callees.len()];
+        let graph = program.call_graph();
+        let mut total = vec![false; program.routines.len()];
         // Callees come first, and none in a cycle is ever found total.
-        for id in components(&callees).into_iter().flatten() {
-            total[id.0] =
-                callees[id.0].iter().all(|callee| total[callee.0]) && is_quiet(program.unit, &program.routines[id.0]);
+        for &id in graph.components().iter().flatten() {
+            total[id.0] = graph.callees(id).iter().all(|callee| total[callee.0])
+                && is_quiet(program.unit, &program.routines[id.0]);
         }
         Calls { total }
     }
@@ -30,7 +28,7 @@ impl Calls {
     }
 
     pub fn has_effects(&self, expr: &Expr) -> bool {
-        expr.any(&mut |node| matches!(node.kind, ExprKind::SpecCall(callee, _) if !self.is_total(callee)))
+        expr.any(&mut |node| matches!(node.kind, ExprKind::Call(callee, _) if !self.is_total(callee)))
     }
 
     /// Turns each call that C can write as an expression into a `Let`, which may then be inlined.
@@ -53,38 +51,28 @@ impl Calls {
     }
 }
 
-fn callees(routine: &Routine) -> BTreeSet<FnId> {
-    let mut found = BTreeSet::new();
-    routine.visit(&mut |stmt| {
-        if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
-            found.insert(callee);
-        }
-    });
-    found
-}
-
 /// Whether a routine, its callees aside, can neither trap, spin, allocate nor change its caller's values.
 fn is_quiet(unit: &Unit, routine: &Routine) -> bool {
     let is_loud = |kind: &StmtKind| match kind {
-        StmtKind::Check(_) | StmtKind::Call { callee: Callee::Pointer(..), .. } => true,
+        StmtKind::Check(_) | StmtKind::Cell(_) | StmtKind::Call { callee: Callee::Pointer(_), .. } => true,
         StmtKind::Memory(op) => !matches!(op, MemoryOp::Copy(..)),
         StmtKind::Loop(repeat) => matches!(repeat.head, LoopHead::While(..)),
         _ => false,
     };
-    let is_lent = |param: &VarId| unit.holds_mutable_borrow(&routine.vars[param.0].ty);
+    let is_lent = |param: &VarId| lends_access(unit, &routine.vars[param.0].ty);
     !(routine.body.is_empty() || routine.params.iter().any(is_lent) || contains(&routine.body, &is_loud))
 }
 
 fn nest(unit: &Unit, routine: &Routine, block: &mut Block) {
     let mut returned = None;
     for stmt in block.iter_mut().rev() {
-        blocks_mut(&mut stmt.kind).into_iter().for_each(|inner| nest(unit, routine, inner));
+        stmt.kind.blocks_mut().into_iter().for_each(|inner| nest(unit, routine, inner));
         if let StmtKind::Call { result: Some(result), callee: Callee::Direct(callee), args } = &stmt.kind {
             let ty = &routine.vars[result.0].ty;
             let is_returned =
                 returned == Some(routine.var(*result)) && !is_absent(unit, ty) && !matches!(ty, Ty::Array(..));
             if (is_returned || is_selectable(unit, ty)) && !args.iter().any(|arg| needs_statements(unit, arg, args)) {
-                let call = Expr::new(ExprKind::SpecCall(*callee, args.clone()), ty.clone());
+                let call = Expr::new(ExprKind::Call(*callee, args.clone()), ty.clone());
                 stmt.kind = StmtKind::Let(*result, Some(call));
             }
         }
@@ -99,13 +87,13 @@ fn needs_statements(unit: &Unit, arg: &Expr, all: &[Expr]) -> bool {
 
 /// Whether an argument is an array, which C passes by address, that the callee might change through another argument.
 pub fn is_exposed_array(unit: &Unit, arg: &Expr, all: &[Expr]) -> bool {
-    matches!(arg.ty, Ty::Array(..)) && arg.is_place() && all.iter().any(|other| unit.holds_mutable_borrow(&other.ty))
+    matches!(arg.ty, Ty::Array(..)) && arg.is_place() && all.iter().any(|other| lends_access(unit, &other.ty))
 }
 
 /// Whether an expression holds a call that can change its caller's values.
 pub fn writes(unit: &Unit, expr: &Expr) -> bool {
     expr.any(&mut |node| match &node.kind {
-        ExprKind::SpecCall(_, args) => args.iter().any(|arg| unit.holds_mutable_borrow(&arg.ty)),
+        ExprKind::Call(_, args) => args.iter().any(|arg| lends_access(unit, &arg.ty)),
         _ => false,
     })
 }
@@ -130,13 +118,13 @@ impl Entry<'_> {
                 self.is_plain_address(base) && self.is_first(index) && self.is_scalar(&expr.ty)
             }
             ExprKind::Field { base, .. } => self.is_scalar(&expr.ty) && self.is_first(base),
-            ExprKind::Record(..) | ExprKind::SpecCall(..) if self.unit.owns_heap(&expr.ty) => false,
+            ExprKind::Record(..) | ExprKind::Call(..) if self.unit.owns_heap(&expr.ty) => false,
             ExprKind::Unary(..)
             | ExprKind::Binary(..)
             | ExprKind::Compare(..)
             | ExprKind::Cast(..)
             | ExprKind::Not(_) => self.is_first_among(&expr.operands()),
-            ExprKind::IsVariant(..) | ExprKind::Record(..) | ExprKind::SpecCall(..) => {
+            ExprKind::IsVariant(..) | ExprKind::Record(..) | ExprKind::Call(..) => {
                 self.is_first_among(&expr.operands())
             }
             _ => false,
@@ -164,7 +152,7 @@ impl Entry<'_> {
             ExprKind::Len(place) if !matches!(place.ty, Ty::Vec(_)) => self.is_plain_address(place),
             ExprKind::Field { base, .. } => self.is_plain(base),
             ExprKind::Cast(_, value) | ExprKind::Not(value) => self.is_plain(value),
-            _ => expr.operands().is_empty() && !matches!(expr.kind, ExprKind::SpecCall(..)),
+            _ => expr.operands().is_empty() && !matches!(expr.kind, ExprKind::Call(..)),
         }
     }
 

@@ -1,9 +1,8 @@
 //! Long chains: of choices, which a `match` or an `else if` leaves, and of operators.
 
 use super::simplify::is_selectable;
+use crate::code::*;
 use crate::exprs::is_plain_enum;
-use crate::routine::{Builder, Routine, blocks_mut};
-use stipula_ir::*;
 
 /// A chain that would nest deeper than this is laid flat. Compilers limit the depth of blocks, C99 to 127.
 const DEEPEST_CHAIN: usize = 8;
@@ -55,7 +54,7 @@ pub fn split_deep_expressions(unit: &Unit, routine: &mut Routine) {
 /// A chain of operators or methods nests in its first operand, which is evaluated whatever the others are.
 fn split(builder: &mut Builder, expr: &Expr, depth: usize) -> Expr {
     let is_link =
-        matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Cast(..) | ExprKind::SpecCall(..));
+        matches!(expr.kind, ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Cast(..) | ExprKind::Call(..));
     if !is_link || !is_selectable(builder.unit, &expr.ty) {
         return expr.clone();
     }
@@ -87,7 +86,7 @@ fn flatten(routine: &mut Routine, block: &mut Block) {
             }
             stmt.kind = StmtKind::Block(Some(label), flat);
         }
-        blocks_mut(&mut stmt.kind).into_iter().for_each(|inner| flatten(routine, inner));
+        stmt.kind.blocks_mut().into_iter().for_each(|inner| flatten(routine, inner));
     }
 }
 

@@ -4,9 +4,8 @@
 use super::calls::Calls;
 use super::simplify::{is_selectable, select};
 use super::usage::Usage;
+use crate::code::*;
 use crate::exprs::{is_plain_enum, opposite};
-use crate::routine::{Routine, blocks_mut, contains, visit_mut};
-use stipula_ir::*;
 
 /// A block with more exits than this keeps them as jumps, since nesting what follows each would be no clearer.
 const MOST_NESTED_EXITS: usize = 4;
@@ -15,7 +14,7 @@ const MOST_NESTED_EXITS: usize = 4;
 const REACH: usize = 8;
 
 pub fn straighten(unit: &Unit, calls: &Calls, routine: &mut Routine) {
-    let usage = Usage::of(routine);
+    let usage = Usage::of(unit, routine);
     let mut body = std::mem::take(&mut routine.body);
     Flow { unit, calls, routine, usage }.block(&mut body);
     routine.body = body;
@@ -31,7 +30,7 @@ struct Flow<'a> {
 impl Flow<'_> {
     fn block(&self, block: &mut Block) {
         for mut stmt in std::mem::take(block) {
-            blocks_mut(&mut stmt.kind).into_iter().for_each(|inner| self.block(inner));
+            stmt.kind.blocks_mut().into_iter().for_each(|inner| self.block(inner));
             self.append(block, stmt);
         }
     }
@@ -74,7 +73,7 @@ impl Flow<'_> {
                 return append_check(
                     out,
                     *pos,
-                    Check { id: check.id, condition: opposite(&condition).or(&check.condition) },
+                    Check { condition: opposite(&condition).or(&check.condition), ..*check },
                 );
             }
             ([Stmt { kind: StmtKind::If(inner, body, rest), .. }], []) if rest.is_empty() => {
@@ -143,7 +142,7 @@ impl Flow<'_> {
         let start = out.len().saturating_sub(1);
         let mut found = Vec::new();
         if !is_passed_on
-            || self.routine.views.contains(&var)
+            || self.routine.vars[var.0].is_view
             || !final_assignments(&mut out[start..], true, value, &[], &mut found)
         {
             return false;
@@ -200,26 +199,11 @@ impl Flow<'_> {
 fn append_check(out: &mut Block, pos: Pos, check: Check) {
     match out.last_mut() {
         _ if check.condition.as_bool() == Some(true) => {}
-        Some(Stmt { kind: StmtKind::Check(last), .. }) if last.id == check.id => {
+        Some(Stmt { kind: StmtKind::Check(last), .. }) if (last.function, last.id) == (check.function, check.id) => {
             last.condition = last.condition.and(&check.condition);
         }
         _ => out.push(Stmt { kind: StmtKind::Check(check), pos }),
     }
-}
-
-/// Whether control plainly never reaches the end of a block.
-fn leaves(block: &[Stmt]) -> bool {
-    block.last().is_some_and(|last| match &last.kind {
-        StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Return(_) | StmtKind::Unreachable => true,
-        StmtKind::Check(check) => check.condition.as_bool() == Some(false),
-        StmtKind::If(_, then, otherwise) => leaves(then) && leaves(otherwise),
-        StmtKind::Loop(repeat) => {
-            let is_exit = |kind: &StmtKind| matches!(kind, StmtKind::Break(label) if *label == repeat.label);
-            matches!(&repeat.head, LoopHead::While(_, condition) if condition.as_bool() == Some(true))
-                && !contains(std::slice::from_ref(last), &is_exit)
-        }
-        _ => false,
-    })
 }
 
 fn declared_last(block: &[Stmt]) -> Option<VarId> {
@@ -295,7 +279,7 @@ fn drop_final(block: &mut Block, is_exit: &dyn Fn(&StmtKind) -> bool) {
             drop_final(block, is_exit);
         }
         Some(kind @ (StmtKind::If(..) | StmtKind::Block(..))) => {
-            blocks_mut(kind).into_iter().for_each(|inner| drop_final(inner, is_exit));
+            kind.blocks_mut().into_iter().for_each(|inner| drop_final(inner, is_exit));
         }
         _ => {}
     }

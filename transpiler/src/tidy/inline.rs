@@ -2,16 +2,15 @@
 //! and drops what nothing reads.
 
 use super::calls::{Calls, writes};
-use super::usage::{Usage, targets};
-use crate::exprs::{root, substitute};
-use crate::routine::{Routine, blocks_mut, contains, map_exprs};
-use stipula_ir::*;
+use super::usage::Usage;
+use crate::code::*;
+use crate::exprs::{holds_reference, lends_access};
 
 /// How many statements ahead a temporary's mentions are looked for. This keeps the pass linear.
 const REACH: usize = 48;
 
 pub fn inline(unit: &Unit, calls: &Calls, routine: &mut Routine) {
-    let usage = Usage::of(routine);
+    let usage = Usage::of(unit, routine);
     let mut body = std::mem::take(&mut routine.body);
     Inliner { unit, calls, routine, usage }.block(&mut body);
     routine.body = body;
@@ -74,7 +73,7 @@ impl Inliner<'_> {
             }
             return;
         }
-        blocks_mut(&mut stmt.kind).into_iter().rev().for_each(|inner| self.block(inner));
+        stmt.kind.blocks_mut().into_iter().rev().for_each(|inner| self.block(inner));
     }
 
     /// A call stays, but need not keep a result that C returns and nothing frees.
@@ -104,7 +103,7 @@ impl Inliner<'_> {
             return false;
         }
         if self.calls.has_effects(value) {
-            if let (ExprKind::SpecCall(callee, args), false) = (&value.kind, is_assignment) {
+            if let (ExprKind::Call(callee, args), false) = (&value.kind, is_assignment) {
                 *kind = StmtKind::Call { result: None, callee: Callee::Direct(*callee), args: args.clone() };
             }
             return false;
@@ -157,7 +156,7 @@ impl Inliner<'_> {
     /// Whether a statement does nothing with a heap value but move it on whole.
     fn takes(&self, stmt: &Stmt, var: VarId) -> bool {
         let is_it = |value: &Expr| value.kind == ExprKind::Var(var);
-        let is_owner = |var: &VarId| !self.routine.views.contains(var);
+        let is_owner = |var: &VarId| !self.routine.vars[var.0].is_view;
         is_owner(&var)
             && match &stmt.kind {
                 StmtKind::Return(value) | StmtKind::Memory(MemoryOp::Push(_, value)) => is_it(value),
@@ -185,9 +184,8 @@ impl Inliner<'_> {
             ExprKind::Borrow(place) => return self.read_address(place, reads),
             ExprKind::Len(place) if !matches!(place.ty, Ty::Vec(_)) => return self.read_address(place, reads),
             ExprKind::Deref(reference) => reads.through_references |= !self.is_frozen(reference),
-            ExprKind::SpecCall(_, args) => {
-                let is_reference = |ty: &Ty| ty.pointee().is_some();
-                reads.through_references |= args.iter().any(|arg| self.unit.holds(&arg.ty, &is_reference));
+            ExprKind::Call(_, args) => {
+                reads.through_references |= args.iter().any(|arg| holds_reference(self.unit, &arg.ty));
             }
             ExprKind::Compare(_, left, _) => reads.through_references |= left.ty.pointee().is_some(),
             _ => {}
@@ -219,7 +217,7 @@ impl Inliner<'_> {
 
     fn disturbs(&self, stmts: &[Stmt], reads: &Reads) -> bool {
         let is_exposed = reads.through_references || reads.vars.iter().any(|var| self.usage[*var].is_mutably_borrowed);
-        let overwrites = |place: &Expr| match root(place) {
+        let overwrites = |place: &Expr| match place.root() {
             Some(var) => reads.vars.contains(&var) || (reads.through_references && self.usage[var].is_borrowed),
             None => is_exposed,
         };
@@ -227,11 +225,10 @@ impl Inliner<'_> {
         for stmt in stmts {
             stmt.visit(&mut |stmt| {
                 let is_call = matches!(stmt.kind, StmtKind::Call { .. });
-                let lends =
-                    |expr: &Expr| (is_call && self.unit.holds_mutable_borrow(&expr.ty)) || writes(self.unit, expr);
+                let lends = |expr: &Expr| (is_call && lends_access(self.unit, &expr.ty)) || writes(self.unit, expr);
                 let moves = |expr: &Expr| self.unit.owns_heap(&expr.ty);
                 found = found
-                    || targets(&stmt.kind).into_iter().any(overwrites)
+                    || stmt.kind.targets().into_iter().any(overwrites)
                     || (is_exposed && stmt.exprs().into_iter().any(lends))
                     || ((reads.heap || reads.through_references) && stmt.exprs().into_iter().any(moves));
             });
@@ -250,8 +247,8 @@ impl Inliner<'_> {
         }
         let Some(holders) = self.holders(*var, count, later) else { return };
         let StmtKind::Let(heir, Some(value)) = &holders[0].kind else { return };
-        let (heir, views) = (*heir, &self.routine.views);
-        let is_alike = views.contains(&heir) == views.contains(var) || !self.unit.owns_heap(&value.ty);
+        let (heir, vars) = (*heir, &self.routine.vars);
+        let is_alike = vars[heir.0].is_view == vars[var.0].is_view || !self.unit.owns_heap(&value.ty);
         if value.kind != ExprKind::Var(*var) || !is_alike {
             return;
         }
@@ -262,7 +259,7 @@ impl Inliner<'_> {
         self.usage[heir].assignments += usage.assignments;
         self.usage[heir].changes |= usage.changes;
         // Between the two there may be an exit, which kept some values from the heir.
-        self.routine.heirs.extend((length > 1).then_some(heir));
+        self.routine.vars[heir.0].range.take_if(|_| length > 1);
         *var = heir;
     }
 }
@@ -284,10 +281,10 @@ fn mentions(stmt: &Stmt, var: VarId) -> usize {
 fn replace(holders: &mut [Stmt], var: VarId, value: &Expr, count: usize) {
     match holders {
         [only] if own_mentions(only, var) == count => {
-            crate::routine::exprs_mut(&mut only.kind).into_iter().for_each(|expr| *expr = substitute(expr, var, value));
+            only.kind.exprs_mut().into_iter().for_each(|expr| *expr = expr.substituted(var, value));
         }
         _ => {
-            map_exprs(holders, &mut |expr| if expr.mentions(var) { substitute(expr, var, value) } else { expr.clone() })
+            map_exprs(holders, &mut |expr| if expr.mentions(var) { expr.substituted(var, value) } else { expr.clone() })
         }
     }
 }
@@ -306,7 +303,7 @@ fn is_cheap(value: &Expr) -> bool {
             _ => is_cheap(place),
         },
         ExprKind::Deref(base) | ExprKind::Field { base, .. } | ExprKind::Len(base) => is_cheap(base),
-        ExprKind::Bytes(_) | ExprKind::SpecCall(..) => false,
+        ExprKind::Bytes(_) | ExprKind::Call(..) => false,
         _ => value.operands().is_empty(),
     }
 }
@@ -316,7 +313,7 @@ fn is_short(value: &Expr) -> bool {
     let mut operators = 0;
     !value.any(&mut |node| {
         operators += usize::from(matches!(node.kind, ExprKind::Binary(..)));
-        operators > 2 || matches!(node.kind, ExprKind::SpecCall(..) | ExprKind::If(..))
+        operators > 2 || matches!(node.kind, ExprKind::Call(..) | ExprKind::If(..))
     })
 }
 

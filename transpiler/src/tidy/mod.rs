@@ -1,8 +1,4 @@
 //! Makes a routine read as a person would write it, now that the checks that shaped its lowering are gone.
-//!
-//! Afterwards a call may stand inside an expression, as a `SpecCall`. Unless [`Calls::is_total`] it has effects, and is
-//! then only where C evaluates it once, and in an order that does not matter. So passes that rely on pure expressions
-//! run before this one.
 
 mod calls;
 mod chains;
@@ -13,42 +9,42 @@ mod simplify;
 mod usage;
 
 pub use calls::{Calls, is_exposed_array};
-pub use simplify::{is_selectable, select, simplify};
+pub use flow::straighten;
+pub use simplify::{is_selectable, select, simplify, simplify_node};
 pub use usage::Usage;
 
-use crate::routine::{Program, Routine, map_exprs};
-use stipula_ir::Unit;
+use crate::code::*;
 
 /// Each round exposes work for the next. What is left after these is rare, and only untidy.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
-/// Gives what it knows of the calls that now stand in expressions.
-pub fn tidy(program: &mut Program) -> Calls {
-    let calls = Calls::of(program);
-    for routine in program.routines.iter_mut().filter(|routine| !routine.body.is_empty()) {
-        tidy_routine(program.unit, &calls, routine);
-    }
-    calls
+/// The first round, which leaves every expression pure.
+pub fn settle(unit: &Unit, calls: &Calls, routine: &mut Routine) {
+    naming::mark_unwritten(unit, routine);
+    round(unit, calls, routine);
 }
 
-fn tidy_routine(unit: &Unit, calls: &Calls, routine: &mut Routine) {
-    naming::mark_unwritten(unit, routine);
-    for round in 0..ROUNDS {
-        if round > 0 {
-            calls.nest(unit, routine);
-        }
-        inline::inline(unit, calls, routine);
-        map_exprs(&mut routine.body, &mut |expr| simplify(unit, expr));
-        flow::straighten(unit, calls, routine);
+/// The later rounds, which put calls into expressions.
+pub fn nest(unit: &Unit, calls: &Calls, routine: &mut Routine) {
+    for _ in 0..ROUNDS {
+        calls.nest(unit, routine);
+        round(unit, calls, routine);
     }
     naming::name_results(routine);
 }
 
+fn round(unit: &Unit, calls: &Calls, routine: &mut Routine) {
+    inline::inline(unit, calls, routine);
+    map_exprs(&mut routine.body, &mut |expr| simplify(unit, expr));
+    straighten(unit, calls, routine);
+}
+
 /// The last step: chains of choices become chains of `if`s, which are easier to read, and harder to rewrite.
-pub fn spread(program: &mut Program) {
-    for routine in &mut program.routines {
-        chains::spread_choices(program.unit, routine);
-        chains::flatten_chains(routine);
-        chains::split_deep_expressions(program.unit, routine);
+pub fn spread(unit: &Unit, routine: &mut Routine) {
+    // A compiler vectorises one store of a choice, and not a choice of stores.
+    if !matches!(routine.role, Role::Tuned(_)) {
+        chains::spread_choices(unit, routine);
     }
+    chains::flatten_chains(routine);
+    chains::split_deep_expressions(unit, routine);
 }

@@ -1,8 +1,6 @@
 //! Which variables the source names, and better names for those that it does not.
 
-use crate::exprs::root;
-use crate::routine::Routine;
-use stipula_ir::*;
+use crate::code::*;
 
 /// The pattern that `?` stands for binds variables too, which are temporaries to a reader.
 pub fn mark_unwritten(unit: &Unit, routine: &mut Routine) {
@@ -19,7 +17,7 @@ pub fn name_results(routine: &mut Routine) {
         let StmtKind::Let(taker, Some(value)) = &stmt.kind else { return };
         let value = if let ExprKind::Cast(_, inner) = &value.kind { inner } else { value };
         if matches!(&value.kind, ExprKind::Field { base, .. } if matches!(base.ty, Ty::Adt(_))) {
-            takers.extend(root(value).map(|result| (result, *taker)));
+            takers.extend(value.root().map(|result| (result, *taker)));
         }
     });
     for (result, taker) in takers.into_iter().rev() {

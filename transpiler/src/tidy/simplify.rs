@@ -2,16 +2,16 @@
 //! effects.
 
 use crate::abi::{is_absent, is_slice_reference};
+use crate::code::*;
 use crate::exprs::*;
 use num_traits::{One, ToPrimitive, Zero};
-use stipula_ir::*;
 
 pub fn simplify(unit: &Unit, expr: &Expr) -> Expr {
-    node(unit, expr.map(&mut |operand| simplify(unit, operand)))
+    simplify_node(unit, expr.map(&mut |operand| simplify(unit, operand)))
 }
 
 /// The operands are already simple.
-fn node(unit: &Unit, expr: Expr) -> Expr {
+pub fn simplify_node(unit: &Unit, expr: Expr) -> Expr {
     let simpler = match &expr.kind {
         ExprKind::Deref(reference) => Some(reference.pointee()),
         ExprKind::Borrow(place) => match &place.kind {
@@ -137,6 +137,6 @@ pub fn select(condition: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
         (_, Some(true), _) => condition.or(otherwise),
         (_, _, Some(true)) => opposite(condition).or(then),
         (_, Some(false), _) => opposite(condition).and(otherwise),
-        _ => condition.select(then, otherwise),
+        _ => condition.choose(then, otherwise),
     }
 }

@@ -1,9 +1,8 @@
 //! How a routine uses each of its variables.
 
-use crate::exprs::root;
-use crate::routine::Routine;
+use crate::code::*;
+use crate::exprs::holds_cell;
 use std::ops::{Index, IndexMut};
-use stipula_ir::*;
 
 #[derive(Clone, Copy, Default)]
 pub struct Use {
@@ -14,15 +13,25 @@ pub struct Use {
     pub changes: bool,
     pub is_borrowed: bool,
     pub is_mutably_borrowed: bool,
+    has_cell: bool,
 }
 
+#[derive(Clone)]
 pub struct Usage(Vec<Use>);
 
 impl Index<VarId> for Usage {
     type Output = Use;
 
+    /// Of a variable that is newer than the count, it assumes the worst.
     fn index(&self, var: VarId) -> &Use {
-        &self.0[var.0]
+        self.0.get(var.0).unwrap_or(&Use {
+            reads: 2,
+            assignments: 1,
+            changes: true,
+            is_borrowed: true,
+            is_mutably_borrowed: true,
+            has_cell: true,
+        })
     }
 }
 
@@ -33,19 +42,27 @@ impl IndexMut<VarId> for Usage {
 }
 
 impl Usage {
-    pub fn of(routine: &Routine) -> Usage {
-        let mut usage = Usage(vec![Use::default(); routine.vars.len()]);
-        routine.visit(&mut |stmt| {
-            stmt.exprs().into_iter().for_each(|expr| usage.add(expr));
-            targets(&stmt.kind).into_iter().filter_map(root).for_each(|var| usage[var].changes = true);
+    pub fn of(unit: &Unit, routine: &Routine) -> Usage {
+        let mut usage = Usage(Vec::new());
+        usage.add_new(unit, routine, &routine.body);
+        usage
+    }
+
+    /// Counts more statements, which may have variables that are newer than the count.
+    pub fn add_new(&mut self, unit: &Unit, routine: &Routine, block: &[Stmt]) {
+        // A cell changes behind a shared borrow too.
+        let unused = |var: &Var| Use { has_cell: holds_cell(unit, &var.ty), ..Use::default() };
+        self.0.extend(routine.vars[self.0.len()..].iter().map(unused).collect::<Vec<_>>());
+        visit(block, &mut |stmt| {
+            stmt.exprs().into_iter().for_each(|expr| self.add(expr));
+            stmt.kind.targets().into_iter().filter_map(Expr::root).for_each(|var| self[var].changes = true);
             if let StmtKind::Assign(place, _) = &stmt.kind
                 && let ExprKind::Var(var) = place.kind
             {
-                usage[var].reads -= 1;
-                usage[var].assignments += 1;
+                self[var].reads -= 1;
+                self[var].assignments += 1;
             }
         });
-        usage
     }
 
     /// Counts one more evaluation of an expression.
@@ -53,8 +70,8 @@ impl Usage {
         expr.visit(&mut |node| match &node.kind {
             ExprKind::Var(var) => self[*var].reads += 1,
             ExprKind::Borrow(place) => {
-                if let Some(var) = root(place) {
-                    let is_mutable = matches!(node.ty, Ty::Ref(Mutability::Mutable, _));
+                if let Some(var) = place.root() {
+                    let is_mutable = self[var].has_cell || matches!(node.ty, Ty::Ref(Mutability::Mutable, _));
                     self[var].is_borrowed = true;
                     self[var].is_mutably_borrowed |= is_mutable;
                     self[var].changes |= is_mutable;
@@ -62,14 +79,5 @@ impl Usage {
             }
             _ => {}
         });
-    }
-}
-
-/// The places that a statement itself stores to.
-pub fn targets(kind: &StmtKind) -> Vec<&Expr> {
-    match kind {
-        StmtKind::Assign(place, _) => vec![place],
-        StmtKind::Memory(op) => op.targets(),
-        _ => Vec::new(),
     }
 }

@@ -1,72 +1,90 @@
-//! In `x = a.min(b.min(x) + 1)`, each round waits for the last one's `x` and then for three operations. Written as
-//! `(a - 1).min(b).min(x) + 1` it waits for two, and the rest overlaps.
+//! Where a loop carries a value through a nest of minimums or of maximums, each round waits for the whole nest. With the
+//! carried value combined last, it waits for one of them, and the rest overlaps.
 
-use super::{calls, cast, constant};
+use super::analysis::{Facts, declared_in, is_loop};
+use crate::code::*;
 use crate::interval::Intervals;
-use crate::routine::{Builder, blocks_mut};
-use num_traits::Signed;
-use stipula_ir::*;
+use std::collections::BTreeSet;
 
-/// Holds a value of up to 32 bits with any constant of its type added or taken away.
-const WIDE: Ty = Ty::Int(IntTy::new(true, 64));
+const WIDE: IntTy = IntTy::new(true, 64);
 
-/// An operand of a nest of one operation, with the constant that is added to it on the way out.
-type Leaf = (Expr, BigInt);
+/// An operand of the nest, and what is added to it on the way out.
+type Leaf = (Expr, Vec<Expr>);
 
-pub fn shorten(builder: &mut Builder, intervals: &Intervals) {
-    builder.expand(&mut |builder, mut kind| {
-        if matches!(kind, StmtKind::Loop(_)) {
-            let pos = builder.pos;
-            for block in blocks_mut(&mut kind) {
-                let stmts = std::mem::take(block);
-                *block = builder.block(|builder| stmts.into_iter().for_each(|stmt| reorder(builder, stmt, intervals)));
-            }
-            builder.pos = pos;
+pub fn shorten(unit: &Unit, routine: &mut Routine) {
+    let known = Facts::of(unit, routine).proven;
+    visit_mut(&mut routine.body, &mut |kind| {
+        if let StmtKind::Loop(repeat) = kind
+            && !repeat.pace.is_vector()
+            && !contains(&repeat.body, &is_loop)
+        {
+            let declared = declared_in(&repeat.body);
+            let mut carried = BTreeSet::new();
+            visit(&repeat.body, &mut |stmt| {
+                carried.extend(
+                    stmt.kind.targets().into_iter().filter_map(Expr::as_var).filter(|var| !declared.contains(var)),
+                )
+            });
+            let receivers = receivers(&repeat.body);
+            visit_mut(&mut repeat.body, &mut |kind| {
+                let (var, value) = match kind {
+                    StmtKind::Let(var, Some(value)) => {
+                        (receivers.iter().find(|(from, _)| from == var).map(|(_, to)| *to), value)
+                    }
+                    StmtKind::Assign(place, value) => (place.as_var(), value),
+                    _ => return,
+                };
+                if let Some(shorter) =
+                    var.filter(|var| carried.contains(var)).and_then(|var| reordered(&known, value, var))
+                {
+                    *value = shorter;
+                }
+            });
         }
-        builder.push(kind);
     });
 }
 
-fn reorder(builder: &mut Builder, stmt: Stmt, intervals: &Intervals) {
-    builder.pos = stmt.pos;
-    let StmtKind::Assign(place, value) = &stmt.kind else { return builder.push(stmt.kind) };
-    let Some((op, others, offset)) = split(place, value, intervals) else { return builder.push(stmt.kind) };
-    let others = builder.bind("others", others);
-    if let ExprKind::Var(var) = others.kind {
-        builder.routine.tuning.apart.insert(var);
-    }
-    builder.assign(place, cast(&plus(others.binary(op, Overflow::Never, &cast(place, &WIDE)), offset), &place.ty));
+/// Each variable that is copied to another, with that.
+fn receivers(block: &[Stmt]) -> Vec<(VarId, VarId)> {
+    let copy =
+        |stmt: &Stmt| if let StmtKind::Assign(to, from) = &stmt.kind { from.as_var().zip(to.as_var()) } else { None };
+    block.iter().filter_map(copy).collect()
 }
 
-/// `value` as `op(others, place) + offset`, where `place` now lies deeper in it.
-fn split(place: &Expr, value: &Expr, intervals: &Intervals) -> Option<(BinaryOp, Expr, BigInt)> {
-    let ExprKind::Binary(op @ (BinaryOp::Min | BinaryOp::Max), _, left, right) = &value.kind else { return None };
-    let int = value.ty.int().filter(|int| int.bits <= 32 && !calls(value) && left != place && right != place)?;
+fn reordered(known: &Intervals, value: &Expr, carried: VarId) -> Option<Expr> {
+    let ExprKind::Binary(op @ (BinaryOp::Min | BinaryOp::Max), ..) = value.kind else { return None };
+    let int = value.ty.int().filter(|int| int.bits <= 64)?;
     let mut leaves = Vec::new();
-    gather(*op, value, BigInt::ZERO, intervals, &mut leaves);
-    let (_, offset) = leaves.remove(leaves.iter().position(|(leaf, _)| leaf == place)?);
-    let is_worthwhile = leaves.len() > 1 && offset.is_positive();
-    (is_worthwhile && int.contains(&offset) && leaves.iter().all(|(_, own)| int.contains(own))).then_some(())?;
-    let terms = leaves.into_iter().map(|(leaf, own)| plus(cast(&leaf, &WIDE), own - &offset));
-    Some((*op, terms.reduce(|all, term| all.binary(*op, Overflow::Never, &term))?, offset))
+    gather(op, value, &[], &mut leaves);
+    let last = leaves.remove(leaves.iter().position(|(leaf, _)| leaf.as_var() == Some(carried))?);
+    (leaves.len() > 1
+        && !leaves.iter().chain([&last]).any(|(_, addends)| addends.iter().any(|addend| addend.mentions(carried))))
+    .then_some(())?;
+    // A sum that the source does not compute may not fit. One that saturates is not the least, or the source's overflows.
+    let ty = Ty::Int(if int.bits < 64 { WIDE } else { int });
+    let total = |(leaf, addends): &Leaf| {
+        addends.iter().try_fold(leaf.cast(&ty), |sum, addend| {
+            match known.of(&sum.exact(BinaryOp::Add, addend))?.fits(ty.int()?) {
+                true => Some(sum.apply(BinaryOp::Add, &addend.cast(&ty))),
+                false => (!int.signed).then(|| sum.binary(BinaryOp::Add, Overflow::Saturate, addend)),
+            }
+        })
+    };
+    let others =
+        leaves.iter().map(total).collect::<Option<Vec<_>>>()?.into_iter().reduce(|all, next| all.apply(op, &next))?;
+    // A compiler would regroup one more minimum, and leaves a select alone.
+    let (last, order) = (total(&last)?, if op == BinaryOp::Min { CompareOp::Lt } else { CompareOp::Gt });
+    Some(last.with(ExprKind::Select(last.compare(order, &others), last.clone(), others)).cast(&value.ty))
 }
 
-fn plus(value: Expr, offset: BigInt) -> Expr {
-    let op = if offset.is_negative() { BinaryOp::Sub } else { BinaryOp::Add };
-    if offset == BigInt::ZERO { value } else { value.binary(op, Overflow::Never, &Expr::int(offset.abs(), WIDE)) }
-}
-
-fn gather(op: BinaryOp, value: &Expr, offset: BigInt, intervals: &Intervals, leaves: &mut Vec<Leaf>) {
+fn gather(op: BinaryOp, value: &Expr, addends: &[Expr], leaves: &mut Vec<Leaf>) {
     match &value.kind {
         ExprKind::Binary(inner, _, left, right) if *inner == op => {
-            gather(op, left, offset.clone(), intervals, leaves);
-            gather(op, right, offset, intervals, leaves);
+            [left, right].into_iter().for_each(|side| gather(op, side, addends, leaves))
         }
-        ExprKind::Binary(BinaryOp::Add, Overflow::Never, left, right)
-            if let Some(more) = constant(intervals, right).filter(BigInt::is_positive) =>
-        {
-            gather(op, left, offset + more, intervals, leaves)
+        ExprKind::Binary(BinaryOp::Add, Overflow::Never, left, right) => {
+            gather(op, left, &[std::slice::from_ref(right), addends].concat(), leaves);
         }
-        _ => leaves.push((value.clone(), offset)),
+        _ => leaves.push((value.clone(), addends.to_vec())),
     }
 }

@@ -1,155 +1,146 @@
-//! Makes hot loops fast. Each pass rewrites routines into others of the same meaning, after the proven checks are gone,
-//! and moves no check that is left.
+//! Makes a faster copy of each routine that loops or recurses. The routine itself stays as the source has it, for readers
+//! and for small machines, and hands over to its copy where `stipula_tune.h` turns tuning on.
 //!
-//! What is only good on a fast machine stands behind a macro of `stipula_tune.h`, beside the plain code.
+//! A copy computes the same, and traps at the same check with the same memory. It adds no branch and no lookup on data
+//! that the source only computes with.
 
-mod aliasing;
-mod bits;
-mod blocks;
+mod analysis;
 mod chains;
-mod data;
-mod idioms;
+mod divisions;
+mod flatten;
+mod machine;
 mod narrow;
+mod rename;
+mod runs;
 mod selects;
-mod stores;
-mod sums;
-mod tables;
-mod vectors;
+mod unrolling;
+mod words;
 
-use crate::interval::{Interval, Intervals};
-use crate::routine::{Builder, Program, Routine, contains};
-use crate::tidy::{Calls, Usage};
-use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::*;
+use crate::code::*;
+use crate::exprs::holds_reference;
+use crate::tidy::{self, Calls};
+use analysis::{is_loop, size};
+use flatten::Inliner;
+use std::collections::BTreeMap;
 
-/// What the emitter must know of a tuned routine.
-#[derive(Clone, Debug, Default)]
-pub struct Tuning {
-    /// Blocks that only do sooner what the code after them would do, each with what to say of it.
-    pub shortcuts: BTreeMap<Label, &'static str>,
-    /// Variables that are constant tables of 256 entries. Each entry is the exclusive or of these, by its index's bits.
-    pub tables: BTreeMap<VarId, [u64; 8]>,
-    /// `i64` variables whose value a compiler should not fold into the operation that uses it.
-    pub apart: BTreeSet<VarId>,
-    /// Loops that look each element up in a table, which a compiler would vectorise at a loss.
-    pub lookups: BTreeSet<Label>,
-    /// Its reference parameters are `restrict`.
-    pub restricted: bool,
-    /// It is worth compiling once for each set of vector instructions.
-    pub vectorised: bool,
+/// A larger routine is left as it is, as [`size`] counts. Some passes take more than linear time.
+const LARGEST: usize = 20_000;
+
+struct Tuner<'a> {
+    program: &'a Program<'a>,
+    calls: &'a Calls,
+    graph: &'a Graph,
+    inliner: Inliner<'a>,
+    trapping: Vec<bool>,
+    /// Panics after a pass that leaves ill-formed code.
+    insists: bool,
 }
 
-/// The two values of a select, which evaluates both: the one for `true` first, and the condition.
-pub fn as_select(expr: &Expr) -> Option<[&Expr; 3]> {
-    let ExprKind::Index(pair, which) = &expr.kind else { return None };
-    match (&pair.kind, &which.kind) {
-        (ExprKind::Array(pair), ExprKind::Cast(_, test))
-            if pair.len() == 2
-                && test.ty == Ty::Bool
-                && expr.ty.int().is_some_and(|int| int.bits <= 64)
-                && !pair.iter().any(calls) =>
-        {
-            Some([test, &pair[1], &pair[0]])
-        }
-        _ => None,
+pub fn tune(program: &mut Program, calls: &Calls, insists: bool) {
+    let graph = &program.call_graph();
+    let (inliner, trapping) = (Inliner::new(program, graph), machine::trapping(program, graph));
+    let copies = Tuner { program, calls, graph, inliner, trapping, insists }.copies();
+    let first = program.routines.len();
+    for (nth, id) in copies.keys().enumerate() {
+        program.routines[id.0].tuned = Some(FnId(first + nth));
     }
-}
-
-pub use stores::as_word_store;
-
-pub fn tune(program: &mut Program, proof: &Proof, calls: &Calls) {
-    let unit = program.unit;
-    let data = data::data_variables(&program.routines);
-    let has_loop = |routine: &Routine| -> bool { contains(&routine.body, &|kind| matches!(kind, StmtKind::Loop(_))) };
-    let hot: Vec<usize> =
-        (0..data.len()).filter(|&nth| data[nth].in_loop || has_loop(&program.routines[nth])).collect();
-    for nth in hot {
-        let mut routine = program.routines[nth].clone();
-        let intervals = proven_intervals(unit, &routine, proof);
-        let mut builder = Builder::new(unit, &mut routine);
-        blocks::take_shortcuts(&mut builder, &program.routines, &intervals);
-        chains::shorten(&mut builder, &intervals);
-        selects::convert(&mut builder, &data[nth], &intervals);
-        vectors::choose(unit, &mut routine, &program.routines, data[nth].in_loop);
-        routine.tuning.restricted = has_loop(&routine) && aliasing::may_restrict(unit, &routine, &program.routines);
-        // One with no loop is inlined into its caller's.
-        if routine.tuning.vectorised || !has_loop(&routine) {
-            narrow::narrow(&mut routine, &intervals);
-        }
-        if routine.tuning.vectorised {
-            stores::pack(&mut routine, calls);
-        }
-        program.routines[nth] = routine;
-    }
-}
-
-/// What the prover found, and what follows for each variable that is never changed.
-fn proven_intervals<'a>(unit: &'a Unit, routine: &Routine, proof: &Proof) -> Intervals<'a> {
-    let mut intervals = Intervals::new(unit);
-    let ranges = proof.functions.get(routine.source.0).into_iter().flat_map(|function| &function.ranges);
-    let usage = Usage::of(routine);
-    // Tidying may give a variable the values of another, and an entry sees parameters before their checks.
-    let ranges = ranges
-        .filter(|(var, _)| !routine.params.contains(var) && !routine.heirs.contains(var) && !usage[**var].changes);
-    intervals.vars.extend(ranges.map(|(var, (low, high))| (*var, Interval { low: low.clone(), high: high.clone() })));
-    routine.visit(&mut |stmt| {
-        if let StmtKind::Let(var, Some(value)) = &stmt.kind
-            && value.ty.int().is_some()
-            && !usage[*var].changes
-            && let Some(found) = intervals.of(value)
-        {
-            let known = intervals.vars.remove(var);
-            intervals.vars.insert(*var, known.map_or(found.clone(), |known| known.meet(&found)));
-        }
-    });
-    intervals
-}
-
-/// `value as ty`
-fn cast(value: &Expr, ty: &Ty) -> Expr {
-    match (value.as_int(), ty.int()) {
-        _ if value.ty == *ty => value.clone(),
-        (Some(number), Some(int)) if int.contains(number) => Expr::new(value.kind.clone(), ty.clone()),
-        _ => Expr::new(ExprKind::Cast(Overflow::Wrap, value.clone()), ty.clone()),
-    }
-}
-
-/// `expr` with each part that is a key of `values` replaced, all at once.
-fn replace(expr: &Expr, values: &[(Expr, Expr)]) -> Expr {
-    if let Some((_, value)) = values.iter().rfind(|(key, _)| key == expr) {
-        return value.clone();
-    }
-    let replaced = expr.map(&mut |operand| replace(operand, values));
-    if let ExprKind::Deref(reference) = &replaced.kind { reference.pointee() } else { replaced }
-}
-
-/// Whether an expression calls a routine, and so may not be repeated, moved or dropped.
-fn calls(expr: &Expr) -> bool {
-    expr.any(&mut |node| matches!(node.kind, ExprKind::SpecCall(..)))
-}
-
-/// The direct calls of a statement itself, with their arguments.
-fn calls_of(stmt: &Stmt) -> Vec<(FnId, &[Expr])> {
-    let mut found = Vec::new();
-    if let StmtKind::Call { callee: Callee::Direct(callee), args, .. } = &stmt.kind {
-        found.push((*callee, args.as_slice()));
-    }
-    for expr in stmt.exprs() {
-        expr.visit(&mut |node| {
-            if let ExprKind::SpecCall(callee, args) = &node.kind {
-                found.push((*callee, args.as_slice()));
+    for mut copy in copies.into_values() {
+        visit_mut(&mut copy.body, &mut |kind| {
+            if let StmtKind::Call { callee: Callee::Direct(callee), .. } = kind {
+                *callee = program.routines[callee.0].tuned.unwrap_or(*callee);
             }
         });
+        program.routines.push(copy);
     }
-    found
 }
 
-fn occurs(part: &Expr, whole: &Expr) -> bool {
-    whole.any(&mut |node| node == part)
+/// Whether a routine is plain code. One that computes with big numbers for an open check is slow whatever is done, and
+/// a reference that passes through a cell is one that `Aliases` cannot follow.
+fn is_tunable(unit: &Unit, routine: &Routine) -> bool {
+    let hides_reference =
+        |kind: &StmtKind| matches!(kind, StmtKind::Cell(access) if holds_reference(unit, &access.cell.ty));
+    let is_big = |node: &Expr| node.ty == Ty::Exact && !matches!(node.kind, ExprKind::Binary(..));
+    matches!(routine.role, Role::Main | Role::Unchecked)
+        && !routine.has_heap_numbers
+        && !contains(&routine.body, &hides_reference)
+        && !contains(&routine.body, &|kind| kind.declared().is_some_and(|var| routine.vars[var.0].ty == Ty::Exact))
+        && !analysis::has_node(&routine.body, &is_big)
 }
 
-/// The value of a literal or a named constant.
-fn constant(intervals: &Intervals, expr: &Expr) -> Option<BigInt> {
-    let closed = !expr.any(&mut |node| matches!(node.kind, ExprKind::Var(_)));
-    intervals.of(expr).filter(|found| closed && found.low == found.high).map(|found| found.low)
+impl Tuner<'_> {
+    /// The copies of the routines that are still called once their callers are tuned. Callers come first.
+    fn copies(&self) -> BTreeMap<FnId, Routine> {
+        let (unit, pointed_to) = (self.program.unit, self.program.unit.pointer_targets());
+        let entries = unit.function_ids().zip(&unit.functions).flat_map(|(id, function)| {
+            let is_entered = function.access == Access::Entry || pointed_to.contains(&id);
+            let unchecked = (is_entered && function.annotations.unchecked_entry).then_some(id);
+            is_entered.then_some(self.program.entries[id.0]).into_iter().chain(unchecked)
+        });
+        // Each routine that is called, and whether from a loop or a recursion.
+        let mut called: BTreeMap<FnId, bool> = entries.map(|id| (id, false)).collect();
+        let mut copies = BTreeMap::new();
+        for component in self.graph.components().iter().rev() {
+            let mut done = Vec::new();
+            while let Some(&id) = component.iter().find(|id| called.contains_key(id) && !done.contains(*id)) {
+                done.push(id);
+                let is_hot = called[&id] || self.graph.is_recursive(id);
+                copies.extend(self.copy(id, is_hot).map(|copy| (id, copy)));
+                note_calls(&copies.get(&id).unwrap_or(&self.program.routines[id.0]).body, is_hot, &mut called);
+            }
+        }
+        copies
+    }
+
+    fn copy(&self, id: FnId, is_hot: bool) -> Option<Routine> {
+        let (unit, plain) = (self.program.unit, &self.program.routines[id.0]);
+        let is_busy = contains(&plain.body, &is_loop) || (is_hot && !plain.callees().is_empty());
+        (is_busy && is_tunable(unit, plain) && size(&plain.body) <= LARGEST).then_some(())?;
+        let mut copy = plain.clone();
+        let (routine, mut has_vectors) = (&mut copy, false);
+        self.pass("inline", routine, &mut |routine| self.inliner.inline_into(id, routine, is_hot));
+        self.pass("pushes", routine, &mut |routine| flatten::expand_pushes(unit, routine));
+        flatten::normalise(self, routine);
+        self.pass("lists", routine, &mut |routine| flatten::expand_lists(unit, routine));
+        self.pass("choices", routine, &mut |routine| flatten::join_assignments(unit, routine));
+        self.pass("cache", routine, &mut |routine| flatten::cache_in_variables(unit, self.calls, routine));
+        self.clean(routine);
+        self.pass("runs", routine, &mut |routine| has_vectors = runs::add_runs(unit, routine, is_hot));
+        self.clean(routine);
+        self.pass("divisions", routine, &mut |routine| divisions::by_reciprocals(unit, routine));
+        if has_vectors {
+            self.pass("narrow", routine, &mut |routine| narrow::narrow(unit, routine));
+        }
+        self.pass("selects", routine, &mut |routine| selects::convert(unit, routine, is_hot));
+        self.pass("chains", routine, &mut |routine| chains::shorten(unit, routine));
+        self.pass("words", routine, &mut |routine| words::merge_stores(unit, routine));
+        self.pass("sweep", routine, &mut |routine| flatten::sweep(unit, routine));
+        self.pass("heads", routine, &mut flatten::restore_heads);
+        unrolling::choose(&mut routine.body, is_hot);
+        let instructions = machine::instructions(self.program, routine, has_vectors);
+        routine.role =
+            Role::Tuned(Tuning { instructions, is_restricted: machine::may_restrict(unit, routine, &self.trapping) });
+        // A fault of ours must not reach a user's program.
+        validate(self.program, routine, Stage::Tuned).is_ok().then_some(copy)
+    }
+
+    fn clean(&self, routine: &mut Routine) {
+        let unit = self.program.unit;
+        self.pass("propagate", routine, &mut |routine| flatten::propagate(unit, routine));
+        self.pass("sweep", routine, &mut |routine| flatten::sweep(unit, routine));
+        self.pass("straighten", routine, &mut |routine| tidy::straighten(unit, self.calls, routine));
+    }
+
+    fn pass(&self, name: &str, routine: &mut Routine, rewrite: &mut dyn FnMut(&mut Routine)) {
+        rewrite(routine);
+        if self.insists {
+            insist(self.program, routine, Stage::Tuned, name);
+        }
+    }
+}
+
+fn note_calls(block: &[Stmt], is_hot: bool, called: &mut BTreeMap<FnId, bool>) {
+    for stmt in block {
+        stmt.kind.callee().into_iter().for_each(|callee| *called.entry(callee).or_default() |= is_hot);
+        stmt.blocks().into_iter().for_each(|inner| note_calls(inner, is_hot || is_loop(&stmt.kind), called));
+    }
 }

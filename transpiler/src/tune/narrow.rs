@@ -1,15 +1,15 @@
 //! Divides and shifts in the narrowest type that is proven to hold the operand. A compiler then narrows what feeds the
 //! operation too, and fits twice the lanes in a vector.
 
-use super::{cast, constant};
+use super::analysis::Facts;
+use crate::code::*;
 use crate::interval::Intervals;
-use crate::routine::{Routine, exprs_mut, visit_mut};
-use stipula_ir::*;
 
-pub fn narrow(routine: &mut Routine, intervals: &Intervals) {
+pub fn narrow(unit: &Unit, routine: &mut Routine) {
+    let intervals = &Facts::of(unit, routine).proven;
     visit_mut(&mut routine.body, &mut |kind| {
         if matches!(kind, StmtKind::Let(..) | StmtKind::Assign(..) | StmtKind::Return(_)) {
-            exprs_mut(kind).into_iter().for_each(|expr| *expr = rewrite(expr, intervals));
+            kind.exprs_mut().into_iter().for_each(|expr| *expr = rewrite(expr, intervals));
         }
     });
 }
@@ -20,7 +20,7 @@ fn rewrite(expr: &Expr, intervals: &Intervals) -> Expr {
         return inner;
     };
     let narrower = || -> Option<Expr> {
-        let (own, by_value) = (expr.ty.int()?, constant(intervals, by).filter(|by| *by > 1.into())?);
+        let (own, by_value) = (expr.ty.int()?, by.as_int().filter(|by| **by > 1.into())?.clone());
         let range = intervals.of(operand)?;
         let candidates = [IntTy::new(false, 16), IntTy::new(true, 16), IntTy::U32, IntTy::I32];
         let int = candidates.into_iter().find(|int| int.bits < own.bits && range.fits(*int))?;
@@ -30,12 +30,12 @@ fn rewrite(expr: &Expr, intervals: &Intervals) -> Expr {
             BinaryOp::Div | BinaryOp::Rem
                 if int.contains(&by_value) && !(plain && by_value.magnitude().count_ones() == 1) =>
             {
-                cast(by, &Ty::Int(int))
+                by.cast(&Ty::Int(int))
             }
             BinaryOp::Shr if by_value < int.bits.into() && !plain => by.clone(),
             _ => return None,
         };
-        Some(cast(&cast(rewritten, &Ty::Int(int)).binary(*op, Overflow::Never, &by), &expr.ty))
+        Some(rewritten.cast(&Ty::Int(int)).apply(*op, &by).cast(&expr.ty))
     };
     narrower().unwrap_or(inner.clone())
 }

@@ -6,6 +6,6 @@ mod like_rust;
 mod meaning;
 mod portable;
 mod readable;
-mod selects;
+mod rewrites;
 mod support;
 mod tuned;

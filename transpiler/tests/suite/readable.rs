@@ -7,7 +7,7 @@ use stipula_transpiler::Options;
 /// Compares the definitions in a unit's source.
 #[track_caller]
 fn check(proofs: Proofs, items: &str, expected: Expect) {
-    let output = emitted(&unit(items), proofs);
+    let output = emitted_with(&unit(items), proofs, Options { plain: true, ..Options::default() });
     expected.assert_eq(&output.definitions.into_iter().map(|(_, span)| &output.source[span]).collect::<String>());
 }
 

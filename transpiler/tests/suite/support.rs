@@ -53,7 +53,7 @@ pub fn emitted(unit: &Unit, proofs: Proofs) -> Output {
 }
 
 pub fn emitted_with(unit: &Unit, proofs: Proofs, options: Options) -> Output {
-    on_large_stack(|| emit(unit, &proof(unit, proofs), &Options { hash: "h".into(), ..options }))
+    on_large_stack(|| emit(unit, &proof(unit, proofs), &Options { hash: "h".into(), validate: true, ..options }))
 }
 
 /// A folder with the runtime headers in it.

@@ -1,6 +1,7 @@
 //! Tuned code computes what the evaluator does, and each pass applies where it should.
 
 use crate::support::{Folder, Proofs, STRICT, emitted, emitted_with, read};
+use expect_test::expect;
 use stipula_ir::{Unit, Value, eval};
 use stipula_transpiler::{Options, Output};
 
@@ -41,21 +42,107 @@ fn each_pass_applies_where_it_should() {
         let found = output.definitions.iter().filter(|(_, span)| output.source[span.clone()].contains(text));
         found.map(|(id, _)| unit.function_name(*id).replace("m::", "")).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(having("STP_XOR_TABLE"), "crc_right crc_left crc_by_helper crc_by_table");
-    assert_eq!(having("weighted"), "sums_reduced sums_wrapping");
-    assert_eq!(having("stp_keep_apart"), "chain");
-    assert_eq!(having("stp_store_4_bytes"), "pixels");
-    assert_eq!([having("stp_u64_from_le_bytes"), having("stp_u32_from_be_bytes")], ["words"; 2]);
-    assert_eq!(having("STP_ONE_BY_ONE"), "translate");
-    assert_eq!(having("STP_VECTORISED"), "sums_reduced sums_wrapping pixels stores_read_back");
-    assert_eq!(having("stp_i32_min(stp_i32_max("), "clip");
-    assert!(having("STP_SELECT").contains("selects") && !having("STP_SELECT").contains("aliased"));
+    let marks = [
+        "stp_crc(",
+        "weights[",
+        "stp_u32_store_le(",
+        "STP_VECTORISED",
+        "stp_i32_min(stp_i32_max(",
+        "STP_SELECT",
+        "STP_ONE_BY_ONE",
+    ];
+    expect![[r#"
+        stp_crc( crc_right crc_by_helper crc_by_table
+        weights[ sums_reduced sums_wrapping
+        stp_u32_store_le( pixels
+        STP_VECTORISED sums_reduced sums_wrapping pixels stores_read_back
+        stp_i32_min(stp_i32_max( pixels
+        STP_SELECT chain selects aliased pixels
+        STP_ONE_BY_ONE crc_right crc_by_helper crc_by_table sums_reduced sums_wrapping guarded_loads translate
+    "#]]
+    .assert_eq(&marks.map(|mark| format!("{mark} {}\n", having(mark))).concat());
+    assert_eq!([having("stp_u64_from_le_bytes"), having("stp_u32_from_be_bytes")], ["words words"; 2]);
+}
+
+/// The tuned copies of a unit's functions.
+fn copies(items: &str, proofs: Proofs) -> String {
+    let source = emitted(&crate::support::unit(items), proofs).source;
+    source.split_once("Faster copies").unwrap().1.to_owned()
 }
 
 #[test]
-fn a_loop_with_a_check_in_it_is_left_alone() {
-    let source = emitted(&unit(), Proofs::Off).source;
-    assert!(!source.contains("STP_VECTORISED_VOID(m_pixels") && !source.contains("m_sums_reduced, ("), "{source}");
+fn the_plain_code_is_the_same_but_for_its_first_line() {
+    let (tuned, plain) = (
+        emitted(&unit(), Proofs::On),
+        emitted_with(&unit(), Proofs::On, Options { plain: true, ..Options::default() }),
+    );
+    for ((_, own), (_, span)) in tuned.definitions.iter().zip(&plain.definitions) {
+        let lines = tuned.source[own.clone()].lines().filter(|line| !line.contains("STP_IF_TUNED"));
+        assert_eq!(Vec::from_iter(lines), Vec::from_iter(plain.source[span.clone()].lines()));
+    }
+}
+
+#[test]
+fn a_result_of_an_inlined_callee_becomes_a_jump_and_fields_become_variables() {
+    let items = "
+        pub struct Reader<'a> { data: &'a [u8], at: usize }
+        impl Reader<'_> {
+            fn byte(&mut self) -> Result<u8, ()> { let byte = *self.data.get(self.at).ok_or(())?; self.at += 1; Ok(byte) }
+            pub fn number(&mut self) -> Result<u32, ()> {
+                let mut value = 0;
+                loop { match self.byte()? { 0 => return Ok(value), byte => value = value * 3 ^ byte as u32 } }
+            }
+        }";
+    expect![[r#"
+        static stp_result_u32_unit m_Reader_number_tuned(m_Reader *self) {
+            uint32_t value = 0;
+            size_t at = self->at;
+            const uint8_t *data = self->data.ptr;
+            const size_t data_len = self->data.len;
+            for (;;) {
+                if (at >= data_len) {
+                    self->at = at;
+                    return (stp_result_u32_unit){.tag = STP_ERR};
+                }
+                const uint8_t byte = data[at];
+                if (!stp_usize_add_fits(at, 1)) {
+                    self->at = at;
+                    stp_trap("overflow check failed: `self.at += 1` in m::Reader::byte at m.rs:3");
+                }
+                at++;
+                if (byte == 0) {
+                    self->at = at;
+                    return (stp_result_u32_unit){.tag = STP_OK, .ok = value};
+                }
+                if (!stp_u32_mul_fits(value, 3)) {
+                    self->at = at;
+                    stp_trap("overflow check failed: `value * 3` in m::Reader::number at m.rs:6");
+                }
+                value = (value * 3) ^ byte;
+            }
+        }
+
+        #endif
+    "#]]
+    .assert_eq(copies(items, Proofs::Off).split_once("TUNED\n\n").unwrap().1);
+}
+
+#[test]
+fn a_loop_that_only_mixes_its_data_gets_no_lookup_and_no_branch_on_it() {
+    let mix = |round: &str| {
+        let items = format!(
+            "pub fn f(a: &[u8]) -> u32 {{ let mut h = 1u32; for &b in a {{ h ^= b as u32; for _ in 0..8 {{ {round} }} }} h }}"
+        );
+        copies(&items, Proofs::On)
+    };
+    let (crc, other) = (mix("h = h >> 1 ^ 0xEDB88320 & (h & 1).wrapping_neg();"), mix("h ^= h << 13; h ^= h >> 17;"));
+    assert!(crc.contains("stp_crc(") && !other.contains("stp_crc("));
+    for copy in [crc, other] {
+        let mut tests = copy.lines().filter(|line| line.contains("if (") || line.contains('?'));
+        assert!(tests.all(|line| line.contains("rounds") || line.contains("stp_has_crc")), "{copy}");
+        let indexed = copy.split('[').rev().skip(1).map(|before| before.rsplit([' ', '&', '(']).next().unwrap());
+        assert!(indexed.into_iter().all(|name| ["a", "constants"].contains(&name)), "{copy}");
+    }
 }
 
 #[test]

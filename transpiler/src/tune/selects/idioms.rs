@@ -1,7 +1,7 @@
 //! The choices that compilers have an instruction for.
 
-use super::{calls, cast};
-use stipula_ir::*;
+use crate::code::*;
+use crate::tune::analysis::fold;
 
 /// Whether a choice is a minimum, a maximum, a clamp or an absolute value, which compilers know in their plain form.
 pub fn is_idiom(test: &Expr, then: &Expr, otherwise: &Expr) -> bool {
@@ -23,12 +23,28 @@ pub fn is_idiom(test: &Expr, then: &Expr, otherwise: &Expr) -> bool {
     !matches!(op, CompareOp::Eq | CompareOp::Ne) && is_plain(then) && is_plain(otherwise)
 }
 
-/// A choice between a value and constant limits for it, as a minimum and a maximum.
-pub fn as_clamp(expr: &Expr) -> Option<Expr> {
+/// A choice between the two sides of its test, or between a value and constant limits, as a minimum or a maximum.
+pub fn as_limit(unit: &Unit, expr: &Expr) -> Option<Expr> {
+    if let ExprKind::If(test, then, otherwise) = &expr.kind
+        && let ExprKind::Compare(op @ (CompareOp::Lt | CompareOp::Le | CompareOp::Gt | CompareOp::Ge), a, b) =
+            &test.kind
+        && a.ty.int().is_some()
+        && ([a, b] == [then, otherwise] || [b, a] == [then, otherwise])
+    {
+        let is_least = matches!(op, CompareOp::Lt | CompareOp::Le) == (a == then);
+        return Some(a.apply(if is_least { BinaryOp::Min } else { BinaryOp::Max }, b));
+    }
     let (value, limits) = limits(expr)?;
-    let limited =
-        limits.into_iter().fold(value.clone(), |limited, (op, limit)| limited.binary(op, Overflow::Never, limit));
-    Some(cast(&limited, &expr.ty)).filter(|_| !calls(value))
+    let limited = limits.iter().fold(value.clone(), |limited, (op, limit)| limited.apply(*op, limit)).cast(&expr.ty);
+    // Both are constant or the value itself between the limits, so it is enough to compare them on either side of each.
+    let int = value.ty.int()?;
+    let near =
+        limits.iter().filter_map(|(_, limit)| limit.as_int()).flat_map(|limit| [limit - 1, limit.clone(), limit + 1]);
+    let mut points = near.chain([int.min_value(), int.max_value()]).filter(|point| int.contains(point));
+    let at = |form: &Expr, point: &BigInt| {
+        fold(unit, &form.replaced(&mut |node| (node == value).then(|| value.number(point.clone())))).as_int().cloned()
+    };
+    points.all(|point| at(expr, &point).is_some_and(|own| Some(own) == at(&limited, &point))).then_some(limited)
 }
 
 /// The value in `value < limit ? limit : ..`, and each limit with the operation that applies it.
@@ -51,4 +67,12 @@ fn limits(expr: &Expr) -> Option<(&Expr, Vec<(BinaryOp, &Expr)>)> {
     let [(other, far)] = inner[..] else { return None };
     let is_ordered = if op == BinaryOp::Max { number <= far.as_int()? } else { number >= far.as_int()? };
     (same == value && other != op && is_ordered).then(|| (value, vec![(op, limit), (other, far)]))
+}
+
+/// Whether a choice replaces `best`, the greatest or least value so far or its place, by a better. That soon becomes rare.
+pub fn is_record(test: &Expr, best: &Expr, then: &Expr, otherwise: &Expr) -> bool {
+    let ExprKind::Compare(op, left, right) = &test.kind else { return false };
+    let (old, new) = if left.has_part(best) { (left, right) } else { (right, left) };
+    let replaced = old.replaced(&mut |node| (node == best).then(|| then.clone()));
+    !matches!(op, CompareOp::Eq | CompareOp::Ne) && otherwise == best && !then.has_part(best) && replaced == *new
 }

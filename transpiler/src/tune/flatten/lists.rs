@@ -1,0 +1,59 @@
+//! Copies a short list of scalars, such as the bytes of a word, item by item, and not by way of memory.
+
+use crate::code::*;
+use crate::exprs::element;
+use crate::tidy::Usage;
+use crate::tune::analysis::{fold, is_word};
+use num_traits::ToPrimitive;
+use std::collections::BTreeMap;
+
+const LONGEST: usize = 16;
+
+pub fn expand_lists(unit: &Unit, routine: &mut Routine) {
+    let usage = Usage::of(unit, routine);
+    let mut lists = BTreeMap::new();
+    Builder::new(unit, routine).expand(&mut |builder, mut kind| {
+        match &mut kind {
+            StmtKind::Let(var, Some(list)) if !usage[*var].changes && items(list).is_some() => {
+                *list = list.map(&mut |item| computed(builder, item));
+                lists.insert(*var, list.clone());
+            }
+            StmtKind::Memory(MemoryOp::Copy(to, from)) if let Some(items) = listed(from, &lists) => {
+                let items: Vec<Expr> = items.iter().map(|item| computed(builder, item)).collect();
+                // An index could read what is stored.
+                let is_steady = |node: &Expr| !matches!(node.kind, ExprKind::Index(..));
+                let to = if to.any(&mut |node| !is_steady(node)) {
+                    builder.bind("to", to.borrow(Mutability::Mutable)).pointee()
+                } else {
+                    to.clone()
+                };
+                for (at, item) in items.into_iter().enumerate() {
+                    builder.assign(&fold(unit, &element(&to, &builder.size(at))), item);
+                }
+                return;
+            }
+            _ => {}
+        }
+        builder.push(kind);
+    });
+}
+
+fn computed(builder: &mut Builder, item: &Expr) -> Expr {
+    if item.as_int().is_some() { item.clone() } else { builder.bind("item", item.clone()) }
+}
+
+fn items(list: &Expr) -> Option<&[Expr]> {
+    let ExprKind::Array(items) = &list.kind else { return None };
+    ((1..=LONGEST).contains(&items.len()) && is_word(&items[0].ty)).then_some(items)
+}
+
+/// The items of a list, or of a fixed part of one.
+fn listed<'a>(sequence: &'a Expr, lists: &'a BTreeMap<VarId, Expr>) -> Option<&'a [Expr]> {
+    match &sequence.kind {
+        ExprKind::Window { base, start, len } => {
+            listed(base, lists)?.get(start.as_int()?.to_usize()?..)?.get(..len.as_int()?.to_usize()?)
+        }
+        ExprKind::Var(var) => items(lists.get(var)?),
+        _ => items(sequence),
+    }
+}

@@ -1,0 +1,309 @@
+//! Turns a branch on data, which a processor cannot predict, into selects: both sides are computed, and one is kept.
+//!
+//! Where that needs something to hold, such as an open check on either side or an index in range, it is tested first, and
+//! the branch stays for when it does not. Each rewrite is then compared with its branch, in `verify`.
+
+mod data;
+mod idioms;
+mod verify;
+
+pub use idioms::is_record;
+
+use super::analysis::{Facts, Store, Trace, all, declared_in, fold, is_loop, is_slot, is_word, wrapping};
+use super::rename::duplicate;
+use crate::code::*;
+use crate::exprs::{is_plain_enum, len, opposite};
+use crate::linear::Linear;
+use data::Data;
+use idioms::{as_limit, is_idiom};
+use std::collections::BTreeSet;
+
+/// The most nodes in one selected value, the most places that one branch may set, and the most tests before it.
+const LARGEST_VALUE: usize = 80;
+const MOST_PLACES: usize = 5;
+const MOST_PREMISES: usize = 3;
+
+/// The routine `is_hot` if a loop or a recursion calls it.
+pub fn convert(unit: &Unit, routine: &mut Routine, is_hot: bool) {
+    let (facts, data) = (Facts::of(unit, routine), Data::of(unit, routine, is_hot));
+    let body = std::mem::take(&mut routine.body);
+    let place = Place { declared: &BTreeSet::new(), is_hot, is_vector: false };
+    routine.body = Converter { facts: &facts, data }.block(&mut Builder::new(unit, routine), body, place);
+}
+
+/// The same condition, with no branch in it. All its parts must be defined.
+pub fn eager(test: &Expr) -> Expr {
+    match &test.kind {
+        ExprKind::And(left, right) => eager(left).apply(BinaryOp::BitAnd, &eager(right)),
+        ExprKind::Or(left, right) => eager(left).apply(BinaryOp::BitOr, &eager(right)),
+        ExprKind::Not(inner) => eager(inner).negated(),
+        _ => test.clone(),
+    }
+}
+
+/// The places in memory that evaluating an expression is sure to reach.
+fn certain_places(expr: &Expr, places: &mut Vec<Expr>) {
+    match &expr.kind {
+        ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::If(first, ..) => certain_places(first, places),
+        _ => {
+            places.extend((expr.is_place() && expr.as_var().is_none()).then(|| expr.clone()));
+            expr.operands().into_iter().for_each(|operand| certain_places(operand, places));
+        }
+    }
+}
+
+struct Converter<'a> {
+    facts: &'a Facts<'a>,
+    data: Data<'a>,
+}
+
+/// Where code stands.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    /// The variables that the innermost loop declares.
+    declared: &'a BTreeSet<VarId>,
+    is_hot: bool,
+    /// A test would keep the loop from being vectorised.
+    is_vector: bool,
+}
+
+/// Makes values safe to compute on either side of one test.
+struct Speculation<'a> {
+    facts: &'a Facts<'a>,
+    certain: Vec<Expr>,
+    premises: Vec<Expr>,
+}
+
+impl Converter<'_> {
+    fn block(&self, builder: &mut Builder, block: Block, place: Place) -> Block {
+        builder.block(|builder| {
+            for mut stmt in block {
+                builder.pos = stmt.pos;
+                if place.is_hot
+                    && let Some(converted) = self.branch(builder, &stmt, place)
+                {
+                    builder.out.extend(converted);
+                    continue;
+                }
+                let is_vector = matches!(&stmt.kind, StmtKind::Loop(repeat) if repeat.pace.is_vector());
+                let declared =
+                    if is_loop(&stmt.kind) { declared_in(std::slice::from_ref(&stmt)) } else { BTreeSet::new() };
+                let inner =
+                    if is_loop(&stmt.kind) { Place { declared: &declared, is_hot: true, is_vector } } else { place };
+                stmt.kind
+                    .blocks_mut()
+                    .into_iter()
+                    .for_each(|block| *block = self.block(builder, std::mem::take(block), inner));
+                if place.is_hot && matches!(stmt.kind, StmtKind::Let(..) | StmtKind::Assign(..) | StmtKind::Return(_)) {
+                    stmt.kind.exprs_mut().into_iter().for_each(|expr| *expr = self.value(expr));
+                }
+                builder.out.push(stmt);
+            }
+        })
+    }
+
+    fn speculation(&self, test: &Expr) -> Speculation<'_> {
+        let mut certain = Vec::new();
+        certain_places(test, &mut certain);
+        Speculation { facts: self.facts, certain, premises: Vec::new() }
+    }
+
+    /// `expr`, with the unpredictable choices in it as selects.
+    fn value(&self, expr: &Expr) -> Expr {
+        if let Some(limited) = as_limit(self.facts.unit, expr) {
+            return limited;
+        }
+        if let ExprKind::If(test, ..) = &expr.kind
+            && self.data.is_unpredictable(test)
+        {
+            let mut speculation = self.speculation(test);
+            if let Some(select) = speculation.value(expr).filter(|_| speculation.premises.is_empty()) {
+                return select;
+            }
+        }
+        expr.map(&mut |operand| self.value(operand))
+    }
+
+    /// An `if` statement as selects, if it can be and should be.
+    fn branch(&self, builder: &mut Builder, stmt: &Stmt, place: Place) -> Option<Block> {
+        let StmtKind::If(test, then, otherwise) = &stmt.kind else { return None };
+        // The first half of `a && b` is often what makes the second safe. If it is predictable, it stays a branch.
+        if let ExprKind::And(first, second) = &test.kind
+            && otherwise.is_empty()
+            && !(place.is_vector || self.data.is_unpredictable(first))
+        {
+            let inner = Stmt { kind: StmtKind::If(second.clone(), then.clone(), Block::new()), pos: stmt.pos };
+            let kind = StmtKind::If(first.clone(), self.branch(builder, &inner, place)?, Block::new());
+            return Some(vec![Stmt { kind, pos: stmt.pos }]);
+        }
+        let code = std::slice::from_ref(stmt);
+        (super::analysis::size(code) <= 3 * LARGEST_VALUE && self.data.is_unpredictable(test)).then_some(())?;
+        let trace = verify::trace(self.facts, builder.routine, code)?;
+        let is_forked = matches!(&trace.body[..], [Stmt { kind: StmtKind::If(..), .. }]);
+        (is_forked && (1..=MOST_PLACES).contains(&(trace.changes.len() + trace.stores.len().div_ceil(2))))
+            .then_some(())?;
+        let is_own =
+            |store: &Store| store.place.root().is_some_and(|var| contains(code, &|kind| kind.declared() == Some(var)));
+        (self.is_worthwhile(test, &trace, place) && !trace.stores.iter().any(is_own)).then_some(())?;
+
+        let mut speculation = self.speculation(test);
+        for assumption in &trace.assumptions {
+            // Only a check, or the room in a `Vec`, is likely to hold on the side that does not ask for it.
+            (assumption.is_check || assumption.condition.any(&mut |node| matches!(node.kind, ExprKind::Capacity(_))))
+                .then_some(())?;
+            let condition = speculation.total(&assumption.condition)?;
+            speculation.premises.extend((!speculation.premises.contains(&condition)).then_some(condition));
+        }
+        let (built, selects) = builder.capture(|builder| speculation.build(builder, &trace));
+        built?;
+        let premises = speculation.premises;
+        (premises.len() <= if place.is_vector { 0 } else { MOST_PREMISES }).then_some(())?;
+        verify::agree(self.facts.unit, builder.routine, &trace, &selects).then_some(())?;
+        if premises.is_empty() {
+            return Some(selects);
+        }
+        let fallback = duplicate(builder.routine, code);
+        Some(vec![Stmt { kind: StmtKind::If(all(&premises), selects, fallback), pos: stmt.pos }])
+    }
+
+    fn is_worthwhile(&self, test: &Expr, trace: &Trace, place: Place) -> bool {
+        let is_alone = trace.changes.len() == 1 && trace.stores.is_empty();
+        trace.changes.iter().all(|(slot, value)| {
+            let is_unset = slot.root().is_some_and(|var| self.facts.unset.contains(&var)) && value.has_part(slot);
+            let ExprKind::If(_, then, otherwise) = &value.kind else { return !is_unset };
+            let is_carried = slot.root().is_some_and(|var| !place.declared.contains(&var));
+            !(is_unset
+                || (is_carried && is_record(test, slot, then, otherwise))
+                || (is_alone && is_idiom(test, then, otherwise)))
+        })
+    }
+}
+
+impl Speculation<'_> {
+    fn total(&mut self, expr: &Expr) -> Option<Expr> {
+        let is_slow = |node: &Expr| match &node.kind {
+            ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem | BinaryOp::DivEuclid | BinaryOp::RemEuclid, _, _, by) => {
+                by.as_int().is_none()
+            }
+            kind => matches!(kind, ExprKind::Binary(BinaryOp::Pow, ..) | ExprKind::Unary(UnaryOp::Sqrt, _)),
+        };
+        (!expr.exceeds(LARGEST_VALUE) && !expr.any(&mut |node| is_slow(node))).then_some(())?;
+        wrapping(self.facts, expr, &|node| self.certain.contains(node), &mut self.premises)
+    }
+
+    fn value(&mut self, expr: &Expr) -> Option<Expr> {
+        let total = self.total(expr)?;
+        self.selected(&total)
+    }
+
+    /// A total expression, with no branch in it.
+    fn selected(&self, expr: &Expr) -> Option<Expr> {
+        let mut parts =
+            expr.operands().into_iter().map(|part| self.selected(part)).collect::<Option<Vec<_>>>()?.into_iter();
+        let node = expr.map(&mut |part| parts.next().unwrap_or_else(|| part.clone()));
+        match &node.kind {
+            _ if let Some(limited) = as_limit(self.facts.unit, &node) => Some(limited),
+            ExprKind::If(test, then, otherwise) if !is_idiom(test, then, otherwise) => {
+                self.select(test, then, otherwise)
+            }
+            _ => Some(eager(&node)),
+        }
+    }
+
+    fn select(&self, test: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
+        let unit = self.facts.unit;
+        // A count goes up by the test itself.
+        let is_next = |value: &Expr, base: &Expr| matches!(&value.kind, ExprKind::Binary(BinaryOp::Add, Overflow::Never | Overflow::Wrap, own, by) if own == base && by.is(1));
+        for (next, base, test) in [(then, otherwise, test.clone()), (otherwise, then, test.negated())] {
+            if is_next(next, base) && is_word(&base.ty) {
+                return Some(base.binary(BinaryOp::Add, Overflow::Wrap, &test.cast(&base.ty)));
+            }
+        }
+        let select =
+            |then: &Expr, otherwise: &Expr| then.with(ExprKind::Select(test.clone(), then.clone(), otherwise.clone()));
+        match (&then.kind, &otherwise.kind) {
+            _ if then == otherwise => Some(then.clone()),
+            _ if is_word(&then.ty) || is_plain_enum(unit, &then.ty) => Some(select(then, otherwise)),
+            (ExprKind::Record(a, these), ExprKind::Record(b, those)) if a == b => {
+                let fields = these.iter().zip(those).map(|(a, b)| self.select(test, a, b));
+                Some(then.with(ExprKind::Record(*a, fields.collect::<Option<_>>()?)))
+            }
+            _ if [then, otherwise].iter().all(|side| side.is_place() && !is_slot(self.facts, side))
+                && is_addressable(&then.ty) =>
+            {
+                Some(select(&then.borrow(Mutability::Shared), &otherwise.borrow(Mutability::Shared)).pointee())
+            }
+            _ => None,
+        }
+    }
+
+    /// Computes all the new values, and then stores them.
+    fn build(&mut self, builder: &mut Builder, trace: &Trace) -> Option<()> {
+        let mut stores = Vec::new();
+        let mut pending: Vec<&Store> = trace.stores.iter().collect();
+        while let Some(first) = pending.first().copied() {
+            let (same, others) = pending.into_iter().partition(|store| store.place == first.place);
+            pending = others;
+            stores.push(self.store(builder, &same)?);
+        }
+        for (slot, value) in &trace.changes {
+            stores.push((slot.clone(), self.value(value)?));
+        }
+        let mut name = |place: &Expr, value: Expr| {
+            let name = place.root().map_or("next".into(), |var| format!("next_{}", builder.routine.vars[var.0].name));
+            builder.bind(&name, value)
+        };
+        if stores.len() > 1 {
+            for (place, value) in stores.iter_mut() {
+                *value = name(place, value.clone());
+                // The slots are assigned last, so only an address that is read from memory can change meanwhile.
+                let reads = self.facts.aliases.reads(&place.borrow(Mutability::Mutable));
+                if reads.iter().any(|read| trace.stores.iter().any(|store| store.access.overlaps(read))) {
+                    *place = name(place, place.borrow(Mutability::Mutable)).pointee();
+                }
+            }
+        }
+        stores.into_iter().for_each(|(place, value)| builder.assign(&place, value));
+        Some(())
+    }
+
+    /// One store that does what these, which are to one place, do.
+    fn store(&mut self, builder: &mut Builder, stores: &[&Store]) -> Option<(Expr, Expr)> {
+        let first = stores[0];
+        is_addressable(&first.place.ty).then_some(())?;
+        if is_spare_room(self.facts.unit, &first.place) {
+            return Some((first.place.clone(), self.value(&chosen(stores, &first.value))?))
+                .filter(|_| first.guard.len() == 1);
+        }
+        let place = self.total(&first.place)?;
+        match stores {
+            [_, second] if first.guard.len() == 1 && second.guard == [opposite(&first.guard[0])] => {
+                Some((place, self.value(&chosen(&stores[..1], &second.value))?))
+            }
+            // To store elsewhere, and not what was there, spares the next round a wait for this one's store.
+            [_] if !self.certain.contains(&first.place) => {
+                let (is_stored, spare) =
+                    (self.value(&all(&first.guard))?, builder.routine.temporary("spare", place.ty.clone()));
+                let [own, spare] = [place, builder.declare(spare, None)].map(|place| place.borrow(Mutability::Mutable));
+                Some((own.with(ExprKind::Select(is_stored, own.clone(), spare)).pointee(), self.value(&first.value)?))
+            }
+            _ => Some((place, self.value(&chosen(stores, &first.place))?)),
+        }
+    }
+}
+
+/// What the last of these stores that is made stores.
+fn chosen(stores: &[&Store], otherwise: &Expr) -> Expr {
+    stores.iter().fold(otherwise.clone(), |earlier, store| all(&store.guard).choose(&store.value, &earlier))
+}
+
+/// Whether a place is the first element past the length of a `Vec`, which nothing reads before it is written again.
+fn is_spare_room(unit: &Unit, place: &Expr) -> bool {
+    matches!(&place.kind, ExprKind::Index(vec, at) if matches!(vec.ty, Ty::Vec(_))
+        && Linear::between(&fold(unit, &len(unit, vec)), at, 0).as_constant() == Some(&BigInt::ZERO))
+}
+
+/// Whether C has one plain pointer for a place of this type.
+fn is_addressable(ty: &Ty) -> bool {
+    ty.element().is_none() && !ty.is_unit()
+}

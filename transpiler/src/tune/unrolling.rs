@@ -1,0 +1,63 @@
+//! Tells a compiler which innermost loops to unroll.
+
+use super::analysis::{BYTE, has_node, is_loop, size};
+use crate::code::*;
+use crate::exprs::opposite;
+use num_traits::ToPrimitive;
+
+/// As [`size`] counts: the largest body that is unrolled a few times, and the most code that a whole loop may become.
+const SMALL: usize = 160;
+const WHOLE: usize = 8000;
+const MOST_ROUNDS: u32 = 80;
+
+/// The routine `is_hot` if a loop or a recursion calls it.
+pub fn choose(block: &mut Block, is_hot: bool) {
+    for stmt in block {
+        let is_inner_hot = is_hot || is_loop(&stmt.kind);
+        stmt.kind.blocks_mut().into_iter().for_each(|inner| choose(inner, is_inner_hot));
+        let whole = std::slice::from_ref(&*stmt);
+        let StmtKind::Loop(repeat) = &stmt.kind else { continue };
+        let unrolled = if stmt.blocks().into_iter().any(|inner| contains(inner, &is_loop)) {
+            1
+        } else {
+            times(repeat, whole, is_hot)
+        };
+        if let StmtKind::Loop(repeat) = &mut stmt.kind {
+            repeat.unrolled = unrolled;
+            // gcc unrolls a loop by its first test alone.
+            if let LoopHead::While(_, test) = &mut repeat.head
+                && let ExprKind::And(first, second) = test.kind.clone()
+                && unrolled > 1
+            {
+                let exit = vec![Stmt { kind: StmtKind::Break(repeat.label), pos: stmt.pos }];
+                repeat
+                    .body
+                    .insert(0, Stmt { kind: StmtKind::If(opposite(&second), exit, Block::new()), pos: stmt.pos });
+                *test = first;
+            }
+        }
+    }
+}
+
+fn times(repeat: &Loop, whole: &[Stmt], is_hot: bool) -> u32 {
+    let calls = |kind: &StmtKind| {
+        matches!(kind, StmtKind::Call { .. })
+            || matches!(kind, StmtKind::Memory(op) if !matches!(op, MemoryOp::StoreWord(..)))
+    };
+    let leaves_early = contains(&repeat.body, &|kind| matches!(kind, StmtKind::Break(_) | StmtKind::Return(_)));
+    let (size, range) = (size(whole), if let LoopHead::Range(range) = &repeat.head { Some(range) } else { None });
+    let rounds =
+        range.and_then(|range| (range.high.as_int()? - range.low.as_int()? + u8::from(range.inclusive)).to_u32());
+    // A loop that stops at a byte reads a token, and most of those are short.
+    let is_token = is_hot
+        && (leaves_early || range.is_none())
+        && has_node(whole, &|node| node.ty == BYTE && matches!(node.kind, ExprKind::Index(..)));
+    match rounds {
+        _ if repeat.pace == Pace::Remainder || is_token || contains(&repeat.body, &calls) => 1,
+        Some(_) if repeat.pace.is_vector() => 1,
+        Some(rounds) if rounds <= MOST_ROUNDS && rounds as usize * size <= WHOLE && !leaves_early => rounds,
+        _ if size <= SMALL / 3 => 8,
+        _ if size <= SMALL || (repeat.pace.is_vector() && size <= 2 * SMALL) => 4,
+        _ => 1,
+    }
+}

@@ -1,0 +1,348 @@
+//! Random functions of the shapes that tuning rewrites, and of shapes that are one step from those.
+
+/// What every function may use.
+pub const PRELUDE: &str = r#"
+    pub struct State { pub pos: usize, pub sum: u32, pub bits: u64, pub last: u8, pub table: [u8; 8], pub buf: Vec<u8> }
+    #[derive(Clone, Copy)] pub struct Pair { pub key: u16, pub value: u8 }
+    enum Token<'a> { Word(&'a [u8]), Byte(u8), Pair(u8, u32), End }
+    struct Cursor<'a> { rest: &'a [u8], taken: usize }
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    const CLASS: [u8; 256] = { let mut t = [255; 256]; let mut i = 0; while i < 26 { t[97 + i] = i as u8; i += 1; } t[32] = 40; t };
+    const CRC: [u32; 256] = {
+        let mut t = [0; 256]; let mut i = 0;
+        while i < 256 { let mut c = i as u32; let mut j = 0; while j < 8 { c = if c & 1 == 1 { c >> 1 ^ 0x82F6_3B78 } else { c >> 1 }; j += 1; } t[i] = c; i += 1; }
+        t
+    };
+    impl State {
+        fn peek(&self, a: &[u8]) -> Option<u8> { a.get(self.pos).copied() }
+        fn put(&mut self, byte: u8) { self.buf.push(byte); self.last = byte; }
+        fn count(&mut self, by: u8) -> Result<u32, u8> { if by == b'#' { return Err(self.last); } self.sum += by as u32; Ok(self.sum) }
+        #[inline(never)] fn stir(&mut self) { self.sum = self.sum.rotate_left(3) ^ self.pos as u32 ^ self.buf.len() as u32; }
+    }
+    impl<'a> Cursor<'a> {
+        fn byte(&mut self) -> Option<u8> { let (&first, rest) = self.rest.split_first()?; self.rest = rest; self.taken += 1; Some(first) }
+        fn token(&mut self) -> Result<Token<'a>, usize> {
+            let start = self.rest;
+            Ok(match self.byte() {
+                None => Token::End,
+                Some(b'#') => return Err(self.taken),
+                Some(b'0'..=b'9') => Token::Pair(self.byte().ok_or(7usize)?, self.taken as u32),
+                Some(b'a'..=b'z') => {
+                    while let [b'a'..=b'z' | b'_', rest @ ..] = self.rest { self.rest = rest; }
+                    Token::Word(&start[..start.len() - self.rest.len()])
+                }
+                Some(other) => Token::Byte(other),
+            })
+        }
+    }
+    fn half(byte: u8) -> Option<u8> { if byte == b'"' { None } else { Some(byte / 2) } }
+    fn bump(slot: &mut u8, by: u8) { *slot = slot.wrapping_add(by); }
+    fn size(token: Token) -> usize { match token { Token::Word(w) => w.len(), Token::Byte(_) => 1, Token::Pair(_, at) => at as usize, Token::End => 0 } }
+    #[inline(never)] fn far(slot: &mut u8, by: u8) { *slot += by & 1; }
+"#;
+
+/// Each name stands after a `$` for one of its texts. Those before the `|` entry name nothing that can recur.
+const RULES: &[(&str, &[&str])] = &[
+    (
+        "LOOP",
+        &[
+            "$HEAD { $S }",
+            "$HEAD { $S $S }",
+            "$HEAD { $EXIT }",
+            "$HEAD { $EXIT $STREAM }",
+            "$HEAD { $STREAM }",
+            "$HEAD { $STREAM $STREAM }",
+            "$HEAD { $BRANCH }",
+            "$HEAD { $BRANCH $S }",
+            "$HEAD { $MIX }",
+            "$HEAD { $MIX }",
+            "$HEAD { $S $EXIT $S }",
+            "$SCAN",
+            "$SCAN",
+            "$SCAN",
+            "for _ in 0..2 { $HEAD { $S } $SCAN }",
+            "'outer: for y0 in 0..3 { $HEAD { if a[i] == k { continue 'outer; } $S z += y0; } }",
+        ],
+    ),
+    (
+        "HEAD",
+        &[
+            "for i in 0..a.len()",
+            "for i in 0..a.len()",
+            "for i in 0..n",
+            "for i in 1..n",
+            "for i in 1..a.len().min(out.len())",
+            "for i in (0..n).rev()",
+            "for i in (k as usize & 3..a.len()).step_by(2)",
+            "for i in 0..=n",
+            "for (i, _) in a.iter().zip(b).enumerate()",
+            "for i in 0..a.len() / 4",
+        ],
+    ),
+    (
+        "I",
+        &[
+            "i",
+            "i",
+            "i",
+            "i",
+            "i + 1",
+            "i - 1",
+            "i + z % 3",
+            "2 * i",
+            "n - i",
+            "i / 2",
+            "(i + 1) % n",
+            "(i + n - 1) % n",
+            "(i + 1).min(n - 1)",
+            "i.saturating_sub(1)",
+        ],
+    ),
+    ("D", &["a[i]", "a[i]", "a[i]", "b[i]", "a[$I]", "out[i]", "out[i - 1]", "w[i] as u8", "pairs[i].value"]),
+    (
+        "V",
+        &[
+            "$D",
+            "$D",
+            "$D",
+            "x",
+            "y",
+            "k",
+            "s.last",
+            "7u8",
+            "200u8",
+            "(i as u8)",
+            "|",
+            "($V).wrapping_add($V)",
+            "(($V) >> 1)",
+            "($V).min($V)",
+            "(($V) ^ ($V))",
+            "(if $C { $V } else { $V })",
+            "(($V) + 1)",
+            "(($V) / (k | 1))",
+            "(($V) % k)",
+            "DIGITS[($V) as usize & 15]",
+            "CLASS[($V) as usize]",
+            "s.table[($V) as usize % 8]",
+            "half($V).unwrap_or(y)",
+            "((($V) as i32 * 3 - 100).clamp(0, 255) as u8)",
+        ],
+    ),
+    (
+        "C",
+        &[
+            "($D) < x",
+            "($D) >= k",
+            "a[i] > b[i]",
+            "($D) & 4 != 0",
+            "($D) == b' '",
+            "a[i].is_ascii_lowercase()",
+            "i > 0",
+            "i + 1 < n",
+            "i == 0",
+            "w[i] < w[z]",
+            "|",
+            "($C && $C)",
+            "($C || $C)",
+            "!($C)",
+            "(i + 1 < a.len() && a[i + 1] > $V)",
+            "($V) < ($V)",
+        ],
+    ),
+    (
+        "RARE",
+        &[
+            "a[i] == b'\"'",
+            "a[i] == k",
+            "a[i] != b[i]",
+            "a[i] >= 0x80",
+            "matches!(a[i], b'#' | b'\"' | 0..=0x1f)",
+            "CLASS[a[i] as usize] == 255",
+            "w[i] == 77",
+            "w[i] < w[i - 1]",
+            "(w[i] as i32) < -5",
+            "a[i] == b'#' && b[i + 1] == b'a'",
+            "pairs[i].key == 35",
+            "out[i] == b'#'",
+            "a[2 * i] == b'#'",
+            "i == n / 2",
+            "x == 9",
+        ],
+    ),
+    (
+        "EXIT",
+        &[
+            "if $RARE { break; }",
+            "if $RARE { return Some(i as u64); }",
+            "if $RARE { z += 1; continue; }",
+            "x ^= half(a[i])?;",
+            "assert!(!($RARE));",
+        ],
+    ),
+    (
+        "STREAM",
+        &[
+            "out[i] = $V;",
+            "out[$I] = $V;",
+            "out[i] = a[i];",
+            "if a[i] < b[i] { out[z] = x; z += 1; }",
+            "out[i] = if a[i] < b[i] { a[i] / 2 } else { k };",
+            "out[i + (k as usize & 7)] = out[i];",
+            "out[i] = out[i + 2];",
+            "s.buf.push($V);",
+            "s.put(a[i]);",
+            "out[z] = a[i]; z += 1;",
+            "s.sum += ($V) as u32;",
+            "sum += w[i];",
+            "big += w[i] as u64 * k as u64;",
+            "signed += (a[i] as i32 - 90) * n as i32;",
+            "x = x.max($V);",
+            "out[4 * i..][..4].copy_from_slice(&w[i].to_be_bytes());",
+            "out[3 * i..3 * i + 3].copy_from_slice(&w[i].to_le_bytes()[1..]);",
+            "out[6 * i..][..6].copy_from_slice(&(w[i] as u64 * 0x1234_5677).to_be_bytes()[..6]);",
+            "s.buf.extend_from_slice(&[$V, k]);",
+            "out[4 * i] = $V; out[4 * i + 1] = $V; out[4 * i + 2] = out[4 * i]; out[4 * i + 3] = 255;",
+            "out[4 * i] = $V; out[4 * i + 1] = $V; out[4 * i + 2] = $V; out[4 * i + 3] = k;",
+            "sum ^= w[i] / (n as u32 + 1);",
+            "big ^= (big ^ w[i] as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) % s.bits;",
+            "for j in 0..3 { signed += a[i + j] as i32 * (j as i32 - 1); }",
+            "sum = (w[i] >> 8).min((a[i] as u32).min(sum) + 1);",
+            "big = (w[i] as u64 + 2).max(big.max(b[i] as u64) + 1);",
+            "if w[i] < w[z] { z = i; }",
+        ],
+    ),
+    ("P", &["x", "y", "x", "s.last", "out[i]", "out[i - 1]", "s.table[2]", "out[z]"]),
+    (
+        "BRANCH",
+        &[
+            "if $C { $SET }",
+            "if $C { $SET } else { $SET }",
+            "if $C { if $C { $SET } }",
+            "if $C { $SET } else if $C { $SET } else { $SET }",
+        ],
+    ),
+    (
+        "SET",
+        &[
+            "$P = $V;",
+            "$P = $V; $P = $V;",
+            "let t = $V; $P = $V; $P = t;",
+            "z += 1;",
+            "out[z] = a[i]; z += 1;",
+            "s.buf.push(a[i]);",
+            "out.swap(i, z); z += 1;",
+            "pairs[z] = pairs[i];",
+            "pairs[i] = Pair { key: x as u16, value: $V };",
+            "sum += 1; x = y;",
+        ],
+    ),
+    (
+        "S",
+        &[
+            "$STREAM",
+            "$SET",
+            "$BRANCH",
+            "$EXIT",
+            "s.stir();",
+            "s.pos += 1;",
+            "bump(&mut s.last, $V);",
+            "far(&mut s.last, $V);",
+            "far(&mut x, s.last);",
+            "y = s.count($V).ok()? as u8;",
+            "{ let r = if $C { &mut x } else { &mut s.last }; *r ^= 5; }",
+            "{ let r = &mut out[i]; bump(r, y); y = *r; }",
+            "x ^= s.buf.pop().unwrap_or(1);",
+            "if s.buf.len() > 5 { s.buf[3] ^= x; std::mem::swap(&mut s.buf, &mut own); }",
+            "own.push(y); y ^= own[own.len() / 2];",
+            "s.buf.extend_from_slice(&a[i / 2..i]);",
+            "out.copy_within(i / 2..i, k as usize & 7);",
+            "{ let view = &mut s.buf[..]; if let Some(first) = view.first_mut() { *first ^= x; } }",
+            "z ^= size(c.token().ok()?) & 7;",
+            "match c.token() { Ok(Token::Word(t)) => x ^= t[0], Ok(Token::Pair(p, _)) => y ^= p, Ok(Token::End) => break, Ok(_) => {} Err(at) => z = at }",
+            "held = if $C { Some(&a[i..]) } else { None };",
+            "if let Some(t) = held { x ^= t[0]; }",
+            "pair = (pair.1, pair.0 ^ $V);",
+        ],
+    ),
+    (
+        "MIX",
+        &[
+            "sum ^= a[i] as u32; for _ in 0..8 { sum = if sum & 1 != 0 { sum >> 1 ^ 0xEDB8_8320 } else { sum >> 1 }; }",
+            "sum = CRC[(sum as u8 ^ a[i]) as usize] ^ sum >> 8;",
+            "sum = CRC[(sum as u8 ^ a[i]) as usize] ^ sum >> 7;",
+            "big ^= (a[i] as u64) << 56; for _ in 0..8 { big = big << 1 ^ (big >> 63) * 0x42F0_E1EB_A9EA_3693; }",
+            "x ^= b[i]; for _ in 0..8 { x = x << 1 ^ 7 & (x >> 7).wrapping_neg(); }",
+            "x ^= b[i]; for _ in 0..7 { x = x << 1 ^ 7 & (x >> 7).wrapping_neg(); }",
+            "s.sum ^= (a[i] as u32) << 16; for _ in 0..8 { s.sum <<= 1; if s.sum & 0x100_0000 != 0 { s.sum ^= 0x186_4CFB; } }",
+            "sum = (sum + a[i] as u32) % 65521; s.sum = (s.sum + sum) % 65521;",
+            "sum = (sum + a[i] as u32) % 255; s.sum = (s.sum + sum) % 251;",
+            "x = x.wrapping_add($D); y = y.wrapping_add(x);",
+            "sum = sum.wrapping_mul(31).wrapping_add(($D) as u32);",
+            "big = (big << 5).wrapping_add(big).wrapping_sub(w[i] as u64).wrapping_add(3);",
+            "sum = ((sum as u64 * 257 + a[i] as u64) % 1_000_003) as u32;",
+            "sum = sum.wrapping_mul(33) ^ a[i] as u32;",
+            "sum = sum.wrapping_add((a[i] as i8) as u32); s.sum = s.sum.wrapping_sub(sum);",
+        ],
+    ),
+    ("STOP", &["b'\"'", "b'#' | b'\\n'", "0x80..", "b'\"' | b'\\\\' | 0..=0x1f", "b'0'..=b'9' | b'A'..=b'Z' | b'#'"]),
+    (
+        "SCAN",
+        &[
+            "while z < a.len() && !matches!(a[z], $STOP) { z += 1; }",
+            "while a[z] != k { z += 1; }",
+            "while z < n && z < 300 && a[z] == b[z + (k as usize & 1)] { z += 1; }",
+            "while let Some(byte) = s.peek(a) { if matches!(byte, $STOP) { break; } s.pos += 1; }",
+            "loop { match s.peek(a)? { b'#' => s.pos += 2, $STOP => break, _ => s.pos += 1 } }",
+            "while let Some(byte) = c.byte() { if matches!(byte, $STOP) { s.put(b'%'); s.put(byte & 15); } else { s.buf.push(byte); } }",
+            "while let [byte, rest @ ..] = c.rest { if matches!(*byte, $STOP) { break; } c.rest = rest; sum += 2; }",
+            "while z < a.len() { if a[z] < 0x80 { z += 1; sum += 1; } else { for j in 1..3 { x ^= *a.get(z + j)?; } z += 2; } }",
+            "while z < w.len() && w[z] != 77 { out[z] = a[z]; z += 1; }",
+            "while out[z] != b'#' { out[z + 1] = out[z]; z += 1; }",
+            "z = n; while z > 0 && a[z - 1] != b'#' { z -= 1; }",
+            "for chunk in a.chunks(3) { s.put(DIGITS[chunk[0] as usize >> 4]); s.buf.push(if chunk.len() > 2 { chunk[2] } else { k }); }",
+            "for j in 0..n as u8 { if a[j as usize] == b'#' { break; } x = j; }",
+            "for j in -3..n as i32 { signed += j; out[(j + 3) as usize] = j as u8; }",
+            "loop { match c.token().ok()? { Token::End => break, token => z += size(token) } }",
+        ],
+    ),
+];
+
+fn rule(name: &str) -> &'static [&'static str] {
+    RULES.iter().find(|(known, _)| *known == name).unwrap().1
+}
+
+/// Each shape once in its plainest loop.
+pub fn shapes() -> impl Iterator<Item = String> {
+    let rounds = ["STREAM", "MIX"].into_iter().flat_map(rule).map(|round| format!("for i in 0..n {{ {round} }}"));
+    rounds.chain(rule("SCAN").iter().map(|scan| scan.to_string()))
+}
+
+pub struct Generator(pub u64);
+
+impl Generator {
+    fn expand(&mut self, text: &str, depth: u8) -> String {
+        let Some((before, rest)) = text.split_once('$') else { return text.to_owned() };
+        let (name, after) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_uppercase()).unwrap_or(rest.len()));
+        let texts: Vec<&&str> =
+            rule(name).iter().take_while(|text| depth > 0 || **text != "|").filter(|text| **text != "|").collect();
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        let chosen = self.expand(
+            texts[(self.0 >> 33) as usize % texts.len()],
+            depth.saturating_sub(matches!(name, "V" | "C").into()),
+        );
+        format!("{before}{chosen}{}", self.expand(after, depth))
+    }
+
+    pub fn function(&mut self, nth: usize, shape: &str) -> String {
+        format!(
+            "pub fn f{nth}(a: &[u8], b: &[u8], w: &[u32], out: &mut [u8], pairs: &mut [Pair], s: &mut State, n: usize, k: u8) -> Option<u64> {{
+                 let (mut x, mut y, mut z, mut sum, mut big, mut signed, mut pair) = (3u8, k, 0usize, s.sum, s.bits, s.sum as i32, (1u8, 2u8));
+                 let (mut c, mut own, mut held) = (Cursor {{ rest: b, taken: 0 }}, Vec::<u8>::new(), None::<&[u8]>);
+                 {}
+                 let small = [x, y, pair.0, pair.1, own.len() as u8, c.rest.len() as u8, c.taken as u8, held.is_some() as u8];
+                 Some(u64::from_le_bytes(small) ^ big.rotate_left(9) ^ (z as u64) << 20 ^ (sum as u64) << 3 ^ (signed as u64) << 31)
+             }}\n",
+            self.expand(shape, 1 + nth as u8 % 2)
+        )
+    }
+}
