@@ -158,7 +158,7 @@ pub struct Proving {
     /// Refuse constructs above this level of the language
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(LEVELS), help_heading = "Proofs")]
     pub level: Option<String>,
-    /// Prove for this target's pointer width; its Rust library need not be installed
+    /// Prove for this target's pointer width; its Rust library need not be installed [default: Cargo's build.target]
     #[arg(long, value_name = "TRIPLE", help_heading = "Proofs")]
     pub target: Option<String>,
 }
