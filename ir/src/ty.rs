@@ -163,6 +163,10 @@ pub struct Adt {
     /// The type of an enum's tag: its `#[repr]`, or else the narrowest that holds every discriminant.
     /// `None` for a struct.
     pub tag: Option<IntTy>,
+    /// The bytes of a `#[repr(align(..))]`.
+    pub align: Option<u64>,
+    /// Its fields are ordered for size even where code outside sees it. Rust's side must follow the back end's `Layouts`.
+    pub is_compact: bool,
     /// Never empty.
     pub variants: Vec<Variant>,
     /// It is this unit's own, and code outside can name it, so the header has it.

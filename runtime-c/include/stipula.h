@@ -57,10 +57,18 @@ enum { STP_NONE = 0, STP_SOME = 1, STP_OK = 0, STP_ERR = 1 };
 #define STP_ALIGNMENT_128 16
 #endif
 
-#if defined(STP_ALIGNMENT_128) && defined(_MSC_VER) && !STP_ATTRIBUTES
-#define STP_ALIGN_128 __declspec(align(STP_ALIGNMENT_128))
-#elif defined(STP_ALIGNMENT_128) && (STP_ATTRIBUTES || defined(__TINYC__))
-#define STP_ALIGN_128 __attribute((__aligned__(STP_ALIGNMENT_128)))
+/* C99 has no way to ask for an alignment. */
+#if defined(_MSC_VER) && !STP_ATTRIBUTES
+#define STP_ALIGNED(bytes) __declspec(align(bytes))
+#elif STP_ATTRIBUTES
+#define STP_ALIGNED(bytes) __attribute((__aligned__(bytes)))
+#elif defined(__TINYC__)
+/* tcc garbles an argument that is aligned to more than 16 bytes, so it is made to refuse the type. */
+#define STP_ALIGNED(bytes) __attribute((__aligned__((bytes) <= 16 ? (bytes) : -1)))
+#endif
+
+#if defined(STP_ALIGNMENT_128) && defined(STP_ALIGNED)
+#define STP_ALIGN_128 STP_ALIGNED(STP_ALIGNMENT_128)
 #else
 #define STP_ALIGN_128
 #endif

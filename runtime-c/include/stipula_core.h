@@ -203,8 +203,16 @@ STP_HOOK STP_WEAK int __gcc_personality_v0(int version, int actions, uint64_t ki
 /* ---- Memory ---- */
 
 /* Where a reference to a value of size 0, or an empty `Vec`, points. It is never read or written. */
-static STP_UNUSED stp_u128 stp_nowhere;
-#define STP_NOWHERE ((void *)&stp_nowhere)
+static STP_UNUSED struct {
+#ifdef STP_WIDEST_ALIGNMENT
+    STP_ALIGNED(STP_WIDEST_ALIGNMENT)
+#endif
+    stp_u128 room[1];
+} stp_nowhere;
+#define STP_NOWHERE ((void *)stp_nowhere.room)
+
+/* The first length that no sequence has. */
+#define STP_NO_LEN ((size_t)PTRDIFF_MAX + 1)
 
 /* A freestanding program may lack `memmove` and `memcmp`, unless it is in Rust. */
 #if STP_GNU && (__STDC_HOSTED__ || defined(STP_IN_RUST))

@@ -14,10 +14,22 @@ STP_WEAK
 STP_INLINE
 #endif
 void *stp_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align) {
-    (void)align;
-    if (new_bytes != 0) return realloc(old_bytes == 0 ? NULL : old, new_bytes);
-    free(old);
-    return NULL;
+    void *memory = NULL;
+    if (align <= 2 * sizeof(void *)) {
+        if (new_bytes != 0) return realloc(old_bytes == 0 ? NULL : old, new_bytes);
+        free(old);
+        return NULL;
+    }
+    /* That is more than `malloc` promises. What it gave is kept just before the aligned memory. */
+    if (new_bytes != 0) {
+        unsigned char *block = malloc(new_bytes + align);
+        if (block == NULL) return NULL;
+        memory = block + (align - (uintptr_t)block % align);
+        ((void **)memory)[-1] = block;
+        stp_copy(memory, old, stp_usize_min(old_bytes, new_bytes));
+    }
+    if (old_bytes != 0) free(((void **)old)[-1]);
+    return memory;
 }
 #endif
 

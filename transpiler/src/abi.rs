@@ -1,5 +1,7 @@
 //! The glue's symbols and its passing rule, for both sides of the boundary that the crate's documentation describes.
 
+pub use crate::layout::{Arrangement, Layouts, Tag};
+
 use std::collections::BTreeSet;
 use stipula_ir::{Access, Body, FnId, Function, Ty, Unit};
 
@@ -62,6 +64,16 @@ pub fn parameter_types(function: &Function) -> impl Iterator<Item = &Ty> {
 pub fn signature(function: &Function) -> impl Iterator<Item = &Ty> {
     let has_code = !matches!(function.body, Body::Spec { .. } | Body::Missing);
     has_code.then(|| parameter_types(function).chain([function.return_type()])).into_iter().flatten()
+}
+
+/// The types in the signatures of all that calls, or is called by, code outside the unit.
+pub fn crossing_types(unit: &Unit) -> impl Iterator<Item = &Ty> {
+    let targets = unit.pointer_targets();
+    let crossing = unit.function_ids().zip(&unit.functions).filter(move |(id, function)| {
+        let is_elsewhere = matches!(function.body, Body::Imported { .. } | Body::Foreign(_));
+        function.access != Access::Internal || is_elsewhere || targets.contains(id)
+    });
+    crossing.flat_map(|(_, function)| signature(function))
 }
 
 /// These types and all that they name.

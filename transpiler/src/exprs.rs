@@ -41,10 +41,11 @@ pub fn variant_count(unit: &Unit, ty: &Ty) -> usize {
     if let Ty::Adt(id) = ty { unit.adts[id.0].variants.len() } else { 1 }
 }
 
-/// Whether a type is an enum without fields, which C holds as its tag alone.
+/// Whether a type is an enum without fields that C holds as a plain integer.
 pub fn is_plain_enum(unit: &Unit, ty: &Ty) -> bool {
     let Ty::Adt(id) = ty else { return false };
-    unit.adts[id.0].tag.is_some() && unit.adts[id.0].variants.iter().all(|variant| variant.fields.is_empty())
+    let Adt { tag, align, variants, .. } = &unit.adts[id.0];
+    tag.is_some_and(|tag| tag.bits <= 64) && align.is_none() && variants.iter().all(|variant| variant.fields.is_empty())
 }
 
 /// Whether a record is of a variant, which a tuple or struct always is.
@@ -160,7 +161,8 @@ pub fn is_zero(unit: &Unit, value: &Expr) -> bool {
         ExprKind::Array(items) => !matches!(value.ty, Ty::Vec(_)) && items.iter().all(|item| is_zero(unit, item)),
         ExprKind::Record(variant, fields) => {
             let has_tag = |id: &AdtId| unit.adts[id.0].variants[*variant].discriminant != BigInt::ZERO;
-            !matches!(&value.ty, Ty::Adt(id) if has_tag(id)) && fields.iter().all(|field| is_zero(unit, field))
+            !matches!(&value.ty, Ty::Adt(id) if has_tag(id) || crate::layout::may_have_niche(unit, &value.ty))
+                && fields.iter().all(|field| is_zero(unit, field))
         }
         _ => false,
     }

@@ -1,7 +1,8 @@
 //! From the IR and its verdicts to C, and the build of that C.
 //!
-//! `prepare` turns functions and their contracts into routines of plain statements, `tidy` makes those read well,
-//! `emit` translates them to the syntax tree of `c`, whose printer makes the text. `names` makes every identifier.
+//! `prepare` turns functions and their contracts into routines of `code`, `tidy` makes those read well, `tune` adds
+//! faster copies, and `emit` translates all to the syntax tree of `c`, whose printer makes the text. `names` makes every
+//! identifier.
 //!
 //! # The boundary to Rust
 //!
@@ -10,6 +11,8 @@
 //! of the tag and a union of one struct for each such variant. A reference to a slice or `str` is `{pointer, length}`,
 //! any other a pointer; a `Vec` is `{pointer, length, capacity}`, and owns nothing while its capacity is 0. A `fn`
 //! pointer is `{call, context}`. Types of size 0, and fields, parameters and results of such types, do not exist in C.
+//! That is the documented layout. [`abi::Layouts`] says which types have another: of those that cross, only the ones that
+//! the IR marks `is_compact`.
 //!
 //! The glue is compiled for Rust callers alone. It includes the unit's source, and defines `stp_<hash>_f<n>` for each
 //! function `n` with an entry or a pointer to it, and `stp_<hash>_u<n>` for an unchecked entry. These take and return

@@ -7,7 +7,7 @@
 #if STP_TUNED
 static size_t cobs_encode_tuned(const uint8_t *restrict packet, size_t packet_len,
         uint8_t *restrict frame, size_t frame_len);
-static stp_result_slice_u8_cobs_Error cobs_decode_tuned(uint8_t *frame, size_t frame_len);
+static cobs_Result_slice_u8 cobs_decode_tuned(uint8_t *frame, size_t frame_len);
 #endif
 
 /* Writes the frame for `packet`, and returns its length. */
@@ -34,7 +34,7 @@ size_t cobs_encode(const uint8_t *packet, size_t packet_len, uint8_t *frame, siz
 }
 
 /* Decodes a frame in place, and returns the packet. */
-stp_result_slice_u8_cobs_Error cobs_decode(uint8_t *frame, size_t frame_len) {
+cobs_Result_slice_u8 cobs_decode(uint8_t *frame, size_t frame_len) {
     STP_IF_TUNED_RETURN(cobs_decode_tuned(frame, frame_len));
     if (frame_len == 0) {
         stp_trap("requires check failed: `!frame.is_empty()` in cobs::decode at cobs.rs:37");
@@ -45,18 +45,16 @@ stp_result_slice_u8_cobs_Error cobs_decode(uint8_t *frame, size_t frame_len) {
     size_t next_group = 0;
     for (size_t at = 0; at < frame_len; at++) {
         const uint8_t byte = frame[at];
-        if (byte == 0) {
-            return (stp_result_slice_u8_cobs_Error){.tag = STP_ERR, .as.err = cobs_Error_Zero};
-        }
+        if (byte == 0) return (cobs_Result_slice_u8){.tag = STP_ERR, .as.err = cobs_Error_Zero};
         if (at == next_group) {
             next_group += byte;
             frame[at] = 0;
         }
     }
     if (next_group == frame_len) {
-        return (stp_result_slice_u8_cobs_Error){.tag = STP_OK, .as.ok = {frame + 1, frame_len - 1}};
+        return (cobs_Result_slice_u8){.tag = STP_OK, .as.ok = {frame + 1, frame_len - 1}};
     }
-    return (stp_result_slice_u8_cobs_Error){.tag = STP_ERR, .as.err = cobs_Error_Truncated};
+    return (cobs_Result_slice_u8){.tag = STP_ERR, .as.err = cobs_Error_Truncated};
 }
 
 /*
@@ -104,7 +102,7 @@ static size_t cobs_encode_tuned(const uint8_t *restrict packet, size_t packet_le
     return packet_len + 1;
 }
 
-static stp_result_slice_u8_cobs_Error cobs_decode_tuned(uint8_t *frame, size_t frame_len) {
+static cobs_Result_slice_u8 cobs_decode_tuned(uint8_t *frame, size_t frame_len) {
     if (frame_len == 0) {
         stp_trap("requires check failed: `!frame.is_empty()` in cobs::decode at cobs.rs:37");
     }
@@ -115,18 +113,16 @@ static stp_result_slice_u8_cobs_Error cobs_decode_tuned(uint8_t *frame, size_t f
     STP_UNROLL(8)
     for (size_t at = 0; at < frame_len; at++) {
         const uint8_t byte = frame[at];
-        if (byte == 0) {
-            return (stp_result_slice_u8_cobs_Error){.tag = STP_ERR, .as.err = cobs_Error_Zero};
-        }
+        if (byte == 0) return (cobs_Result_slice_u8){.tag = STP_ERR, .as.err = cobs_Error_Zero};
         if (at == next_group) {
             next_group += byte;
             frame[at] = 0;
         }
     }
     if (next_group == frame_len) {
-        return (stp_result_slice_u8_cobs_Error){.tag = STP_OK, .as.ok = {frame + 1, frame_len - 1}};
+        return (cobs_Result_slice_u8){.tag = STP_OK, .as.ok = {frame + 1, frame_len - 1}};
     }
-    return (stp_result_slice_u8_cobs_Error){.tag = STP_ERR, .as.err = cobs_Error_Truncated};
+    return (cobs_Result_slice_u8){.tag = STP_ERR, .as.err = cobs_Error_Truncated};
 }
 
 #endif

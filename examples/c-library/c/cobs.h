@@ -57,6 +57,11 @@ typedef struct stp_result_slice_u8_cobs_Error {
 } stp_result_slice_u8_cobs_Error;
 #endif
 
+#ifndef STP_TYPE_cobs_Result_slice_u8
+#define STP_TYPE_cobs_Result_slice_u8
+typedef stp_result_slice_u8_cobs_Error cobs_Result_slice_u8;
+#endif
+
 /* The most bytes that one packet may have. */
 #define cobs_MAX_PACKET 254
 
@@ -79,7 +84,7 @@ size_t cobs_encode(const uint8_t *packet, size_t packet_len, uint8_t *frame, siz
  *
  * #[panics(never)]: no check fails if what it requires holds.
  */
-stp_result_slice_u8_cobs_Error cobs_decode(uint8_t *frame, size_t frame_len);
+cobs_Result_slice_u8 cobs_decode(uint8_t *frame, size_t frame_len);
 
 #ifdef __cplusplus
 }

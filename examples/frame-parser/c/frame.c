@@ -26,28 +26,25 @@ uint16_t frame_crc16(const uint8_t *bytes, size_t bytes_len) {
 }
 
 /* Reads the frame at the start of `input`. No input can make it panic. */
-stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t input_len) {
+frame_Result_Frame frame_parse(const uint8_t *input, size_t input_len) {
     if (input_len < frame_OVERHEAD) {
-        return (stp_result_frame_Frame_frame_Error){.tag = STP_ERR,
-                .as.err = {.tag = frame_Error_Incomplete}};
+        return (frame_Result_Frame){.tag = STP_ERR, .as.err = {.tag = frame_Error_Incomplete}};
     }
     if (input[0] != frame_START) {
-        return (stp_result_frame_Frame_frame_Error){.tag = STP_ERR,
-                .as.err = {.tag = frame_Error_NoStart}};
+        return (frame_Result_Frame){.tag = STP_ERR, .as.err = {.tag = frame_Error_NoStart}};
     }
     const size_t end = frame_HEADER + (size_t)input[2];
     if (input_len < end + 2) {
-        return (stp_result_frame_Frame_frame_Error){.tag = STP_ERR,
-                .as.err = {.tag = frame_Error_Incomplete}};
+        return (frame_Result_Frame){.tag = STP_ERR, .as.err = {.tag = frame_Error_Incomplete}};
     }
     const uint16_t sent = stp_u16_from_be_bytes(&input[end]);
     const uint16_t computed = frame_crc16(input + 1, end - 1);
     if (sent != computed) {
-        return (stp_result_frame_Frame_frame_Error){.tag = STP_ERR,
+        return (frame_Result_Frame){.tag = STP_ERR,
                 .as.err = {.tag = frame_Error_BadCrc, .bad_crc.sent = sent,
                 .bad_crc.computed = computed}};
     }
-    return (stp_result_frame_Frame_frame_Error){.tag = STP_OK,
+    return (frame_Result_Frame){.tag = STP_OK,
             .as.ok = {.kind = input[1], .payload = {input + frame_HEADER, end - frame_HEADER}}};
 }
 

@@ -69,6 +69,11 @@ typedef struct stp_result_frame_Frame_frame_Error {
 } stp_result_frame_Frame_frame_Error;
 #endif
 
+#ifndef STP_TYPE_frame_Result_Frame
+#define STP_TYPE_frame_Result_Frame
+typedef stp_result_frame_Frame_frame_Error frame_Result_Frame;
+#endif
+
 #define frame_START 0x7E
 #define frame_MAX_PAYLOAD 255
 
@@ -89,7 +94,7 @@ uint16_t frame_crc16(const uint8_t *bytes, size_t bytes_len);
  *
  * #[panics(never)]: no check fails if what it requires holds.
  */
-stp_result_frame_Frame_frame_Error frame_parse(const uint8_t *input, size_t input_len);
+frame_Result_Frame frame_parse(const uint8_t *input, size_t input_len);
 
 /*
  * How many bytes to drop after a damaged frame, to reach the next one that may be whole.

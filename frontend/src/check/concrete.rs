@@ -144,7 +144,17 @@ impl Checker<'_> {
         let (tag, docs, pos) = (decl.is_enum.then_some(tag), attributes::docs(decl.attrs), own_pos.unwrap_or_default());
         let instance = AdtId(self.program.unit.adts.len());
         let public = decl.exposed && self.items.is_own(decl.scope);
-        self.program.unit.adts.push(ir::Adt { path, origin, tag, variants, public, docs, pos });
+        self.program.unit.adts.push(ir::Adt {
+            path,
+            origin,
+            tag,
+            align: None,
+            is_compact: false,
+            variants,
+            public,
+            docs,
+            pos,
+        });
         self.memo.adt_sizes.push(size);
         if attributes::has(decl.attrs, "invariant") {
             self.waiting_invariants.push((instance, id, args));

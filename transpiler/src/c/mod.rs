@@ -9,7 +9,7 @@ mod print;
 mod text;
 
 pub use polish::polish;
-pub use print::file;
+pub use print::{expression, file};
 pub use text::{character, string};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -277,6 +277,7 @@ pub enum Shape {
     Plain(Type),
     Struct(Vec<Member>),
     Union(Vec<Member>),
+    Aligned(u64, Box<Shape>),
 }
 
 #[derive(Clone, Debug)]

@@ -34,7 +34,7 @@ pub fn file(name: &str, items: Vec<Item>, names: &Names) -> (String, Vec<(String
 }
 
 /// An expression that names no local variable, on one line.
-fn expression(expr: &Expr) -> String {
+pub fn expression(expr: &Expr) -> String {
     Line::new(&[]).expr(expr).flat().to_owned()
 }
 
@@ -121,6 +121,7 @@ impl<'a> Printer<'a> {
     fn shape(&mut self, before: &str, tag: &str, shape: &Shape, name: &str) {
         let (keyword, members) = match shape {
             Shape::Plain(ty) => return self.line(&format!("{before}{};", declarator(ty, name))),
+            Shape::Aligned(bytes, inner) => return self.shape(&format!("STP_ALIGNED({bytes}) "), tag, inner, name),
             Shape::Struct(members) => ("struct", members),
             Shape::Union(members) => ("union", members),
         };

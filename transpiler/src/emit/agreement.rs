@@ -4,17 +4,11 @@ use super::Emitter;
 use crate::abi::{self, is_absent, is_slice_reference};
 use crate::c::{Item, Type};
 use crate::layout::DataModel;
-use stipula_ir::{Access, Body, Ty};
+use stipula_ir::Ty;
 
 impl Emitter<'_> {
     pub(super) fn layout_assertions(&mut self, model: &DataModel) -> Vec<Item> {
-        let unit = self.unit;
-        let pointed_to = unit.pointer_targets();
-        let crossing = unit.function_ids().zip(&unit.functions).filter(|(id, function)| {
-            let is_elsewhere = matches!(function.body, Body::Imported { .. } | Body::Foreign(_));
-            function.access != Access::Internal || is_elsewhere || pointed_to.contains(id)
-        });
-        let types = abi::reachable(unit, crossing.flat_map(|(_, function)| abi::signature(function)));
+        let types = abi::reachable(self.unit, abi::crossing_types(self.unit));
         types.into_iter().filter_map(|ty| self.layout_assertion(model, ty)).collect()
     }
 
@@ -34,7 +28,7 @@ impl Emitter<'_> {
             Ty::Bool | Ty::Int(_) | Ty::Float(_) | Ty::Char => Vec::new(),
         };
         let Type::Named(name) = self.ty(ty) else { return None };
-        let extent = model.extent(unit, ty);
+        let extent = model.extent_in(self.layouts, ty);
         let offsets = members.iter().map(|(member, offset)| format!(" && offsetof({name}, {member}) == {offset}"));
         let (size, align, offsets) = (extent.size, extent.align, offsets.collect::<String>());
         let condition = format!("sizeof({name}) == {size} && STP_ALIGNOF({name}) == {align}{offsets}");
@@ -43,7 +37,9 @@ impl Emitter<'_> {
 
     fn member_offsets(&self, model: &DataModel, ty: &Ty) -> Vec<(String, u64)> {
         let mut members = Vec::new();
-        for (variant, offsets) in model.record(self.unit, ty).1.into_iter().enumerate() {
+        for (variant, offsets) in
+            model.record(self.layouts, ty, &self.layouts.arrangement(ty)).1.into_iter().enumerate()
+        {
             let fields = self.unit.fields(ty, variant).into_iter().zip(offsets).enumerate();
             let present = fields.filter(|(_, (field, _))| !is_absent(self.unit, field));
             members.extend(present.map(|(field, (_, offset))| (self.field_path(ty, variant, field).join("."), offset)));

@@ -75,10 +75,8 @@ impl Writer<'_, '_> {
         };
         let old = match access.op {
             CellOp::Store => {
-                return {
-                    store(self, &operands[0]);
-                    None
-                };
+                store(self, &operands[0]);
+                return None;
             }
             _ if is_volatile => self.volatile_load(content),
             CellOp::Load => return Some(content.clone()),
@@ -143,11 +141,9 @@ impl Writer<'_, '_> {
         let relaxed = AccessKind::Atomic(Ordering::Relaxed);
         let given = match access.op {
             CellOp::Store => {
-                return {
-                    let store = call(self, "STORE");
-                    self.run(store);
-                    None
-                };
+                let store = call(self, "STORE");
+                self.run(store);
+                return None;
             }
             CellOp::Load => call(self, "LOAD"),
             CellOp::Swap => call(self, "SWAP"),

@@ -29,9 +29,7 @@ impl Writer<'_, '_> {
     /// The same, for where a list in braces may stand. For a literal it is a constant expression.
     pub(super) fn initializer(&mut self, expr: &Expr) -> c::Expr {
         match (&expr.kind, &expr.ty) {
-            (ExprKind::Int(value, radix), Ty::Int(IntTy { bits: 128, .. })) => c::Expr::Braces(
-                ["high", "low"].map(|half| Some(half.into())).into_iter().zip(wide::halves(value, *radix)).collect(),
-            ),
+            (ExprKind::Int(value, radix), Ty::Int(IntTy { bits: 128, .. })) => wide::members(value, *radix),
             (_, Ty::Bool | Ty::Int(_) | Ty::Char | Ty::Exact | Ty::Float(_)) => self.expr(expr),
             (ExprKind::Blank, ty) => self.file.zero(ty),
             (ExprKind::Record(variant, fields), ty) => self.record(ty, *variant, fields),
@@ -73,28 +71,12 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn record(&mut self, ty: &Ty, variant: usize, fields: &[Expr]) -> c::Expr {
-        if is_plain_enum(self.unit, ty) {
-            return self.file.tag(ty, variant);
-        }
-        let mut members =
-            Vec::from_iter(tag_type(self.unit, ty).map(|_| (Some("tag".into()), self.file.tag(ty, variant))));
-        for (index, field) in fields.iter().enumerate().filter(|(_, field)| !is_absent(self.unit, &field.ty)) {
-            let name = matches!(ty, Ty::Adt(_)).then(|| self.file.field_path(ty, variant, index).join("."));
-            members.push((name, self.initializer(field)));
-        }
-        c::Expr::Braces(members)
-    }
-
-    pub(super) fn tag_of(&mut self, value: &Expr) -> c::Expr {
-        if is_plain_enum(self.unit, &value.ty) { self.expr(value) } else { self.expr(value).member("tag") }
-    }
-
     fn boolean(&mut self, expr: &Expr) -> c::Expr {
         match &expr.kind {
             ExprKind::Bool(value) => c::Expr::atom(value.to_string()),
             ExprKind::Not(operand) => match self.expr(operand) {
                 c::Expr::Binary("==", left, right) => c::Expr::Binary("!=", left, right),
+                c::Expr::Binary("!=", left, right) => c::Expr::Binary("==", left, right),
                 operand => operand.prefix("!"),
             },
             ExprKind::And(left, right) => self.expr(left).binary("&&", self.expr(right)),
@@ -102,7 +84,10 @@ impl Writer<'_, '_> {
             ExprKind::Binary(op, _, left, right) => self.logic(*op, left, right),
             ExprKind::Compare(op, left, right) => self.compare(*op, left, right),
             ExprKind::IsVariant(value, _) if tag_type(self.unit, &value.ty).is_none() => c::Expr::atom("true"),
-            ExprKind::IsVariant(value, variant) => self.tag_of(value).binary("==", self.file.tag(&value.ty, *variant)),
+            ExprKind::IsVariant(value, variant) => {
+                let own = self.expr(value);
+                self.file.is_variant(&value.ty, own, *variant)
+            }
             ExprKind::Unary(op, operand) => self.method(operand, unary_name(*op), []),
             ExprKind::Fits(value, _) => {
                 let ExprKind::Binary(op, _, left, right) = &value.kind else {

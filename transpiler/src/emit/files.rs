@@ -4,6 +4,7 @@ use super::{Emitter, Preamble, Runtime, Wanted, docs};
 use crate::abi;
 use crate::c::{self, Item};
 use crate::code::*;
+use crate::layout::Layouts;
 use crate::names::{self, Names};
 use crate::{Options, Output};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -12,13 +13,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 type Definition = (c::Function, Vec<Wanted>);
 
 pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
-    let (unit, names) = (program.unit, Names::new(program));
+    let (unit, layouts) = (program.unit, Layouts::of(program.unit));
+    let names = Names::new(program, &layouts);
     let mut emitter = Emitter {
         unit,
         program,
         proof,
         options,
         names: &names,
+        layouts: &layouts,
         frees_numbers: program.routines.iter().any(|routine| routine.has_heap_numbers),
         runtime: BTreeSet::new(),
         preamble: Preamble::default(),
@@ -147,7 +150,10 @@ impl Emitter<'_> {
             Runtime::Int => "stipula_int.h",
             Runtime::Tune => "stipula_tune.h",
         };
-        ["stipula_core.h"].into_iter().chain(self.runtime.iter().map(name)).map(include).collect()
+        let widest = self.unit.adts.iter().filter_map(|adt| adt.align).max();
+        let alignment = widest.map(|bytes| line(format!("#define STP_WIDEST_ALIGNMENT {bytes}")));
+        let headers = ["stipula_core.h"].into_iter().chain(self.runtime.iter().map(name));
+        alignment.into_iter().chain(headers.map(include)).collect()
     }
 
     fn source(&mut self, stem: &str, done: &mut BTreeSet<Wanted>) -> Vec<Item> {

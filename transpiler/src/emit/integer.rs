@@ -313,7 +313,13 @@ impl Writer<'_, '_> {
             Ty::Bool => return Int { c: self.expr(operand).cast(int_type(ty)), ty },
             Ty::Adt(_) => {
                 let tag = tag_type(self.unit, &operand.ty).expect("only an enum converts to an integer");
-                return Int { c: self.tag_of(operand), ty: tag }.cast(ty);
+                let c = self.tag_of(operand);
+                let low = if tag.bits > 64 {
+                    Int { c: c.member("low"), ty: IntTy::new(false, 64) }
+                } else {
+                    Int { c, ty: tag }
+                };
+                return low.cast(ty);
             }
             narrow if is_narrow(narrow) => (self.int(operand), machine_type(narrow)),
             _ => (Int { c: self.low_bits(operand), ty: IntTy::new(false, 64) }, None),

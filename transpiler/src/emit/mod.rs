@@ -13,6 +13,7 @@ mod integer;
 mod loops;
 mod ownership;
 mod place;
+mod records;
 mod stmt;
 mod switch;
 mod tuned;
@@ -23,6 +24,7 @@ mod words;
 pub use files::files;
 
 use crate::code::*;
+use crate::layout::Layouts;
 use crate::names::Names;
 use crate::tidy::Usage;
 use crate::{Options, c};
@@ -63,6 +65,7 @@ struct Emitter<'a> {
     proof: &'a Proof,
     options: &'a Options,
     names: &'a Names,
+    layouts: &'a Layouts<'a>,
     /// Big numbers may own heap, so they are copied and freed.
     frees_numbers: bool,
     runtime: BTreeSet<Runtime>,

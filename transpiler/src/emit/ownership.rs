@@ -100,7 +100,7 @@ impl Emitter<'_> {
         if calls.is_empty() || tag_type(unit, ty).is_none() {
             return calls;
         }
-        vec![c::Stmt::If(value.clone().member("tag").binary("==", self.tag(ty, variant)), calls, Vec::new())]
+        vec![c::Stmt::If(self.is_variant(ty, value.clone(), variant), calls, Vec::new())]
     }
 
     /// One of the functions that the runtime's macros define for a `Vec` type.

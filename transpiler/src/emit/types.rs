@@ -1,11 +1,10 @@
-//! The C type of each type, laid out as the crate's documentation says.
+//! The C type of each type.
 
-use super::{Emitter, Runtime, docs, integer};
+use super::{Emitter, Runtime, docs};
 use crate::abi::{self, Passing, is_absent, is_slice_reference};
 use crate::c::{self, Item, Member, Shape, Type};
 use crate::code::*;
 use crate::exprs::{element_type, holds_cell, is_plain_enum};
-use crate::names::Members;
 
 pub fn int_type(ty: IntTy) -> Type {
     Type::named(match (ty.pointer_sized, ty.signed) {
@@ -21,40 +20,11 @@ pub fn size_type() -> Type {
     Type::named("size_t")
 }
 
-fn member(name: &str, ty: Type) -> Member {
+pub fn member(name: &str, ty: Type) -> Member {
     Member { docs: Vec::new(), name: name.into(), shape: Shape::Plain(ty) }
 }
 
-/// The fields of a variant that exist in C.
-fn present(unit: &Unit, variant: &Variant) -> Vec<usize> {
-    (0..variant.fields.len()).filter(|&field| !is_absent(unit, &variant.fields[field].ty)).collect()
-}
-
-/// Whether a variant is held as its one field. That is laid out as a struct of it would be.
-fn is_bare(variant: &Variant) -> bool {
-    matches!(&variant.fields[..], [only] if only.name == "0")
-}
-
-/// Whether more than one variant has something to store.
-fn has_union(unit: &Unit, adt: &Adt) -> bool {
-    adt.variants.iter().filter(|variant| !present(unit, variant).is_empty()).nth(1).is_some()
-}
-
 impl Emitter<'_> {
-    /// The members that lead from a record to one of its fields.
-    pub(super) fn field_path(&self, ty: &Ty, variant: usize, field: usize) -> Vec<String> {
-        let Ty::Adt(id) = ty else {
-            return vec![if let Ty::Cell(_) = ty { "content".into() } else { format!("_{field}") }];
-        };
-        let (adt, Members { payload, fields }) = (&self.unit.adts[id.0], &self.names.members[id.0][variant]);
-        if adt.tag.is_none() {
-            return vec![fields[field].clone()];
-        }
-        let union = has_union(self.unit, adt).then(|| "as".to_owned());
-        let inner = (!is_bare(&adt.variants[variant])).then(|| fields[field].clone());
-        union.into_iter().chain([payload.clone()]).chain(inner).collect()
-    }
-
     /// A type of size 0 is `void`.
     pub(super) fn ty(&mut self, ty: &Ty) -> Type {
         match ty {
@@ -145,29 +115,31 @@ impl Emitter<'_> {
 
     /// Defines a type after those that it needs, and returns its name.
     pub(super) fn define(&mut self, ty: &Ty) -> String {
-        let name = self.names.of_type(self.unit, ty);
+        let (name, short) = (self.names.of_type(self.unit, ty), self.names.short(ty));
         if self.is_new(&name) {
             let is_outermost = self.deferred.is_none();
             self.deferred.get_or_insert_default();
+            let is_record = matches!(ty, Ty::Adt(_) | Ty::Tuple(_));
+            let shape = if is_record { self.record_shape(ty) } else { Shape::Struct(self.members(ty)) };
             let adt = if let Ty::Adt(id) = ty { Some((*id, &self.unit.adts[id.0])) } else { None };
-            let shape = if let Some((id, _)) = adt { self.adt(ty, id) } else { Shape::Struct(self.members(ty)) };
             let declared = adt.filter(|(_, adt)| !matches!(adt.origin, Origin::Option | Origin::Result));
-            let docs = declared.map_or_else(|| vec![self.unit.type_name(ty)], |(_, adt)| docs::lines(&adt.docs));
+            let mut docs = declared.map_or_else(|| vec![self.unit.type_name(ty)], |(_, adt)| docs::lines(&adt.docs));
+            docs.extend(self.layout_note(ty));
             let mut items = vec![Item::Comment(docs), Item::Typedef(name.clone(), shape)];
             items.extend(declared.filter(|(_, adt)| adt.tag.is_some()).into_iter().flat_map(|(id, _)| self.tags(id)));
             self.preamble.types.push((name.clone(), items));
+            if let Some(short) = short {
+                let alias = Item::Typedef(short.clone(), Shape::Plain(Type::named(&name)));
+                self.preamble.types.push((short.clone(), vec![alias]));
+            }
             self.deferred.take_if(|_| is_outermost).into_iter().flatten().for_each(|ty| _ = self.ty(&ty));
         }
-        name
+        short.cloned().unwrap_or(name)
     }
 
     fn members(&mut self, ty: &Ty) -> Vec<Member> {
         match ty {
             Ty::Cell(content) => vec![member("content", self.ty(content))],
-            Ty::Tuple(fields) => {
-                let present = fields.iter().enumerate().filter(|(_, field)| !is_absent(self.unit, field));
-                present.map(|(index, field)| member(&format!("_{index}"), self.ty(field))).collect()
-            }
             Ty::Vec(_) => {
                 let ptr = self.pointed_to(element_type(ty)).pointer();
                 vec![member("ptr", ptr), member("len", size_type()), member("capacity", size_type())]
@@ -186,61 +158,6 @@ impl Emitter<'_> {
         }
     }
 
-    fn adt(&mut self, ty: &Ty, id: AdtId) -> Shape {
-        let (adt, names) = (&self.unit.adts[id.0], &self.names.members[id.0]);
-        let Some(tag) = adt.tag else { return Shape::Struct(self.fields(&adt.variants[0], &names[0])) };
-        if is_plain_enum(self.unit, ty) {
-            return Shape::Plain(int_type(tag));
-        }
-        let mut payloads = Vec::new();
-        for (variant, names) in adt.variants.iter().zip(names) {
-            let (name, mut fields) = (names.payload.clone(), self.fields(variant, names));
-            match fields.pop() {
-                None => {}
-                Some(only) if is_bare(variant) => payloads.push(Member { name, ..only }),
-                Some(last) => {
-                    fields.push(last);
-                    payloads.push(Member { docs: Vec::new(), name, shape: Shape::Struct(fields) });
-                }
-            }
-        }
-        if has_union(self.unit, adt) {
-            payloads = vec![Member { docs: Vec::new(), name: "as".into(), shape: Shape::Union(payloads) }];
-        }
-        Shape::Struct([member("tag", int_type(tag))].into_iter().chain(payloads).collect())
-    }
-
-    fn fields(&mut self, variant: &Variant, names: &Members) -> Vec<Member> {
-        let present = present(self.unit, variant);
-        let field = |index: usize| {
-            let Field { ty, docs, .. } = &variant.fields[index];
-            Member { docs: docs::lines(docs), ..member(&names.fields[index], self.ty(ty)) }
-        };
-        present.into_iter().map(field).collect()
-    }
-
-    /// An enumeration constant must fit an `int`.
-    fn tags(&mut self, id: AdtId) -> Vec<Item> {
-        let adt = &self.unit.adts[id.0];
-        let constant = |(index, variant): (usize, &Variant)| {
-            let value = integer::literal(&variant.discriminant, Radix::Decimal, adt.tag.unwrap_or(IntTy::I32));
-            (docs::lines(&variant.docs), self.names.tag(self.unit, id, index), value.c)
-        };
-        let constants = adt.variants.iter().enumerate().map(constant);
-        if adt.variants.iter().all(|variant| IntTy::I32.contains(&variant.discriminant)) {
-            return vec![Item::Enum(constants.collect())];
-        }
-        constants.flat_map(|(docs, name, value)| [Item::Comment(docs), Item::Define(name, value)]).collect()
-    }
-
-    /// The constant for a variant's tag.
-    pub(super) fn tag(&mut self, ty: &Ty, variant: usize) -> c::Expr {
-        let Ty::Adt(id) = ty else { unreachable!("only an enum has a tag") };
-        self.define(ty);
-        let name = c::Expr::atom(self.names.tag(self.unit, *id, variant));
-        integer::constant(name, &self.unit.adts[id.0].variants[variant].discriminant)
-    }
-
     /// An initializer that makes all of a value zero. Compilers warn unless it has all its levels of braces.
     pub(super) fn zero(&mut self, ty: &Ty) -> c::Expr {
         let first = |name: &str, value| c::Expr::Braces(vec![(Some(name.to_owned()), value)]);
@@ -253,12 +170,7 @@ impl Emitter<'_> {
             Ty::Ref(..) if is_slice_reference(ty) => first("len", zero),
             Ty::FnPtr(..) => first("context", zero),
             Ty::Adt(_) if is_plain_enum(self.unit, ty) => zero,
-            Ty::Adt(id) if self.unit.adts[id.0].tag.is_some() => first("tag", zero),
-            Ty::Adt(_) | Ty::Tuple(_) | Ty::Cell(_) => {
-                let mut fields = self.unit.fields(ty, 0).into_iter().enumerate();
-                let Some((index, field)) = fields.find(|(_, field)| !is_absent(self.unit, field)) else { return zero };
-                first(&self.field_path(ty, 0, index).remove(0), self.zero(field))
-            }
+            Ty::Adt(_) | Ty::Tuple(_) | Ty::Cell(_) => self.zero_record(ty),
             _ => zero,
         }
     }

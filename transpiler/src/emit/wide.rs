@@ -10,8 +10,13 @@ const U64: IntTy = IntTy::new(false, 64);
 const I64: IntTy = IntTy::new(true, 64);
 
 /// The upper and the lower half of a 128-bit value.
-pub fn halves(value: &BigInt, radix: Radix) -> [c::Expr; 2] {
+fn halves(value: &BigInt, radix: Radix) -> [c::Expr; 2] {
     [value >> 64u32, value.clone()].map(|half| literal(&U64.wrap(&half), radix, U64).c)
+}
+
+/// Its initializer, which is a constant expression.
+pub fn members(value: &BigInt, radix: Radix) -> c::Expr {
+    c::Expr::Braces(["high", "low"].map(|half| Some(half.into())).into_iter().zip(halves(value, radix)).collect())
 }
 
 impl Writer<'_, '_> {
@@ -73,6 +78,7 @@ impl Writer<'_, '_> {
             ExprKind::Cast(_, operand) => match &operand.ty {
                 Ty::Exact => self.method(operand, "to_128", []),
                 Ty::Int(int) if int.bits > 64 => self.expr(operand),
+                own if tag_type(self.unit, own).is_some_and(|tag| tag.bits > 64) => self.tag_of(operand),
                 Ty::Float(_) => {
                     self.require_runtime(&operand.ty);
                     c::Expr::call(format!("stp_{ty}_from_float"), [self.expr(operand)])

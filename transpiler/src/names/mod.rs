@@ -13,13 +13,18 @@
 mod locals;
 mod reserved;
 
-use crate::abi::has_entry;
+use crate::abi::{self, has_entry};
 use crate::code::*;
+use crate::layout::Layouts;
 use reserved::{is_keyword, is_library_name};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// The members of the structs that stand for slices, `Vec`s, enums and `fn` pointers.
 const MEMBERS: [&str; 10] = ["content", "ptr", "len", "capacity", "tag", "as", "call", "context", "high", "low"];
+
+/// In characters: the longest second name of a `Result` that spells out its types, and the least that one must save.
+const LONGEST_RESULT: usize = 32;
+const LEAST_SAVING: usize = 4;
 
 #[derive(Default)]
 pub struct Names {
@@ -32,6 +37,9 @@ pub struct Names {
     /// For the types that a unit declares, or `core` apart from `Option` and `Result`.
     adts: BTreeMap<AdtId, String>,
     tags: BTreeMap<(AdtId, usize), String>,
+    /// The second names of `Result`s.
+    short: BTreeMap<AdtId, String>,
+    compact: BTreeSet<Ty>,
     taken: HashSet<String>,
 }
 
@@ -49,6 +57,7 @@ enum Named {
     Indirect(FnId),
     Const(usize),
     Adt(AdtId),
+    Short(AdtId),
     Tag(AdtId, usize),
 }
 
@@ -59,17 +68,20 @@ struct Claim {
 }
 
 impl Names {
-    pub fn new(program: &Program) -> Names {
+    pub fn new(program: &Program, layouts: &Layouts) -> Names {
         let unit = program.unit;
         let mut names = Names {
             routines: vec![String::new(); program.routines.len()],
             consts: vec![String::new(); unit.consts.len()],
             members: unit.adts.iter().map(members).collect(),
+            compact: layouts.compact_types().cloned().collect(),
             ..Names::default()
         };
         names.name_foreign(program);
-        let mut claims =
-            [type_claims(unit), routine_claims(program), const_claims(unit)].into_iter().flatten().collect::<Vec<_>>();
+        let mut claims = [type_claims(unit), routine_claims(program), const_claims(unit), result_claims(unit)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>();
         claims.sort_by_key(|claim| !claim.is_shared);
         let mut shared = HashMap::<String, usize>::new();
         for claim in claims.iter().filter(|claim| claim.is_shared) {
@@ -112,6 +124,7 @@ impl Names {
             Named::Const(index) => self.consts[index] = name,
             Named::Indirect(id) => _ = self.indirect.insert(id, name),
             Named::Adt(id) => _ = self.adts.insert(id, name),
+            Named::Short(id) => _ = self.short.insert(id, name),
             Named::Tag(id, variant) => _ = self.tags.insert((id, variant), name),
         }
     }
@@ -120,13 +133,28 @@ impl Names {
     pub fn of_type(&self, unit: &Unit, ty: &Ty) -> String {
         match ty {
             Ty::Adt(id) if self.adts.contains_key(id) => self.adts[id].clone(),
-            _ => format!("stp_{}", describe(unit, ty, &|id| self.adts.get(&id).cloned())),
+            _ => format!("stp_{}", self.described(unit, ty)),
+        }
+    }
+
+    /// The name under which the code mentions a type, if not that of its definition.
+    pub fn short(&self, ty: &Ty) -> Option<&String> {
+        if let Ty::Adt(id) = ty { self.short.get(id) } else { None }
+    }
+
+    /// Another unit may have the same type in the documented layout.
+    fn described(&self, unit: &Unit, ty: &Ty) -> String {
+        let inner = |part: &Ty| self.described(unit, part);
+        match ty {
+            Ty::Adt(id) if let Some(name) = self.adts.get(id) => name.clone(),
+            _ if self.compact.contains(ty) => format!("compact_{}", structure(unit, ty, &inner)),
+            _ => structure(unit, ty, &inner),
         }
     }
 
     /// The name of a function that does `job` for values of a type.
     pub fn helper(&self, unit: &Unit, ty: &Ty, job: &str) -> String {
-        format!("stp_{}_{job}", describe(unit, ty, &|id| self.adts.get(&id).cloned()))
+        format!("stp_{}_{job}", self.short(ty).cloned().unwrap_or_else(|| self.described(unit, ty)))
     }
 
     pub fn tag(&self, unit: &Unit, id: AdtId, variant: usize) -> String {
@@ -137,9 +165,7 @@ impl Names {
 
 fn type_claims(unit: &Unit) -> Vec<Claim> {
     let mut claims = Vec::new();
-    for (index, adt) in
-        unit.adts.iter().enumerate().filter(|(_, adt)| !matches!(adt.origin, Origin::Option | Origin::Result))
-    {
+    for (index, adt) in unit.adts.iter().enumerate().filter(|(_, adt)| !is_built_in(adt)) {
         let (id, parts) = (AdtId(index), path_parts(unit, &adt.path));
         for (variant, Variant { name, .. }) in adt.variants.iter().enumerate().filter(|_| adt.tag.is_some()) {
             claims.push(Claim { named: Named::Tag(id, variant), parts: with(&parts, name), is_shared: true });
@@ -156,7 +182,7 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
         let (function, mut parts) = match routine.role {
             Role::Absent | Role::Foreign => continue,
             Role::Helper(job, id) => {
-                let parts = vec![describe(unit, &Ty::Adt(id), &|_| None), format!("{job:?}").to_lowercase()];
+                let parts = vec![describe(unit, &Ty::Adt(id)), format!("{job:?}").to_lowercase()];
                 claims.push(Claim { named: Named::Routine(index), parts, is_shared: false });
                 continue;
             }
@@ -198,6 +224,38 @@ fn const_claims(unit: &Unit) -> Vec<Claim> {
     unit.consts.iter().enumerate().map(claim).collect()
 }
 
+/// `Result<Frame, Error>` in the unit `frame` is `frame_Result_Frame`, as under Rust's usual alias. If even that is long,
+/// the type is named after the first function that returns it.
+fn result_claims(unit: &Unit) -> Vec<Claim> {
+    fn brief(unit: &Unit, ty: &Ty) -> String {
+        match ty {
+            Ty::Adt(id) if let Some(last) = unit.adts[id.0].path.last().filter(|_| !is_built_in(&unit.adts[id.0])) => {
+                path_parts(unit, std::slice::from_ref(last)).join("_")
+            }
+            _ => structure(unit, ty, &|part| brief(unit, part)),
+        }
+    }
+    let length = |parts: &[String]| parts.join("_").len();
+    let claim = |id: AdtId| {
+        let ty = Ty::Adt(id);
+        let [ok, error] = [0, 1].map(|variant| brief(unit, unit.fields(&ty, variant)[0]));
+        let mut parts = vec![unit.name.clone(), "Result".into(), ok];
+        parts.extend((error != "Error").then_some(error));
+        if length(&parts) > LONGEST_RESULT {
+            let returning = unit.functions.iter().filter(|it| abi::signature(it).last() == Some(&ty));
+            let first = returning.min_by_key(|function| (function.access != Access::Entry, function.pos))?;
+            parts = with(&path_parts(unit, &first.path), "result");
+        }
+        let is_shorter = length(&parts) + LEAST_SAVING <= describe(unit, &ty).len();
+        is_shorter.then_some(Claim { named: Named::Short(id), parts, is_shared: false })
+    };
+    (0..unit.adts.len()).map(AdtId).filter(|id| unit.adts[id.0].origin == Origin::Result).filter_map(claim).collect()
+}
+
+fn is_built_in(adt: &Adt) -> bool {
+    matches!(adt.origin, Origin::Option | Origin::Result)
+}
+
 fn with(parts: &[String], last: &str) -> Vec<String> {
     parts.iter().cloned().chain([last.to_owned()]).collect()
 }
@@ -205,7 +263,7 @@ fn with(parts: &[String], last: &str) -> Vec<String> {
 fn path_parts(unit: &Unit, path: &[Segment]) -> Vec<String> {
     let argument = |arg: &GenericArg| match arg {
         GenericArg::Unknown(id) => unit.constant_name(*id),
-        GenericArg::Type(ty) => describe(unit, ty, &|_| None),
+        GenericArg::Type(ty) => describe(unit, ty),
         GenericArg::Const(Value::Int(value)) => value.to_string().replace('-', "minus"),
         GenericArg::Const(value) => (*value == Value::Bool(true)).to_string(),
     };
@@ -214,12 +272,14 @@ fn path_parts(unit: &Unit, path: &[Segment]) -> Vec<String> {
         .collect()
 }
 
-/// A type in prefix notation, in which each word has a fixed or stated number of operands.
-fn describe(unit: &Unit, ty: &Ty, known: &dyn Fn(AdtId) -> Option<String>) -> String {
-    let of = |word: String, types: &mut dyn Iterator<Item = &Ty>| {
-        types.fold(word, |text, ty| text + "_" + &describe(unit, ty, known))
-    };
-    let around = |word: String, inner: &Ty| of(word, &mut [inner].into_iter());
+fn describe(unit: &Unit, ty: &Ty) -> String {
+    structure(unit, ty, &|part| describe(unit, part))
+}
+
+/// A type in prefix notation, in which each word has a fixed or stated number of operands. `inner` describes those.
+fn structure(unit: &Unit, ty: &Ty, inner: &dyn Fn(&Ty) -> String) -> String {
+    let of = |word: String, types: &mut dyn Iterator<Item = &Ty>| types.fold(word, |text, ty| text + "_" + &inner(ty));
+    let around = |word: String, part: &Ty| of(word, &mut [part].into_iter());
     match ty {
         Ty::Tuple(fields) if fields.is_empty() => "unit".into(),
         Ty::Tuple(fields) => of(format!("tuple{}", fields.len()), &mut fields.iter()),
@@ -228,7 +288,7 @@ fn describe(unit: &Unit, ty: &Ty, known: &dyn Fn(AdtId) -> Option<String>) -> St
         Ty::Cell(content) => around("cell".into(), content),
         Ty::Vec(element) => around("vec".into(), element),
         Ty::Ref(Mutability::Mutable, pointee) => around("mut".into(), pointee),
-        Ty::Ref(_, pointee) if matches!(**pointee, Ty::Slice(_) | Ty::Str) => describe(unit, pointee, known),
+        Ty::Ref(_, pointee) if matches!(**pointee, Ty::Slice(_) | Ty::Str) => inner(pointee),
         Ty::Ref(_, pointee) => around("ref".into(), pointee),
         Ty::FnPtr(params, result) => of(format!("fn{}", params.len()), &mut params.iter().chain([&**result])),
         Ty::Adt(id) => {
@@ -237,7 +297,7 @@ fn describe(unit: &Unit, ty: &Ty, known: &dyn Fn(AdtId) -> Option<String>) -> St
             match adt.origin {
                 Origin::Option => of("option".into(), &mut payloads),
                 Origin::Result => of("result".into(), &mut payloads),
-                _ => known(*id).unwrap_or_else(|| spelled(&path_parts(unit, &adt.path).join("_"))),
+                _ => spelled(&path_parts(unit, &adt.path).join("_")),
             }
         }
         _ => unit.type_name(ty),

@@ -2,6 +2,7 @@ mod barely;
 mod calls;
 mod checks;
 mod edges;
+mod layouts;
 mod like_rust;
 mod meaning;
 mod portable;

@@ -4,6 +4,7 @@
 //! the wrong text at any one, something must not be.
 
 mod cells;
+mod emitted;
 mod generics;
 mod patch;
 mod recursion;

@@ -7,7 +7,8 @@ use stipula_driver::ir::*;
 pub const STAND_INS: &str = "
     const N: usize = 1001; const M: usize = 1002; const DEBUG: bool = true;
     pub struct T(u8); pub struct Lender(u8); pub struct Cell(u8);
-    pub struct Again(u8); pub struct Node { pub value: u8, pub next: Vec<Again> }
+    #[derive(Clone, PartialEq)] pub struct Again(u8);
+    #[derive(Clone, PartialEq)] pub struct Node { pub value: u8, pub next: Vec<Again> }
     pub fn node(link: &Again) -> &Node { loop {} }
     pub fn node_mut(link: &mut Again) -> &mut Node { loop {} }
     pub fn link(node: Node) -> Again { loop {} }
