@@ -2,15 +2,15 @@
 
 use crate::factoring;
 use crate::failure::Search;
-use crate::infer::{Effort, Inference, Need};
+use crate::infer::{Effort, Inference, Need, Pass};
 use crate::logic::Term;
 use crate::session::Session;
 use crate::solver::Solvers;
-use crate::symbolic::{Context, Goal, Obligation, Plan};
+use crate::symbolic::{Context, Goal, Obligation, Plan, Sight};
 use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
-use stipula_ir::{Cause, CheckId, Counterexample, FnId, Tier};
+use stipula_ir::{Cause, CheckId, CheckKind, Counterexample, FnId, Tier, Unit};
 
 /// How often inference starts again from what it has found, at one effort.
 const MAX_PASSES: usize = 4;
@@ -38,23 +38,32 @@ pub struct OpenGoal {
 }
 
 impl<'a> Attempt<'a> {
-    /// Callees are first known mostly by their contracts. Only if that leaves a goal open are all seen through.
+    /// Callees are first known mostly by their contracts. Only while that leaves a goal open are more seen through.
     pub fn best(context: Context, function: FnId, solvers: &'a Solvers) -> Attempt<'a> {
-        let plan = Plan { trusts_unchecked: solvers.options.enabled, sees_through: true, sees_all: false };
-        let mut attempt = Attempt::new(Session::new(context, plan, function, solvers), BTreeMap::new());
-        attempt.begin();
-        if !attempt.open.is_empty() && attempt.session.run.could_see_more {
-            let session = Session::new(context, Plan { sees_all: true, ..plan }, function, solvers);
-            attempt = Attempt::new(session, attempt.proven());
+        let begin = |sight: Sight, proven: BTreeMap<Obligation, Tier>| {
+            let plan = Plan { trusts_unchecked: solvers.options.enabled, sight };
+            let mut attempt = Attempt::new(Session::new(context, plan, function, solvers), proven);
             attempt.begin();
+            attempt
+        };
+        let mut attempt = begin(Sight::Near, BTreeMap::new());
+        while let Some(sight) = attempt.session.run.wider_sight {
+            if attempt.session.run.is_specified && sight == Sight::All {
+                attempt.use_theory();
+                attempt.ask_solver();
+            }
+            if attempt.open.is_empty() {
+                break;
+            }
+            attempt = begin(sight, attempt.proven());
         }
-        attempt.finish(Search::new(context.unit, function, &attempt.session));
+        attempt.finish(context.unit, Search::new(context.unit, function, &attempt.session));
         attempt
     }
 
     pub fn new(session: Session<'a>, proven: BTreeMap<Obligation, Tier>) -> Attempt<'a> {
         let goals = session.run.goals.iter().filter(|goal| !proven.contains_key(&goal.obligation));
-        let open = goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None, None] });
+        let open = goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None; 2] });
         Attempt {
             open: open.collect(),
             session,
@@ -86,12 +95,41 @@ impl<'a> Attempt<'a> {
             self.factor();
         }
         // Where the author has written the proof, what tier 1 leaves is more likely hard than in want of an invariant.
-        if self.session.run.is_specified {
+        let run = &self.session.run;
+        let is_written_out = run.is_specified && run.loops.iter().all(|it| it.is_annotated || !it.is_own);
+        if is_written_out {
             self.ask_solver();
         }
         self.infer(Effort::Quick);
-        if self.session.run.is_specified {
+        if is_written_out {
             self.ask_solver();
+        }
+    }
+
+    fn use_theory(&mut self) {
+        if !self.hopeful().is_empty() {
+            self.session.use_theory();
+            self.ask_tier1();
+        }
+    }
+
+    /// Infers from the goals.
+    fn learn(&mut self, pass: Pass) {
+        let needs = self.needs();
+        if !needs.is_empty() && !self.session.run.loops.is_empty() {
+            self.inference.learn(&mut self.session, &needs, pass);
+            self.ask_tier1();
+            self.infer(Effort::Deep);
+        }
+    }
+
+    fn learn_with_solver(&mut self) {
+        for _ in 0..MAX_PASSES {
+            let (needs, has_solver) = (self.needs(), self.session.decider.solvers.availability().is_ok());
+            if !has_solver || !self.inference.learn_with_solver(&mut self.session, &needs) {
+                return;
+            }
+            self.ask_tier1();
         }
     }
 
@@ -106,9 +144,18 @@ impl<'a> Attempt<'a> {
     }
 
     /// A failing input is cheaper to find than a proof is to give up on, so the search for one comes in between.
-    fn finish(&mut self, mut search: Search) {
+    fn finish(&mut self, unit: &Unit, mut search: Search) {
         self.refuted = search.try_edges(&self.hopeful());
+        self.use_theory();
         self.infer(Effort::Deep);
+        if self.hopeful().iter().any(|goal| is_claim(unit, goal.obligation)) || self.session.run.is_specified {
+            for pass in [Pass::Plain, Pass::Wide] {
+                self.learn(pass);
+                self.learn_with_solver();
+            }
+        } else {
+            self.learn(Pass::Brief);
+        }
         self.ask_solver();
         let goals = self.hopeful();
         self.refuted = search.try_models(&mut self.session, &goals);
@@ -136,8 +183,12 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    fn needs(&self) -> Vec<Need> {
+        self.hopeful().iter().map(|goal| Need { path: goal.path, claim: goal.claim }).collect()
+    }
+
     fn advance(&mut self, effort: Effort) -> bool {
-        let needs: Vec<Need> = self.hopeful().iter().map(|goal| Need { path: goal.path, claim: goal.claim }).collect();
+        let needs = self.needs();
         let has_advanced = !needs.is_empty()
             && !self.session.run.loops.is_empty()
             && self.inference.advance(&mut self.session, &needs, effort);
@@ -148,8 +199,15 @@ impl<'a> Attempt<'a> {
     }
 
     fn ask_tier1(&mut self) {
-        let tier = if self.inference.used_solver() { Tier::Smt } else { Tier::Syntactic };
-        self.settle(0, tier, &mut |session, open, facts| session.follows(facts, open.goal.claim));
+        let tier = if self.inference.used_solver() || self.session.run.theory.used_solver {
+            Tier::Smt
+        } else {
+            Tier::Syntactic
+        };
+        self.settle(0, tier, &mut |session, open, facts| {
+            session.follows(facts, open.goal.claim)
+                || session.by_induction(open.goal.claim).is_some_and(|step| session.follows(facts, step))
+        });
     }
 
     fn ask_solver(&mut self) {
@@ -166,7 +224,13 @@ impl<'a> Attempt<'a> {
                 Some(name) => Err(Cause::UnknownTarget(name.clone())),
                 None if refuted.contains(&obligation) => Err(Cause::NotImplied),
                 None if timeouts >= MAX_TIMEOUTS => Err(Cause::OutOfBudget),
-                None => session.decider.solve(&mut session.terms, facts, claim),
+                None => session.solve(facts, claim).or_else(|cause| {
+                    session
+                        .by_induction(claim)
+                        .filter(|step| session.solves_quickly(facts, *step))
+                        .map(drop)
+                        .ok_or(cause)
+                }),
             };
             timeouts += usize::from(answer == Err(Cause::OutOfBudget));
             answer.map_err(|cause| (open.cause, _) = (cause, failed.insert(obligation))).is_ok()
@@ -184,7 +248,7 @@ impl<'a> Attempt<'a> {
         self.open.retain_mut(|open| {
             let is_proven = self.session.terms.as_bool(open.goal.claim) == Some(true) || {
                 let facts = self.session.facts(open.goal.path);
-                let hash = FxBuildHasher.hash_one(&facts);
+                let hash = FxBuildHasher.hash_one((&facts, self.session.may_use_theory(open.goal.claim)));
                 open.tried[means].replace(hash) != Some(hash) && prove(&mut self.session, open, &facts)
             };
             if is_proven {
@@ -194,4 +258,9 @@ impl<'a> Attempt<'a> {
             !is_proven
         });
     }
+}
+/// Whether the author has stated it, and so believes it.
+fn is_claim(unit: &Unit, (function, check): Obligation) -> bool {
+    let kind = unit.functions[function.0].checks[check.0].kind;
+    matches!(kind, CheckKind::Ensures | CheckKind::Assert)
 }

@@ -2,17 +2,15 @@
 
 use crate::attempt::Attempt;
 use crate::infer::{Effort, Need};
-use crate::logic::{Linear, Node, Num, Range, Term};
-use crate::projection::helpful_forms;
-use crate::session::Session;
-use crate::symbolic::{Variable, VariableKind};
+use crate::logic::{Node, Num, Range, Term};
+use crate::measures;
+use crate::symbolic::VariableKind;
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::{BigInt, CheckId, Expr, Function, Label, Pos, StmtKind, VarId, Verdict};
 
 const MAX_SHOWN: usize = 8;
 /// A bound with more bits says little more than a type does.
 const MAX_SHOWN_BITS: u32 = 40;
-const MAX_MEASURES: usize = 12;
 /// How many values of one function are bounded for `FunctionProof::ranges`.
 const MAX_RANGED: usize = 48;
 
@@ -104,17 +102,16 @@ impl Attempt<'_> {
         ending
     }
 
-    /// Variables are bounded by their types, so a loop ends if any sum of them falls in each round.
     fn ends(&mut self, index: usize) -> bool {
         let repeat = &self.session.run.loops[index];
         let Some(path) = repeat.back.filter(|_| !repeat.counts) else { return true };
-        let claims = falling_measures(&mut self.session, index);
-        if claims.iter().any(|claim| self.session.follows_at(path, *claim)) {
-            return true;
+        let changes = measures::changes(&mut self.session, index);
+        measures::falls(&mut self.session, path, &changes) || {
+            let falls = changes.iter().map(|change| self.session.terms.at_most_zero(change.clone().shifted(&Num::ONE)));
+            let needs: Vec<Need> = falls.map(|claim| Need { path, claim }).collect();
+            self.inference.advance(&mut self.session, &needs, Effort::Quick);
+            measures::falls(&mut self.session, path, &changes)
         }
-        let needs: Vec<Need> = claims.iter().map(|claim| Need { path, claim: *claim }).collect();
-        self.inference.advance(&mut self.session, &needs, Effort::Quick);
-        claims.iter().any(|claim| self.session.follows_at(path, *claim))
     }
 
     /// The ranges of the integer variables that loops give values to.
@@ -162,31 +159,6 @@ impl Attempt<'_> {
         }
         clauses.into_iter().map(|clause| clause.0).collect()
     }
-}
-
-/// For each likely measure of a loop, the claim that a round has made it smaller.
-fn falling_measures(session: &mut Session, index: usize) -> Vec<Term> {
-    let (terms, run) = (&mut session.terms, &session.run);
-    let repeat = &run.loops[index];
-    let is_bounded = |it: &&Variable| it.kind == VariableKind::Number && terms.as_bool(it.guard) == Some(true);
-    let variables: Vec<Variable> = repeat.variables[1..].iter().filter(is_bounded).copied().collect();
-    let outcomes = repeat.back.map(|back| run.paths.decisions(repeat.head, back)).unwrap_or_default();
-    let mut measures: Vec<Linear> =
-        outcomes.iter().flat_map(|outcome| helpful_forms(terms, *outcome)).map(|form| form.negated()).collect();
-    measures.extend(variables.iter().flat_map(|it| [Linear::atom(it.head), Linear::atom(it.head).negated()]));
-    let mut claims = Vec::new();
-    for measure in measures {
-        let steps = variables.iter().filter_map(|it| {
-            Some(terms.linear(it.back).minus(terms.linear(it.head)).times(measure.coefficient(it.head)?))
-        });
-        let change = steps.fold(Linear::constant(Num::ONE), |sum, step| sum.plus(&step));
-        let claim = terms.at_most_zero(change);
-        if terms.as_bool(claim) != Some(false) && !claims.contains(&claim) {
-            claims.push(claim);
-        }
-    }
-    claims.truncate(MAX_MEASURES);
-    claims
 }
 
 /// The local variables that get a value in a loop, and that nothing but a `Let`, an `Assign` or a call ever sets.

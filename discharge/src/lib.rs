@@ -1,22 +1,28 @@
 //! Gives each check of a unit its verdict.
 
 mod attempt;
+mod explanation;
 mod factoring;
 mod failure;
 mod findings;
 mod infer;
 pub mod logic;
+mod measures;
 mod parallel;
 mod projection;
+mod sample;
 mod session;
 pub mod solver;
 mod survey;
 mod symbolic;
+mod theory;
 mod unit;
+
+pub use explanation::Explanation;
 
 use session::Session;
 use stipula_ir::{Cause, FnId, FunctionProof, Proof, Unit, on_large_stack};
-use symbolic::{Context, Debts, Plan};
+use symbolic::{Context, Debts, Plan, Sight};
 use unit::Prover;
 
 /// A fix of soundness raises this, which voids every proof lock.
@@ -32,40 +38,23 @@ pub fn prove(unit: &Unit, solvers: &solver::Solvers, known: Vec<Option<FunctionP
     Prover::new(unit, solvers, &known).prove(known)
 }
 
-/// One obligation, with what the prover knew there.
-pub struct Explanation {
-    pub check: stipula_ir::CheckId,
-    /// In the user's names, like `known`.
-    pub goal: String,
-    pub known: Vec<String>,
-    /// The query in SMT-LIB.
-    pub smt: String,
-}
-
 /// Each goal of a function's own checks. A check has one for each way in which it is reached.
 pub fn explain(unit: &Unit, solvers: &solver::Solvers, function: FnId) -> Vec<Explanation> {
     on_large_stack(|| {
         let mut session = Prover::new(unit, solvers, &[]).attempt_of(function).session;
         let mut goals = std::mem::take(&mut session.run.goals);
         goals.retain(|goal| goal.obligation.0 == function);
-        let explain = |goal: symbolic::Goal| {
-            let facts = session.facts(goal.path);
-            let smt = session.decider.script(&mut session.terms, &facts, goal.claim);
-            let mut seen = rustc_hash::FxHashSet::default();
-            let known = facts.iter().filter(|fact| seen.insert(**fact)).map(|fact| session.terms.show(*fact)).collect();
-            Explanation { check: goal.obligation.1, goal: session.terms.show(goal.claim), known, smt }
-        };
-        goals.into_iter().map(explain).collect()
+        goals.iter().map(|goal| Explanation::of(&mut session, goal)).collect()
     })
 }
 
 /// Whether a function's contract alone would allow an example of it to be false. Only the solver can tell.
 pub fn example_is_loose(unit: &Unit, solvers: &solver::Solvers, example: FnId) -> bool {
     on_large_stack(|| {
-        let plan = Plan { trusts_unchecked: true, sees_through: false, sees_all: false };
+        let plan = Plan { trusts_unchecked: true, sight: Sight::Contracts };
         let run =
             |context: Context| Session::new(Context { debts: &|_| Debts::new(), ..context }, plan, example, solvers);
         let answer = unit::surviving(|| Prover::new(unit, solvers, &[]).with_context(run).prove_answers());
-        answer == Ok(Err(Cause::NotImplied))
+        matches!(answer, Ok(Err(Cause::NotImplied | Cause::Quantifiers)))
     })
 }

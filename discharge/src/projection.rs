@@ -13,6 +13,8 @@ const MAX_FACTS: (usize, usize) = (24, 120);
 const MAX_OUTCOMES: usize = 24;
 /// A number with more bits comes from the width of a type, and not from the program.
 const MAX_MEANT_BITS: u32 = 56;
+/// Enough for the most that a round adds to a sum of 64-bit numbers.
+const MAX_COEFFICIENT_BITS: u32 = 64;
 
 /// Forms that are known to be at most 0, oldest first.
 pub struct Inequalities(Vec<Linear>);
@@ -100,7 +102,8 @@ pub fn nearest(facts: &[Term]) -> Vec<Term> {
 
 /// Whether a person might write a form: it has few terms, of at most two factors, and no giant coefficient.
 pub fn is_modest(terms: &Terms, form: &Linear) -> bool {
-    let is_plain = |(atom, factor): &(Term, Num)| factor.bits() <= MAX_MEANT_BITS && terms.factors_of(*atom).len() <= 2;
+    let is_plain =
+        |(atom, factor): &(Term, Num)| factor.bits() <= MAX_COEFFICIENT_BITS && terms.factors_of(*atom).len() <= 2;
     form.parts.len() <= 8 && form.parts.iter().all(is_plain)
 }
 

@@ -31,6 +31,8 @@ pub enum Feature {
     Loop,
     PointerCall,
     Permutation,
+    /// It has an `ensures` with a quantifier or a spec function.
+    Specification,
     /// It may make a mutable borrow that is stored behind one of its arguments point elsewhere.
     Repointing,
     /// It runs code whose body is not in the unit.
@@ -113,5 +115,8 @@ fn own_features(unit: &Unit, function: &Function) -> Vec<Feature> {
     function.visit_exprs(&mut |expr| {
         features.extend(matches!(expr.kind, ExprKind::Permutation(..)).then_some(Feature::Permutation));
     });
+    let specifies = |expr: &Expr| matches!(expr.kind, ExprKind::Quantifier(_) | ExprKind::SpecCall(..));
+    let is_specified = function.ensures.iter().any(|check| check.condition.any(&mut { specifies }));
+    features.extend(is_specified.then_some(Feature::Specification));
     features
 }

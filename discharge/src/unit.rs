@@ -8,7 +8,7 @@ use crate::attempt::Attempt;
 use crate::session::Session;
 use crate::solver::Solvers;
 use crate::survey::Survey;
-use crate::symbolic::{Context, Debts, Obligation, Plan};
+use crate::symbolic::{Context, Debts, Obligation, Plan, Sight};
 use crate::{failure, parallel};
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -87,7 +87,7 @@ impl<'a> Prover<'a> {
     /// Since a cycle of spec functions ends, each may assume that the calls which it makes in the cycle are defined.
     fn settle_totality(&mut self, cycle: &[FnId]) {
         self.total_specs.extend(cycle);
-        let plan = Plan { trusts_unchecked: false, sees_through: false, sees_all: false };
+        let plan = Plan { trusts_unchecked: false, sight: Sight::Contracts };
         let is_total = |id: &FnId| {
             self.with_context(|context| Session::new(context, plan, *id, self.solvers)).prove_answers().is_ok()
         };

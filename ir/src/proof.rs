@@ -70,6 +70,8 @@ pub enum Cause {
     /// The prover has a bug, and stopped with this message.
     Internal(String),
     OutOfBudget,
+    /// The solver found neither a proof nor a reason against one, since it ran out of instances of quantifiers.
+    Quantifiers,
     /// It does not follow from what is known there.
     NotImplied,
     /// A call through the pointer that this text names, whose target is not known.

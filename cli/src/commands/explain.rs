@@ -74,8 +74,10 @@ fn show(analysis: &Analysis, analysed: &Analysed, report: &Report, id: FnId, smt
 
 fn show_knowledge(explanation: &Explanation, smt: bool) {
     print(format_args!("  goal:  {}", explanation.goal));
-    for (index, fact) in explanation.known.iter().enumerate() {
-        print(format_args!("  {:6} {fact}", if index == 0 { "known:" } else { "" }));
+    for (title, formulas) in [("needs:", &explanation.needs), ("known:", &explanation.known)] {
+        for (index, formula) in formulas.iter().enumerate() {
+            print(format_args!("  {:6} {formula}", if index == 0 { title } else { "" }));
+        }
     }
     if smt {
         print("  query:");

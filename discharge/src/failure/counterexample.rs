@@ -60,8 +60,9 @@ impl<'s> Search<'s> {
         if session.decider.solvers.availability().is_err() || scalars.is_empty() {
             return;
         }
-        let (mut facts, wanted) = (session.facts(goal.path), scalars.iter().map(|it| it.0).collect::<Vec<_>>());
-        facts.push(session.terms.not(goal.claim));
+        let (known, wanted) = (session.facts(goal.path), scalars.iter().map(|it| it.0).collect::<Vec<_>>());
+        let (facts, claim) = session.question(&known, goal.claim);
+        let facts = [&facts[..], &[session.terms.not(claim)]].concat();
         for size in SIZES {
             if self.found.contains_key(&goal.obligation) {
                 return;

@@ -2,6 +2,7 @@
 
 use crate::logic::{Term, Terms};
 use crate::symbolic::{Kind, Val};
+use crate::theory::{float_range, from_ordinal};
 use stipula_ir::{BigInt, FloatTy, Mutability, Origin, Ty, Unit, Value};
 
 /// A model gives this many elements of a sequence; the rest repeat the last.
@@ -16,8 +17,9 @@ pub trait Source {
     /// An integer in a range; a length, a variant and a boolean are such. `leaf` holds it, at these indices if lifted.
     fn integer(&mut self, leaf: Option<Term>, indices: &[usize], range: (BigInt, BigInt), is_length: bool) -> BigInt;
 
-    fn float(&mut self) -> f64 {
-        0.0
+    /// A model holds it as its ordinal.
+    fn float(&mut self, leaf: Option<Term>, indices: &[usize], ty: FloatTy) -> f64 {
+        from_ordinal(self.integer(leaf, indices, float_range(ty), false).try_into().unwrap_or(0), ty)
     }
 }
 
@@ -52,8 +54,7 @@ impl<'b> Builder<'b> {
                 Value::Int(u32::from(char::from_u32(code).unwrap_or_default()).into())
             }
             Ty::Int(_) | Ty::Exact => Value::Int(self.integer(symbolic, ty.range()?, false)),
-            Ty::Float(FloatTy::F32) => Value::Float(f64::from(self.source.float() as f32)),
-            Ty::Float(FloatTy::F64) => Value::Float(self.source.float()),
+            Ty::Float(float) => Value::Float(self.source.float(symbolic.map(Val::term), &self.indices, *float)),
             Ty::FnPtr(..) | Ty::Opaque(_) | Ty::GenericArray(..) => return None,
             Ty::Cell(_) => self.record(ty, 0, None)?,
             Ty::Adt(id) if self.unit.adts[id.0].origin == Origin::Box => {
@@ -175,7 +176,7 @@ impl Source for Edges {
         .clone()
     }
 
-    fn float(&mut self) -> f64 {
+    fn float(&mut self, _: Option<Term>, _: &[usize], _: FloatTy) -> f64 {
         [0.0, f64::NAN, 1.0, -1.0, f64::INFINITY, 0.5][self.choose(6)]
     }
 }

@@ -37,7 +37,7 @@ pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs:
     for (obligation, open) in described.iter_mut().filter(|it| has_code && it.0.0 == function).take(MAX_SUGGESTED) {
         // A clause that was not fully tried may be true, and then a `requires` would only say it again.
         let kind = unit.functions[function.0].checks[obligation.1.0].kind;
-        if open.cause == Cause::NotImplied
+        if matches!(open.cause, Cause::NotImplied | Cause::Quantifiers)
             || !matches!(kind, CheckKind::Ensures | CheckKind::Assert | CheckKind::Invariant)
         {
             open.suggestion =

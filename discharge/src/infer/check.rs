@@ -3,11 +3,13 @@
 //! All guesses are assumed at their loops' heads. Any that then fails on entry, or after a round, is dropped, until
 //! none does (Flanagan and Leino's Houdini).
 
+use super::Need;
+use super::relevance::MAX_NEEDS;
 use crate::logic::{Node, Num, Sort, Symbol, Term, Terms};
 use crate::session::Session;
 use crate::symbolic::{LoopRun, Path, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 /// For how many lists of facts the answers are kept.
 const MAX_REMEMBERED: usize = 256;
@@ -72,7 +74,9 @@ impl Scope {
         for part in terms.subterms_where(&[term], |part| part >= counter && !self.kinds.contains_key(&part)) {
             let own = match terms.node(part) {
                 _ if part < counter || self.kinds.contains_key(&part) => continue,
-                Node::Apply(symbol, _) if *symbol >= self.first_symbol => Dependence::Other,
+                Node::Apply(symbol, _) if *symbol >= self.first_symbol && !terms.is_timeless(*symbol) => {
+                    Dependence::Other
+                }
                 _ => Dependence::Fixed,
             };
             let operands = terms.node(part).operands();
@@ -156,6 +160,18 @@ impl Geometric {
     }
 }
 
+/// By loop.
+pub type Guesses = BTreeMap<usize, Vec<Guess>>;
+
+/// What checks the guesses that tier 1 leaves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Means {
+    Tier1,
+    /// The solver, with all in one question. That suits many guesses with no quantifiers.
+    Together,
+    OneByOne,
+}
+
 /// A guess that was dropped.
 pub struct Failure {
     pub index: usize,
@@ -175,12 +191,7 @@ pub struct Checker {
 
 impl Checker {
     /// Adds the inductive ones among each loop's guesses to its invariants, and gives the others.
-    pub fn establish(
-        &mut self,
-        session: &mut Session,
-        mut guesses: BTreeMap<usize, Vec<Guess>>,
-        solves: bool,
-    ) -> Vec<Failure> {
+    pub fn establish(&mut self, session: &mut Session, mut guesses: Guesses, means: Means) -> Vec<Failure> {
         let (mut failures, mut solved) = (Vec::new(), FxHashSet::default());
         guesses.iter().for_each(|(index, guesses)| self.assume(session, *index, guesses));
         let mut settled = None;
@@ -192,7 +203,7 @@ impl Checker {
                     let Some(path) = (if on_entry { Some(repeat.entry) } else { repeat.back }) else { continue };
                     let goals: Vec<Term> =
                         guesses.iter().map(|it| if on_entry { it.on_entry } else { it.after_round }).collect();
-                    let mut holds = self.which_hold(session, path, &goals, solves.then_some(&mut solved)).into_iter();
+                    let mut holds = self.which_hold(session, path, &goals, means, &mut solved).into_iter();
                     let failed = guesses.extract_if(.., |_| holds.next() == Some(false));
                     failures.extend(failed.map(|guess| Failure { index: *index, guess, on_entry }));
                     self.assume(session, *index, guesses);
@@ -206,10 +217,68 @@ impl Checker {
         failures
     }
 
+    /// A few guesses from which tier 1 would prove a goal, with those from which it would prove that they hold. Of each
+    /// loop's, the earlier are preferred. Nothing is established.
+    pub fn needed(&mut self, session: &mut Session, guesses: &Guesses, goals: &[Need]) -> Guesses {
+        let (mut needed, mut pending) = (Guesses::new(), VecDeque::from(goals.to_vec()));
+        for _ in 0..MAX_NEEDS {
+            let Some(need) = pending.pop_front() else { break };
+            for (index, guess) in self.support(session, guesses, &needed, need) {
+                let repeat = &session.run.loops[index];
+                pending.extend(repeat.back.map(|path| Need { path, claim: guess.after_round }));
+                pending.push_back(Need { path: repeat.entry, claim: guess.on_entry });
+                needed.entry(index).or_default().push(guess);
+            }
+        }
+        guesses.keys().for_each(|index| self.assume(session, *index, &[]));
+        needed
+    }
+
+    /// Guesses from which, with those that are `given`, a claim follows, and of which none can be left out.
+    fn support(
+        &mut self,
+        session: &mut Session,
+        guesses: &Guesses,
+        given: &Guesses,
+        need: Need,
+    ) -> Vec<(usize, Guess)> {
+        let mut suffices = |chosen: &[(usize, Guess)]| {
+            for index in guesses.keys() {
+                let own = chosen.iter().filter(|it| it.0 == *index).map(|it| &it.1);
+                self.assume(
+                    session,
+                    *index,
+                    &given.get(index).into_iter().flatten().chain(own).copied().collect::<Vec<_>>(),
+                );
+            }
+            session.follows_at(need.path, need.claim)
+        };
+        let is_new = |(index, guess): &(usize, Guess)| {
+            given.get(index).is_none_or(|own| own.iter().all(|it| it.fact != guess.fact))
+        };
+        let ranked = guesses
+            .iter()
+            .flat_map(|(index, own)| own.iter().enumerate().map(|(rank, guess)| (rank, (*index, *guess))));
+        let mut ranked: Vec<(usize, (usize, Guess))> = ranked.filter(|it| is_new(&it.1)).collect();
+        ranked.sort_by_key(|it| it.0);
+        let all: Vec<(usize, Guess)> = ranked.into_iter().map(|it| it.1).collect();
+        let Some(count) = [0, 2, 6, 16, 40].into_iter().find(|count| suffices(&all[..all.len().min(*count)])) else {
+            return Vec::new();
+        };
+        let mut chosen = all[..all.len().min(count)].to_vec();
+        for at in (0..chosen.len()).rev() {
+            let fewer = [&chosen[..at], &chosen[at + 1..]].concat();
+            if suffices(&fewer) {
+                chosen = fewer;
+            }
+        }
+        chosen
+    }
+
     /// Whether a guess says nothing that is not known at the loop's head.
     pub fn is_redundant(&mut self, session: &mut Session, index: usize, guesses: &[Guess]) -> Vec<bool> {
         let facts: Vec<Term> = guesses.iter().map(|guess| guess.fact).collect();
-        self.which_hold(session, session.run.loops[index].head, &facts, None)
+        self.which_hold(session, session.run.loops[index].head, &facts, Means::Tier1, &mut FxHashSet::default())
     }
 
     /// Keeps, simplest first, the invariants that add something. The rest would slow each later question.
@@ -238,13 +307,14 @@ impl Checker {
         session.run.paths.set_invariants(index, strongest(&session.terms, &all));
     }
 
-    /// With `solved`, the solver is asked what tier 1 leaves, and what it proves is added there.
+    /// What only the solver proves is added to `solved`.
     fn which_hold(
         &mut self,
         session: &mut Session,
         path: Path,
         goals: &[Term],
-        solved: Option<&mut FxHashSet<Term>>,
+        means: Means,
+        solved: &mut FxHashSet<Term>,
     ) -> Vec<bool> {
         if goals.is_empty() {
             return Vec::new();
@@ -256,13 +326,16 @@ impl Checker {
         let known = self.answers.entry(facts.clone()).or_default();
         let mut ask = |goal: &Term| *known.entry(*goal).or_insert_with(|| session.follows(&facts, *goal));
         let mut holds: Vec<bool> = goals.iter().map(&mut ask).collect();
-        if let Some(solved) = solved {
-            let open: Vec<usize> = (0..goals.len()).filter(|index| !holds[*index]).collect();
-            let asked: Vec<Term> = open.iter().map(|index| goals[*index]).collect();
-            for (index, follows) in open.into_iter().zip(session.decider.sift(&mut session.terms, &facts, &asked)) {
-                holds[index] = follows;
-                solved.extend(follows.then_some(goals[index]));
-            }
+        let open: Vec<usize> = (0..goals.len()).filter(|index| !holds[*index]).collect();
+        let asked: Vec<Term> = open.iter().map(|index| goals[*index]).collect();
+        let answers = match means {
+            Means::Tier1 => Vec::new(),
+            Means::Together => session.decider.sift(&mut session.terms, &facts, &asked),
+            Means::OneByOne => asked.iter().map(|goal| session.solves_quickly(&facts, *goal)).collect(),
+        };
+        for (index, follows) in open.into_iter().zip(answers) {
+            holds[index] = follows;
+            solved.extend(follows.then_some(goals[index]));
         }
         holds
     }

@@ -69,15 +69,17 @@ impl Player<'_> {
         let counter = repeat.variables[0].head;
         let heads = [counter].into_iter().chain(strides.iter().copied()).chain(variables.iter().map(|it| it.head));
         let mut basis: Vec<Linear> = heads.map(Linear::atom).collect();
+        let mut played = numbers(repeat);
+        played.extend(variables.iter().filter(|it| repeat.variables.iter().all(|own| own.head != it.head)));
         for _ in 0..PLAYS {
             let mut fixed: Values = strides.iter().map(|stride| (*stride, self.below(1000).into())).collect();
-            let start = self.first_state(repeat, &mut fixed, 0);
+            let start = self.first_state(&played, &mut fixed, 0);
             let mut state = start.clone();
             for round in 1..=ROUNDS {
                 if basis.is_empty() {
                     return basis;
                 }
-                state = self.next_state(repeat, &state, &mut fixed, 0);
+                state = self.next_state(&played, &state, &mut fixed, 0);
                 let progress = |atom: Term| match Num::from(round as u32) {
                     count if atom == counter => count,
                     count if strides.contains(&atom) => &count * &fixed[&atom],
@@ -90,17 +92,16 @@ impl Player<'_> {
         basis
     }
 
-    fn first_state(&mut self, repeat: &LoopRun, outer: &mut Values, nesting: usize) -> Values {
-        numbers(repeat).map(|variable| (variable.head, self.value(variable.entry, outer, nesting, 0))).collect()
+    fn first_state(&mut self, played: &[Variable], outer: &mut Values, nesting: usize) -> Values {
+        played.iter().map(|variable| (variable.head, self.value(variable.entry, outer, nesting, 0))).collect()
     }
 
-    fn next_state(&mut self, repeat: &LoopRun, state: &Values, outer: &mut Values, nesting: usize) -> Values {
+    /// The first of the variables is the counter.
+    fn next_state(&mut self, played: &[Variable], state: &Values, outer: &mut Values, nesting: usize) -> Values {
         let mut round = outer.clone();
         round.extend(state.clone());
-        let next = numbers(repeat)
-            .map(|variable| (variable.head, self.value(variable.back, &mut round, nesting, 0)))
-            .collect();
-        outer.extend(round.into_iter().filter(|(term, _)| *term < repeat.variables[0].head));
+        let next = played.iter().map(|it| (it.head, self.value(it.back, &mut round, nesting, 0))).collect();
+        outer.extend(round.into_iter().filter(|(term, _)| *term < played[0].head));
         next
     }
 
@@ -114,13 +115,14 @@ impl Player<'_> {
         if let Some(known) = values.get(&atom) {
             return known.clone();
         }
-        let owner = self.inner.iter().find(|inner| numbers(inner).any(|variable| variable.head == atom));
+        let owner = self.inner.iter().find(|inner| inner.variables.iter().any(|it| it.head == atom && is_number(it)));
         let value = match (self.terms.node(atom), owner) {
             (Node::Ite(test, a, b), _) if depth < MAX_EVALUATION_DEPTH => {
                 let holds = values.entry(*test).or_insert_with(|| self.below(2).into()).is_one();
                 self.value(if holds { *a } else { *b }, values, nesting, depth + 1)
             }
             (_, Some(inner)) if nesting < MAX_NESTING => {
+                let inner = &numbers(inner);
                 let mut state = self.first_state(inner, values, nesting);
                 for _ in 0..self.below(3) {
                     state = self.next_state(inner, &state, values, nesting + 1);
@@ -140,8 +142,12 @@ impl Player<'_> {
     }
 }
 
-fn numbers(repeat: &LoopRun) -> impl Iterator<Item = &Variable> {
-    repeat.variables.iter().filter(|variable| matches!(variable.kind, VariableKind::Number | VariableKind::Offset))
+fn is_number(variable: &Variable) -> bool {
+    matches!(variable.kind, VariableKind::Number | VariableKind::Offset)
+}
+
+fn numbers(repeat: &LoopRun) -> Vec<Variable> {
+    repeat.variables.iter().copied().filter(is_number).collect()
 }
 
 /// Narrows a basis to the combinations that are 0 at one more point.

@@ -101,38 +101,6 @@ impl Guesser<'_, '_> {
         array == origin || self.sources(array, Term(0)).states.contains(&origin)
     }
 
-    /// A goal about several fields of one element may hold of all elements.
-    pub fn guess_across_arrays(&mut self, wanted: &Linear) {
-        let (arrays, terms) = (self.arrays(), &self.session.terms);
-        let read_of = |atom: Term| match *terms.node(atom) {
-            Node::Select(from, _) => arrays.iter().find(|array| self.may_come_from(from, array.head)).copied(),
-            _ => None,
-        };
-        let (reads, mut form) = wanted.partition(|atom, _| read_of(atom).is_some());
-        let reads: Vec<_> =
-            reads.parts.into_iter().filter_map(|(atom, factor)| Some((read_of(atom)?, factor))).collect();
-        if let [(first, _), _, ..] = reads[..] {
-            for (array, factor) in reads {
-                let element = self.element_of(array.head);
-                form = form.plus(&self.linear(element).times(&factor));
-            }
-            let holds = self.session.terms.at_most_zero(form);
-            self.guess_of_each(&first, holds);
-        }
-    }
-
-    /// The elements past one that is written in order are as they were.
-    pub fn guess_untouched(&mut self, array: &Variable) {
-        for index in self.ordered_writes(array) {
-            let (now, before) = (self.element_of(array.head), self.element_of(array.entry));
-            let (terms, at) = (&mut self.session.terms, self.session.run.element_indices[0]);
-            let cases = [terms.lt(at, index), terms.eq(now, before)];
-            let body = terms.or(cases);
-            let formula = terms.make(Node::Forall(vec![at], body));
-            self.offer(formula);
-        }
-    }
-
     /// The element at the quantifiers' variables.
     pub fn element_of(&mut self, array: Term) -> Term {
         let terms = &mut self.session.terms;

@@ -51,8 +51,10 @@ impl Guesser<'_, '_> {
         let width = own.hi.zip(own.lo).map(|(hi, lo)| &hi - &lo);
         for (sign, limit) in [(Num::ONE, steps.hi), (Num::MINUS_ONE, steps.lo.map(|lo| -&lo))] {
             let progress = self.progress(variable).times(&sign);
-            let is_useful =
-                |limit: &Num| limit.bits() <= MAX_RATE_BITS && width.as_ref().is_none_or(|width| limit < width);
+            let is_useful = |limit: &Num| match &width {
+                Some(width) => limit < width && limit.bits() <= MAX_RATE_BITS.max(width.bits() / 2),
+                None => limit.bits() <= MAX_RATE_BITS,
+            };
             if let Some(limit) = limit.clone().filter(is_useful) {
                 self.at_most_zero(progress.minus(&self.linear(self.rounds).times(&limit)));
             }

@@ -2,7 +2,7 @@
 
 use super::Effort;
 use super::check::{Dependence, Guess, Scope, tightens};
-use crate::logic::{Linear, Num, Range, Term};
+use crate::logic::{Linear, Node, Num, Range, Term, Terms};
 use crate::projection::{Bound, Inequalities, is_modest};
 use crate::session::Session;
 use crate::symbolic::{Variable, VariableKind};
@@ -43,7 +43,10 @@ impl<'s, 'a> Guesser<'s, 'a> {
         let is_number = |it: &&Variable| matches!(it.kind, VariableKind::Number | VariableKind::Offset);
         let mut numbers: Vec<Variable> =
             variables[1..].iter().filter(is_number).filter(|it| matters(it.head)).copied().collect();
+        numbers
+            .extend(elements_in_use(&mut session.terms, scope, &variables).into_iter().filter(|it| matters(it.head)));
         numbers.truncate(MAX_VARIABLES);
+        let repeat = &session.run.loops[index];
         let (head, back) = (repeat.head, repeat.back.unwrap_or(repeat.head));
         let (facts, outcomes) = (session.facts(back), session.run.paths.branches(head, back));
         let inequalities = Inequalities::among(&mut session.terms, &facts).or_maybe(&mut session.terms, &outcomes);
@@ -153,4 +156,33 @@ impl<'s, 'a> Guesser<'s, 'a> {
             self.guesses.push(guess);
         }
     }
+}
+
+/// The elements that a round reads of the arrays that the loop changes, at a fixed index or one that follows the
+/// loop's count. Each is as good as a variable.
+fn elements_in_use(terms: &mut Terms, scope: &mut Scope, variables: &[Variable]) -> Vec<Variable> {
+    const MAX_ELEMENTS: usize = 8;
+    let (count, is_array) = (variables[0], |it: &&Variable| matches!(it.kind, VariableKind::Elements { .. }));
+    let (arrays, backs): (Vec<Term>, Vec<Term>) =
+        variables.iter().filter(is_array).map(|it| (it.head, it.back)).unzip();
+    let is_steady = |terms: &Terms, it: &Variable| {
+        it.kind == VariableKind::Number && terms.linear(it.back).minus(terms.linear(it.head)).parts.is_empty()
+    };
+    let steady: Vec<Term> = variables.iter().filter(|it| is_steady(terms, it)).map(|it| it.head).collect();
+    let mut found = Vec::new();
+    for part in terms.subterms_where(&backs, |part| part > count.head) {
+        let Node::Select(array, at) = *terms.node(part) else { continue };
+        let is_placed = terms.linear(at).parts.iter().all(|(atom, _)| *atom < count.head || steady.contains(atom));
+        if arrays.contains(&array) && is_placed && found.len() < MAX_ELEMENTS {
+            let (entry, next) = (scope.on_entry(terms, part), scope.after_round(terms, part));
+            let back = terms.read_through(next);
+            found.push(Variable { head: part, entry, back, guard: count.guard, kind: VariableKind::Number });
+        }
+    }
+    // One that the next round finds unwritten, and that is no other of these, says nothing of the rounds.
+    let heads: Vec<Term> = found.iter().map(|it| it.head).collect();
+    found.retain(|it| {
+        heads.contains(&it.back) || !matches!(*terms.node(it.back), Node::Select(from, _) if arrays.contains(&from))
+    });
+    found
 }

@@ -8,6 +8,7 @@ mod conserved;
 mod elements;
 mod growth;
 mod guesser;
+mod learn;
 mod modes;
 mod needs;
 mod relations;
@@ -16,12 +17,13 @@ mod stepping;
 mod tables;
 
 pub use check::strongest;
+pub use learn::Pass;
 pub use needs::Need;
 
 use crate::logic::Term;
 use crate::projection::Inequalities;
 use crate::session::Session;
-use check::{Checker, Failure, Guess, Scope};
+use check::{Checker, Failure, Guess, Means, Scope};
 use guesser::Guesser;
 use relevance::{MAX_NEEDS, Relevance};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,6 +32,10 @@ use std::ops::Range;
 
 /// For one loop in one pass.
 const MAX_GUESSES: usize = 160;
+/// The work of tier 1 that checking one pass of learnt guesses may take.
+const MAX_LEARNING_WORK: u64 = 900_000;
+/// How many sets of learnt guesses the solver is asked about.
+const MAX_SOLVER_TRIES: usize = 2;
 
 /// Inference for an outermost loop ends after this many steps of tier 1, and this many more for each loop in it.
 const MAX_STEPS: (u64, u64) = (60_000, 20_000);
@@ -49,6 +55,7 @@ pub enum Effort {
 #[derive(Default)]
 pub struct Inference {
     checker: Checker,
+    learner: learn::Learner,
     scopes: FxHashMap<usize, Scope>,
     /// What failed guesses would have needed, by the loop that might give it.
     inherited_needs: BTreeMap<usize, BTreeSet<Need>>,
@@ -81,6 +88,43 @@ impl Inference {
         before != self.progress()
     }
 
+    /// One pass of guessing from the goals and from samples, with tier 1 to check.
+    pub fn learn(&mut self, session: &mut Session, goals: &[Need], pass: Pass) {
+        let work = MAX_LEARNING_WORK / (pass.thrift() * pass.thrift()) as u64;
+        session.decider.limit_work(true);
+        session.within(work / 4, |session| self.learner.pass(session, goals, pass));
+        session.decider.limit_work(pass == Pass::Brief);
+        session.within(work, |session| self.check_learnt(session) && self.check_learnt(session));
+        session.decider.limit_work(false);
+    }
+
+    /// Has the solver check those of the learnt guesses left that would help. It says whether that found an invariant.
+    pub fn learn_with_solver(&mut self, session: &mut Session, goals: &[Need]) -> bool {
+        let (before, mut pool) = (self.progress(), self.learner.pool.clone());
+        for _ in 0..MAX_SOLVER_TRIES {
+            let needed = session.within(MAX_LEARNING_WORK / 4, |session| self.checker.needed(session, &pool, goals));
+            if needed.is_empty() {
+                break;
+            }
+            self.checker.establish(session, needed.clone(), Means::OneByOne);
+            if before != self.progress() {
+                return true;
+            }
+            for (index, own) in &mut pool {
+                own.retain(|guess| {
+                    needed.get(index).is_none_or(|needed| needed.iter().all(|it| it.fact != guess.fact))
+                });
+            }
+        }
+        false
+    }
+
+    /// It says whether that has led to more guesses.
+    fn check_learnt(&mut self, session: &mut Session) -> bool {
+        let failures = self.checker.establish(session, self.learner.pool.clone(), Means::Tier1);
+        self.learner.keep_failed(session, &failures)
+    }
+
     fn advance_nest(&mut self, session: &mut Session, nest: Range<usize>, relevance: &mut Relevance, effort: Effort) {
         let (mut guesses, mut likely) = (BTreeMap::new(), FxHashSet::default());
         for index in nest {
@@ -89,7 +133,11 @@ impl Inference {
             guesses.insert(index, own);
             likely.extend(own_likely);
         }
-        for failure in self.checker.establish(session, guesses, effort == Effort::Solver) {
+        for failure in self.checker.establish(
+            session,
+            guesses,
+            if effort == Effort::Solver { Means::Together } else { Means::Tier1 },
+        ) {
             if likely.contains(&failure.guess.fact) {
                 self.learn_from(session, &failure);
             }

@@ -70,12 +70,8 @@ impl Guesser<'_, '_> {
                 self.likely.extend(guess.map(|guess| guess.fact));
             }
         }
-        if self.effort > Effort::Quick {
-            self.guess_so_far(need.claim);
-        }
         for form in helpful_forms(&mut self.session.terms, need.claim) {
             self.guess_for_elements(&form, known);
-            self.guess_across_arrays(&form);
             let scope = &mut *self.scope;
             let keep = &mut |terms: &Terms, atom| {
                 let is_read = matches!(terms.node(atom), Node::Select(..) | Node::Ite(..));
@@ -84,33 +80,6 @@ impl Guesser<'_, '_> {
             for bound in known.project(&mut self.session.terms, &form, keep) {
                 self.guess_by_trading(bound, known, if self.effort == Effort::Quick { 0 } else { MAX_TRADES });
             }
-        }
-    }
-
-    /// What must hold of all indices after the loop may hold, in each round, of those that it has passed.
-    fn guess_so_far(&mut self, claim: Term) {
-        let terms = &self.session.terms;
-        let parts = terms.subterms_where(&[claim], |part| matches!(terms.node(part), Node::And(_) | Node::Or(_)));
-        let at = self.session.run.element_indices[0];
-        for part in parts {
-            let Node::Forall(bound, body) = self.session.terms.node(part).clone() else { continue };
-            let [bound] = bound[..] else { continue };
-            let body = self.session.terms.substitute(body, &[(bound, at)]);
-            for variable in self.numbers.clone() {
-                let Some(is_rising) = self.step(&variable).as_constant().map(Num::is_positive) else { continue };
-                let terms = &mut self.session.terms;
-                let ahead = if is_rising {
-                    [terms.le(variable.head, at); 2]
-                } else {
-                    [terms.le(at, variable.head), terms.lt(at, variable.head)]
-                };
-                for is_ahead in ahead {
-                    let so_far = self.session.terms.or([is_ahead, body]);
-                    let formula = self.session.terms.make(Node::Forall(vec![at], so_far));
-                    self.offer(formula);
-                }
-            }
-            self.arrays().iter().for_each(|array| self.guess_untouched(array));
         }
     }
 

@@ -4,7 +4,7 @@ use super::guesser::Guesser;
 use crate::logic::{Node, Num, Range, Term};
 use crate::symbolic::Variable;
 
-const MAX_ROUNDS: u32 = 40;
+const MAX_ROUNDS: u32 = 96;
 const MAX_FOLLOWED: usize = 4;
 
 impl Guesser<'_, '_> {

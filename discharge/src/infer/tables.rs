@@ -21,7 +21,6 @@ impl Guesser<'_, '_> {
                     self.at_most_zero(self.linear(copy).times(&sign).minus(&limit));
                 }
             }
-            self.guess_untouched(&array);
         }
     }
 

@@ -37,6 +37,12 @@ impl Terms {
         self.intern(Node::Apply(symbol, Vec::new()))
     }
 
+    /// A new integer for quantifiers to bind.
+    pub fn variable(&mut self, name: &str, range: Option<(BigInt, BigInt)>) -> Term {
+        let symbol = self.function(name, &[], Sort::Int, range);
+        self.intern(Node::Apply(symbol, Vec::new()))
+    }
+
     pub fn lt(&mut self, a: Term, b: Term) -> Term {
         self.at_most_zero(self.linear(a).minus(self.linear(b)).shifted(&Num::ONE))
     }

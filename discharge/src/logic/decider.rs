@@ -29,16 +29,18 @@ pub struct Decider<'a> {
     pub solvers: &'a Solvers,
     tier1: Tier1,
     slicer: Slicer,
+    /// Once [`Decider::work`] has reached this, tier 1 proves nothing.
+    pub deadline: u64,
 }
 
 impl<'a> Decider<'a> {
     pub fn new(solvers: &'a Solvers) -> Decider<'a> {
-        Decider { solvers, tier1: Tier1::default(), slicer: Slicer::default() }
+        Decider { solvers, tier1: Tier1::default(), slicer: Slicer::default(), deadline: u64::MAX }
     }
 
     /// Tier 1: whether the goal follows from the facts, with no solver and in bounded work.
     pub fn follows(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> bool {
-        let follows = self.tier1.follows(terms, facts, goal);
+        let follows = !self.is_spent() && self.tier1.follows(terms, facts, goal);
         if follows && self.solvers.is_cross_checking() {
             self.cross_check(terms, facts, goal);
         }
@@ -50,6 +52,14 @@ impl<'a> Decider<'a> {
         self.tier1.steps()
     }
 
+    pub fn work(&self) -> u64 {
+        self.tier1.work()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.work() >= self.deadline
+    }
+
     /// Makes tier 1 give up sooner, for questions that are many and mostly false.
     pub fn limit_work(&mut self, has_short_limit: bool) {
         self.tier1.has_short_limit = has_short_limit;
@@ -57,7 +67,7 @@ impl<'a> Decider<'a> {
 
     /// Tier 1: bounds of an integer term under the facts.
     pub fn bounds(&mut self, terms: &mut Terms, facts: &[Term], term: Term) -> (Option<BigInt>, Option<BigInt>) {
-        let range = self.tier1.bounds(terms, facts, term);
+        let range = if self.is_spent() { terms.range(term).clone() } else { self.tier1.bounds(terms, facts, term) };
         if self.solvers.is_cross_checking() {
             let claim = terms.confined(term, &range);
             self.cross_check(terms, facts, claim);
@@ -89,6 +99,16 @@ impl<'a> Decider<'a> {
         self.solve_with(terms, &facts, goal)
     }
 
+    /// The solver alone, on integers and with a small budget.
+    pub fn solves_quickly(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> bool {
+        self.solvers.availability().is_ok() && {
+            let mut assertions = self.slicer.relevant(terms, facts, &[goal]);
+            assertions.push(opposite(terms, goal));
+            let reply = self.ask(&smt::in_integers(terms, &assertions, &[]), false, GUESS_PERCENT);
+            reply.is_ok_and(|reply| reply.outcome == Outcome::Unsatisfiable)
+        }
+    }
+
     /// Tries integers, then bit-vectors if bits matter, then a search for instances if there are quantifiers.
     fn solve_with(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Result<(), Cause> {
         let opposite = opposite(terms, goal);
@@ -112,6 +132,7 @@ impl<'a> Decider<'a> {
         match outcome {
             Outcome::Unsatisfiable => Ok(()),
             Outcome::OutOfBudget => Err(Cause::OutOfBudget),
+            Outcome::Incomplete if integers.has_quantifiers => Err(Cause::Quantifiers),
             Outcome::Satisfiable | Outcome::Incomplete => Err(Cause::NotImplied),
         }
     }

@@ -8,6 +8,8 @@ use super::{Node, Sort, Term, Terms};
 
 /// A mask with more runs of ones is not taken apart.
 const MAX_RUNS: usize = 4;
+/// The most powers of two that one mask is compared with.
+const MAX_POWERS: usize = 2;
 
 impl Terms {
     /// Formulas that hold of an atom, beyond its range.
@@ -193,6 +195,38 @@ impl Lemmas<'_> {
         self.add(&[Natural(b)], &[Natural(self.it), AtMost(self.it, b)]);
         let sum = self.terms.add(a, b);
         self.add(&[Negative(a), Negative(b)], &[AtMost(self.it, a), AtMost(self.it, b), Below(sum, self.it)]);
+        self.mask(a, b);
+        self.mask(b, a);
+    }
+
+    /// A mask of the bits below a power of two gives a remainder, and one of the other bits takes the remainder off.
+    fn mask(&mut self, value: Term, mask: Term) {
+        let terms = &mut *self.terms;
+        let is_near = |part: Term| !matches!(terms.node(part), Node::Select(..) | Node::Pow2(_));
+        let parts = terms.subterms_where(&[mask], is_near);
+        let is_power = |part: &Term| matches!(terms.node(*part), Node::Pow2(_));
+        let is_related = |it: &Term| terms.linear(*it).parts.iter().all(|(atom, _)| parts.contains(atom));
+        let powers =
+            parts.iter().copied().filter(is_power).chain(terms.maybe_powers.iter().copied().filter(is_related));
+        let (powers, top): (Vec<Term>, Num) = (powers.take(MAX_POWERS).collect(), terms.linear(mask).constant.clone());
+        for power in powers {
+            let terms = &mut *self.terms;
+            let is_shift = matches!(terms.node(power), Node::Pow2(_));
+            let is_power = Holds(if is_shift { terms.bool(true) } else { terms.make(Node::IsPowerOfTwo(power)) });
+            let (one, low, whole) = (terms.int(1), terms.modulo(value, power), terms.add(mask, power));
+            let (next, high, excess) = (terms.add(mask, one), terms.sub(value, low), terms.modulo(self.it, power));
+            let (limit, conclusions) = (terms.num(top.clone()), [Equal(self.it, high), Zero(excess)]);
+            if terms.linear(mask).parts.iter().all(|part| part.1.is_positive()) {
+                self.add(&[is_power, Equal(next, power)], &[Equal(self.it, low)]);
+            } else if top.is_zero() {
+                self.add(&[is_power, Zero(whole)], &conclusions);
+            } else if top.log2().is_some() {
+                self.add(
+                    &[is_power, Equal(whole, limit), Natural(mask), Natural(value), Below(value, limit)],
+                    &conclusions,
+                );
+            }
+        }
     }
 
     fn or_xor(&mut self, a: Term, b: Term, is_exclusive: bool) {

@@ -16,6 +16,8 @@ mod tests;
 mod tier1;
 
 pub use decider::{Answer, Decider, Model};
+pub(crate) use rewrite::distinct;
+pub(crate) use show::Notation;
 pub use terms::Terms;
 pub(crate) use {linear::Linear, number::Num, range::Range};
 

@@ -38,6 +38,14 @@ impl Num {
         }
     }
 
+    /// Its lowest bits, in two's complement.
+    pub fn low_bits(&self) -> u64 {
+        match self {
+            Small(value) => *value as u64,
+            Big(value) => (&**value & BigInt::from(u64::MAX)).to_u64().unwrap_or(0),
+        }
+    }
+
     pub fn to_u32(&self) -> Option<u32> {
         match self {
             Small(value) => u32::try_from(*value).ok(),

@@ -1,6 +1,6 @@
 //! Walks over terms, and substitution.
 
-use super::{Node, Symbol, Term, Terms};
+use super::{Node, Range, Sort, Symbol, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 macro_rules! each_operand {
@@ -102,6 +102,44 @@ impl Terms {
         order
     }
 
+    /// The variables of quantifiers that a term names and does not bind, in the order of their making.
+    pub fn free_variables(&self, term: Term) -> Vec<Term> {
+        let mut free = std::collections::BTreeSet::new();
+        for part in self.subterms_where(&[term], |part| !matches!(self.node(part), Node::Forall(..))) {
+            match self.node(part) {
+                Node::Forall(bound, body) => {
+                    free.extend(self.free_variables(*body).into_iter().filter(|it| !bound.contains(it)))
+                }
+                Node::Apply(symbol, args) if args.is_empty() && self.is_timeless(*symbol) => _ = free.insert(part),
+                _ => {}
+            }
+        }
+        free.into_iter().collect()
+    }
+
+    /// The cases of a formula, each with whether it is to hold or to fail. The formula holds if one of them does so.
+    pub fn disjuncts(&self, formula: Term) -> Vec<(Term, bool)> {
+        let (mut found, mut pending) = (Vec::new(), vec![(formula, true)]);
+        while let Some((part, holds)) = pending.pop() {
+            match (self.node(part), holds) {
+                (Node::Not(inner), _) => pending.push((*inner, !holds)),
+                (Node::Or(parts), true) | (Node::And(parts), false) => {
+                    pending.extend(parts.iter().map(|it| (*it, holds)))
+                }
+                _ => found.push((part, holds)),
+            }
+        }
+        found
+    }
+
+    /// Each read outside quantifiers, with its array and its index.
+    pub fn reads(&self, term: Term) -> Vec<(Term, Term, Term)> {
+        let parts = self.subterms_where(&[term], |part| !matches!(self.node(part), Node::Forall(..)));
+        let read =
+            |part: Term| if let Node::Select(array, at) = *self.node(part) { Some((part, array, at)) } else { None };
+        parts.into_iter().filter_map(read).collect()
+    }
+
     pub fn mentions(&self, term: Term, part: Term) -> bool {
         self.subterms_where(&[term], |above| above > part).contains(&part)
     }
@@ -111,6 +149,16 @@ impl Terms {
     /// The term was simplified by the ranges of those constants, so the result means what it should only where each
     /// replacement is within the range of what it replaces.
     pub fn substitute(&mut self, term: Term, replacements: &[(Term, Term)]) -> Term {
+        self.substitute_outside(term, replacements, &|_| false)
+    }
+
+    /// The same, but for the terms whose node `is_kept`.
+    pub fn substitute_outside(
+        &mut self,
+        term: Term,
+        replacements: &[(Term, Term)],
+        is_kept: &dyn Fn(&Node) -> bool,
+    ) -> Term {
         let Some(oldest) = replacements.iter().map(|pair| pair.0).min() else { return term };
         let mut changed: FxHashMap<Term, Term> = replacements.iter().copied().collect();
         let enter = |term: Term| term > oldest && !matches!(self.node(term), Node::Forall(..));
@@ -119,7 +167,8 @@ impl Terms {
                 continue;
             }
             let new = match self.node(old) {
-                Node::Forall(bound, body) => self.substitute_under(bound.clone(), *body, replacements),
+                node if is_kept(node) => old,
+                Node::Forall(bound, body) => self.substitute_under(bound.clone(), *body, replacements, is_kept),
                 node if node.operands().iter().any(|operand| changed.contains_key(operand)) => {
                     let node = node.clone().map_operands(|operand| *changed.get(&operand).unwrap_or(&operand));
                     self.make(node)
@@ -134,17 +183,125 @@ impl Terms {
     }
 
     /// Leaves the bound constants alone, and renames those that a replacement mentions.
-    fn substitute_under(&mut self, mut bound: Vec<Term>, body: Term, replacements: &[(Term, Term)]) -> Term {
-        let mut inner: Vec<_> = replacements.iter().filter(|pair| !bound.contains(&pair.0)).copied().collect();
+    fn substitute_under(
+        &mut self,
+        mut bound: Vec<Term>,
+        mut body: Term,
+        replacements: &[(Term, Term)],
+        is_kept: &dyn Fn(&Node) -> bool,
+    ) -> Term {
+        let inner: Vec<_> = replacements.iter().filter(|pair| !bound.contains(&pair.0)).copied().collect();
         for variable in &mut bound {
             if inner.iter().any(|pair| self.mentions(pair.1, *variable)) {
                 let renamed = self.fresh_like(*variable);
-                inner.push((*variable, renamed));
+                body = self.substitute(body, &[(*variable, renamed)]);
                 *variable = renamed;
             }
         }
-        let body = self.substitute(body, &inner);
+        let body = self.substitute_outside(body, &inner, is_kept);
         self.make(Node::Forall(bound, body))
+    }
+
+    /// What a formula that holds for all values of some unknowns says of these values, if they are within the unknowns'
+    /// ranges. A number in place of an unknown, or an unknown that is named twice, must have its own value.
+    pub fn instance(&mut self, formula: Term, unknowns: &[Term], values: &[Term]) -> Term {
+        let (mut premises, mut replacements) = (Vec::new(), Vec::<(Term, Term)>::new());
+        for (&unknown, &value) in unknowns.iter().zip(values) {
+            let (range, earlier) = (self.range(unknown).clone(), replacements.iter().find(|pair| pair.0 == unknown));
+            let earlier =
+                earlier.map(|pair| pair.1).or((!matches!(self.node(unknown), Node::Apply(..))).then_some(unknown));
+            premises.push(match earlier {
+                Some(earlier) => self.eq(earlier, value),
+                None if self.sort(unknown) == Sort::Int => self.confined(value, &range),
+                None => self.is_confined_everywhere(value, &range),
+            });
+            replacements.extend(earlier.is_none().then_some((unknown, value)));
+        }
+        let (premise, conclusion) = (self.and(premises), self.substitute(formula, &replacements));
+        self.implies(premise, conclusion)
+    }
+
+    /// That all the integers in an array are within a range, by way of the values that were written to it.
+    fn is_confined_everywhere(&mut self, array: Term, range: &Range) -> Term {
+        let is_built =
+            |term: Term| self.sort(term) != Sort::Int && matches!(self.node(term), Node::Store(..) | Node::Ite(..));
+        let mut conditions = Vec::new();
+        for part in self
+            .subterms_where(&[array], is_built)
+            .into_iter()
+            .filter(|part| self.sort(*part) != Sort::Int)
+            .collect::<Vec<_>>()
+        {
+            match *self.node(part) {
+                Node::Store(_, _, value) if self.sort(value) == Sort::Int => {
+                    conditions.push(self.confined(value, range))
+                }
+                Node::Store(..) | Node::Ite(..) => {}
+                _ => conditions.push(self.bool(self.sort(part) == Sort::Bool || self.range(part).is_within(range))),
+            }
+        }
+        self.and(conditions)
+    }
+
+    /// A formula that is valid exactly if this one is, with new constants for what its outer `Forall`s bind.
+    pub fn without_universals(&mut self, formula: Term) -> Term {
+        self.map_universals(formula, 4, &|terms, all| terms.open(all).1)
+    }
+
+    /// The same formula, in which each outer `Forall` may assume itself for the lesser values of its last variable. That
+    /// variable has a least value, so if there is a counterexample, there is a least one.
+    pub fn by_induction(&mut self, formula: Term) -> Term {
+        self.map_universals(formula, 4, &|terms, all| {
+            let Node::Forall(bound, body) = terms.node(all).clone() else { return all };
+            let Some(&last) =
+                bound.last().filter(|last| terms.sort(**last) == Sort::Int && terms.range(**last).lo.is_some())
+            else {
+                return all;
+            };
+            let lesser = terms.fresh_like(last);
+            let cases = [terms.le(last, lesser), terms.substitute(body, &[(last, lesser)])];
+            let below = terms.or(cases);
+            let hypothesis = terms.make(Node::Forall(vec![lesser], below));
+            let step = terms.implies(hypothesis, body);
+            terms.make(Node::Forall(bound, step))
+        })
+    }
+
+    /// Changes the `Forall`s that stand under nothing but `And`, `Or` and what has been opened.
+    fn map_universals(&mut self, formula: Term, depth: u32, change: &dyn Fn(&mut Terms, Term) -> Term) -> Term {
+        let Some(left) = depth.checked_sub(1) else { return formula };
+        match self.node(formula).clone() {
+            Node::Forall(..) => match change(self, formula) {
+                opened if !matches!(self.node(opened), Node::Forall(..)) => self.map_universals(opened, left, change),
+                changed => changed,
+            },
+            node @ (Node::And(_) | Node::Or(_)) => {
+                let node = node.map_operands(|part| self.map_universals(part, left, change));
+                self.make(node)
+            }
+            _ => formula,
+        }
+    }
+
+    /// The same integer, with each read that it adds up taken through the writes and choices of its array.
+    pub fn read_through(&mut self, term: Term) -> Term {
+        self.read_through_to(term, 8)
+    }
+
+    fn read_through_to(&mut self, term: Term, depth: u32) -> Term {
+        let Some(left) = depth.checked_sub(1) else { return term };
+        let mut replacements = Vec::new();
+        for (atom, _) in self.linear(term).parts.clone() {
+            let value = match *self.node(atom) {
+                Node::Ite(condition, a, b) => {
+                    let (a, b) = (self.read_through_to(a, left), self.read_through_to(b, left));
+                    Some(self.ite(condition, a, b))
+                }
+                _ => self.unfold(atom).map(|value| self.read_through_to(value, left)),
+            };
+            replacements.extend(value.map(|value| (atom, value)));
+        }
+        self.substitute(term, &replacements)
     }
 
     /// The body of a `Forall` on new constants, with those constants. Any other term stays as it is.
@@ -155,7 +312,7 @@ impl Terms {
     }
 
     /// The arrays that one was made from by writes and choices, at which every read of it ends up.
-    pub(super) fn origins(&self, array: Term) -> Vec<Term> {
+    pub(crate) fn origins(&self, array: Term) -> Vec<Term> {
         let is_alike = |term| self.sort(term) == self.sort(array);
         let is_built = |term| is_alike(term) && matches!(self.node(term), Node::Store(..) | Node::Ite(..));
         self.subterms_where(&[array], is_built).into_iter().filter(|&term| is_alike(term) && !is_built(term)).collect()
@@ -167,4 +324,10 @@ impl Terms {
         let symbol = self.declare(self.declaration(*symbol).clone());
         self.intern(Node::Apply(symbol, Vec::new()))
     }
+}
+
+/// Each term once, in the order of their first places.
+pub fn distinct(terms: Vec<Term>) -> Vec<Term> {
+    let mut seen = FxHashSet::default();
+    terms.into_iter().filter(|term| seen.insert(*term)).collect()
 }

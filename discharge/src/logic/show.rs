@@ -1,7 +1,9 @@
 //! Prints terms for people, in the notation of clauses.
 
 use super::number::Num;
-use super::{Node, Term, Terms};
+use super::{Node, Symbol, Term, Terms};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::{BigInt, IntTy};
 
 /// Shared subterms make the printed form of a term exponentially long, so it ends after this many nodes.
@@ -23,15 +25,57 @@ enum Level {
     Tight,
 }
 
+/// How the applications of a function are written, whose arguments are no integers to the reader.
+pub struct Notation {
+    /// With `$0` and `$1` for the arguments.
+    pub template: String,
+    /// Writes a number among them.
+    pub constant: fn(&Num) -> String,
+}
+
+/// Names that differ from a symbol's own.
+pub type Names = FxHashMap<Symbol, String>;
+
 impl Terms {
     /// The term in Rust-like notation, with its symbols' names.
     pub fn show(&self, term: Term) -> String {
-        Printer { terms: self, nodes_left: MAX_NODES }.at(term, Level::Loose)
+        self.show_with(term, &Names::default())
+    }
+
+    pub fn show_with(&self, term: Term, names: &Names) -> String {
+        Printer { terms: self, names, constant: None, nodes_left: MAX_NODES }.at(term, Level::Loose)
+    }
+
+    /// Tells apart the unknowns in some terms that share a name. The latest value of `x` keeps it, and earlier ones are
+    /// `x#1`, `x#2` and so on. A quantifier's variable gets primes.
+    pub fn distinct_names(&self, roots: &[Term]) -> Names {
+        let mut namesakes: BTreeMap<&str, BTreeSet<Symbol>> = BTreeMap::new();
+        for part in self.subterms(roots) {
+            if let Node::Apply(symbol, args) = self.node(part)
+                && args.is_empty()
+            {
+                namesakes.entry(self.name(*symbol)).or_default().insert(*symbol);
+            }
+        }
+        let mut names = Names::default();
+        for (name, symbols) in namesakes {
+            let (variables, mut values): (Vec<Symbol>, Vec<Symbol>) =
+                symbols.iter().partition(|it| self.is_timeless(**it));
+            let taken = usize::from(values.pop().is_some());
+            names.extend(values.into_iter().enumerate().map(|(nth, it)| (it, format!("{name}#{}", nth + 1))));
+            names.extend(
+                variables.into_iter().enumerate().map(|(nth, it)| (it, name.to_owned() + &"'".repeat(nth + taken))),
+            );
+        }
+        names
     }
 }
 
 struct Printer<'a> {
     terms: &'a Terms,
+    names: &'a Names,
+    /// Inside a [`Notation`].
+    constant: Option<fn(&Num) -> String>,
     nodes_left: usize,
 }
 
@@ -44,6 +88,25 @@ impl Printer<'_> {
     }
 
     fn node(&mut self, term: Term) -> (String, Level) {
+        use Level::*;
+        match self.terms.node(term) {
+            Node::Int(value) if let Some(constant) = self.constant => (constant(&value.into()), Tight),
+            Node::Ite(c, a, b) => {
+                let (c, a, b) = (self.with(None, |this| this.at(*c, Or)), self.at(*a, Loose), self.at(*b, Loose));
+                (format!("if {c} {{ {a} }} else {{ {b} }}"), Loose)
+            }
+            _ => self.with(None, |this| this.plain_node(term)),
+        }
+    }
+
+    fn with<T>(&mut self, constant: Option<fn(&Num) -> String>, print: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.constant, constant);
+        let printed = print(self);
+        self.constant = outer;
+        printed
+    }
+
+    fn plain_node(&mut self, term: Term) -> (String, Level) {
         use Level::*;
         match self.terms.node(term) {
             Node::Add(a, b) => self.infix(*a, "+", *b, Sum, Product),
@@ -62,10 +125,6 @@ impl Printer<'_> {
             Node::Not(a) => self.negation(*a),
             Node::And(parts) => (self.list(parts, " && ", And), And),
             Node::Or(parts) => (self.list(parts, " || ", Or), Or),
-            Node::Ite(c, a, b) => {
-                let (c, a, b) = (self.at(*c, Or), self.at(*a, Loose), self.at(*b, Loose));
-                (format!("if {c} {{ {a} }} else {{ {b} }}"), Loose)
-            }
             Node::Int(value) if let Some(named) = near_limit(value) => named,
             Node::Int(value) if self.terms.range(term).is_natural() => (value.to_string(), Tight),
             Node::Int(value) => (value.to_string(), Prefix),
@@ -77,7 +136,16 @@ impl Printer<'_> {
         use Level::*;
         match node {
             Node::Bool(value) => value.to_string(),
-            Node::Apply(symbol, args) if args.is_empty() => self.terms.name(*symbol).to_owned(),
+            Node::Apply(symbol, args) if args.is_empty() => {
+                self.names.get(symbol).map_or(self.terms.name(*symbol), |it| it).to_owned()
+            }
+            Node::Apply(symbol, args) if let Some(notation) = self.terms.notations.get(symbol) => {
+                let args: Vec<String> =
+                    args.iter().map(|arg| self.with(Some(notation.constant), |this| this.at(*arg, Tight))).collect();
+                args.iter()
+                    .enumerate()
+                    .fold(notation.template.clone(), |text, (nth, arg)| text.replace(&format!("${nth}"), arg))
+            }
             Node::Apply(symbol, args) => format!("{}({})", self.terms.name(*symbol), self.list(args, ", ", Loose)),
             Node::Pow2(a) => format!("(1 << {})", self.at(*a, Prefix)),
             Node::CountOnes(a, _) => format!("{}.count_ones()", self.at(*a, Tight)),
@@ -93,9 +161,7 @@ impl Printer<'_> {
                 let first: Vec<_> = values.iter().take(8).map(ToString::to_string).collect();
                 format!("[{}{}]", first.join(", "), if values.len() > first.len() { ", .." } else { "" })
             }
-            Node::Forall(bound, body) => {
-                format!("forall(|{}| {})", self.list(bound, ", ", Loose), self.at(*body, Loose))
-            }
+            Node::Forall(bound, body) => self.quantifier(bound, *body, true),
             _ => unreachable!("an operator has its own precedence"),
         }
     }
@@ -119,7 +185,46 @@ impl Printer<'_> {
     fn negation(&mut self, term: Term) -> (String, Level) {
         match self.terms.node(term) {
             Node::Eq(a, b) => self.compare(*a, "!=", *b),
+            Node::Forall(bound, body) => (self.quantifier(bound, *body, false), Level::Tight),
             _ => (format!("!{}", self.at(term, Level::Prefix)), Level::Prefix),
+        }
+    }
+
+    /// `forall(|k| bounds ==> rest)`, or the `exists` that says that this is false.
+    fn quantifier(&mut self, bound: &[Term], body: Term, holds: bool) -> String {
+        let (mut premises, mut rest) = (Vec::new(), Vec::new());
+        let mut cases = self.terms.disjuncts(body);
+        cases.sort();
+        let last = cases.iter().rposition(|case| !self.is_bound(case.0, bound)).unwrap_or(cases.len() - 1);
+        for (at, &(case, is_positive)) in cases.iter().enumerate() {
+            let is_premise = !holds || at != last && self.is_bound(case, bound);
+            let (list, text) =
+                (if is_premise { &mut premises } else { &mut rest }, self.literal(case, is_positive != is_premise));
+            list.extend((!list.contains(&text)).then_some(text));
+        }
+        let (bound, premises, rest) = (self.list(bound, ", ", Level::Loose), premises.join(" && "), rest.join(" || "));
+        match holds {
+            false => format!("exists(|{bound}| {premises})"),
+            true if premises.is_empty() => format!("forall(|{bound}| {rest})"),
+            true => format!("forall(|{bound}| {premises} ==> {rest})"),
+        }
+    }
+
+    /// Whether it compares a quantifier's variable itself.
+    fn is_bound(&self, case: Term, bound: &[Term]) -> bool {
+        let is_order = matches!(self.terms.node(case), Node::Le(..));
+        is_order && bound.iter().any(|variable| self.terms.difference(case).coefficient(*variable).is_some())
+    }
+
+    fn literal(&mut self, atom: Term, holds: bool) -> String {
+        match *self.terms.node(atom) {
+            _ if holds => self.at(atom, Level::And),
+            Node::Le(a, b) => match self.terms.node(a) {
+                Node::Add(a, step) if self.terms.number(*step).is_some_and(Num::is_one) => self.compare(b, "<=", *a).0,
+                _ if self.terms.number(b).is_some() => self.compare(a, ">", b).0,
+                _ => self.compare(b, "<", a).0,
+            },
+            _ => self.negation(atom).0,
         }
     }
 

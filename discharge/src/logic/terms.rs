@@ -14,6 +14,8 @@ pub(super) struct Declaration {
     pub params: Vec<Sort>,
     pub sort: Sort,
     pub range: Range,
+    /// It means the same wherever it stands, and not something that arises at one point of a run.
+    pub is_timeless: bool,
 }
 
 struct Entry {
@@ -35,6 +37,9 @@ pub struct Terms {
     by_sum: FxHashMap<Arc<Linear>, Term>,
     /// The factors of each product of atoms, in order.
     pub(super) factors: FxHashMap<Term, Vec<Term>>,
+    /// The integers of which it has been asked whether they are powers of two.
+    pub(super) maybe_powers: Vec<Term>,
+    pub(crate) notations: FxHashMap<Symbol, super::Notation>,
     pub(super) negations: FxHashMap<Term, Term>,
 }
 
@@ -47,7 +52,18 @@ impl Terms {
             Some((lo, hi)) if lo <= hi => Range::new(lo.into(), hi.into()),
             _ => Range::default(),
         };
-        self.declare(Declaration { name: name.to_owned(), params: params.to_vec(), sort, range })
+        self.declare(Declaration { name: name.to_owned(), params: params.to_vec(), sort, range, is_timeless: false })
+    }
+
+    /// Like [`Terms::symbol`], for a function with one meaning throughout, or a variable that quantifiers bind.
+    pub fn function(&mut self, name: &str, params: &[Sort], sort: Sort, range: Option<(BigInt, BigInt)>) -> Symbol {
+        let symbol = self.symbol(name, params, sort, range);
+        self.declarations[symbol.0 as usize].is_timeless = true;
+        symbol
+    }
+
+    pub fn is_timeless(&self, symbol: Symbol) -> bool {
+        self.declaration(symbol).is_timeless
     }
 
     pub(super) fn declare(&mut self, declaration: Declaration) -> Symbol {
@@ -116,6 +132,9 @@ impl Terms {
         }
         let range = self.range_of_node(&node, &|atom| self.range(atom).clone());
         let term = self.push(node.clone(), range, Arc::new(Linear::atom(Term(self.count() as u32))));
+        if let Node::IsPowerOfTwo(operand) = node {
+            self.maybe_powers.push(operand);
+        }
         self.by_node.insert(node, term);
         term
     }

@@ -1,9 +1,10 @@
-//! The operators of the language as terms. Integers are exact, and a wrap is a remainder. Floats obey no laws.
+//! The operators of the language as terms. Integers are exact, and a wrap is a remainder.
 
 use super::Executor;
 use super::unknown::Meaning;
 use crate::logic::{Node, Sort, Term};
-use stipula_ir::{BigInt, BinaryOp, CompareOp, IntTy, Overflow, Ty, UnaryOp};
+use crate::theory::{FloatLaw, FloatOp, float_range, ordinal};
+use stipula_ir::{BigInt, BinaryOp, CompareOp, FloatTy, IntTy, Overflow, Ty, UnaryOp};
 
 /// A greater constant exponent is not multiplied out.
 const MAX_EXPONENT: u32 = 128;
@@ -26,8 +27,11 @@ impl Executor<'_> {
             (Min, Ty::Bool) => self.terms.and([a, b]),
             (Max, Ty::Bool) => self.terms.or([a, b]),
             // Which of two zeros they give is not fixed.
-            (Min | Max, Ty::Float(_)) => self.unknown_term("float", Sort::Int, None),
-            (_, Ty::Float(_)) => self.opaque(format!("{op:?}"), ty, vec![a, b], ty),
+            (Min | Max, Ty::Float(float)) => {
+                let choice = self.unknown_term("either_zero", Sort::Int, None);
+                self.float_operation(FloatOp::Binary(op), *float, vec![a, b, choice])
+            }
+            (_, Ty::Float(float)) => self.float_operation(FloatOp::Binary(op), *float, vec![a, b]),
             (Add, _) => self.terms.add(a, b),
             (Sub, _) => self.terms.sub(a, b),
             (Mul, _) => {
@@ -68,6 +72,7 @@ impl Executor<'_> {
             (IsPowerOfTwo, _) => self.terms.make(Node::IsPowerOfTwo(a)),
             // The bits of a NaN that an operation gave are not fixed.
             (ToBits, _) => self.unknown_term("bits", Sort::Int, result.range()),
+            _ if let Ty::Float(float) = ty => self.float_operation(FloatOp::Unary(op), *float, vec![a]),
             _ => self.opaque(format!("{op:?}"), ty, vec![a], result),
         }
     }
@@ -76,8 +81,8 @@ impl Executor<'_> {
     pub(super) fn order(&mut self, op: CompareOp, a: Term, b: Term, ty: &Ty) -> Term {
         let (a, b) = if matches!(op, CompareOp::Gt | CompareOp::Ge) { (b, a) } else { (a, b) };
         let is_strict = matches!(op, CompareOp::Lt | CompareOp::Gt);
-        if matches!(ty, Ty::Float(_)) {
-            return self.opaque(if is_strict { "less" } else { "at_most" }.into(), ty, vec![a, b], &Ty::Bool);
+        if let Ty::Float(float) = ty {
+            return self.float_operation(if is_strict { FloatOp::Less } else { FloatOp::AtMost }, *float, vec![a, b]);
         }
         let (a, b) = (self.numeric(a), self.numeric(b));
         if is_strict { self.terms.lt(a, b) } else { self.terms.le(a, b) }
@@ -87,6 +92,9 @@ impl Executor<'_> {
         let a = self.numeric(a);
         match (from, to) {
             _ if from == to => a,
+            (Ty::Float(from), Ty::Int(to)) => self.float_operation(FloatOp::ToInt(*to), *from, vec![a]),
+            (Ty::Float(from), Ty::Float(to)) => self.float_operation(FloatOp::FromFloat(*from), *to, vec![a]),
+            (Ty::Int(from), Ty::Float(to)) => self.float_operation(FloatOp::FromInt(*from), *to, vec![a]),
             (Ty::Float(_), _) | (_, Ty::Float(_)) => {
                 self.opaque(format!("as_{}", self.unit.type_name(to)), from, vec![a], to)
             }
@@ -105,7 +113,17 @@ impl Executor<'_> {
     pub(super) fn opaque(&mut self, name: String, ty: &Ty, args: Vec<Term>, result: &Ty) -> Term {
         let sort = if *result == Ty::Bool { Sort::Bool } else { Sort::Int };
         let meaning = Meaning::Operation(format!("{name} {}", self.unit.type_name(result)), ty.clone());
-        self.uninterpreted((meaning, &name.to_lowercase()), args, sort, result.range())
+        let range = if let Ty::Float(float) = result { Some(float_range(*float)) } else { result.range() };
+        self.uninterpreted((meaning, &name.to_lowercase()), args, sort, range)
+    }
+
+    pub(super) fn float(&mut self, value: f64, ty: &Ty) -> Term {
+        let Ty::Float(ty) = ty else { panic!("a float has a float's type") };
+        self.terms.int(ordinal(value, *ty))
+    }
+
+    pub(super) fn float_operation(&mut self, op: FloatOp, ty: FloatTy, args: Vec<Term>) -> Term {
+        self.run.theory.float_operation(&mut self.terms, FloatLaw { op, ty }, args)
     }
 
     fn confined(&mut self, value: Term, overflow: Overflow, ty: &Ty) -> Term {
@@ -173,7 +191,7 @@ impl Executor<'_> {
             let amount = self.terms.mul(log, exponent);
             return self.terms.make(Node::Pow2(amount));
         }
-        let unknown = self.opaque("pow".into(), &Ty::Exact, vec![base, exponent], &Ty::Exact);
+        let unknown = self.power_application(base, exponent);
         let Some(base) = self.terms.as_int(base).filter(|base| base.bits() <= 128 && **base > BigInt::from(1)) else {
             self.define_power(unknown, base, exponent);
             return unknown;
@@ -184,14 +202,16 @@ impl Executor<'_> {
         let (last, count) = (self.terms.int(powers[powers.len() - 1].clone()), self.terms.int(count));
         let (table, is_listed) = (self.terms.make(Node::Table(powers.into())), self.terms.lt(exponent, count));
         let (listed, beyond) = (self.terms.select(table, exponent), self.greatest(last, unknown));
-        self.terms.ite(is_listed, listed, beyond)
+        let power = self.terms.ite(is_listed, listed, beyond);
+        self.lemmas.push(self.terms.eq(power, unknown));
+        power
     }
 
     /// The lemma that takes one factor off a power.
     fn define_power(&mut self, power: Term, base: Term, exponent: Term) {
         let (zero, one) = (self.terms.int(0), self.terms.int(1));
         let (is_empty, less) = (self.terms.le(exponent, zero), self.terms.sub(exponent, one));
-        let lower = self.opaque("pow".into(), &Ty::Exact, vec![base, less], &Ty::Exact);
+        let lower = self.power_application(base, less);
         let product = self.terms.mul(base, lower);
         let value = self.terms.ite(is_empty, one, product);
         let lemma = self.terms.eq(power, value);

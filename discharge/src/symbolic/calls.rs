@@ -1,7 +1,7 @@
 //! Calls. A callee is either *seen through*, by running its body in the caller's state, or known by its contract.
 
 use super::value::Val;
-use super::{Debts, Executor, Frame, Goal, Jump, Origin};
+use super::{Debts, Executor, Frame, Goal, Jump, Origin, Sight};
 use crate::logic::{Node, Term};
 use crate::survey::{Feature, MAX_SEEN_SIZE};
 use std::collections::BTreeSet;
@@ -55,7 +55,12 @@ impl<'a> Executor<'a> {
             let function = this.function();
             if !this.state.is_dead {
                 this.is_given = true;
-                function.ensures.iter().for_each(|check| this.assume_clause(&check.condition));
+                for check in &function.ensures {
+                    let clause = this.clause(&check.condition);
+                    let promise = this.holds(clause);
+                    this.run.promises.extend(body.is_none().then_some(promise));
+                    this.rely_on(clause);
+                }
                 this.is_given = false;
                 this.forget_hidden_loans(&lent, stmt);
             }
@@ -97,12 +102,20 @@ impl<'a> Executor<'a> {
         } else {
             (MAX_ADDED / root.calls.max(1)).clamp(SMALL, MAX_SEEN_SIZE)
         };
-        if !self.plan.sees_through || !survey.is_transparent(self.unit, callee, max_size) {
+        if self.plan.sight == Sight::Contracts || !survey.is_transparent(self.unit, callee, max_size) {
             return None;
         }
-        let is_seen = has_debts || self.plan.sees_all || summary.size <= SMALL && !summary.has(Feature::Loop);
-        self.run.could_see_more |= !is_seen;
-        is_seen.then_some(body)
+        let needed = match () {
+            () if has_debts || summary.size <= SMALL && !summary.has(Feature::Loop) => Sight::Near,
+            () if self.unit.functions[callee.0].ensures.is_empty() && summary.has(Feature::Specification) => {
+                Sight::Wrappers
+            }
+            () => Sight::All,
+        };
+        if needed > self.plan.sight {
+            self.run.wider_sight = Some(self.run.wider_sight.map_or(needed, |other| other.min(needed)));
+        }
+        (needed <= self.plan.sight).then_some(body)
     }
 
     fn see_through(&mut self, body: &'a Block, debts: Debts) {
@@ -204,12 +217,13 @@ impl<'a> Executor<'a> {
             self.require(check, clause, false);
         }
         // A target that calls pointers could lead back here.
-        let sees_through = self.plan.sees_through && !self.context.survey.summary(target).has(Feature::PointerCall);
-        let outer = std::mem::replace(&mut self.plan.sees_through, sees_through);
+        let may_return_here = self.context.survey.summary(target).has(Feature::PointerCall);
+        let sight = if may_return_here { Sight::Contracts } else { self.plan.sight };
+        let outer = std::mem::replace(&mut self.plan.sight, sight);
         if !self.state.is_dead {
             self.call_function(stmt, result, target, args.to_vec());
         }
-        self.plan.sees_through = outer;
+        self.plan.sight = outer;
     }
 
     fn call_unknown(

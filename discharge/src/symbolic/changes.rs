@@ -4,7 +4,7 @@ use super::borrows::Step;
 use super::shape::{Role, Shape};
 use super::value::{Kind, Val};
 use super::{Cell, Cells, Executor, State, Variable, VariableKind};
-use crate::logic::{Sort, Term};
+use crate::logic::{Node, Num, Sort, Term};
 use std::collections::BTreeSet;
 use stipula_ir::{BigInt, Ty};
 
@@ -119,6 +119,8 @@ impl Executor<'_> {
             (Role::Tag(count), 0, _) => VariableKind::Tag(*count),
             (Role::Number(_), 1, Some((offset, len))) => VariableKind::Elements { offset, len },
             (Role::Number(_), 2, _) => VariableKind::Grid,
+            (Role::Float(ty), 0, _) => VariableKind::Float(*ty),
+            (_, 1, Some((offset, len))) => VariableKind::OtherElements { offset, len },
             _ => VariableKind::Opaque,
         };
         if self.is_named(at.address.0) && !matches!(role, Role::Offset) {
@@ -133,13 +135,20 @@ impl Executor<'_> {
     }
 
     /// The variable, with its value now that the round has ended.
-    pub(super) fn variable(&mut self, forgotten: &Forgotten) -> Variable {
+    /// `decided` has the truth of some conditions in every round that ends.
+    pub(super) fn variable(&mut self, forgotten: &Forgotten, decided: &[(Term, Term)]) -> Variable {
         if self.state.is_dead {
             return forgotten.variable;
         }
         let (cell, parts) = &forgotten.address;
         let leaf = parts.iter().fold(&self.state.cells[*cell], |value, index| &value.parts()[*index]).clone();
         let back = forgotten.length_of.as_ref().map_or_else(|| leaf.term(), |ty| self.read(&leaf, ty).length());
+        let is_decided = |(atom, _): &(Term, Num)| matches!(self.terms.node(*atom), Node::Ite(test, ..) if decided.iter().any(|it| it.0 == *test));
+        let back = if self.terms.linear(back).parts.iter().any(is_decided) {
+            self.terms.substitute(back, decided)
+        } else {
+            back
+        };
         Variable { back, ..forgotten.variable }
     }
 

@@ -5,6 +5,7 @@ use super::unknown::Meaning;
 use super::value::Val;
 use super::{Executor, Goal};
 use crate::logic::{Node, Sort, Term};
+use crate::projection::conjuncts;
 use stipula_ir::{Body, Check, CheckId, Expr, ExprKind, FnId, Quantifier, Ty};
 
 /// How many spec calls are unfolded in one clause.
@@ -60,6 +61,10 @@ impl Executor<'_> {
 
     /// The term that says that a clause is defined and true.
     pub(super) fn holds(&mut self, clause: Clause) -> Term {
+        let stated = conjuncts(&self.terms, clause.value);
+        self.run
+            .definedness
+            .extend(conjuncts(&self.terms, clause.is_defined).into_iter().filter(|it| !stated.contains(it)));
         self.terms.and([clause.is_defined, clause.value])
     }
 
@@ -67,6 +72,9 @@ impl Executor<'_> {
         self.unfoldings = 0;
         let (value, is_defined) = self.defined(|this| this.term(clause));
         for lemma in std::mem::take(&mut self.lemmas) {
+            if let Node::Forall(..) = self.terms.node(lemma) {
+                self.run.quantified_unfoldings.insert(lemma);
+            }
             self.assume(lemma);
         }
         let is_meaningless = |node: &Expr| matches!(node.kind, ExprKind::SpecCall(callee, _) if !self.context.meaningful_specs.contains(&callee));
@@ -97,7 +105,7 @@ impl Executor<'_> {
     pub(super) fn bound_variable(&mut self, name: &str, ty: &Ty) -> Term {
         let terms = &mut self.terms;
         let known = self.bound_variables.entry((self.binders.len(), ty.clone()));
-        *known.or_insert_with(|| terms.constant(name, Sort::Int, ty.range()))
+        *known.or_insert_with(|| terms.variable(name, ty.range()))
     }
 
     pub(super) fn quantifier(&mut self, quantifier: &Quantifier) -> Term {
@@ -139,7 +147,7 @@ impl Executor<'_> {
         }
         self.run.is_specified = true;
         let (value, is_defined) = self.spec_application(callee, &args);
-        if may_unfold && self.goes_deeper(&args) {
+        if !self.note_application(callee, &args) && may_unfold && self.goes_deeper(&args) {
             self.recursion += 1;
             self.state_definition(callee, args, &value, is_defined);
             self.recursion -= 1;
@@ -154,13 +162,13 @@ impl Executor<'_> {
         self.recursion < depth || args.iter().all(is_constant) && args.iter().any(|arg| matches!(arg, Val::Int(_)))
     }
 
-    fn unfolded(&mut self, callee: FnId, args: Vec<Val>) -> Val {
+    pub(super) fn unfolded(&mut self, callee: FnId, args: Vec<Val>) -> Val {
         let Body::Spec { value, .. } = &self.unit.functions[callee.0].body else { panic!("a spec function is called") };
         self.in_frame(callee, None, args, |this| this.eval(value))
     }
 
     /// The call as an uninterpreted value, and whether it is defined.
-    fn spec_application(&mut self, callee: FnId, args: &[Val]) -> (Val, Term) {
+    pub(super) fn spec_application(&mut self, callee: FnId, args: &[Val]) -> (Val, Term) {
         let function = &self.unit.functions[callee.0];
         let mut leaves = Vec::new();
         for (arg, param) in args.iter().zip(&function.params) {

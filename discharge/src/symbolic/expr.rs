@@ -4,6 +4,7 @@ use super::Executor;
 use super::borrows::Step;
 use super::value::{Kind, Val};
 use crate::logic::{Sort, Term};
+use crate::theory::FloatOp;
 use stipula_ir::{AdtId, BigInt, CompareOp, Expr, ExprKind, Mutability, Ty};
 
 /// Sequences of at most this constant length are compared element by element, with no quantifier.
@@ -71,7 +72,7 @@ impl Executor<'_> {
         match &expr.kind {
             ExprKind::Bool(value) => self.terms.bool(*value),
             ExprKind::Int(value, _) => self.terms.int(value.clone()),
-            ExprKind::Float(bits) => self.terms.int(*bits),
+            ExprKind::Float(bits) => self.float(f64::from_bits(*bits), &expr.ty),
             ExprKind::Len(sequence) => {
                 let value = self.eval(sequence);
                 self.array_length(&sequence.ty).unwrap_or_else(|| value.length())
@@ -182,7 +183,7 @@ impl Executor<'_> {
         }
         let ((a, ty), (b, other)) = (self.behind_references(left.0, left.1), self.behind_references(right.0, right.1));
         match (&a, ty) {
-            (_, Ty::Float(_)) => self.opaque("equal".into(), ty, vec![a.term(), b.term()], &Ty::Bool),
+            (_, Ty::Float(float)) => self.float_operation(FloatOp::Equal, *float, vec![a.term(), b.term()]),
             // One function may have two addresses, and two functions one.
             (_, Ty::FnPtr(..)) => self.unknown_term("same_address", Sort::Bool, None),
             (_, Ty::Opaque(_) | Ty::Cell(_)) => self.unknown_term("equal", Sort::Bool, None),

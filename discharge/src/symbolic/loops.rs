@@ -78,6 +78,9 @@ impl<'a> Executor<'a> {
         let (index, first_jump, loose) = (self.run.loops.len(), self.jumps.len(), self.count_loose(entry));
         let leaves = self.blaming(Origin::Loop(pos), |this| this.forget_changes(changes));
         self.state.contents.clear();
+        if let (Some(progress), LoopHead::Range(range)) = (counter.range, &repeat.head) {
+            self.bind(range.next, Val::Int(progress.next));
+        }
         let start = self.state.cells.clone();
         let head = self.enter(repeat, index, counter);
         let (label, is_own) = (repeat.label, self.frames.len() == 1);
@@ -87,6 +90,7 @@ impl<'a> Executor<'a> {
             pos,
             label,
             is_own,
+            is_annotated: !repeat.invariants.is_empty(),
             counts,
             entry: entry.path,
             head,
@@ -107,10 +111,20 @@ impl<'a> Executor<'a> {
             }
             self.end_round(repeat, index, counter.range);
         }
-        variables.extend(leaves.iter().map(|leaf| self.variable(leaf)));
+        let decided = self.decided_in_round(index);
+        variables.extend(leaves.iter().map(|leaf| self.variable(leaf, &decided)));
         self.run.loops[index].variables = variables;
         self.check_measure_falls(repeat, counter.range, measure);
         true
+    }
+
+    fn decided_in_round(&mut self, index: usize) -> Vec<(Term, Term)> {
+        let (terms, repeat) = (&mut self.terms, &self.run.loops[index]);
+        let outcomes = repeat.back.map(|back| self.run.paths.decisions(repeat.head, back)).unwrap_or_default();
+        outcomes
+            .into_iter()
+            .flat_map(|outcome| [(outcome, terms.bool(true)), (terms.not(outcome), terms.bool(false))])
+            .collect()
     }
 
     fn end_round(&mut self, repeat: &'a Loop, index: usize, range: Option<Progress>) {
@@ -132,7 +146,6 @@ impl<'a> Executor<'a> {
             let is_in_reach = if is_plain { has_run } else { self.terms.or([is_first, has_run]) };
             self.assume(has_begun);
             self.assume(is_in_reach);
-            self.bind(range.next, Val::Int(progress.next));
         }
         self.state.path = self.run.paths.enter_loop(self.state.path, index);
         let head = self.state.path;

@@ -8,6 +8,7 @@ mod calls;
 mod cells;
 mod changes;
 mod clauses;
+mod definitions;
 mod expr;
 mod folding;
 mod interior;
@@ -52,10 +53,18 @@ pub struct Context<'a> {
 pub struct Plan {
     /// Clauses that cannot be checked at run time may be assumed.
     pub trusts_unchecked: bool,
-    /// Small callees are seen through, and those that leave obligations to their callers.
-    pub sees_through: bool,
-    /// So is every other callee that can be.
-    pub sees_all: bool,
+    pub sight: Sight,
+}
+
+/// Which callees are seen through, if they can be. Each has all that the one before it has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sight {
+    Contracts,
+    /// The small ones, and those that leave obligations to their callers.
+    Near,
+    /// Those that promise nothing themselves, and lead to one with a specification.
+    Wrappers,
+    All,
 }
 
 /// Runs a function with a body or a spec function's termination checks.
@@ -124,6 +133,12 @@ struct Executor<'a> {
     /// It is a callee's `ensures`, or the function's own `requires`.
     is_given: bool,
     tracks_permutations: bool,
+    /// How many unknowns have been made.
+    unknowns: usize,
+    /// The spec functions whose calls have become applications in the logic.
+    applied_specs: Vec<FnId>,
+    defining: Option<definitions::Defining>,
+    power: Option<Symbol>,
 
     /// Keyed by the caller's frame, the address of the call statement, and the callee.
     frame_numbers: FxHashMap<(Option<usize>, Option<usize>, FnId), usize>,
@@ -162,6 +177,10 @@ impl<'a> Executor<'a> {
             recursion: 0,
             is_given: true,
             tracks_permutations: context.survey.summary(function).has(Feature::Permutation),
+            unknowns: 0,
+            applied_specs: Vec::new(),
+            defining: None,
+            power: None,
             frame_numbers: FxHashMap::default(),
             frame_functions: Vec::new(),
             nameless: Vec::new(),
@@ -178,7 +197,7 @@ impl<'a> Executor<'a> {
     fn root(&mut self, id: FnId) {
         let function = &self.unit.functions[id.0];
         let indices = Ty::Int(self.unit.usize()).range();
-        self.run.element_indices = ["k", "l"].map(|name| self.terms.constant(name, Sort::Int, indices.clone())).into();
+        self.run.element_indices = ["k", "l"].map(|name| self.terms.variable(name, indices.clone())).into();
         self.choose_unknown_constants();
         let params = function.params.iter().map(|param| &function.vars[param.0]);
         params.clone().for_each(|var| self.assume_size_if_generic(&var.ty));
@@ -195,6 +214,8 @@ impl<'a> Executor<'a> {
             }
             (this.run.start, this.is_given) = (this.state.path, false);
             this.body(function);
+            this.state = State::default();
+            this.define_specs();
         });
     }
 

@@ -100,6 +100,17 @@ impl Paths {
         self.latest.clone()
     }
 
+    /// The facts after `from` on the way to `to`, outside the arms that have joined again, each with whether it is the
+    /// outcome of a branch.
+    pub fn conditions(&self, from: Path, to: Path) -> Vec<(Term, bool)> {
+        let condition = |point: Path| match self.step(point).fact {
+            Fact::Holds(fact) => Some((fact, false)),
+            Fact::Decided(outcome) | Fact::Rejoined(outcome) => Some((outcome, true)),
+            Fact::Invariants(_) | Fact::When(..) => None,
+        };
+        self.between(self.fork(from, to), to).into_iter().filter_map(condition).collect()
+    }
+
     /// The outcomes of all branches after `from` on the way to `to`, those in arms that have joined again too.
     pub fn branches(&self, from: Path, to: Path) -> Vec<Term> {
         let mut found = Vec::new();

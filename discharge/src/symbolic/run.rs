@@ -3,9 +3,10 @@
 use super::paths::{Path, Paths};
 use super::value::Val;
 use crate::logic::Term;
+use crate::theory::Theory;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use stipula_ir::{CheckId, FnId, Label, Pos, VarId};
+use stipula_ir::{CheckId, FloatTy, FnId, Label, Pos, VarId};
 
 pub type Obligation = (FnId, CheckId);
 
@@ -36,6 +37,15 @@ pub struct Run {
     pub answers: Vec<(Path, Term)>,
     /// Two variables for quantifiers in inferred invariants, older than every loop.
     pub element_indices: Vec<Term>,
+    /// The parts of clauses that only say that they are defined.
+    pub definedness: FxHashSet<Term>,
+    /// The facts that unfold a recursive function for all values of a clause's variable.
+    pub quantified_unfoldings: FxHashSet<Term>,
+    pub theory: Theory,
+    /// The `ensures` of callees that were not seen through.
+    pub promises: FxHashSet<Term>,
+    /// The arrays that a fact defines: each with a variable, and its element at that.
+    pub defined_arrays: FxHashMap<Term, (Term, Term)>,
     pub origins: FxHashMap<Term, Origin>,
     /// The unknowns whose names the source could use.
     pub named: FxHashSet<Term>,
@@ -43,8 +53,8 @@ pub struct Run {
     pub is_specified: bool,
     /// It multiplies two values that are not constants.
     pub multiplies: bool,
-    /// `Plan::sees_all` would have made a difference.
-    pub could_see_more: bool,
+    /// The least that would have made a difference.
+    pub wider_sight: Option<super::Sight>,
 }
 
 impl Run {
@@ -72,6 +82,8 @@ pub struct LoopRun {
     pub label: Label,
     /// It is in the function that is being proven, and not in a callee.
     pub is_own: bool,
+    /// Its author has written an invariant for it.
+    pub is_annotated: bool,
     /// It runs over a range.
     pub counts: bool,
     pub entry: Path,
@@ -113,6 +125,12 @@ pub enum VariableKind {
         offset: Term,
         len: Term,
     },
+    /// Likewise its booleans, floats or other leaves.
+    OtherElements {
+        offset: Term,
+        len: Term,
+    },
+    Float(FloatTy),
     /// The integers of a sequence of sequences.
     Grid,
     Opaque,

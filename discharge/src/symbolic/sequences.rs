@@ -154,6 +154,7 @@ impl Executor<'_> {
             let definition = this.terms.eq(selected, leaves[0]);
             let definition = this.terms.make(Node::Forall(vec![at], definition));
             this.assume(definition);
+            this.run.defined_arrays.insert(array, (at, leaves[0]));
             array
         })
     }

@@ -6,7 +6,7 @@
 
 use super::value::{Folded, Kind};
 use std::rc::Rc;
-use stipula_ir::{BigInt, ConstId, Mutability, Ty, Unit};
+use stipula_ir::{BigInt, ConstId, FloatTy, Mutability, Ty, Unit};
 
 pub struct Shape {
     pub role: Role,
@@ -29,8 +29,10 @@ pub enum Role {
     Offset,
     /// The length of an array.
     Fixed(Length),
-    /// An integer about which arithmetic says nothing: a float, a function pointer, a cell, an opaque or folded value.
+    /// An integer about which arithmetic says nothing: a function pointer, a cell, an opaque or folded value.
     Opaque,
+    /// The ordinal of a float.
+    Float(FloatTy),
     Parts(Kind),
     /// A mutable borrow of this type.
     Borrow(Ty),
@@ -47,7 +49,8 @@ impl Shape {
         match ty {
             Ty::Bool => Shape::new(Role::Bool, ty, Vec::new()),
             Ty::Int(_) | Ty::Exact | Ty::Char => Shape::new(Role::Number(ty.range()), ty, Vec::new()),
-            Ty::Float(_) | Ty::FnPtr(..) | Ty::Opaque(_) | Ty::Cell(_) => Shape::new(Role::Opaque, ty, Vec::new()),
+            Ty::Float(float) => Shape::new(Role::Float(*float), ty, Vec::new()),
+            Ty::FnPtr(..) | Ty::Opaque(_) | Ty::Cell(_) => Shape::new(Role::Opaque, ty, Vec::new()),
             Ty::Ref(Mutability::Mutable, pointee) => Shape::new(Role::Borrow((**pointee).clone()), ty, Vec::new()),
             Ty::Ref(Mutability::Shared, pointee) => Shape::of(unit, pointee).owned_by(ty),
             Ty::Adt(id) if unit.adts[id.0].tag.is_some() => {

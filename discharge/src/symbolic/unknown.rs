@@ -4,6 +4,7 @@ use super::shape::{Length, Role, Shape};
 use super::value::{Kind, Val};
 use super::{Executor, Origin};
 use crate::logic::{Node, Sort, Term};
+use crate::theory::float_range;
 use std::rc::Rc;
 use stipula_ir::{BigInt, ConstId, FnId, Mutability, Ty, Value};
 
@@ -29,6 +30,7 @@ impl Executor<'_> {
     pub(super) fn unknown_term(&mut self, name: &str, sort: Sort, range: Option<(BigInt, BigInt)>) -> Term {
         let symbol = self.terms.symbol(name, &vec![Sort::Int; self.binders.len()], sort, range);
         let term = self.terms.make(Node::Apply(symbol, self.binders.clone()));
+        self.unknowns += 1;
         self.run.origins.extend(self.origin.map(|origin| (term, origin)));
         term
     }
@@ -44,7 +46,7 @@ impl Executor<'_> {
         let params: Vec<Sort> = args.iter().map(|arg| self.terms.sort(*arg)).collect();
         let terms = &mut self.terms;
         let symbol =
-            self.meanings.entry((meaning, params)).or_insert_with_key(|key| terms.symbol(name, &key.1, sort, range));
+            self.meanings.entry((meaning, params)).or_insert_with_key(|key| terms.function(name, &key.1, sort, range));
         terms.make(Node::Apply(*symbol, args))
     }
 
@@ -86,6 +88,7 @@ impl Executor<'_> {
             Role::Tag(count) => make(self, sort, up_to((count - 1).into())),
             Role::Offset => make(self, sort, up_to(self.unit.usize().max_value())),
             Role::Opaque => make(self, sort, None),
+            Role::Float(ty) => make(self, sort, Some(float_range(*ty))),
         })
     }
 
@@ -235,7 +238,7 @@ impl Executor<'_> {
         match (value, ty) {
             (Value::Bool(value), _) => Val::Bool(self.terms.bool(*value)),
             (Value::Int(value), _) => Val::Int(self.terms.int(value.clone())),
-            (Value::Float(value), _) => Val::Int(self.terms.int(value.to_bits())),
+            (Value::Float(value), _) => Val::Int(self.float(*value, ty)),
             (Value::Missing, _) => panic!("only an unknown constant has no value"),
             (Value::Fn(target), _) => self.pointer_to(*target),
             (Value::Ref(pointee), Ty::Ref(Mutability::Shared, ty)) => self.literal(pointee, ty),

@@ -55,6 +55,7 @@ impl Obligation<'_> {
             (CheckKind::Invariant, _) => format!("the invariant `{text}`"),
             (CheckKind::Decreases, _) => format!("the measure `{text}`"),
             (CheckKind::Assert, _) => format!("the assertion `{text}`"),
+            (CheckKind::Bounds, _) if let Some(why) = &self.info.message => format!("a panic in `{text}` ({why})"),
             (CheckKind::Bounds, _) => format!("an access out of bounds in `{text}`"),
             (CheckKind::Overflow, _) => format!("overflow in `{text}`"),
             (CheckKind::Division, _) => format!("division by zero in `{text}`"),
@@ -121,6 +122,11 @@ impl Obligation<'_> {
                  with `--prove-budget` or STIPULA_PROVE_BUDGET",
                 self.info.text
             ),
+            Cause::Quantifiers => {
+                "no failing input was found, and the solver gave up on the quantifiers in it or before it; \
+                 state a missing `invariant`, or `claim!` the case that the proof needs"
+                    .into()
+            }
             Cause::UnknownTarget(pointer) => format!(
                 "the target of `{pointer}` is not known, so the callee checks its own `requires` on entry; call the \
                  function by name to have them proven"

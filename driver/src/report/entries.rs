@@ -108,6 +108,7 @@ impl Reporter<'_> {
             _ if obligation.is_boundary() => ("runtime", "boundary"),
             _ if open.counterexample.is_some() => ("runtime", "counterexample"),
             Cause::Boundary | Cause::NotImplied => ("runtime", "not_implied"),
+            Cause::Quantifiers => ("runtime", "quantifiers"),
             Cause::UnknownTarget(_) => ("runtime", "unknown_target"),
             Cause::SolverOff => ("runtime", "solver_off"),
             Cause::SolverMissing => ("runtime", "solver_missing"),

@@ -154,8 +154,14 @@ impl<'a> FunctionCache<'a> {
     }
 }
 
-const PLAIN_CAUSES: [Cause; 5] =
-    [Cause::Boundary, Cause::SolverOff, Cause::SolverMissing, Cause::OutOfBudget, Cause::NotImplied];
+const PLAIN_CAUSES: [Cause; 6] = [
+    Cause::Boundary,
+    Cause::SolverOff,
+    Cause::SolverMissing,
+    Cause::OutOfBudget,
+    Cause::Quantifiers,
+    Cause::NotImplied,
+];
 
 /// The places in a function that a note can point at. Two functions with one fingerprint have as many.
 fn positions(function: &Function) -> Vec<Pos> {

@@ -137,7 +137,7 @@ fn halves(lowerer: &Lowerer, call: &Call) -> (Expr, Expr) {
 
 fn split_at(lowerer: &mut Lowerer, call: &Call) -> Expr {
     let (valid, both) = halves(lowerer, call);
-    lowerer.require(CheckKind::Bounds, valid, None);
+    lowerer.require_cut(&call.target(), valid);
     both
 }
 

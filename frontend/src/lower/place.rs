@@ -163,6 +163,12 @@ impl Lowerer<'_> {
         (valid, self.between(base, &start, &end))
     }
 
+    /// Checks that a range is `valid` for `base`.
+    pub fn require_cut(&mut self, base: &Expr, valid: Expr) {
+        let message = (base.ty == Ty::Str).then_some("an index is out of bounds, or not at a character boundary");
+        self.require(CheckKind::Bounds, valid, message);
+    }
+
     /// Whether `at` is the end of a `str`, or the start of one of its characters.
     pub fn is_char_boundary(&self, text: &Expr, at: &Expr) -> Expr {
         let byte = index(text, at);
@@ -203,7 +209,7 @@ impl Lowerer<'_> {
                 let (base, span) = this.place_before(base, |this| this.span(range));
                 let (valid, part) = this.subslice(&base, &span);
                 if span.low.is_some() || span.high.is_some() {
-                    this.indexing(|this| this.require(CheckKind::Bounds, valid, None));
+                    this.indexing(|this| this.require_cut(&base, valid));
                 }
                 part
             }

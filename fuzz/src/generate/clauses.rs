@@ -158,8 +158,12 @@ impl Generator {
 
     pub(super) fn claim(&mut self) -> Option<()> {
         let clause = self.clause();
-        self.emit(Code::fill("claim!($0);", "assert!($0);", &[&clause]));
+        self.state(&clause);
         Some(())
+    }
+
+    pub(super) fn state(&mut self, clause: &Code) {
+        self.emit(Code::fill("claim!($0);", "assert!($0);", &[clause]));
     }
 
     /// A new probe, and the oracle's statement that watches its terms.

@@ -19,6 +19,7 @@ mod scope;
 mod sequences;
 mod statements;
 mod stock;
+mod tasks;
 mod terms;
 mod values;
 

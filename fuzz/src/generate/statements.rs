@@ -60,6 +60,7 @@ impl Generator {
             (3, Self::if_let),
             (4, Self::match_in_place),
             (14, Self::borrow_block),
+            (6, Self::plain_task),
         ])
     }
 
@@ -73,6 +74,7 @@ impl Generator {
             (12, Self::iterator_loop),
             (2, Self::draining_loop),
             (10, Self::kernel),
+            (8, Self::loop_task),
         ]);
         Some(())
     }

@@ -6,6 +6,7 @@
 mod cell;
 mod datum;
 mod expr;
+pub mod float;
 mod integer;
 mod memory;
 mod operator;

@@ -2,9 +2,9 @@
 
 use super::datum::Datum;
 use super::integer::Int;
-use super::{Halt, Machine, Run};
+use super::{Halt, Machine, Run, float};
 use crate::{BigInt, BinaryOp, CompareOp, FloatTy, IntTy, Overflow, Ty, UnaryOp};
-use num_traits::{FromPrimitive, Signed, ToPrimitive};
+use num_traits::{FromPrimitive, Signed};
 use std::cmp::Ordering;
 
 impl<'u> Machine<'u> {
@@ -13,7 +13,9 @@ impl<'u> Machine<'u> {
             (Datum::Int(a), Datum::Int(b), _) => {
                 Ok(Datum::Int(a.apply(op, overflow, b, ty, &mut self.budget)?.convert(overflow, ty)?))
             }
-            (Datum::Float(a), Datum::Float(b), _) => float_binary(op, *a, *b, ty),
+            (Datum::Float(a), Datum::Float(b), _) if let Ty::Float(width) = ty => {
+                float::binary(op, *a, *b, *width).map(Datum::Float).ok_or(Halt::Stuck)
+            }
             (Datum::Bool(a), Datum::Bool(b), BinaryOp::BitAnd) => Ok(Datum::Bool(a & b)),
             (Datum::Bool(a), Datum::Bool(b), BinaryOp::BitOr) => Ok(Datum::Bool(a | b)),
             (Datum::Bool(a), Datum::Bool(b), BinaryOp::BitXor) => Ok(Datum::Bool(a ^ b)),
@@ -82,15 +84,10 @@ impl<'u> Machine<'u> {
             }
             _ => return Err(Halt::Stuck),
         };
-        // By way of `f64`, a cast to `f32` would round twice.
-        let float = match (to, &int) {
-            (Ty::Float(FloatTy::F32), Int::Small(small)) => Some(f64::from(*small as f32)),
-            (Ty::Float(FloatTy::F32), Int::Big(big)) => big.to_f32().map(f64::from),
-            (Ty::Float(FloatTy::F64), Int::Small(small)) => Some(*small as f64),
-            (Ty::Float(FloatTy::F64), Int::Big(big)) => big.to_f64(),
-            _ => return int.convert(overflow, to).map(Datum::Int),
-        };
-        float.map(Datum::Float).ok_or(Halt::Stuck)
+        match to {
+            Ty::Float(width) => float::from_int(&int.big(), *width).map(Datum::Float).ok_or(Halt::Stuck),
+            _ => int.convert(overflow, to).map(Datum::Int),
+        }
     }
 }
 
@@ -106,7 +103,13 @@ fn order(a: &Datum, b: &Datum) -> Run<Option<Ordering>> {
 
 pub(super) fn unary<'u>(op: UnaryOp, operand: &Datum, from: &Ty, to: &Ty) -> Run<Datum<'u>> {
     match (operand, from) {
-        (Datum::Float(value), Ty::Float(width)) => float_unary(op, *value, *width),
+        (Datum::Float(value), Ty::Float(width)) if op == UnaryOp::ToBits => {
+            let bits = if *width == FloatTy::F32 { (*value as f32).to_bits().into() } else { value.to_bits() };
+            Ok(Datum::Int(Int::Small(bits.into())))
+        }
+        (Datum::Float(value), Ty::Float(width)) => {
+            float::unary(op, *value, *width).map(Datum::Float).ok_or(Halt::Stuck)
+        }
         (Datum::Int(int), _) if op == UnaryOp::Abs => {
             Int::of(&int.big().abs()).convert(Overflow::Never, to).map(Datum::Int)
         }
@@ -137,49 +140,11 @@ fn bits_unary<'u>(op: UnaryOp, bits: u128, ty: IntTy) -> Run<Datum<'u>> {
     })
 }
 
-/// An `f64` has more than twice the digits of an `f32`, so rounding an operation's result twice does no harm.
-fn rounded(value: f64, width: FloatTy) -> f64 {
-    if width == FloatTy::F32 { f64::from(value as f32) } else { value }
-}
-
-fn float_unary<'u>(op: UnaryOp, value: f64, width: FloatTy) -> Run<Datum<'u>> {
-    let result = match op {
-        UnaryOp::ToBits if width == FloatTy::F32 => return Ok(Datum::Int(Int::Small((value as f32).to_bits().into()))),
-        UnaryOp::ToBits => return Ok(Datum::Int(Int::Small(value.to_bits().into()))),
-        UnaryOp::Neg => -value,
-        UnaryOp::Abs => value.abs(),
-        UnaryOp::Sqrt => value.sqrt(),
-        UnaryOp::Floor => value.floor(),
-        UnaryOp::Ceil => value.ceil(),
-        UnaryOp::Trunc => value.trunc(),
-        UnaryOp::Round => value.round(),
-        _ => return Err(Halt::Stuck),
-    };
-    Ok(Datum::Float(rounded(result, width)))
-}
-
-fn float_binary<'u>(op: BinaryOp, a: f64, b: f64, ty: &Ty) -> Run<Datum<'u>> {
-    let Ty::Float(width) = ty else { return Err(Halt::Stuck) };
-    let result = match op {
-        BinaryOp::Add => a + b,
-        BinaryOp::Sub => a - b,
-        BinaryOp::Mul => a * b,
-        BinaryOp::Div => a / b,
-        BinaryOp::Rem => a % b,
-        BinaryOp::Min => a.min(b),
-        BinaryOp::Max => a.max(b),
-        _ => return Err(Halt::Stuck),
-    };
-    Ok(Datum::Float(rounded(result, *width)))
-}
-
 fn cast_float<'u>(value: f64, to: &Ty) -> Run<Datum<'u>> {
-    let int = match to {
-        Ty::Float(width) => return Ok(Datum::Float(rounded(value, *width))),
-        _ if value.is_nan() => Int::ZERO,
-        Ty::Int(int) if int.signed => Int::Small(value as i128),
-        Ty::Int(_) => Int::unsigned(value as u128),
-        _ => Int::of(&BigInt::from_f64(value).ok_or(Halt::Stuck)?),
-    };
-    int.convert(Overflow::Saturate, to).map(Datum::Int)
+    Ok(match to {
+        Ty::Float(width) => Datum::Float(float::rounded(value, *width)),
+        Ty::Int(int) => Datum::Int(Int::of(&float::to_int(value, *int))),
+        _ if value.is_nan() => Datum::Int(Int::ZERO),
+        _ => Datum::Int(Int::of(&BigInt::from_f64(value).ok_or(Halt::Stuck)?)),
+    })
 }

@@ -63,7 +63,7 @@ impl Terms {
 impl Node {
     /// The value of an operator on integers, given its operands'; a boolean is 0 or 1. `None` for any other node, and
     /// for a value that is too wide.
-    pub(super) fn compute(&self, value: impl Fn(Term) -> Option<Num>) -> Option<Num> {
+    pub(crate) fn compute(&self, value: impl Fn(Term) -> Option<Num>) -> Option<Num> {
         let low = |a: Term, bits: u32| Some(value(a)?.remainder(&Num::pow2(bits)));
         Some(match *self {
             Node::Int(ref value) => value.into(),

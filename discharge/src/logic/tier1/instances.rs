@@ -14,6 +14,8 @@ const MAX_GENERATION: u8 = 2;
 /// The most instances that one round makes, of all quantifiers together and of one.
 const MAX_PER_ROUND: usize = 160;
 const MAX_PER_QUANTIFIER: usize = 64;
+/// How many of the latest unknowns are tried for a variable that indexes nothing.
+const MAX_UNKNOWNS: usize = 5;
 /// How many terms of a quantifier are searched for reads.
 const MAX_BODY: usize = 1000;
 
@@ -24,12 +26,12 @@ struct Read {
     generation: u8,
 }
 
-/// A place in a quantifier's body where an argument is `sign * variable + offset`.
+/// A place in a quantifier's body where an argument is `factor * variable + offset`.
 #[derive(PartialEq)]
 struct Trigger {
     head: Head,
     position: usize,
-    sign: Num,
+    factor: Num,
     offset: Linear,
 }
 
@@ -79,7 +81,8 @@ impl Instances {
     }
 
     /// The instances that the quantifiers and reads since the last round allow, each with its generation.
-    fn round(&mut self, terms: &mut Terms, translator: &mut Translator) -> Vec<(Rc<Statement>, u8)> {
+    /// `unknowns` are for the variables that no read suggests a value for.
+    fn round(&mut self, terms: &mut Terms, translator: &mut Translator, unknowns: &[Term]) -> Vec<(Rc<Statement>, u8)> {
         let (old_quantifiers, old_reads) =
             std::mem::replace(&mut self.matched, (self.quantifiers.len(), self.reads.len()));
         let mut found = Vec::new();
@@ -87,10 +90,12 @@ impl Instances {
             let quantifier = self.quantifiers[index];
             let triggers =
                 self.triggers.entry(quantifier).or_insert_with(|| Rc::new(triggers(terms, quantifier))).clone();
-            let first_new = if index < old_quantifiers { old_reads } else { 0 };
+            let takes_unknowns = !unknowns.is_empty() && triggers.iter().any(Vec::is_empty);
+            let first_new = if index < old_quantifiers && !takes_unknowns { old_reads } else { 0 };
             let is_triggered = |read: &Read| triggers.iter().flatten().any(|trigger| trigger.head == read.head);
-            if found.len() < MAX_PER_ROUND && self.reads[first_new..].iter().any(is_triggered) {
-                let choices = self.choices(terms, &triggers).into_iter().filter(|choice| choice.newest >= first_new);
+            if found.len() < MAX_PER_ROUND && (takes_unknowns || self.reads[first_new..].iter().any(is_triggered)) {
+                let choices =
+                    self.choices(terms, &triggers, unknowns).into_iter().filter(|choice| choice.newest >= first_new);
                 for choice in choices.take(MAX_PER_QUANTIFIER) {
                     let made = self.made.entry((quantifier, choice.values)).or_insert_with_key(|(_, values)| {
                         let body = instance(terms, quantifier, values);
@@ -104,10 +109,15 @@ impl Instances {
     }
 
     /// Values for all variables of a quantifier, those from the newest reads first.
-    fn choices(&self, terms: &mut Terms, triggers: &[Vec<Trigger>]) -> Vec<Choice> {
+    fn choices(&self, terms: &mut Terms, triggers: &[Vec<Trigger>], unknowns: &[Term]) -> Vec<Choice> {
         let mut choices = vec![Choice { values: Vec::new(), newest: 0, generation: 0 }];
         for triggers in triggers {
-            let candidates = self.candidates(terms, triggers);
+            let plain = |unknown: &Term| Choice { values: vec![*unknown], newest: 0, generation: 0 };
+            let candidates = if triggers.is_empty() {
+                unknowns.iter().map(plain).collect()
+            } else {
+                self.candidates(terms, triggers)
+            };
             let pairs =
                 choices.iter().flat_map(|choice| candidates.iter().map(move |candidate| choice.with(candidate)));
             choices = pairs.take(4 * MAX_PER_QUANTIFIER).collect();
@@ -120,7 +130,10 @@ impl Instances {
         for (index, read) in self.reads.iter().enumerate().skip(self.reads.len().saturating_sub(MAX_PER_ROUND)) {
             for trigger in triggers.iter().filter(|trigger| trigger.head == read.head) {
                 let Some(&argument) = read.arguments.get(trigger.position) else { continue };
-                let value = terms.sum(terms.linear(argument).combine(&trigger.sign, &trigger.offset, &-&trigger.sign));
+                let multiple = terms.linear(argument).minus(&trigger.offset);
+                let multiple = terms.sum(if trigger.factor.is_negative() { multiple.negated() } else { multiple });
+                let size = terms.num(trigger.factor.abs());
+                let value = terms.div(multiple, size);
                 if candidates.iter().all(|known| known.values[0] != value) {
                     candidates.push(Choice { values: vec![value], newest: index, generation: read.generation });
                 }
@@ -150,12 +163,27 @@ impl Choice {
 
 impl Tier1 {
     pub(super) fn instantiate(&mut self, terms: &mut Terms) {
+        self.instantiate_with(terms, Vec::new());
+    }
+
+    /// Once the goal is stated, the latest unknowns are those that it is most likely to be about.
+    pub(super) fn instantiate_for_goal(&mut self, terms: &mut Terms) {
+        let is_unknown = |atom: &Term| {
+            terms.sort(*atom) == Sort::Int && matches!(terms.node(*atom), Node::Apply(_, args) if args.is_empty())
+        };
+        let count = if self.instances.quantifiers.is_empty() { 0 } else { MAX_UNKNOWNS };
+        self.instantiate_with(terms, self.entered.iter().rev().copied().filter(is_unknown).take(count).collect());
+    }
+
+    fn instantiate_with(&mut self, terms: &mut Terms, mut unknowns: Vec<Term>) {
         for _ in 0..=MAX_GENERATION {
             let Instances { quantifiers, reads, matched, .. } = &self.instances;
-            if quantifiers.is_empty() || *matched == (quantifiers.len(), reads.len()) {
+            if quantifiers.is_empty() || unknowns.is_empty() && *matched == (quantifiers.len(), reads.len()) {
                 break;
             }
-            for (statement, generation) in self.instances.round(terms, &mut self.translator) {
+            for (statement, generation) in
+                self.instances.round(terms, &mut self.translator, &std::mem::take(&mut unknowns))
+            {
                 self.instances.generation = generation;
                 self.state(terms, &statement);
             }
@@ -168,6 +196,7 @@ fn is_read(terms: &Terms, term: Term) -> bool {
     match terms.node(term) {
         Node::Apply(_, arguments) => !arguments.is_empty(),
         Node::Select(..) => true,
+        Node::Div(_, divisor) | Node::Mod(_, divisor) => terms.number(*divisor).is_none(),
         _ => false,
     }
 }
@@ -175,18 +204,7 @@ fn is_read(terms: &Terms, term: Term) -> bool {
 /// That the body of a quantifier holds at these values, if they are within the ranges of its variables.
 fn instance(terms: &mut Terms, quantifier: Term, values: &[Term]) -> Term {
     let Node::Forall(bound, body) = terms.node(quantifier).clone() else { unreachable!("a quantifier") };
-    let replacements: Vec<_> = bound.into_iter().zip(values.iter().copied()).collect();
-    let mut premises = Vec::new();
-    for &(variable, value) in &replacements {
-        let range = terms.range(variable).clone();
-        match terms.sort(variable) {
-            Sort::Int => premises.push(terms.confined(value, &range)),
-            _ if terms.range(value).is_within(&range) => {}
-            _ => return terms.bool(true),
-        }
-    }
-    let (premise, conclusion) = (terms.and(premises), terms.substitute(body, &replacements));
-    terms.implies(premise, conclusion)
+    terms.instance(body, &bound, values)
 }
 
 /// The reads in a quantifier, and all in it that mentions a bound variable, that of an inner quantifier too.
@@ -221,11 +239,11 @@ fn triggers(terms: &Terms, quantifier: Term) -> Vec<Vec<Trigger>> {
         let (head, arguments) = terms.arguments(*read);
         for (position, argument) in arguments.into_iter().enumerate() {
             let (moving, offset) = terms.linear(argument).partition(|atom, _| varying.contains(&atom));
-            if let [(variable, sign)] = moving.parts.as_slice()
-                && let Some(index) = bound.iter().position(|known| known == variable).filter(|_| sign.is_unit())
+            if let [(variable, factor)] = moving.parts.as_slice()
+                && let Some(index) = bound.iter().position(|known| known == variable)
             {
                 for head in with_origins(terms, head) {
-                    let trigger = Trigger { head, position, sign: sign.clone(), offset: offset.clone() };
+                    let trigger = Trigger { head, position, factor: factor.clone(), offset: offset.clone() };
                     if !found[index].contains(&trigger) {
                         found[index].push(trigger);
                     }

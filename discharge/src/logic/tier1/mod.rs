@@ -48,6 +48,9 @@ pub struct Tier1 {
     /// The cases that are open now.
     open: Reasons,
     question: search::Question,
+    /// How many formulas have been assumed, and how many clauses looked at, in all.
+    assumed: u64,
+    scanned: u64,
     /// The variable with which bounds are sought. It has the lowest rank, so it is the last to give way.
     probe: Option<Term>,
 }
@@ -77,6 +80,11 @@ impl Tier1 {
         self.question.spent()
     }
 
+    /// All the work so far, with that of loading facts, in units of about the same time.
+    pub fn work(&self) -> u64 {
+        self.steps() + self.assumed / 2 + self.scanned / 32
+    }
+
     fn refutes_opposite(&mut self, terms: &mut Terms, goal: Term) -> bool {
         let mark = self.mark();
         let opposite = self.translator.statement(terms, goal, false);
@@ -84,7 +92,7 @@ impl Tier1 {
         let is_refuted = opposite.formula.is_ruled_out(&self.rows) || {
             self.state(terms, &opposite);
             self.begin(&opposite.atoms, mark.clauses);
-            self.instantiate(terms);
+            self.instantiate_for_goal(terms);
             self.refute(terms).is_ok()
         };
         self.undo(mark);
@@ -193,6 +201,7 @@ impl Tier1 {
 
     /// `defined` is the atom whose definition the formula is.
     fn assume(&mut self, formula: &Formula, reasons: Reasons, defined: Option<Term>) {
+        self.assumed += 1;
         match formula {
             Formula::Row(sum) if self.rows.is_redundant(sum) => {}
             Formula::Row(sum) => self.rows.push(sum.clone(), reasons, false),

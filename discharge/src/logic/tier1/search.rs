@@ -179,6 +179,7 @@ impl Tier1 {
     /// Of the clauses that the values falsify, the nearest to the goal, and then the one that was disturbed last.
     fn falsified_clause(&mut self, terms: &mut Terms) -> Option<usize> {
         let mut best = None;
+        self.scanned += self.clauses.len() as u64;
         for index in 0..self.clauses.len() {
             let clause = &mut self.clauses.as_mut_slice()[index];
             let (mut changed_at, mut atoms) = (0, clause.cases.atoms.as_slice());

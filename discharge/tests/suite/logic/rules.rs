@@ -21,7 +21,8 @@ fn proven_by(tier: Tier, questions: &[&str]) {
             Decider::new(&solvers).prove(&mut question.terms, &question.facts, goal)
         });
         match answers {
-            [Answer::Proven(found), Answer::Open(Cause::NotImplied | Cause::OutOfBudget)] if found == tier => {}
+            [Answer::Proven(found), Answer::Open(Cause::NotImplied | Cause::OutOfBudget | Cause::Quantifiers)]
+                if found == tier => {}
             answers => faults.push(format!("{text}: {answers:?}")),
         }
     }
@@ -85,6 +86,11 @@ fn bits() {
             "|x: u8, s: u32| [s <= {24/25}, x << s <= 4294967295]",
             "|x: u32, s: u32| [s < 32, x >> s {<=/<} x]",
             "|x: u32| [x != {0/1}, trailing_zeros(x) < 32 && leading_zeros(x) < 32 && count_ones(x) > 0]",
+            "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",
+            "|x: u32, p: u32| [is_power_of_two(p), (x & (4294967296 - p)) % p == {0/1}]",
+            "|x: int, p: u32| [is_power_of_two({p/p + 2}), x & (p - 1) == x % p]",
+            "|x: i32, s: u8| [s < 31, x & -(1 << s) {<=/<} x]",
+            "|x: {u32/u64}, s: u8| [s < 32, x - (x & (4294967296 - (1 << s))) < 1 << s]",
             "|x: u32| [x < {256/257}, leading_zeros(x) >= 24]",
         ],
     );
@@ -144,6 +150,8 @@ fn arrays_and_quantifiers() {
             "|a: [u8], b: [u8], i: u64| [a {==/!=} b, a[i] == b[i]]",
             "|a: [u32], n: u64, x: u8| [forall(|k: u64| a[k] <= n), forall(|k: u64| store(a, x, a[x] + {1/2})[k] <= n + 1)]",
             "|a: [i32], n: u64, i: u64| [i {</<=} n, !forall(|k: u64| k >= n || a[k] != a[i])]",
+            "|a: [i32], i: u8| [forall(|k: u8| a[2 * k] == 0), a[2 * i + {0/1}] == 0]",
+            "|n: u32, d: u32| [d > 1, forall(|k: u32| k < 2 || n % k != 0), n % (d {+/-} 1) != 0 || d == 4294967295]",
             "|a: [i32], i: int| [forall(|k: u8| a[k] > 0), i >= {0/-1}, i < 9, a[i] > 0]",
             "|a: [i32], n: u64, i: u64| [i {</<=} n, a[i] == 5, !forall(|k: u64| !(k < n && a[k] == 5))]",
             "|a: [i32], n: u64, m: u64, v: i32| [forall(|p: u64, q: u64| implies(p < q && q < n, a[p] <= a[q])), m < n, \
@@ -183,13 +191,10 @@ fn what_needs_the_solver() {
             "|a: i8, b: i32| [(a ^ b) ^ b >= {-128/0}]",
             "|a: u16, b: u16| [(a & b) + (a {|/^} b) == a + b]",
             "|x: u32| [x > {0/-1}, is_power_of_two(x) == (x & (x - 1) == 0)]",
-            "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",
             "|x: u32| [x != 0, (x >> trailing_zeros(x)) & 1 == {1/0}]",
-            "|x: u32, p: u32| [is_power_of_two(p), (x & (4294967296 - p)) % p == {0/1}]",
             "|x: int, y: int| [x * x + y * y >= {2/3} * x * y]",
-            "|a: [u8], k: u8| [forall(|j: u8| a[2 * j] > 0 || forall(|k| a[3 * k] > 1)), forall(|k| a[3 * k] > 1) || a[4] > {0/1}]",
+            "|a: [u8], k: u8| [forall(|j: u8| a[j + j / 2 + 1] > 0 || forall(|k| a[3 * k] > 1)), forall(|k| a[3 * k] > 1) || a[4] > {0/1}]",
             "|a: [u8], x: u128, y: u8| [(x ^ y) ^ y == x && a[x] == a[x + ({0/1} << 136)]]",
-            "|a: [i32], i: u8| [forall(|k: u8| a[2 * k] == 0), a[2 * i + {0/1}] == 0]",
         ],
     );
 }

@@ -7,8 +7,12 @@ use std::path::Path;
 use stipula_discharge::solver::Solvers;
 use stipula_ir::{Cause, Unit};
 
-/// The units of each program in a folder, with the program's name.
+/// The units of each program in a folder of `tests/corpus`, with the program's name.
 fn units(folder: &str) -> Vec<(String, Unit)> {
+    edited_units(folder, &|text| text)
+}
+
+fn edited_units(folder: &str, edit: &dyn Fn(String) -> String) -> Vec<(String, Unit)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/corpus").join(folder);
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs"));
@@ -16,9 +20,16 @@ fn units(folder: &str) -> Vec<(String, Unit)> {
     assert!(!paths.is_empty());
     let read = |path: &Path| {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
-        units_in(&fs::read_to_string(path).unwrap()).into_iter().map(move |unit| (name.clone(), unit))
+        units_in(&edit(fs::read_to_string(path).unwrap())).into_iter().map(move |unit| (name.clone(), unit))
     };
     paths.iter().flat_map(|path| read(path)).collect()
+}
+
+/// Each unit that has an open check, after the name of its program.
+fn unproven(units: Vec<(String, Unit)>) -> Vec<String> {
+    let prove = |(name, unit): (String, Unit)| (name, SOLVERS.with(|solvers| Proven::with(unit, solvers)));
+    let open = units.into_iter().map(prove).filter(|(_, proven)| !proven.open().is_empty());
+    open.map(|(name, proven)| format!("{name}: {}", proven.unit.name)).collect()
 }
 
 fn assert_proven(folder: &str) {
@@ -31,6 +42,19 @@ fn assert_proven(folder: &str) {
 fn functional_specifications_are_proven() {
     assert_proven("functional");
     assert_proven("fresh/functional");
+}
+
+#[test]
+fn functional_specifications_need_no_loop_invariants() {
+    let is_kept = |line: &&str| !line.starts_with("        ") || !line.trim_start().starts_with("#[invariant");
+    let bare = |text: String| text.lines().filter(is_kept).collect::<Vec<_>>().join("\n");
+    assert_eq!(unproven(edited_units("functional", &bare)), [""; 0]);
+}
+
+#[test]
+#[ignore = "takes a minute in an unoptimised build"]
+fn the_batches_of_tasks_are_proven() {
+    assert_eq!(unproven(units("batches")), include_str!("unproven.txt").lines().collect::<Vec<_>>());
 }
 
 #[test]

@@ -116,3 +116,40 @@ fn an_example_is_loose_where_the_contract_allows_another_result() {
     };
     assert!(is_loose("result <= x") && !is_loose("result == x / 2"));
 }
+
+fn last_explanation(source: &str) -> stipula_discharge::Explanation {
+    let proven = Proven::new(source);
+    SOLVERS.with(|solvers| stipula_discharge::explain(&proven.unit, solvers, proven.id("f"))).pop().unwrap()
+}
+
+#[test]
+fn explain_gives_different_values_different_names() {
+    let explained =
+        last_explanation("pub fn f(mut i: u8) { let first = i; while i > 9 { i /= 2; } assert!(i == first); }");
+    assert_eq!(explained.goal, "i#1 == i");
+}
+
+#[test]
+fn explain_keeps_definedness_out_of_the_goal() {
+    let explained =
+        last_explanation("#[ensures(forall(|k: usize| k < a.len() ==> a[k] <= b[k]))] pub fn f(a: &[u8], b: &[u8]) {}");
+    assert_eq!(explained.goal, "forall(|k| k < a.len() ==> a[k] <= b[k])");
+    assert_eq!(explained.needs, ["forall(|k| k < a.len() ==> k < b.len())"]);
+}
+
+#[test]
+fn explain_shows_floats_as_floats() {
+    let explained = last_explanation("pub fn f(x: f32, a: &[u8]) -> u8 { a[(x.min(0.1) * -2.0) as usize] }");
+    assert_eq!(explained.goal, "((x.min(0.1) * -2.0) as usize) < a.len()");
+}
+
+#[test]
+fn giving_up_on_quantifiers_is_told_from_a_goal_that_does_not_follow() {
+    let cause = |source: &str| Proven::new(source).open()[0].1.cause.clone();
+    let rising = "#[requires(a.len() > 50 && forall(|k: usize| k + 1 < a.len() ==> a[k] < a[k + 1]))]";
+    let quantified = format!(
+        "{rising} #[ensures(forall(|k: usize| k < a.len() ==> a[k] + a.len() - k <= a[a.len() - 1] + 1))] pub fn f(a: &[u64]) {{}}"
+    );
+    assert_eq!(cause(&quantified), Cause::Quantifiers);
+    assert_eq!(cause("pub fn f(a: u8) -> u8 { a + 1 }"), Cause::NotImplied);
+}

@@ -67,3 +67,16 @@ fn a_contradiction_names_only_the_clauses_that_it_needs() {
     );
     assert!(proven.of("g").contradiction.is_empty());
 }
+
+#[test]
+fn a_loop_ends_if_a_sum_or_a_pair_falls() {
+    assert!(ends(
+        "while a > 2 && b > 2 && a < 99 && b < 99 { if a % 2 == 0 { a -= 2; b += 1 } else { a += 1; b -= 2 } }"
+    ));
+    assert!(!ends(
+        "while a > 2 && b > 2 && a < 99 && b < 99 { if a % 2 == 0 { a -= 1; b += 1 } else { a += 1; b -= 1 } }"
+    ));
+    assert!(ends("while a > 0 { if b > 0 { b -= 1 } else { a -= 1; b = 1000 } }"));
+    assert!(!ends("while a > 0 { if b > 0 { b -= 1; a = 1000 } else { a -= 1; b = 1000 } }"));
+    assert!(!ends("while a > 0 { if b > 1 { b -= 1 } else if b == 0 { a -= 1; b = 1000 } }"));
+}

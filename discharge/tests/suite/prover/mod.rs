@@ -9,10 +9,12 @@ mod clauses;
 mod corpus;
 mod failures;
 mod findings;
+mod goals;
 mod inference;
 mod operations;
 mod stability;
 mod temptations;
+mod theories;
 mod verdicts;
 
 use crate::logic::{no_solver, z3};

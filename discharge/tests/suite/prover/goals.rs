@@ -1,0 +1,44 @@
+//! Invariants that are inferred from the goal. The folders `deeper` and `batches` have many more that must be found.
+
+super::cases! {
+    a_fold: refutes
+        "#[spec] #[decreases(n)] fn odd(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { odd(a, n - 1) + a[n - 1] % 2 } }
+         #[ensures(result == odd(a, a.len()))]
+         pub fn f(a: &[u8]) -> usize { let mut n = 0; for i in «0 ~ 1»..a.len() { if a[i] % 2 == 1 { n += 1; } } n }"
+    a_fold_over_the_rest: refutes
+        "#[spec] #[decreases(a.len())] fn total(a: &[u8]) -> int { if a.is_empty() { 0 } else { a[0] + total(&a[1..]) } }
+         #[requires(a.len() < 100)] #[ensures(result == total(a))]
+         pub fn f(a: &[u8]) -> u32 { let mut sum = «0 ~ 1»; for &x in a { sum += x as u32; } sum }"
+    a_filter_covers_its_input: refutes
+        "#[ensures(forall(|k: usize| k < a.len() && a[k] «> ~ >=» 0 ==> result.contains(&a[k])))]
+         pub fn f(a: &[i8]) -> Vec<i8> { let mut out = Vec::new(); for &x in a { if x > 0 { out.push(x); } } out }"
+    a_witness: refutes
+        "#[requires(!a.is_empty())] #[ensures(a.contains(&result))]
+         pub fn f(a: &[u8]) -> u8 { let mut best = «a[0] ~ 1»; for &x in a { best = best.max(x); } best }"
+    two_indices: refutes
+        "#[ensures(forall(|p: usize, q: usize| p < q && q < a.len() ==> a[p] <= a[q]))]
+         pub fn f(a: &mut [u8]) {
+             for i in 0..a.len() { let mut m = i; for j in i + «1 ~ 2»..a.len() { if a[j] < a[m] { m = j; } } a.swap(i, m); }
+         }"
+    what_is_not_reached_is_unchanged: refutes
+        "#[ensures(forall(|k: usize| k + 1 < a.len() ==> a[k] == old(a)[k + 1]))]
+         pub fn f(a: &mut [u8]) { for i in «(1..a.len()) ~ (1..a.len()).rev()» { a[i - 1] = a[i]; } }"
+    a_fact_that_holds_after_a_round: refutes
+        "#[requires(a.len() «> ~ >=» 0)] pub fn f(a: &[u8], mut last: u8) -> u8 { let mut i = 0; while i < a.len() { last = a[i] / 2; i += 1; } last * 2 }"
+    a_cell_is_a_variable: refuses
+        "#[requires(a.len() <= «255 ~ 256»)] pub fn f(a: &[u8]) -> [u8; 2] { let mut n = [0; 2]; for &x in a { if x > 9 { n[1] += 1 } } n }"
+    a_sliding_window: refutes
+        "pub fn f(a: &[u8]) { let (mut ring, mut sum) = ([«0 ~ 1»u8; 4], 0u16); for i in 0..a.len() { sum -= ring[i % 4] as u16; ring[i % 4] = a[i]; sum += a[i] as u16; } }"
+    a_polynomial: refutes
+        "#[ensures(result == n * n * n)]
+         pub fn f(n: u8) -> u64 { let (mut x, mut y, mut z) = (0, 1, 6); for _ in 0..n { x += y; y += z; z += «6 ~ 5»; } x }"
+    elements_that_serve_as_indices: refutes
+        "pub fn f(a: &[u8]) { let mut at = Vec::new(); for i in 0..a.len() { if a[i] «> ~ >=» 0 { at.push(i); } } for &i in &at { let _ = 9 / a[i]; } }"
+    a_loop_that_no_sample_reaches: refuses
+        "#[ensures(forall(|k: usize| k < a.len() && result ==> a[k] == b[k] / 2))] #[requires(a.len() == b.len())]
+         pub fn f(a: &mut [u8], b: &[u8], key: u32) -> bool {
+             if key.wrapping_mul(0x9E37_79B9) >> 4 != 77 { return false; }
+             for i in «0 ~ 1»..a.len() { a[i] = b[i] / 2; }
+             true
+         }"
+}

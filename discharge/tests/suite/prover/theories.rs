@@ -1,0 +1,45 @@
+//! Recursive functions, powers and floats, from source text.
+
+super::cases! {
+    a_sum_of_natural_numbers_grows: refutes
+        "#[spec] #[decreases(n)] fn total(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { total(a, n - 1) + a[n - 1] «+ 0 ~ - 1» } }
+         #[requires(n <= a.len())] pub fn f(a: &[u8], n: usize) { claim!(total(a, n) <= total(a, a.len())); }"
+    a_function_is_defined_only_where_its_body_is: refutes
+        "#[spec] #[decreases(n)] fn total(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { total(a, n - 1) + a[n - 1] } }
+         #[requires(n <= a.len() «+ 0 ~ + 1»)] pub fn f(a: &[u8], n: usize) { claim!(total(a, n) >= 0); }"
+    induction_keeps_to_the_calls_that_are_reached: refutes
+        "#[spec] #[decreases(n)] fn steps(n: u8) -> int { if n == 0 { 1 } else if n == 3 { «steps(2) ~ steps(2) - 3» } else { steps(n - 1) + 1 } }
+         pub fn f(n: u8) { claim!(steps(n) >= 1); }"
+    a_fold_ignores_the_elements_past_its_end: refutes
+        "#[spec] #[decreases(n)] fn total(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { total(a, n - 1) + a[n - 1] } }
+         #[requires(0 < n && n < a.len())] #[ensures(total(a, n) == old(total(a, n)))] pub fn f(a: &mut [u8], n: usize) { a[n «+ 0 ~ - 1»] = 7; }"
+    neighbours_in_order_put_all_in_order: refutes
+        "#[requires(forall(|k: usize| «0 ~ 1» < k && k < a.len() ==> a[k - 1] <= a[k]))]
+         pub fn f(a: &[u8]) { claim!(forall(|p: usize, q: usize| p <= q && q < a.len() ==> a[p] <= a[q])); }"
+    induction_assumes_only_lesser_values: refutes
+        "#[requires(forall(|k: usize| 0 < k && k < a.len() ==> a[(k - 1) / 2] «<= ~ >=» a[k]))]
+         pub fn f(a: &[u8]) { claim!(forall(|k: usize| k < a.len() ==> a[0] <= a[k])); }"
+    a_power_grows: refutes
+        "#[requires(base >= «1 ~ 0» && i <= j && j < 40)] pub fn f(base: u8, i: u32, j: u32) { claim!(base.pow(i) <= base.pow(j)); }"
+    a_power_by_a_loop: refutes
+        "#[requires(base >= 1 && e < 64 && base.pow(e) <= u32::MAX)] #[ensures(result == base.pow(e))]
+         pub fn f(base: u32, e: u32) -> u32 { let mut r = 1; for _ in «0 ~ 1»..e { r *= base; } r }"
+    a_clamped_float_is_an_index: refutes
+        "pub fn f(table: &[u8; 256], x: f32) -> u8 { table[(x.clamp(0.0, 1.0) * «255.99 ~ 256.0») as usize] }"
+    rounding_is_exact: refuses
+        "#[requires(0.0 <= x && x < 1.0)] pub fn f(table: &[u8; 4], x: f32) -> u8 { table[(x «* 4.0 ~ + 3.0») as usize] }"
+    min_and_max_drop_a_nan: refutes
+        "#[ensures(0.0 <= result && result <= 1.0)] pub fn f(x: f64) -> f64 { «x.max(0.0).min(1.0) ~ x.clamp(0.0, 1.0)» }"
+    a_failed_comparison_may_be_a_nan: refutes
+        "#[ensures(result >= 0.0)] pub fn f(x: f32) -> f32 { if «x > 0.0 ~ !(x < 0.0)» { x } else { 0.0 } }"
+    infinities_give_a_nan: refutes
+        "#[requires(«x.is_finite() ~ !x.is_nan()»)] #[ensures(!result.is_nan())] pub fn f(x: f32) -> f32 { x * 0.0 }"
+    the_zeros_are_equal_and_not_the_same: refuses
+        "#[requires(x == 0.0)] #[ensures(result > 0.0)] pub fn f(x: f32) -> f32 { 1.0 / «x.abs() ~ x» }"
+    two_nans_need_not_have_the_same_bits: refuses
+        "#[requires(x.is_nan() && y.is_nan())] pub fn f(x: f32, y: f32) { assert!(«x != y ~ x.to_bits() == y.to_bits()»); }"
+    an_integer_through_floats: refutes
+        "pub fn f(level: u8, table: &[u8; 16]) -> u8 { table[(level as f32).sqrt().«floor ~ ceil»() as usize] }"
+    a_float_keeps_its_bounds_in_a_loop: refutes
+        "pub fn f(a: &[f32], table: &[u8; 10]) -> u8 { let mut level = 0.0f32; for &x in a { level = (level + x).max(0.0).min(«9.0 ~ 10.0»); } table[level as usize] }"
+}
