@@ -45,7 +45,7 @@ pub use stipula_macros::expand as __expand;
 #[macro_export]
 macro_rules! block {
     ($($items:tt)*) => {
-        $crate::__unit! { unit block () { $($items)* } }
+        $crate::__unit! { block () { $($items)* } }
     };
 }
 

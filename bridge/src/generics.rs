@@ -1,144 +1,164 @@
-//! Generic functions. A wrapper stays generic, and chooses the C instance by the names of its generic arguments, while
-//! rustc compiles it for them. For that, each type parameter in the unit gets a bound that gives it a name.
+//! Generic items. A generic function runs as Rust, and first asks whether its arguments are those of a listed instance.
 
 use crate::Context;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use crate::call::{self, Caller};
+use crate::spelling::Namer;
+use crate::text::{ident, list, quoted};
+use stipula_frontend::instances::Entry;
+use stipula_frontend::names::Def;
+use stipula_frontend::types::{self, Head};
 use stipula_ir::{Adt, FnId, GenericArg, IntTy, Mutability, Origin, Ty, Value};
-use syn::visit_mut::{self, VisitMut};
-use syn::{GenericParam, Generics, Signature, Type, TypeParamBound, WherePredicate, parse_quote};
+use stipula_syntax::{Kind, Span};
 
-/// A function, and the values of the generic parameters in whose scope it is.
-pub type Instance = (FnId, Vec<GenericArg>);
+/// An item's generic parameters, in the forms that an `impl` for it needs.
+pub struct Header {
+    /// Each with its bounds and a comma, and without its default.
+    pub declared: String,
+    /// The item's name with them.
+    pub named: String,
+    /// What its `where` says.
+    pub predicates: String,
+}
 
-/// Bounds each type parameter, and returns an expression for the name of each parameter that is no lifetime.
-pub fn bound(context: Context, generics: &mut Generics) -> Vec<TokenStream> {
-    let support = context.support();
-    let maybe_unsized: Vec<bool> = generics.params.iter().map(|param| may_be_unsized(param, generics)).collect();
-    let mut names = Vec::new();
-    let mut predicates: Vec<WherePredicate> = Vec::new();
-    for (param, maybe_unsized) in generics.params.iter_mut().zip(maybe_unsized) {
-        match param {
-            GenericParam::Lifetime(_) => {}
-            GenericParam::Const(param) => {
-                let name = &param.ident;
-                names.push(quote!(#support::Name::constant(#name as ::core::primitive::u128)));
-            }
-            GenericParam::Type(param) => {
-                let (name, bounds) = (&param.ident, context.bounds(!maybe_unsized));
-                names.push(context.name_of(quote!(#name)));
-                // Clippy objects to bounds in two places.
-                match param.bounds.is_empty() {
-                    true => predicates.push(parse_quote!(#name: #bounds)),
-                    false => param.bounds.push(TypeParamBound::Verbatim(bounds)),
-                }
-            }
+impl Header {
+    pub fn of(context: Context, def: &Def) -> Header {
+        let Some(generics) = def.item.generics().filter(|generics| !generics.span.is_empty()) else {
+            return Header { declared: String::new(), named: def.span().to_string(), predicates: String::new() };
+        };
+        let (mut rest, mut declared) = (generics.span.inside(), String::new());
+        for default in generics.params.iter().filter(|param| param.default.is_some()).map(|param| param.default_span) {
+            declared += &Span { hi: default.lo, ..rest }.to_string();
+            rest.lo = default.hi;
+        }
+        let ends_with_comma = rest.is_empty() && declared.is_empty()
+            || !rest.is_empty() && context.world.tokens.token(rest.last()).is_some_and(|last| last.is(","));
+        let lifetimes = context.world.tokens.with(generics.span.inside(), |tokens| {
+            let firsts = tokens
+                .split(|token| token.is(","))
+                .filter_map(|param| param.iter().find(|token| token.kind == Kind::Lifetime));
+            list(firsts.take(generics.lifetimes).map(|token| token.text))
+        });
+        let predicates = Span { lo: generics.where_span.lo + 1, ..generics.where_span };
+        Header {
+            declared: format!("{declared}{rest}{}", if ends_with_comma { "" } else { "," }),
+            named: format!("{}<{lifetimes}{}>", def.span(), list(generics.params.iter().map(|param| param.ident.span))),
+            predicates: if generics.where_span.is_empty() { String::new() } else { predicates.to_string() },
         }
     }
-    if !predicates.is_empty() {
-        generics.make_where_clause().predicates.extend(predicates);
-    }
-    names
 }
 
-fn may_be_unsized(param: &GenericParam, generics: &Generics) -> bool {
-    let GenericParam::Type(param) = param else { return false };
-    let names_it = |ty: &Type| matches!(ty, Type::Path(ty) if ty.path.is_ident(&param.ident));
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let elsewhere = predicates.filter_map(|predicate| match predicate {
-        WherePredicate::Type(predicate) if names_it(&predicate.bounded_ty) => Some(&predicate.bounds),
-        _ => None,
-    });
-    elsewhere.flatten().chain(&param.bounds).any(is_maybe)
-}
-
-/// Bounds each `impl Trait` among the parameters, and leaves it without a name.
-pub fn bound_anonymous(context: Context, signature: &mut Signature) {
-    struct Bounder<'a>(Context<'a>);
-    impl VisitMut for Bounder<'_> {
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            drop_parentheses(ty);
-            visit_mut::visit_type_mut(self, ty);
-            if let Type::ImplTrait(anonymous) = ty {
-                let bounds = self.0.bounds(!anonymous.bounds.iter().any(is_maybe));
-                *ty = Type::Verbatim(quote!((#anonymous + #bounds)));
-            }
-        }
-    }
-    signature.inputs.iter_mut().for_each(|input| Bounder(context).visit_fn_arg_mut(input));
-}
-
-fn is_maybe(bound: &TypeParamBound) -> bool {
-    matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some())
-}
-
-/// rustc would warn of the parentheses around an `impl Trait` that has become something else.
-fn drop_parentheses(ty: &mut Type) {
-    if let Type::Paren(outer) = ty
-        && let Type::ImplTrait(_) = *outer.elem
-    {
-        *ty = (*outer.elem).clone();
-    }
-}
-
-/// Gives each `impl Trait` among the parameters a name, as a last generic parameter.
-pub fn name_anonymous(signature: &mut Signature) {
-    struct Namer(Vec<GenericParam>);
-    impl VisitMut for Namer {
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            drop_parentheses(ty);
-            visit_mut::visit_type_mut(self, ty);
-            if let Type::ImplTrait(anonymous) = ty {
-                let (name, bounds) = (format_ident!("Impl{}_", self.0.len()), &anonymous.bounds);
-                self.0.push(parse_quote!(#name: #bounds));
-                *ty = parse_quote!(#name);
-            }
-        }
-    }
-    let mut namer = Namer(Vec::new());
-    signature.inputs.iter_mut().for_each(|input| namer.visit_fn_arg_mut(input));
-    signature.generics.params.extend(namer.0);
-}
-
-/// Runs the call of the instance that `params` name. If there is none, rustc stops with an error.
+/// Statements that return by way of the C, if the generic arguments are those of an instance that runs as C.
 pub fn dispatch(
     context: Context,
-    function: &str,
-    params: &[TokenStream],
-    instances: &[Instance],
-    calls: Vec<TokenStream>,
-) -> TokenStream {
-    let listed = instances.iter().map(|(_, args)| name(context, "", args.iter().map(|arg| argument(context, arg))));
-    let (wanted, count) = (name(context, "", params.iter().cloned()), instances.len());
-    let spelled = instances.iter().map(|(id, _)| context.unit.path_name(&context.unit.functions[id.0].path));
-    let spelled = spelled.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-    let message = format!(
-        "this instance of `{function}` cannot be used outside its unit: add it to the item's `#[instances(..)]`, \
-         which now gives {}",
-        if instances.is_empty() { "none" } else { &spelled }
-    );
-    let indices = 0..count;
-    quote!(match const {
-        match #wanted.position(&[#(#listed),*]) {
-            #count => ::core::panic!("{}", #message),
-            __position => __position,
+    entry: &Entry,
+    namer: &Namer,
+    arguments: &[String],
+    symbol: fn(&str, FnId) -> String,
+) -> String {
+    let each = |id: &FnId| {
+        let instance = &context.program.instances[id.0];
+        let types: Vec<String> = instance.params.iter().map(|ty| namer.exactly(ty)).collect::<Option<_>>()?;
+        let result = if instance.result.head == Head::Never { None } else { Some(namer.exactly(&instance.result)?) };
+        let names: Vec<String> = (0..types.len()).map(|index| format!("__concrete{index}")).collect();
+        let retyped = names.iter().zip(&types).zip(arguments).map(|((name, ty), argument)| {
+            format!("let {name}: {ty} = unsafe {{ {}::retyped({argument}) }};", context.support())
+        });
+        Some(rust!(
+            "if #test { #retyped let __result = #call; return unsafe { #support::retyped(__result) }; }",
+            test = is_instance(context, *id, namer, arguments)?,
+            retyped = retyped.collect::<String>(),
+            call = call::call(
+                context,
+                &context.unit.functions[id.0],
+                &symbol(context.hash(), *id),
+                &Caller { arguments: names, result, generic: false }
+            ),
+            support = context.support(),
+        ))
+    };
+    entry.closed.iter().filter(|id| context.plan.runs_as_c(**id)).filter_map(each).collect()
+}
+
+/// A test that the optimiser can answer. An `impl Trait` has no name, so its argument tells.
+fn is_instance(context: Context, id: FnId, namer: &Namer, arguments: &[String]) -> Option<String> {
+    let (instance, support) = (&context.program.instances[id.0], context.support());
+    let (def, mut tests) = (instance.def()?, vec!["true".to_owned()]);
+    for (param, arg) in
+        context.world.params(def).iter().zip(instance.args.iter()).filter(|(param, _)| param.anonymous.is_none())
+    {
+        tests.push(match arg.head {
+            Head::Number(value) => format!("{} as i128 == {value}", ident(param.name)),
+            Head::Flag(value) => format!("{} == {value}", ident(param.name)),
+            _ => format!("{support}::is::<{}, {}>()", namer.exactly(&param.ty)?, namer.exactly(arg)?),
+        });
+    }
+    let is_anonymous = |part: &types::Ty| matches!(part.head, Head::Param(owner, index) if context.world.params(owner)[index].anonymous.is_some());
+    for ((written, own), argument) in context.world.signature(def).params.iter().zip(&instance.params).zip(arguments) {
+        if written.any(&mut |part| is_anonymous(part)) {
+            tests.push(format!("{support}::is_value::<{}, _>(&{argument})", namer.exactly(own)?));
         }
-    } {
-        #(#indices => #calls,)*
-        _ => ::core::unreachable!(),
-    })
+    }
+    Some(tests.join(" && "))
+}
+
+/// Refuses all arguments but those of the unit's own instances. A constant cannot compare types, so the build stops if
+/// their sizes tell them apart, and otherwise the call does.
+pub fn restrict(context: Context, def: &Def, namer: &Namer, arguments: &[String]) -> String {
+    let is_closed =
+        |id: &FnId| context.program.instances[id.0].def() == Some(def.id) && !context.program.instances[id.0].is_open();
+    let (known, support): (Vec<FnId>, _) = (context.unit.function_ids().filter(is_closed).collect(), context.support());
+    let listed = known.iter().filter(|id| context.unit.functions[id.0].access == stipula_ir::Access::Entry);
+    let listed = listed
+        .map(|id| format!("`{}`", context.unit.path_name(&context.unit.functions[id.0].path)))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let message = format!(
+        "this instance of `{}` cannot be used outside its unit: add it to the item's `#[instances(..)]`, which now gives {}",
+        def.name(),
+        if listed.is_empty() { "none" } else { &listed }
+    );
+    let looks_like = |id: &FnId| {
+        let params = context.world.params(def.id);
+        let tests =
+            params.iter().zip(context.program.instances[id.0].args.iter()).filter_map(|(param, arg)| match arg.head {
+                Head::Number(value) => Some(format!(" && {} as i128 == {value}", ident(param.name))),
+                Head::Flag(value) => Some(format!(" && {} == {value}", ident(param.name))),
+                _ if context.world.environment(def.id).contains(&types::Predicate::Sized(param.ty.clone())) => Some(
+                    format!(" && {support}::looks_like::<{}, {}>()", namer.exactly(&param.ty)?, namer.exactly(arg)?),
+                ),
+                _ => None,
+            });
+        format!(" || true{}", tests.collect::<String>())
+    };
+    let is_known =
+        |id: &FnId| format!(" || {}", is_instance(context, *id, namer, arguments).unwrap_or_else(|| "true".to_owned()));
+    let at_the_call = if def.function().is_some_and(|own| own.is_const) {
+        " || true".to_owned()
+    } else {
+        known.iter().map(is_known).collect()
+    };
+    rust!(
+        r#"const { if !(false #by_size) { ::core::panic!("{}", #message) } } if !(false #at_the_call) { #support::trap(#message) }"#,
+        by_size = known.iter().map(looks_like).collect::<String>(),
+        message = quoted(&message),
+        at_the_call,
+        support,
+    )
 }
 
 /// An expression for a `Name`. Only a `const` block can be borrowed for `'static` inside another.
-pub fn name(context: Context, head: &str, args: impl IntoIterator<Item = TokenStream>) -> TokenStream {
-    let (support, args) = (context.support(), args.into_iter());
-    quote!(#support::Name::new(#head, &[#(const { #args }),*]))
+pub fn name(context: Context, head: &str, args: impl IntoIterator<Item = String>) -> String {
+    format!(
+        "{}::Name::new({head:?}, &[{}])",
+        context.support(),
+        list(args.into_iter().map(|arg| format!("const {{ {arg} }}")))
+    )
 }
 
-fn argument(context: Context, arg: &GenericArg) -> TokenStream {
+fn argument(context: Context, arg: &GenericArg) -> String {
     match arg {
         GenericArg::Type(ty) => type_name(context, ty),
-        GenericArg::Unknown(_) => unreachable!("an instance with an unknown argument has no wrapper"),
+        GenericArg::Unknown(_) => constant(context, 0),
         GenericArg::Const(Value::Int(value)) => {
             constant(context, IntTy::new(false, 128).wrap(value).try_into().unwrap_or_default())
         }
@@ -146,13 +166,12 @@ fn argument(context: Context, arg: &GenericArg) -> TokenStream {
     }
 }
 
-fn constant(context: Context, value: u128) -> TokenStream {
-    let support = context.support();
-    quote!(#support::Name::constant(#value))
+fn constant(context: Context, value: u128) -> String {
+    format!("{}::Name::constant({value})", context.support())
 }
 
 /// The name that the support code gives the Rust type which `ty` stands for.
-pub fn type_name(context: Context, ty: &Ty) -> TokenStream {
+pub fn type_name(context: Context, ty: &Ty) -> String {
     let of = |ty: &Ty| type_name(context, ty);
     match ty {
         Ty::Tuple(fields) => name(context, "()", fields.iter().map(of)),
@@ -175,7 +194,7 @@ pub fn type_name(context: Context, ty: &Ty) -> TokenStream {
 pub fn head(context: Context, adt: &Adt) -> String {
     let names: Vec<&str> = adt.path.iter().map(|segment| segment.name.as_str()).collect();
     match adt.origin {
-        Origin::Unit(0) => format!("{} {}", context.linkage.hash, names.join("::")),
+        Origin::Unit(0) => format!("{} {}", context.hash(), names.join("::")),
         Origin::Unit(source) => format!("{} {}", context.unit.sources[source as usize].hash, names.join("::")),
         Origin::Option | Origin::Result | Origin::Box | Origin::Core => {
             names.last().copied().unwrap_or_default().to_owned()

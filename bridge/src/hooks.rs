@@ -1,77 +1,75 @@
 //! What a unit has once: its library, the hooks that its C calls, and the `impl`s that `stipula` cannot give.
 
-use crate::call::{pointer, primitive};
+use crate::call::POINTER;
+use crate::text::{primitive, quoted};
 use crate::{Context, pointers};
-use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
 use std::collections::BTreeMap;
-use stipula_transpiler::abi;
+use stipula_syntax::Span;
+use stipula_transpiler::{Output, abi};
 
-pub fn items(context: Context) -> TokenStream {
-    let (support, abi, size) = (context.support(), context.abi(), primitive("usize"));
-    let name = context.own_type_name();
-    let own_type = (context.uses_heap() || context.crossing.has_own_impls())
-        .then(|| quote!(#[doc(hidden)] #[allow(dead_code, non_camel_case_types)] pub enum #name {}));
-    // Units call each other in cycles, so the linker must not pick from a library only what is missing so far.
-    let library = context.linkage.library.iter();
-    let trap = abi::trap_symbol(&context.linkage.hash);
-    let heap = context.uses_heap().then(|| heap(context));
-    let pointers = pointers::impls(context);
-    let markers = markers(context);
-    let sites = trap_sites(context);
-    let hooks = quote! {
-            #(#[link(name = #library, kind = "static", modifiers = "+whole-archive")] unsafe #abi {})*
-
-            #[unsafe(export_name = #trap)]
-            unsafe #abi fn __trap(__message: *const ::core::primitive::u8, __len: #size) -> ! {
-                use #support::trap as __raise;
-                let __text = unsafe { #support::trap_text(__message, __len) };
-                match #support::trap_key(__text) { #(#sites,)* _ => __raise(__text) }
-            }
-
-            #heap
-            #pointers
-    };
-    let hooks = scope("HOOKS", &context.linkage.hash, hooks);
-    quote!(#own_type #markers #hooks)
+pub fn items(context: Context, c: Option<&Output>) -> String {
+    let has_type = context.uses_heap() || context.crossing.has_own_impls();
+    let own_type = has_type.then(|| {
+        format!("#[doc(hidden)] #[allow(dead_code, non_camel_case_types)] pub enum {} {{}}", context.own_type_name())
+    });
+    let trap = c.filter(|_| context.plan.uses_c()).map(|c| trap(context, c));
+    let hooks = [trap, context.uses_heap().then(|| heap(context)), Some(pointers::impls(context))];
+    own_type.unwrap_or_default() + &scope("HOOKS", context.hash(), &hooks.into_iter().flatten().collect::<String>())
 }
 
-/// An arm for each check, whose call stands at the user's token, so that this is the panic's location. It is chosen by
-/// `trap_key` of the message, as a second copy of the messages would take room.
-fn trap_sites(context: Context) -> Vec<TokenStream> {
+/// Links a static library. Units call each other in cycles, so the linker must not pick from it only what is missing.
+pub fn library(name: &str) -> String {
+    rust!(
+        r#"#[link(name = #name, kind = "static", modifiers = "+whole-archive")] unsafe extern "C" {}"#,
+        name = quoted(name)
+    )
+}
+
+/// It has an arm for each check, whose call stands at the user's token, so that this is the panic's location. That is
+/// chosen by `trap_key` of the message, as a second copy of the messages would take room.
+fn trap(context: Context, c: &Output) -> String {
     let key = |text: &str| text.bytes().fold(0_u32, |key, byte| (key ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    let sites: BTreeMap<u32, Span> =
-        context.linkage.traps.iter().rev().map(|(text, span)| (key(text), *span)).collect();
-    let (text, arms) = (quote!(__text), sites.into_iter());
-    let calls = arms.map(|(key, span)| (key, quote_spanned!(span=> __raise(#text))));
-    calls.map(|(key, call)| quote!(#key => #call)).collect()
+    let instances = context.program.instances.iter().zip(&context.unit.functions);
+    let sites: BTreeMap<_, Span> = instances
+        .flat_map(|(own, function)| function.checks.iter().map(|check| check.pos).zip(own.sites.clone()))
+        .collect();
+    let placed = c
+        .traps
+        .iter()
+        .rev()
+        .filter(|(_, pos)| context.unit.is_own(*pos))
+        .filter_map(|(text, pos)| Some((key(text), *sites.get(pos)?)));
+    let arm = |(key, site): (u32, Span)| {
+        format!("{key} => {} __raise({} __text) {},", site.as_if_written_here(), site.here(), site.here())
+    };
+    rust!(
+        "#[unsafe(export_name = #symbol)]
+        unsafe #abi fn __trap(__message: *const ::core::primitive::u8, __len: ::core::primitive::usize) -> ! {
+            use #support::trap as __raise;
+            let __text = unsafe { #support::trap_text(__message, __len) };
+            match #support::trap_key(__text) { #arms _ => __raise(__text) }
+        }",
+        symbol = quoted(&abi::trap_symbol(context.hash())),
+        abi = context.abi(),
+        support = context.support(),
+        arms = placed.collect::<BTreeMap<_, _>>().into_iter().map(arm).collect::<String>(),
+    )
 }
 
 /// Keeps items and statements out of the user's namespace. The constant has a name, as a unit that is one function may
 /// stand in an `impl`.
-pub fn scope(purpose: &str, hash: &str, contents: TokenStream) -> TokenStream {
-    let name = format_ident!("__STIPULA_{purpose}_{}", hash.to_uppercase());
-    quote!(#[doc(hidden)] #[allow(dead_code, non_local_definitions)] const #name: () = { #contents };)
+pub fn scope(purpose: &str, hash: &str, contents: &str) -> String {
+    format!(
+        "#[doc(hidden)] #[allow(dead_code, non_local_definitions)] const __STIPULA_{purpose}_{}: () = {{ {contents} }};",
+        hash.to_uppercase()
+    )
 }
 
-/// Gives this unit's `U` of `Cross<U>` to the units that use it, and names theirs.
-fn markers(context: Context) -> TokenStream {
-    let (marker, paths) = (context.marker(), context.generic_imports());
-    let exported =
-        context.linkage.is_module.then(|| quote!(#[doc(hidden)] #[allow(dead_code)] pub type __StipulaUnit = #marker;));
-    let names = (0..paths.len()).map(|index| context.import_name(index));
-    quote!(#exported #(#[allow(dead_code)] type #names = #paths::__StipulaUnit;)*)
-}
-
-fn heap(context: Context) -> TokenStream {
-    let (stipula, support, name) = (&context.linkage.stipula, context.support(), context.own_type_name());
-    let (abi, bytes, size) = (context.abi(), pointer(), primitive("usize"));
-    let symbol = abi::realloc_symbol(&context.linkage.hash);
-    let vec = context.crossing.has_vec.then(|| quote!(#stipula::__cross_vec!(__alloc, #name);));
-    quote! {
-        extern crate alloc as __alloc;
+fn heap(context: Context) -> String {
+    let name = context.own_type_name();
+    rust!(
+        "extern crate alloc as __alloc;
         #vec
-
         impl #name {
             #[doc(hidden)]
             pub const HEAP: &'static #support::Heap = &#support::Heap {
@@ -81,10 +79,20 @@ fn heap(context: Context) -> TokenStream {
                 handle_alloc_error: __alloc::alloc::handle_alloc_error,
             };
         }
-
         #[unsafe(export_name = #symbol)]
         unsafe #abi fn __realloc(__old: #bytes, __from: #size, __to: #size, __align: #size) -> #bytes {
             unsafe { #name::HEAP.resize(__old, __from, __to, __align) }
-        }
-    }
+        }",
+        vec = if context.crossing.has_vec {
+            format!("{}::__cross_vec!(__alloc, {name});", context.stipula)
+        } else {
+            String::new()
+        },
+        support = context.support(),
+        symbol = quoted(&abi::realloc_symbol(context.hash())),
+        abi = context.abi(),
+        bytes = POINTER,
+        size = primitive("usize"),
+        name,
+    )
 }

@@ -1,136 +1,224 @@
-//! The Rust side of the boundary to the C: what a unit expands to.
+//! What a unit expands to: the author's tokens, with edits.
 //!
-//! The front end's plain Rust goes in. Each function that Rust can call comes out as a safe wrapper around its C entry,
-//! with the original body kept for rustc to check, and each type with a description of its fields. The wrappers convert
-//! values through `stipula::__boundary`, which compares the two layouts as rustc computes them; what this crate works
-//! out from the IR only decides how much memory to set aside.
+//! - `spelling` writes our reading in, so that rustc either confirms it or refuses the unit.
+//! - `runs` decides which functions Rust reaches through the C, and which run as Rust.
+//! - `checked` gives the latter the checks that the C would have.
+//! - `wrapper` makes the former call their C. Values are converted by `stipula::__boundary`, which compares the two
+//!   layouts as rustc computes them; what this crate works out from the IR only decides how much memory to set aside.
+
+#[macro_use]
+mod text;
 
 mod call;
-mod callbacks;
+mod checked;
 mod crossing;
 pub mod diagnostics;
 mod generics;
 mod hooks;
-mod items;
-pub mod link;
+mod lending;
 mod pointers;
+mod runs;
 mod sizes;
+mod spelling;
 mod types;
 mod wrapper;
 
+pub use hooks::{library, scope};
+pub use runs::{Link, Plan, Reason, Runs};
+pub use text::ident;
+
 use crossing::Crossing;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
-use stipula_ir::Unit;
+use std::sync::Arc;
+use stipula_frontend::instances::Program;
+use stipula_frontend::names::{OWN, ScopeId, ScopeKind};
+use stipula_frontend::{Run, World};
+use stipula_ir::{Pos, Unit};
+use stipula_syntax::{Edits, Purpose, Span, Token};
 
-pub use callbacks::refusals;
-pub use hooks::scope;
-pub use items::without_wrappers;
-
-/// How a unit's Rust reaches its C.
-pub struct Linkage {
+/// How the crate around a unit is compiled.
+#[derive(Clone, Default)]
+pub struct Settings {
     /// The path of the `stipula` crate.
-    pub stipula: TokenStream,
-    /// As in the transpiler's options.
-    pub hash: String,
-    /// The static library to link, unless nothing will be.
-    pub library: Option<String>,
+    pub stipula: Vec<Token>,
     pub unwinds: bool,
-    /// The C calls the allocator hook.
-    pub allocates: bool,
-    /// The message of each check that is left in the C, and where the user wrote it.
-    pub traps: Vec<(String, Span)>,
-    /// The unit is a module, and not items beside their neighbours.
-    pub is_module: bool,
-    /// The modules of the units that it uses.
-    pub imports: Vec<syn::Path>,
+    pub optimises: bool,
+    pub checks_overflow: bool,
+    /// Overrides the unit's own `run`.
+    pub run: Option<Run>,
+    /// Miri cannot run C, and coverage does not count it.
+    pub needs_rust: bool,
+    /// The code is only read, by clippy, rustdoc or an editor, so it stays as the author wrote it.
+    pub is_only_read: bool,
 }
 
-/// The unit's items with their wrappers. There must have been no error.
-pub fn with_wrappers(front: stipula_frontend::Output, linkage: &Linkage) -> Vec<syn::Item> {
-    let crossing = Crossing::of(&front);
-    let context = Context { unit: &front.unit, entries: &front.entries, crossing: &crossing, linkage, depth: 0 };
-    items::wrap(context, front.rust)
+/// A unit's items, which can go to another thread.
+#[derive(Default)]
+pub struct Expansion {
+    runs: Vec<Arc<stipula_syntax::Run>>,
+    edits: Edits,
+    /// All the items; for a module, those inside it.
+    items: Span,
+    as_written: bool,
+}
+
+impl Expansion {
+    /// The items, and then more.
+    pub fn tokens(&self, more: &str) -> Vec<Token> {
+        self.edits.apply(&self.runs, &format!("{} {more}", self.items), self.as_written)
+    }
+
+    /// The whole unit, with its module if it is one.
+    pub fn whole(&self) -> Vec<Token> {
+        let whole = Span { run: 0, lo: 0, hi: self.runs.first().map_or(0, |run| run.tokens.len() as u32) };
+        self.edits.apply(&self.runs, &whole.to_string(), self.as_written)
+    }
+
+    /// The first and last of rustc's own tokens at a position.
+    fn find(&self, pos: Pos) -> Option<(Span, Span)> {
+        let is_given = |token: &Token| {
+            matches!(token.origin, stipula_syntax::Origin::Written(_))
+                && token.pos.file == pos.file
+                && !token.is_invisible()
+        };
+        self.runs
+            .iter()
+            .enumerate()
+            .filter(|(_, run)| run.call.is_none() && run.tokens.first().is_some_and(|first| first.pos.file == pos.file))
+            .find_map(|(run, own)| {
+                let span = |at: usize| Span { run: run as u32, lo: at as u32, hi: at as u32 + 1 };
+                let first = own.tokens.iter().position(|token| is_given(token) && token.pos.start() == pos.start())?;
+                let last =
+                    own.tokens[first..].iter().rposition(|token| is_given(token) && token.pos.end() == pos.end());
+                Some((span(first), span(first + last.unwrap_or(0))))
+            })
+    }
+}
+
+/// What has become of a unit.
+pub enum Outcome<'a> {
+    /// The front end has found an error. The bodies become stubs, so that rustc adds none for the same mistake.
+    Refused,
+    /// It has a later error, or was not proven. Its functions still exist for their callers.
+    Read,
+    Built(&'a Plan, Option<&'a stipula_transpiler::Output>),
+}
+
+pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> Expansion {
+    let world = program.world;
+    let top = world.unit_module(OWN).unwrap_or(world.home(OWN).root);
+    let is_refused = matches!(outcome, Outcome::Refused);
+    spelling::remove_contracts(program, top, is_refused);
+    let (as_written, nothing) = (is_refused || settings.is_only_read, Plan::default());
+    let built = if let (Outcome::Built(plan, c), false) = (outcome, as_written) { Some((plan, c)) } else { None };
+    if !as_written {
+        let (plan, c) = built.unwrap_or((&nothing, None));
+        let described = if built.is_some() { types::described(program) } else { Vec::new() };
+        let crossing = Crossing::of(&program.unit, plan, &described);
+        let stipula = world.tokens.add(settings.stipula.clone(), None);
+        let context = Context {
+            world,
+            program,
+            unit: &program.unit,
+            settings,
+            plan,
+            crossing: &crossing,
+            allocates: c.is_some_and(|c| c.allocates),
+            stipula,
+            top,
+            scope: top,
+        };
+        spelling::spell(context);
+        if built.is_some() {
+            described.iter().for_each(|(def, adt)| types::describe(context.within(def.scope), def, *adt));
+            wrapper::wrap_all(context);
+            context.append(top, hooks::items(context, c));
+        }
+    }
+    if built.is_none() {
+        wrapper::declare_unchecked(program);
+    }
+    spelling::inline_files(world, top);
+    Expansion {
+        runs: world.tokens.runs(),
+        edits: world.log.edits.take(),
+        items: world.scope(top).contents.get(),
+        as_written,
+    }
 }
 
 /// All that generated code depends on, at one place in the unit.
 #[derive(Clone, Copy)]
 struct Context<'a> {
+    world: &'a World,
+    program: &'a Program<'a>,
     unit: &'a Unit,
-    entries: &'a [Vec<generics::Instance>],
+    settings: &'a Settings,
+    plan: &'a Plan,
     crossing: &'a Crossing,
-    linkage: &'a Linkage,
-    /// How many modules lie between this place and the unit's top.
-    depth: usize,
+    /// The C calls the allocator hook.
+    allocates: bool,
+    stipula: Span,
+    /// The unit's module, or the place where its items stand.
+    top: ScopeId,
+    scope: ScopeId,
 }
 
 impl Context<'_> {
+    fn within(self, scope: ScopeId) -> Self {
+        Context { scope, ..self }
+    }
+
+    fn edit(&self, span: Span, text: String) {
+        self.world.log.edit(span, Purpose::Reading, text);
+    }
+
+    /// Adds items to a module or a block.
+    fn append(&self, scope: ScopeId, items: String) {
+        let (own, contents) = (self.world.scope(scope), self.world.scope(scope).contents.get());
+        self.edit(
+            contents,
+            if own.kind == ScopeKind::Block { format!("{items} {contents}") } else { format!("{contents} {items}") },
+        );
+    }
+
+    fn hash(&self) -> &str {
+        &self.world.settings.hash
+    }
+
     /// The path of the support code.
-    fn support(&self) -> TokenStream {
-        let stipula = &self.linkage.stipula;
-        quote!(#stipula::__boundary)
+    fn support(&self) -> String {
+        format!("{}::__boundary", self.stipula)
     }
 
     fn uses_heap(&self) -> bool {
-        self.crossing.needs_heap || self.linkage.allocates
+        self.crossing.needs_heap || self.allocates
     }
 
-    fn own_type_name(&self) -> Ident {
-        format_ident!("__Stipula{}", self.linkage.hash)
-    }
-
-    /// The path of an item at the unit's top.
-    fn at_top(&self, name: Ident) -> TokenStream {
-        let up = vec![quote!(super::); self.depth];
-        quote!(#(#up)* #name)
+    fn own_type_name(&self) -> String {
+        format!("__Stipula{}", self.hash())
     }
 
     /// A type of the unit's own, which carries its allocator.
-    fn own_type(&self) -> TokenStream {
-        self.at_top(self.own_type_name())
-    }
-
-    /// The units to whose generic functions this one may pass its type parameters.
-    fn generic_imports(&self) -> &[syn::Path] {
-        if self.crossing.imports_generics { &self.linkage.imports } else { &[] }
-    }
-
-    fn import_name(&self, index: usize) -> Ident {
-        format_ident!("__Stipula{}Import{index}", self.linkage.hash)
-    }
-
-    /// The bounds of a type parameter, which give it a name and a C form.
-    fn bounds(&self, sized: bool) -> TokenStream {
-        let (support, name) = (self.support(), if sized { quote!(Cross) } else { quote!(Pointee) });
-        let imported = (0..self.generic_imports().len()).map(|index| self.at_top(self.import_name(index)));
-        let markers = [self.marker()].into_iter().chain(imported);
-        quote!(#(#support::#name<#markers>)+*)
-    }
-
-    /// The `Name` of a type that has those bounds.
-    fn name_of(&self, ty: TokenStream) -> TokenStream {
-        let (support, marker) = (self.support(), self.marker());
-        quote!(<#ty as #support::Pointee<#marker>>::POINTEE_NAME)
+    fn own_type(&self) -> String {
+        let modules = self
+            .world
+            .ancestors(self.scope)
+            .take_while(|scope| scope.id != self.top)
+            .filter(|scope| scope.kind == ScopeKind::Module);
+        "super::".repeat(modules.count()) + &self.own_type_name()
     }
 
     /// The `U` of `Cross<U>`.
-    fn marker(&self) -> TokenStream {
-        let support = self.support();
-        if self.crossing.has_own_impls() { self.own_type() } else { quote!(#support::Plain) }
+    fn marker(&self) -> String {
+        if self.crossing.has_own_impls() { self.own_type() } else { format!("{}::Plain", self.support()) }
     }
 
-    fn cross(&self) -> TokenStream {
-        let (support, marker) = (self.support(), self.marker());
-        quote!(#support::Cross<#marker>)
+    fn cross(&self) -> String {
+        format!("{}::Cross<{}>", self.support(), self.marker())
     }
 
     /// `"C-unwind"` does not link where there is no unwinder.
-    fn abi(&self) -> TokenStream {
-        if self.linkage.unwinds { quote!(extern "C-unwind") } else { quote!(extern "C") }
+    fn abi(&self) -> &'static str {
+        if self.settings.unwinds { "extern \"C-unwind\"" } else { "extern \"C\"" }
     }
-}
-
-/// A name for a variable of ours, which no name of the user's can meet.
-fn local(name: &str, index: usize) -> Ident {
-    Ident::new(&format!("__{name}{index}"), Span::mixed_site())
 }

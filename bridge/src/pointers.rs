@@ -1,16 +1,15 @@
 //! `fn` pointers. C calls a Rust function through a thunk, and Rust calls a function of the unit through a wrapper.
 
-use crate::call::{self, Caller, begin, c_parameters, empty_room, in_register, pointer};
+use crate::call::{self, Caller, POINTER, begin, c_parameters, empty_room, in_register};
 use crate::sizes::c_size;
-use crate::{Context, generics, local};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use crate::text::list;
+use crate::{Context, generics};
 use std::collections::BTreeMap;
 use stipula_ir::{FnId, Ty};
 use stipula_transpiler::abi::{self, Passing, parameter_types};
 
 /// One `impl` of `Cross` for each number of parameters that the unit's pointers have.
-pub fn impls(context: Context) -> TokenStream {
+pub fn impls(context: Context) -> String {
     let mut by_arity: BTreeMap<usize, Vec<Signature>> = BTreeMap::new();
     for ty in &context.crossing.pointers {
         if let Ty::FnPtr(params, result) = ty {
@@ -29,140 +28,176 @@ struct Signature<'a> {
 /// The code for `fn(A0, A1, ..) -> R`.
 struct Generic<'a> {
     context: Context<'a>,
-    params: Vec<Ident>,
+    params: Vec<String>,
     /// The generic parameters, as declared and as passed on.
-    declared: TokenStream,
-    passed: TokenStream,
-    pointer: TokenStream,
+    declared: String,
+    passed: String,
+    pointer: String,
 }
+
+const CROSS: &str = "
+    unsafe impl #declared #cross for #ty {
+        const NAME: #support::Name = #name;
+        const LAYOUT: #support::Layout = #support::FunctionPointer::LAYOUT;
+
+        #[inline]
+        unsafe fn lower(__rust: #bytes, __c: #bytes, _: #support::Pass<'_>) {
+            let __call = match #which { #thunks _ => #support::unknown_function() };
+            let __context = unsafe { __rust.cast::<Self>().read() } as *const ();
+            let __pointer = #support::FunctionPointer { call: __call, context: __context };
+            unsafe { __c.cast::<#support::FunctionPointer>().write(__pointer) }
+        }
+
+        #[inline]
+        unsafe fn raise(__c: #bytes, __rust: #bytes, _: #support::Pass<'_>) {
+            let __pointer = unsafe { __c.cast::<#support::FunctionPointer>().read() };
+            let __function: Self = match #which {
+                _ if !__pointer.context.is_null() => unsafe { ::core::mem::transmute(__pointer.context) },
+                #wrappers
+                _ => #support::unknown_function(),
+            };
+            unsafe { __rust.cast::<Self>().write(__function) }
+        }
+    }";
 
 impl<'a> Generic<'a> {
     fn new(context: Context<'a>, arity: usize) -> Generic<'a> {
-        let params: Vec<Ident> = (0..arity).map(|index| format_ident!("__A{index}")).collect();
-        let cross = context.cross();
-        let declared = quote!(<#(#params: #cross,)* __R: #cross>);
-        let (passed, pointer) = (quote!(::<#(#params,)* __R>), quote!(fn(#(#params),*) -> __R));
+        let (params, cross): (Vec<String>, _) =
+            ((0..arity).map(|index| format!("__A{index}")).collect(), context.cross());
+        let declared = format!("<{}__R: {cross}>", list(params.iter().map(|param| format!("{param}: {cross}"))));
+        let (passed, pointer) = (format!("::<{}__R>", list(&params)), format!("fn({}) -> __R", list(&params)));
         Generic { context, params, declared, passed, pointer }
     }
 
-    fn cross(&self, signatures: &[Signature]) -> TokenStream {
-        let Generic { context, declared, pointer: ty, .. } = self;
-        let (support, cross, bytes) = (context.support(), context.cross(), pointer());
-        let result = format_ident!("__R");
-        let name = generics::name(*context, "fn", self.params.iter().chain([&result]).map(|ty| quote!(#ty::NAME)));
-        let names = signatures.iter().map(|signature| generics::type_name(*context, signature.ty));
-        let which = quote!(const { <Self as #cross>::NAME.position(&[#(#names),*]) });
-        let indices: Vec<usize> = (0..signatures.len()).collect();
-        let thunks = signatures.iter().map(|signature| self.thunk(signature));
-        let wrappers = signatures.iter().map(|signature| self.wrappers(signature));
-        quote! {
-            unsafe impl #declared #cross for #ty {
-                const NAME: #support::Name = #name;
-                const LAYOUT: #support::Layout = #support::FunctionPointer::LAYOUT;
-
-                #[inline]
-                unsafe fn lower(__rust: #bytes, __c: #bytes, _: #support::Pass<'_>) {
-                    let __call = match #which { #(#indices => #thunks,)* _ => #support::unknown_function() };
-                    let __context = unsafe { __rust.cast::<Self>().read() } as *const ();
-                    let __pointer = #support::FunctionPointer { call: __call, context: __context };
-                    unsafe { __c.cast::<#support::FunctionPointer>().write(__pointer) }
-                }
-
-                #[inline]
-                unsafe fn raise(__c: #bytes, __rust: #bytes, _: #support::Pass<'_>) {
-                    let __pointer = unsafe { __c.cast::<#support::FunctionPointer>().read() };
-                    let __function: Self = match #which {
-                        _ if !__pointer.context.is_null() => unsafe { ::core::mem::transmute(__pointer.context) },
-                        #(#indices => #wrappers,)*
-                        _ => #support::unknown_function(),
-                    };
-                    unsafe { __rust.cast::<Self>().write(__function) }
-                }
-            }
-        }
+    fn cross(&self, signatures: &[Signature]) -> String {
+        let (context, cross) = (self.context, self.context.cross());
+        let names = list(signatures.iter().map(|signature| generics::type_name(context, signature.ty)));
+        let arms = |arm: &dyn Fn(&Signature) -> String| {
+            list(signatures.iter().enumerate().map(|(index, signature)| format!("{index} => {}", arm(signature))))
+        };
+        rust!(
+            CROSS,
+            declared = self.declared,
+            ty = self.pointer,
+            support = context.support(),
+            name = generics::name(
+                context,
+                "fn",
+                self.params.iter().map(String::as_str).chain(["__R"]).map(|ty| format!("{ty}::NAME"))
+            ),
+            bytes = POINTER,
+            which = format!("const {{ <Self as {cross}>::NAME.position(&[{names}]) }}"),
+            thunks = arms(&|signature| self.thunk(signature)),
+            wrappers = arms(&|signature| self.wrappers(signature)),
+            cross,
+        )
     }
 
     /// The address of a C function that calls the Rust function which is its context.
-    fn thunk(&self, signature: &Signature) -> TokenStream {
-        let Generic { context, declared, passed, pointer: ty, .. } = self;
-        let (marker, abi, call, bytes) = (context.marker(), context.abi(), local("call", 0), pointer());
-        let mut c_params = Vec::new();
-        let arguments: Vec<_> = signature.params.iter().map(|ty| self.received(ty, &mut c_params)).collect();
-        let names: Vec<Ident> = (0..arguments.len()).map(|index| local("parameter", index)).collect();
-        let (mut returns, mut finish, mut place) = (None, None, quote!(__room.start()));
-        match abi::result_passing(context.unit, signature.result) {
-            Passing::Value => (returns, finish) = (Some(in_register(signature.result)), Some(quote!(__room.get(0)))),
-            Passing::Pointer => {
-                c_params.push(quote!(__out: #bytes));
-                place = quote!(__out);
-            }
-            Passing::Absent | Passing::Pair => {}
-        }
-        let (begin, room, returns) =
-            (begin(*context, signature.params, true), empty_room(*context, 16), returns.iter());
-        quote!({
-            unsafe #abi fn __thunk #declared (__function: *const (), #(#c_params),*) #(-> #returns)* {
-                unsafe {
-                    #begin
-                    let mut __room = #room;
-                    let (#(#names,)*) = (#(#arguments,)*);
-                    let __result = #call.run(|| ::core::mem::transmute::<*const (), #ty>(__function)(#(#names),*));
-                    #call.give::<#marker, __R>(__result, #place);
-                    #call.end();
-                    #finish
-                }
-            }
-            __thunk #passed as *const ()
-        })
-    }
-
-    /// The Rust value of a thunk's argument, whose C parameters it adds.
-    fn received(&self, ty: &Ty, c_params: &mut Vec<TokenStream>) -> TokenStream {
-        let passing = abi::parameter_passing(self.context.unit, ty);
-        let mut names = Vec::new();
-        for c_type in c_parameters(passing, ty) {
-            let name = local("c", c_params.len());
-            c_params.push(quote!(#name: #c_type));
-            names.push(name);
-        }
-        let room = empty_room(self.context, c_size(self.context.unit, ty));
-        let form = match passing {
-            Passing::Pointer => quote!(#(#names)*),
-            Passing::Pair => quote!({ #room }.put([#(#names as *const ()),*])),
-            Passing::Value | Passing::Absent => quote!({ #room }.put((#(#names)*))),
-        };
-        let (marker, call) = (self.context.marker(), local("call", 0));
-        quote!(#call.take::<#marker, _>(#form))
+    fn thunk(&self, signature: &Signature) -> String {
+        let callee = format!("::core::mem::transmute::<*const (), {}>(__function)", self.pointer);
+        let thunk = receiver(
+            self.context,
+            &format!("__thunk {}", self.declared),
+            "__function: *const (),",
+            signature.params,
+            signature.result,
+            &callee,
+        );
+        format!("{{ {thunk} __thunk {} as *const () }}", self.passed)
     }
 
     /// The Rust function that stands for the unit's function to which `__pointer` points.
-    fn wrappers(&self, signature: &Signature) -> TokenStream {
-        let Generic { context, passed, .. } = self;
+    fn wrappers(&self, signature: &Signature) -> String {
+        let context = self.context;
         let fits = |id: &&FnId| {
             let function = &context.unit.functions[id.0];
             parameter_types(function).eq(signature.params) && function.return_type() == signature.result
         };
-        let targets: Vec<&FnId> = context.crossing.targets.iter().filter(fits).collect();
-        let symbols = targets.iter().map(|id| format_ident!("{}", abi::pointer_symbol(&context.linkage.hash, **id)));
-        let wrappers = targets.iter().map(|id| self.wrapper(**id));
-        let (support, abi) = (context.support(), context.abi());
-        quote! {
-            #(if { unsafe #abi { fn #symbols(); } __pointer.call == #symbols as *const () } {
-                #wrappers
-                __wrapper #passed
-            } else)* {
-                #support::unknown_function()
-            }
-        }
+        let arm = |id: &FnId| {
+            rust!(
+                "if { unsafe #abi { fn #symbol(); } __pointer.call == #symbol as *const () } { #wrapper __wrapper #passed } else ",
+                abi = context.abi(),
+                symbol = abi::pointer_symbol(context.hash(), *id),
+                wrapper = self.wrapper(*id),
+                passed = self.passed,
+            )
+        };
+        format!(
+            "{}{{ {}::unknown_function() }}",
+            context.crossing.targets.iter().filter(fits).map(arm).collect::<String>(),
+            context.support()
+        )
     }
 
-    fn wrapper(&self, id: FnId) -> TokenStream {
-        let Generic { context, params, declared, .. } = self;
-        let names: Vec<Ident> = (0..params.len()).map(|index| local("parameter", index)).collect();
-        let arguments = names.iter().map(|name| quote!(#name)).collect();
-        let caller = Caller { arguments, result: Some(quote!(__R)), generic: true, shows_pointers: false };
-        let symbol = abi::entry_symbol(&context.linkage.hash, id);
-        let body = call::call(*context, &context.unit.functions[id.0], &symbol, &caller);
-        quote!(fn __wrapper #declared (#(#names: #params),*) -> __R #body)
+    fn wrapper(&self, id: FnId) -> String {
+        let names: Vec<String> = (0..self.params.len()).map(|index| format!("__parameter{index}")).collect();
+        let params = list(names.iter().zip(&self.params).map(|(name, ty)| format!("{name}: {ty}")));
+        let caller = Caller { arguments: names, result: Some("__R".to_owned()), generic: true };
+        let body = call::call(
+            self.context,
+            &self.context.unit.functions[id.0],
+            &abi::entry_symbol(self.context.hash(), id),
+            &caller,
+        );
+        format!("fn __wrapper {}({params}) -> __R {body}", self.declared)
     }
+}
+
+/// A function that C can call, with `first` before its own parameters. It converts those, and calls `callee`.
+pub fn receiver(context: Context, name: &str, first: &str, params: &[Ty], result: &Ty, callee: &str) -> String {
+    let mut c_params = Vec::new();
+    let arguments = list(params.iter().map(|ty| received(context, ty, &mut c_params)).collect::<Vec<_>>());
+    let (returns, finish, place) = match abi::result_passing(context.unit, result) {
+        Passing::Value => (format!("-> {}", in_register(result)), "__result_room.get(0)", "__result_room.start()"),
+        Passing::Pointer => {
+            c_params.push(format!("__out: {POINTER}"));
+            (String::new(), "", "__out")
+        }
+        Passing::Absent | Passing::Pair => (String::new(), "", "__result_room.start()"),
+    };
+    rust!(
+        "unsafe #abi fn #name(#first #c_params) #returns {
+            unsafe {
+                #begin
+                let mut __result_room = #room;
+                let (#names) = (#arguments);
+                let __result = __call.run(|| #callee(#names));
+                __call.give::<#marker, _>(__result, #place);
+                __call.end();
+                #finish
+            }
+        }",
+        abi = context.abi(),
+        c_params = list(c_params),
+        begin = begin(context, params, true),
+        room = empty_room(context, 16),
+        names = list((0..params.len()).map(|index| format!("__parameter{index}"))),
+        marker = context.marker(),
+        name,
+        first,
+        returns,
+        arguments,
+        callee,
+        place,
+        finish,
+    )
+}
+
+/// The Rust value of an argument from C, whose C parameters it adds.
+fn received(context: Context, ty: &Ty, c_params: &mut Vec<String>) -> String {
+    let (passing, mut names) = (abi::parameter_passing(context.unit, ty), Vec::new());
+    for c_type in c_parameters(passing, ty) {
+        names.push(format!("__c{}", c_params.len()));
+        c_params.push(format!("__c{}: {c_type}", c_params.len()));
+    }
+    let room = empty_room(context, c_size(context.unit, ty));
+    let form = match passing {
+        Passing::Pointer => names.concat(),
+        Passing::Pair => {
+            format!("{{ {room} }}.put([{}])", list(names.iter().map(|name| format!("{name} as *const ()"))))
+        }
+        Passing::Value | Passing::Absent => format!("{{ {room} }}.put(({}))", names.concat()),
+    };
+    format!("__call.take::<{}, _>({form})", context.marker())
 }

@@ -42,7 +42,7 @@ pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
     }
 }
 
-fn needs_loan(unit: &Unit, reference: &Ty) -> bool {
+pub fn needs_loan(unit: &Unit, reference: &Ty) -> bool {
     let Ty::Ref(mutability, pointee) = reference else { return false };
     !is_direct(unit, pointee) || (*mutability == Mutability::Mutable && holds_reference(unit, pointee))
 }

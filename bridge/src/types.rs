@@ -1,118 +1,174 @@
-//! Describes the unit's structs and enums to the support code. A description stands beside its type, where private
-//! fields can be named, and is generic where the type is.
+//! Gives the unit's structs and enums the layout that the C has, and describes them to the support code. A description
+//! stands beside its type, where private fields can be named, and is generic where the type is.
 
-use crate::call::primitive;
-use crate::crossing::generic_type;
-use crate::{Context, generics, local};
-use proc_macro2::TokenStream;
-use quote::quote;
-use stipula_ir::{Adt, GenericArg, IntTy, Mutability, Origin, Ty, Unit};
+use crate::Context;
+use crate::generics::{self, Header};
+use crate::spelling::Namer;
+use crate::text::{QUIET, list, primitive};
+use std::rc::Rc;
+use stipula_frontend::instances::{self, Program};
+use stipula_frontend::names::{Def, OWN};
+use stipula_frontend::types::Predicate;
+use stipula_ir::{Adt, AdtId, IntTy, Mutability, Origin, Ty, Unit};
 use stipula_transpiler::abi::parts;
-use syn::{Fields, Generics, Ident, parse_quote};
 
-/// The `impl` of `Cross` for a type whose variants have these fields. `adt` is any of its instances.
-pub fn describe(context: Context, adt: &Adt, name: &Ident, generics: &Generics, variants: &[&Fields]) -> TokenStream {
-    let support = context.support();
-    let mut bounded = generics.clone();
-    let params = generics::bound(context, &mut bounded);
-    bounded.params.push(parse_quote!(__U));
-    let ((declared, _, bounds), (_, args, _)) = (bounded.split_for_impl(), generics.split_for_impl());
-    let own_name = generics::name(context, &generics::head(context, adt), params);
+/// Each type that can cross, with its open instance.
+pub type Described = Vec<(Rc<Def>, AdtId)>;
 
-    let fields: Vec<Vec<TokenStream>> =
-        variants.iter().enumerate().map(|(index, fields)| field_arguments(context, adt, index, fields)).collect();
-    let (layout, walk) = match adt.tag {
-        Some(tag) => enumeration(context, adt, tag, &fields),
-        None => structure(context, &fields[0]),
+pub fn described(program: &mut Program) -> Described {
+    let world = program.world;
+    let each = |def: Rc<Def>| {
+        let (ty, context) =
+            (world.type_of(def.id), instances::Context { owner: Some(def.id), site: def.span(), ..Default::default() });
+        let Ty::Adt(id) = program.has_c_type(&ty, context).then(|| program.ty(&ty, context))? else { return None };
+        Some((def, id))
     };
-    let (value, visit) = (local("value", 0), local("visit", 0));
-    quote! {
-        #[automatically_derived]
-        #[doc(hidden)]
-        #[allow(deprecated, unused_variables, unused_mut, unused_unsafe)]
-        unsafe impl #declared #support::Cross<__U> for #name #args #bounds {
-            const NAME: #support::Name = #own_name;
-            const LAYOUT: #support::Layout = #layout;
+    world
+        .defs_of(OWN)
+        .into_iter()
+        .filter(|def| def.adt_kind().is_some() && !def.is_aside.get())
+        .filter_map(each)
+        .collect()
+}
 
-            #[inline]
-            unsafe fn fields(#value: *const ::core::primitive::u8, #visit: &mut impl #support::Visit) {
-                unsafe { #walk }
-            }
-        }
+/// Discriminants are written out, since a new tag type would change what their expressions mean.
+fn lay_out(context: Context, def: &Def, adt: &Adt) {
+    let written = context.world.repr_entries(def);
+    let has = |word: &str| written.iter().any(|(own, _)| *own == word);
+    let has_fields = def.variants().iter().any(|variant| !variant.fields.is_empty());
+    let repr = match adt.tag {
+        None if has("C") || has("transparent") => return,
+        None => "C".to_owned(),
+        Some(tag) if has(&tag.to_string()) => return,
+        Some(tag) => format!("{}{tag}", if has_fields { "C, " } else { "" }),
+    };
+    for attribute in def.item.attrs.iter().filter(|attribute| attribute.name == "repr" && adt.tag.is_some()) {
+        let aligns = attribute.entries(&context.world.tokens).into_iter().filter(|(word, ..)| *word == "align");
+        context.edit(
+            attribute.meta,
+            format!("cfg_attr(all(), {})", list(aligns.map(|(.., span)| format!("repr({span})")))),
+        );
     }
+    for (variant, own) in def.variants().iter().zip(&adt.variants) {
+        variant.discriminant.iter().for_each(|expr| context.edit(expr.span, own.discriminant.to_string()));
+    }
+    context.edit(def.item.bare, format!("#[repr({repr})] {}", def.item.bare));
 }
 
-/// For each field, what follows the name of a function that is told its type.
-fn field_arguments(context: Context, adt: &Adt, variant: usize, fields: &Fields) -> Vec<TokenStream> {
-    let shown = adt.path.iter().all(|segment| shows_pointers(context.unit, &segment.args));
-    let marker = context.marker();
-    let arguments = fields.iter().zip(&adt.variants[variant].fields).map(|(written, field)| {
-        let (ty, shape) = (&written.ty, if shown { shape(context.unit, &field.ty) } else { quote!(_) });
-        quote!(::<#marker, #shape>(::core::marker::PhantomData::<#ty>))
-    });
-    arguments.collect()
-}
+const DESCRIPTION: &str = "
+    #[automatically_derived] #[doc(hidden)] #quiet
+    unsafe impl<#declared __U> #support::Cross<__U> for #named where #bounds #predicates {
+        const NAME: #support::Name = #name;
+        const LAYOUT: #support::Layout = { #witnesses #layout };
+        #[inline]
+        unsafe fn fields(__value: *const ::core::primitive::u8, __visit: &mut impl #support::Visit) {
+            unsafe { #walk }
+        }
+    }";
 
-fn structure(context: Context, fields: &[TokenStream]) -> (TokenStream, TokenStream) {
-    let (support, visit, walk) = (context.support(), local("visit", 0), local("fields", 0));
-    let layout = quote!(#support::Layout::structure::<Self>(&[#(#support::layout #fields),*]));
-    (layout, quote!(let mut #walk = #support::Fields::of_struct(#visit); #(#walk.next #fields;)*))
-}
-
-fn enumeration(context: Context, adt: &Adt, tag: IntTy, variants: &[Vec<TokenStream>]) -> (TokenStream, TokenStream) {
-    let (support, marker, tag_type) = (context.support(), context.marker(), primitive(&tag.to_string()));
-    let (value, visit, walk) = (local("value", 0), local("visit", 0), local("fields", 0));
-    let with_fields = || adt.variants.iter().zip(variants).filter(|(_, fields)| !fields.is_empty());
-    let layouts = with_fields().map(|(_, fields)| quote!(&[#(#support::layout #fields),*]));
-    let layout = quote!(#support::Layout::enumeration::<Self, #tag_type>(&[#(#layouts),*]));
-
-    let steps = with_fields().map(|(variant, fields)| {
-        let bits = u128::try_from(IntTy::new(false, 128).wrap(&variant.discriminant)).unwrap_or_default();
-        quote!(if #value.cast::<#tag_type>().read() == #bits as #tag_type { #(#walk.next #fields;)* })
-    });
-    let walk = quote! {
-        let mut #walk = #support::Fields::of_enum::<#marker, #tag_type>(#visit, <Self as #support::Cross<__U>>::LAYOUT);
-        #(#steps)*
+pub fn describe(context: Context, def: &Def, id: AdtId) {
+    let (world, adt, support) = (context.world, &context.unit.adts[id.0], context.support());
+    lay_out(context, def, adt);
+    let (Header { declared, named, predicates }, marker) = (Header::of(context, def), context.marker());
+    let (namer, mut bounds, mut names, mut witnesses) =
+        (Namer::new(context, def.inner), Vec::new(), Vec::new(), String::new());
+    for param in world.params(def.id).iter() {
+        let (name, is_sized) =
+            (crate::text::ident(param.name), world.predicates(def.id).contains(&Predicate::Sized(param.ty.clone())));
+        bounds.extend(
+            (!param.is_const)
+                .then(|| format!("{name}: {support}::{}<{marker}>", if is_sized { "Cross" } else { "Pointee" })),
+        );
+        names.push(match param.is_const {
+            true => format!("{support}::Name::constant({name} as ::core::primitive::u128)"),
+            false => format!("<{name} as {support}::Pointee<{marker}>>::POINTEE_NAME"),
+        });
+    }
+    let mut variants: Vec<Vec<String>> = Vec::new();
+    for (index, (variant, own)) in def.variants().iter().zip(&adt.variants).enumerate() {
+        for (field, ty) in variant.fields.iter().zip(world.fields(def.id, index).iter()) {
+            bounds.extend(ty.has_aliases().then(|| format!("{}: {}", field.ty.span, context.cross())));
+            witnesses += &namer.confirm(field.ty.span, ty);
+        }
+        let argument = |(field, own): (&stipula_syntax::ast::Field, &stipula_ir::Field)| {
+            format!("::<{marker}, {}>(::core::marker::PhantomData::<{}>)", shape(context.unit, &own.ty), field.ty.span)
+        };
+        variants.push(variant.fields.iter().zip(&own.fields).map(argument).collect());
+    }
+    let (layout, walk) = match adt.tag {
+        Some(tag) => enumeration(context, adt, tag, &variants),
+        None => {
+            let layout = format!("{support}::Layout::structure::<Self>({})", layouts(context, &variants[0]));
+            (layout, format!("let mut __fields = {support}::Fields::of_struct(__visit); {}", steps(&variants[0])))
+        }
     };
-    (layout, walk)
+    let (name, witnesses) =
+        (generics::name(context, &generics::head(context, adt), names), namer.preamble() + &witnesses);
+    context.append(
+        def.scope,
+        rust!(
+            DESCRIPTION,
+            quiet = QUIET,
+            bounds = list(bounds),
+            declared,
+            support,
+            named,
+            predicates,
+            name,
+            witnesses,
+            layout,
+            walk
+        ),
+    );
 }
 
-/// Whether no `fn` pointer hides in these generic arguments, where a [`shape`] would not fit the generic type.
-pub fn shows_pointers(unit: &Unit, args: &[GenericArg]) -> bool {
-    args.iter().filter_map(generic_type).all(|ty| !has_shape(unit, ty))
+fn layouts(context: Context, fields: &[String]) -> String {
+    format!("&[{}]", list(fields.iter().map(|field| format!("{}::layout {field}", context.support()))))
+}
+
+fn steps(fields: &[String]) -> String {
+    fields.iter().map(|field| format!("__fields.next {field};")).collect()
+}
+
+fn enumeration(context: Context, adt: &Adt, tag: IntTy, variants: &[Vec<String>]) -> (String, String) {
+    let (support, tag) = (context.support(), primitive(tag));
+    let with_fields = || adt.variants.iter().zip(variants).filter(|(_, fields)| !fields.is_empty());
+    let layout = format!(
+        "{support}::Layout::enumeration::<Self, {tag}>(&[{}])",
+        list(with_fields().map(|(_, fields)| layouts(context, fields)))
+    );
+    let arms = with_fields().map(|(variant, fields)| {
+        format!("if __value.cast::<{tag}>().read() == {} {{ {} }}", variant.discriminant, steps(fields))
+    });
+    let start = format!(
+        "let mut __fields = {support}::Fields::of_enum::<{}, {tag}>(__visit, <Self as {support}::Cross<__U>>::LAYOUT);",
+        context.marker()
+    );
+    (layout, start + &arms.collect::<String>())
 }
 
 /// A type with holes, which makes rustc take each `for<'a> fn(&'a A)` in `ty` as a `fn(B)`. The unit's own types are
 /// holes, as their descriptions see to their fields.
-pub fn shape(unit: &Unit, ty: &Ty) -> TokenStream {
+pub fn shape(unit: &Unit, ty: &Ty) -> String {
     let of = |ty: &Ty| shape(unit, ty);
     match ty {
-        _ if !has_shape(unit, ty) => quote!(_),
-        Ty::FnPtr(params, _) => {
-            let holes = params.iter().map(|_| quote!(_));
-            quote!(fn(#(#holes),*) -> _)
+        _ if !has_shape(unit, ty) => "_".to_owned(),
+        Ty::FnPtr(params, _) => format!("fn({}) -> _", list(params.iter().map(|_| "_"))),
+        Ty::Tuple(fields) => format!("({})", list(fields.iter().map(of))),
+        Ty::Array(element, _) => format!("[{}; _]", of(element)),
+        Ty::Slice(element) => format!("[{}]", of(element)),
+        Ty::Vec(element) => format!("Vec<{}>", of(element)),
+        Ty::Ref(access, pointee) => {
+            format!("&{} {}", if *access == Mutability::Mutable { "mut" } else { "" }, of(pointee))
         }
-        Ty::Tuple(fields) => {
-            let fields = fields.iter().map(of);
-            quote!((#(#fields,)*))
-        }
-        Ty::Array(element, _) | Ty::Slice(element) | Ty::Vec(element) | Ty::Ref(_, element) => around(ty, of(element)),
         _ => {
             let parts = parts(unit, ty);
-            let name = if parts.len() == 1 { quote!(option::Option) } else { quote!(result::Result) };
-            let parts = parts.into_iter().map(of);
-            quote!(::core::#name<#(#parts),*>)
+            format!(
+                "::core::{}<{}>",
+                if parts.len() == 1 { "option::Option" } else { "result::Result" },
+                list(parts.into_iter().map(of))
+            )
         }
-    }
-}
-
-fn around(ty: &Ty, inner: TokenStream) -> TokenStream {
-    match ty {
-        Ty::Array(..) => quote!([#inner; _]),
-        Ty::Slice(_) => quote!([#inner]),
-        Ty::Ref(Mutability::Shared, _) => quote!(&#inner),
-        Ty::Ref(Mutability::Mutable, _) => quote!(&mut #inner),
-        _ => quote!(Vec<#inner>),
     }
 }
 

@@ -1,114 +1,245 @@
-//! Turns one function into a wrapper: the same signature, a call of the C, and the original body where it never runs.
+//! Gives each function its final body: a call of the C with the original where it never runs, or the original with its
+//! checks.
 
 use crate::call::{self, Caller};
-use crate::generics::{self, Instance};
-use crate::{Context, local, types};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use crate::checked::{Checked, SUPPORT};
+use crate::spelling::Namer;
+use crate::text::{QUIET, ident, list, quoted};
+use crate::{Context, generics};
+use stipula_frontend::World;
+use stipula_frontend::instances::{Entry, Program};
+use stipula_frontend::names::{Def, OWN};
+use stipula_frontend::types::Head;
 use stipula_ir::FnId;
+use stipula_syntax::ast::{Function, Param, PatKind};
+use stipula_syntax::{Purpose, Span};
 use stipula_transpiler::abi;
-use syn::{Attribute, Block, Expr, FnArg, Pat, ReturnType, Signature, Stmt, Type, Visibility, parse_quote};
 
-/// A free function, a method, or a trait's default method.
-pub struct Function<'a> {
-    pub attrs: &'a mut Vec<Attribute>,
-    pub signature: &'a mut Signature,
-    pub block: &'a mut Block,
-}
-
-/// What a function is an entry to.
-pub struct Entry<'a> {
-    pub instances: &'a [Instance],
-    /// The names of the generic parameters in scope.
-    pub params: Vec<TokenStream>,
-}
-
-pub fn wrap(context: Context, function: Function, entry: &Entry) {
-    let Function { attrs, signature, block } = function;
-    let patterns = name_parameters(signature);
-    block.stmts.splice(0..0, whole_captures(signature).chain(patterns));
-    let call = calls(context, signature, entry, abi::entry_symbol);
-
-    let (support, output) = (context.support(), &signature.output);
-    let output = if let ReturnType::Default = output { quote!(-> ()) } else { quote!(#output) };
-    // rustc leaves the names of variables out of its messages about a closure that a macro wrote.
-    let closure = quote_spanned!(block.brace_token.span.open()=> move || #output #block);
-    let body = quote!(if false { #support::retained(#closure) } else { #call });
-    block.stmts = vec![Stmt::Expr(Expr::Verbatim(body), None)];
-
-    // An exported symbol is never inlined, and rustc says so.
-    let decided = ["inline", "unsafe", "no_mangle", "export_name"];
-    if !attrs.iter().any(|attr| decided.iter().any(|name| attr.path().is_ident(name))) {
-        attrs.push(parse_quote!(#[inline]));
-    }
-}
-
-/// The second entry of a function that asks for one. `signature` is that of its wrapper.
-pub fn unchecked(context: Context, vis: &Visibility, signature: &Signature, entry: &Entry) -> Option<TokenStream> {
-    let (first, _) = entry.instances.first()?;
-    if !context.unit.functions[first.0].annotations.unchecked_entry {
-        return None;
-    }
-    let checked = &signature.ident;
-    let docs = format!(
-        " `{checked}`, without the check of its `requires` on entry.\n\n # Safety\n\n \
-         Every `requires` of `{checked}` must hold, and the invariant of every struct that it is given."
-    );
-    let mut twin = Signature { ident: format_ident!("{checked}_unchecked"), ..signature.clone() };
-    twin.safety = syn::Safety::Unsafe(Default::default());
-    let call = calls(context, signature, entry, abi::unchecked_symbol);
-    Some(quote!(#[doc = #docs] #[inline] #[allow(dead_code, unused_mut)] #vis #twin { #call }))
-}
-
-/// Gives each parameter that is a pattern a name. Returns the statements that take them apart again.
-fn name_parameters(signature: &mut Signature) -> Vec<Stmt> {
-    let mut statements = Vec::new();
-    for (index, input) in signature.inputs.iter_mut().enumerate() {
-        let FnArg::Typed(input) = input else { continue };
-        let is_wild = |pattern: &(_, Box<Pat>)| matches!(*pattern.1, Pat::Wild(_));
-        if !matches!(&*input.pat, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.as_ref().is_none_or(is_wild))
-        {
-            let name = local("parameter", index);
-            let pattern = std::mem::replace(&mut *input.pat, parse_quote!(#name));
-            statements.push(Stmt::Expr(Expr::Verbatim(quote!(let #pattern = #name;)), None));
+pub fn wrap_all(context: Context) {
+    for def in context.world.defs_of(OWN).iter().filter(|def| !def.is_aside.get() && !def.item.is("spec")) {
+        if let Some(function) = def.function() {
+            let entry = context.program.entries.iter().find(|entry| entry.def == def.id);
+            wrap(context.within(def.inner), def, function, entry);
+        } else if let Some(checked) = context.plan.checked.get(&def.id) {
+            add_checks(context, checked);
         }
     }
-    statements
+}
+
+fn add_checks(context: Context, checked: &Checked) {
+    checked.edits.iter().for_each(|(span, text)| context.edit(*span, text.replace(SUPPORT, &context.support())));
+}
+
+/// The name of a parameter that is no pattern.
+pub fn own_name(param: &Param) -> Option<Span> {
+    if let PatKind::Name { ident, by_ref: None, inner: None, .. } = param.pat.kind { Some(ident.span) } else { None }
+}
+
+/// What the final body calls each parameter.
+pub fn arguments(function: &Function) -> Vec<String> {
+    function
+        .params
+        .iter()
+        .enumerate()
+        .map(|(index, param)| own_name(param).map_or_else(|| format!("__parameter{index}"), |name| name.to_string()))
+        .collect()
+}
+
+/// Gives each parameter that is a pattern a name, and the statements that take them apart again.
+fn name_parameters(context: Context, function: &Function) -> String {
+    let patterns = function.params.iter().enumerate().filter(|(_, param)| own_name(param).is_none());
+    let each = |(index, param): (usize, &Param)| {
+        let (whole, pat) = (param.pat.span.to(param.ty.span), param.pat.span);
+        context.edit(whole, format!("#[allow(unused_mut)] mut __parameter{index}: {}", param.ty.span));
+        format!("let {pat} = __parameter{index};")
+    };
+    patterns.map(each).collect()
+}
+
+/// `None` stands for `!`.
+fn result_type(world: &World, def: &Def, function: &Function) -> Option<String> {
+    (world.signature(def.id).result.head != Head::Never)
+        .then(|| function.result.as_ref().map_or("()".to_owned(), |result| result.span.to_string()))
+}
+
+fn c_call(context: Context, def: &Def, function: &Function, id: FnId, symbol: fn(&str, FnId) -> String) -> String {
+    let caller =
+        Caller { arguments: arguments(function), result: result_type(context.world, def, function), generic: false };
+    call::call(context, &context.unit.functions[id.0], &symbol(context.hash(), id), &caller)
+}
+
+fn wrap(context: Context, def: &Def, function: &Function, entry: Option<&Entry>) {
+    let (is_generic, checked) = (!context.world.params(def.id).is_empty(), context.plan.checked.get(&def.id));
+    let in_c = entry
+        .filter(|_| !is_generic)
+        .and_then(|entry| entry.closed.first().copied())
+        .filter(|id| context.plan.runs_as_c(*id));
+    let Some(body) = function.body.as_ref().map(|body| body.span) else {
+        return in_c.into_iter().for_each(|id| wrap_foreign(context, def, function, id));
+    };
+    let (namer, arguments) = (Namer::new(context, def.inner), arguments(function));
+    let mut before = entry
+        .filter(|_| is_generic)
+        .map(|entry| generics::dispatch(context, entry, &namer, &arguments, abi::entry_symbol))
+        .unwrap_or_default();
+    if context.plan.is_restricted(def.id) {
+        before = generics::restrict(context, def, &namer, &arguments) + &before;
+    }
+    let checked = checked.filter(|_| in_c.is_none());
+    checked.into_iter().for_each(|own| add_checks(context, own));
+    if in_c.is_some()
+        || !before.is_empty()
+        || checked.is_some_and(|own| !own.before.is_empty() || !own.after.is_empty())
+    {
+        let (patterns, result) = (name_parameters(context, function), result_type(context.world, def, function));
+        let text = match in_c {
+            Some(id) => retaining(
+                context,
+                function,
+                body,
+                &patterns,
+                result,
+                &c_call(context, def, function, id, abi::entry_symbol),
+            ),
+            None => format!(
+                "{{ {} {before} {{ {} }} }}",
+                namer.preamble(),
+                checking(context, def, function, checked, &patterns, body)
+            ),
+        };
+        context.edit(body, text.replace(SUPPORT, &context.support()));
+    }
+    // An exported symbol is never inlined, and rustc says so.
+    let is_decided =
+        ["inline", "unsafe", "no_mangle", "export_name", "cold"].iter().any(|name| def.item.attribute(name).is_some());
+    let inline = if !is_decided && (in_c.is_some() || context.plan.is_small(def.id)) { "#[inline]" } else { "" };
+    let tracks = if checked.is_some_and(|own| own.tracks_caller) && def.item.attribute("track_caller").is_none() {
+        "#[track_caller]"
+    } else {
+        ""
+    };
+    let twin = entry
+        .filter(|_| def.item.is("unchecked_entry"))
+        .and_then(|entry| unchecked(context.world, def, &unchecked_body(context, def, function, entry)));
+    context.edit(def.item.bare, format!("{inline} {tracks} {} {}", def.item.bare, twin.unwrap_or_default()));
 }
 
 /// A closure captures the fields of a variable one by one, and rustc would warn of each that is only written.
-fn whole_captures(signature: &Signature) -> impl Iterator<Item = Stmt> {
-    let mutable = signature.inputs.iter().filter(|input| match input {
-        FnArg::Receiver(receiver) => receiver.mutability.is_some(),
-        FnArg::Typed(input) => matches!(&*input.pat, Pat::Ident(name) if name.mutability.is_some()),
-    });
-    mutable.map(parameter_name).map(|name| Stmt::Expr(Expr::Verbatim(quote!(let _ = &#name;)), None))
+fn retaining(
+    context: Context,
+    function: &Function,
+    body: Span,
+    patterns: &str,
+    result: Option<String>,
+    call: &str,
+) -> String {
+    let is_mutable = |param: &&Param| matches!(param.pat.kind, PatKind::Name { is_mutable: true, .. });
+    let whole: String = function
+        .params
+        .iter()
+        .filter(is_mutable)
+        .filter_map(own_name)
+        .map(|name| format!("let _ = &{name};"))
+        .collect();
+    rust!(
+        // rustc leaves the names of variables out of its messages about a closure that a macro wrote.
+        "{ if false { #support::retained(#written move || -> #result { #own #whole #patterns { #body } } ) } else #call }",
+        support = context.support(),
+        written = body.as_if_written_here(),
+        own = body.here(),
+        result = result.unwrap_or_else(|| "!".to_owned()),
+        body = body.inside(),
+        whole,
+        patterns,
+        call,
+    )
 }
 
-fn parameter_name(input: &FnArg) -> TokenStream {
-    match input {
-        FnArg::Receiver(receiver) => receiver.self_token.to_token_stream(),
-        FnArg::Typed(input) => match &*input.pat {
-            Pat::Ident(name) => name.ident.to_token_stream(),
-            pattern => pattern.to_token_stream(),
-        },
+fn checking(
+    context: Context,
+    def: &Def,
+    function: &Function,
+    checked: Option<&Checked>,
+    patterns: &str,
+    body: Span,
+) -> String {
+    let is_named = !context.world.signature(def.id).result.any(&mut |part| matches!(part.head, Head::Opaque(..)));
+    let result = result_type(context.world, def, function).filter(|_| is_named).unwrap_or_else(|| "_".to_owned());
+    let body = format!("{{ {} }}", body.inside());
+    checked.map_or_else(|| format!("{patterns} {body}"), |checked| checked.around(&result, patterns, &body))
+}
+
+/// The tokens of a function before its qualifiers, and those after its name up to its body.
+fn around_name(def: &Def, function: &Function) -> (Span, Span) {
+    let qualifiers = 1 + u32::from(function.is_const) + u32::from(function.is_safe);
+    let end = function.body.as_ref().map_or(def.item.bare.hi - 1, |body| body.span.lo);
+    (Span { hi: def.span().lo - qualifiers, ..def.item.bare }, Span { lo: def.span().hi, hi: end, ..def.item.bare })
+}
+
+/// A foreign function that has an entry becomes an ordinary function beside its block.
+fn wrap_foreign(context: Context, def: &Def, function: &Function, id: FnId) {
+    let (visibility, signature) = around_name(def, function);
+    let kept = def.item.attrs.iter().filter(|attribute| !attribute.ours && attribute.name != "link_name");
+    let attributes: String = kept.map(|attribute| format!("#[{}]", attribute.meta)).collect();
+    name_parameters(context, function);
+    context.edit(def.item.span, String::new());
+    let call = c_call(context, def, function, id, abi::entry_symbol);
+    context.append(
+        def.scope,
+        format!("{attributes} #[inline] #[allow(dead_code)] {visibility} fn {} {signature} {call}", def.span()),
+    );
+}
+
+fn unchecked_body(context: Context, def: &Def, function: &Function, entry: &Entry) -> String {
+    let (namer, arguments, params) =
+        (Namer::new(context, def.inner), arguments(function), context.world.params(def.id));
+    match entry.closed.first() {
+        Some(id) if params.is_empty() && context.plan.runs_as_c(*id) => {
+            c_call(context, def, function, *id, abi::unchecked_symbol)
+        }
+        _ => {
+            let dispatch = if params.is_empty() {
+                String::new()
+            } else {
+                generics::dispatch(context, entry, &namer, &arguments, abi::unchecked_symbol)
+            };
+            let own = params[context.world.first_own(def)..]
+                .iter()
+                .filter(|param| param.anonymous.is_none())
+                .map(|param| ident(param.name));
+            name_parameters(context, function);
+            format!(
+                "{{ {} {dispatch} {}{}::<{}>({}) }}",
+                namer.preamble(),
+                if def.parent.is_some() { "Self::" } else { "" },
+                def.span(),
+                list(own),
+                list(&arguments)
+            )
+        }
     }
 }
 
-fn calls(context: Context, signature: &Signature, entry: &Entry, symbol: fn(&str, FnId) -> String) -> TokenStream {
-    let arguments = signature.inputs.iter().map(parameter_name);
-    let result = match &signature.output {
-        ReturnType::Default => Some(quote!(())),
-        ReturnType::Type(_, ty) => (!matches!(**ty, Type::Never(_))).then(|| quote!(#ty)),
-    };
-    let generic = !entry.params.is_empty();
-    let mut caller = Caller { arguments: arguments.collect(), result, generic, shows_pointers: true };
-    let calls = entry.instances.iter().map(|(id, args)| {
-        caller.shows_pointers = types::shows_pointers(context.unit, args);
-        call::call(context, &context.unit.functions[id.0], &symbol(&context.linkage.hash, *id), &caller)
-    });
-    if !generic && entry.instances.len() == 1 {
-        return calls.collect();
+/// The second entry of a function that asks for one.
+fn unchecked(world: &World, def: &Def, body: &str) -> Option<String> {
+    let (name, (visibility, signature)) = (def.name(), around_name(def, def.function()?));
+    let docs = format!(
+        " `{name}`, without the check of its `requires` on entry.\n\n # Safety\n\n \
+         Every `requires` of `{name}` must hold, and the invariant of every struct that it is given."
+    );
+    let is_of_a_trait = def.parent.is_some_and(|parent| world.header(parent).is_some());
+    (!is_of_a_trait).then(|| {
+        format!(
+            "#[doc = {}] #[inline] {QUIET} {visibility} unsafe fn {name}_unchecked {signature} {body}",
+            quoted(&docs)
+        )
+    })
+}
+
+/// Where nothing will run, the second entries are there for their callers.
+pub fn declare_unchecked(program: &Program) {
+    for def in program.world.defs_of(OWN).iter().filter(|def| def.item.is("unchecked_entry")) {
+        let twin = unchecked(program.world, def, "{ ::core::unreachable!() }").unwrap_or_default();
+        program.world.log.edit(def.item.bare, Purpose::Needed, format!("{} {twin}", def.item.bare));
     }
-    generics::dispatch(context, &signature.ident.to_string(), &entry.params, entry.instances, calls.collect())
 }

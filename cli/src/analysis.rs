@@ -3,17 +3,20 @@
 use crate::args::{Job, Proving};
 use crate::message::Message;
 use crate::project::package::Workspace;
+use crate::project::skeleton::{self, Skeleton};
 use crate::project::{self, Project};
 use crate::rustc::Rustc;
-use crate::sources::Sources;
+use crate::sources::{SourceFile, Sources};
 use crate::target::Target;
 use crate::{solver, terminal};
 use anyhow::{Result, anyhow};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use stipula_discharge::solver::Solvers;
 use stipula_driver::environment::CACHE_FOLDER;
-use stipula_driver::{Compiled, Environment, Options, frontend, report};
-use stipula_ir::{Diagnostic, Edition, cfg_pointer_bits};
+use stipula_driver::{Compiled, Environment, Options, frontend, report, syntax};
+use stipula_ir::{Edition, Pos, cfg_pointer_bits};
 
 /// What a command needs of the analysis.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +49,7 @@ pub struct Analysis {
     /// The target's triple, unless it is this machine by default.
     pub target: Option<String>,
     pub solvers: Solvers,
+    folders: BTreeMap<String, String>,
     quiet: bool,
 }
 
@@ -65,18 +69,23 @@ impl Analysis {
     /// rustc and the solver start first, and work while this process does.
     fn of_file(path: &Path, job: &Job, needs: Needs) -> Result<Analysis> {
         let edition = job.edition.as_deref().and_then(Edition::parse).unwrap_or_default();
-        let mut rustc = Rustc::start(&edition.0.to_string())?;
+        let rustc = Rustc::start(&edition.0.to_string())?;
         let target_folder = project::file::target_folder();
         let mut analysis = Analysis::new(&job.proving, needs, target_folder.clone(), target_folder)?;
         analysis.solvers.warm_up();
         let target = analysis.choose_target(&job.proving)?;
-        let (project, layout) = project::file::load(path, &target.cfg, edition)?;
+        let (project, skeleton) = project::file::load(path, &target.cfg, edition)?;
         let units = analysis.open(project);
-        let (options, fronts) = analysis.read(&units, needs);
-        let Some(layout) = layout.filter(|_| !analysis.has_errors()) else { return Ok(analysis) };
-        rustc.ask(layout.crate_of(&fronts));
-        analysis.prove(units, &options, fronts);
-        let errors = rustc.errors(&analysis.name)?;
+        let Some(skeleton) = skeleton.filter(|_| !analysis.has_errors()) else { return Ok(analysis) };
+        let (jobs, name): (Vec<_>, _) = (
+            units.iter().map(|unit| (unit.source.input.clone(), analysis.options(unit, needs))).collect(),
+            analysis.name.clone(),
+        );
+        let errors = std::thread::scope(|scope| {
+            let confirmed = scope.spawn(|| confirm(rustc, skeleton, &jobs, &name));
+            analysis.prove(units, needs);
+            confirmed.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
         if !errors.is_empty() {
             (analysis.units, analysis.messages) = (Vec::new(), errors);
         }
@@ -90,10 +99,7 @@ impl Analysis {
         let target = analysis.choose_target(&job.proving)?;
         let mut units = analysis.open(workspace.load(&target, !needs.quiet)?);
         units.retain(|unit| !(needs.afresh && unit.dependency));
-        let (options, fronts) = analysis.read(&units, needs);
-        if !analysis.has_errors() {
-            analysis.prove(units, &options, fronts);
-        }
+        analysis.prove(units, needs);
         Ok(analysis)
     }
 
@@ -118,6 +124,7 @@ impl Analysis {
             target_folder,
             target: None,
             solvers,
+            folders: BTreeMap::new(),
             quiet: needs.quiet,
         })
     }
@@ -130,7 +137,7 @@ impl Analysis {
 
     fn open(&mut self, project: Project) -> Vec<project::Unit> {
         (self.name, self.sources, self.messages) = (project.name, project.sources, project.messages);
-        (self.packages, self.origin) = (project.packages, project.origin);
+        (self.packages, self.origin, self.folders) = (project.packages, project.origin, project.folders);
         if project.units.is_empty() && !self.has_errors() {
             let help = Some("put `#[stipula::contracts]` on an inline module or a function".to_owned());
             self.messages.push(Message { help, ..Message::error("no-units", format!("no units in `{}`", self.name)) });
@@ -138,55 +145,57 @@ impl Analysis {
         if self.has_errors() { Vec::new() } else { project.units }
     }
 
-    /// Runs the front end on every unit, so that all their errors come at once.
-    fn read(&mut self, units: &[project::Unit], needs: Needs) -> (Vec<Options>, Vec<frontend::Output>) {
-        let read = |unit: &project::Unit| {
-            let options = self.options(unit, needs);
-            let mut front = frontend::read(&unit.input, &options.frontend);
-            if !front.diagnostics.iter().any(Diagnostic::is_error) {
-                front.diagnostics.extend(stipula_bridge::refusals(&front));
-            }
-            self.add(&std::mem::take(&mut front.diagnostics), unit, &front);
-            (options, front)
-        };
-        units.iter().map(read).unzip()
-    }
-
     fn options(&self, unit: &project::Unit, needs: Needs) -> Options {
-        let pointer_bits = needs.pointer_bits.or(cfg_pointer_bits(&unit.cfg)).unwrap_or(usize::BITS);
+        let frontend::Import { hash, crate_hash, cfg, imports, .. } = unit.source.clone();
+        let pointer_bits = needs.pointer_bits.or(cfg_pointer_bits(&cfg)).unwrap_or(usize::BITS);
         let mut options = self.environment.options(pointer_bits, false, unit.package.as_deref());
-        (options.frontend.cfg, options.frontend.edition) = (unit.cfg.clone(), unit.edition);
-        options.frontend.imports = unit.imports.clone();
+        let (folder, packages) = (unit.crates.current.folder.clone(), Some(Arc::new(unit.crates.clone()) as _));
+        options.frontend = frontend::Settings { hash, crate_hash, cfg, imports, folder, packages, ..options.frontend };
+        options.folders = self.folders.clone();
         if unit.dependency {
             (options.frontend.strict, options.frontend.level) = (false, None);
         }
         options.validate = cfg!(debug_assertions);
         options.emit = options.emit.filter(|_| needs.c);
         if let Some(emit) = &mut options.emit {
-            emit.hash = unit.hash.clone();
+            emit.hash = unit.source.hash.clone();
         }
         options
     }
 
-    fn prove(&mut self, units: Vec<project::Unit>, options: &[Options], fronts: Vec<frontend::Output>) {
-        let progress = terminal::progress(units.len(), self.quiet);
-        for ((unit, options), front) in units.into_iter().zip(options).zip(fronts) {
-            progress.set_message(front.unit.name.clone());
-            let compiled = stipula_driver::finish(front, options, &self.solvers);
-            self.add(&compiled.diagnostics, &unit, &compiled.front);
+    /// With an error in the front end of one unit, only such errors are shown.
+    fn prove(&mut self, units: Vec<project::Unit>, needs: Needs) {
+        let (progress, mut is_refused) = (terminal::progress(units.len(), self.quiet), false);
+        for unit in units {
+            let (input, options) = (&unit.source.input, self.options(&unit, needs));
+            let compiled = if is_refused {
+                stipula_driver::read(input, &options)
+            } else {
+                stipula_driver::compile(input, &options, &self.solvers)
+            };
+            is_refused |= compiled.report.is_null();
+            progress.set_message(compiled.unit.name.clone());
             self.units.push(Analysed { unit, compiled });
             progress.inc(1);
         }
         progress.finish_and_clear();
-        if self.units.iter().any(|unit| unit.compiled.report.is_null()) {
-            self.units.clear();
-        }
+        let units = std::mem::take(&mut self.units);
+        units.iter().filter(|it| !is_refused || it.compiled.report.is_null()).for_each(|it| self.add(it));
+        self.units = if is_refused { Vec::new() } else { units };
     }
 
-    fn add(&mut self, diagnostics: &[Diagnostic], unit: &project::Unit, front: &frontend::Output) {
-        let imported = front.unit.sources.iter().skip(1).map(|source| source.file.as_str());
-        let files: Vec<&str> = [unit.input.file.as_str()].into_iter().chain(imported).collect();
-        let shown = diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !unit.dependency);
+    /// Takes a unit's messages, and reads its files.
+    fn add(&mut self, Analysed { unit, compiled }: &Analysed) {
+        let files: Vec<&str> = compiled.unit.sources.iter().map(|source| source.file.as_str()).collect();
+        for name in [&unit.source.input.file].into_iter().chain(unit.source.input.links.files.keys()) {
+            let shown = frontend::names::joined(self.folders.get(&unit.source.hash).map_or("", String::as_str), name);
+            if !self.sources.contains_key(&shown)
+                && let Ok(source) = SourceFile::read(&unit.crates.current.folder.join(name))
+            {
+                self.sources.insert(shown, source);
+            }
+        }
+        let shown = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !unit.dependency);
         self.messages.extend(shown.map(|diagnostic| Message::new(diagnostic, &files)));
     }
 
@@ -197,6 +206,46 @@ impl Analysis {
     /// `discharge.json` for all the units.
     pub fn report(&self) -> Option<serde_json::Value> {
         (!self.units.is_empty()).then(|| report::merge(self.units.iter().map(|unit| unit.compiled.report.clone())))
+    }
+}
+
+/// rustc's errors in the units of a file, with our reading written in. If we refuse one, it has nothing to add.
+fn confirm(
+    mut rustc: Rustc,
+    mut skeleton: Skeleton,
+    units: &[(frontend::Input, Options)],
+    name: &str,
+) -> Result<Vec<Message>> {
+    let (mut files, mut expansions) = (vec![name.to_owned()], Vec::new());
+    for (input, options) in units {
+        let mut options = Options { expands: true, ..options.clone() };
+        options.rust.stipula = syntax::lex(skeleton::SUPPORT, 0, Edition::default())
+            .into_iter()
+            .flatten()
+            .map(|token| syntax::Token { pos: Pos::default(), ..token })
+            .collect();
+        let (read, first) = (stipula_driver::read(input, &options), files.len() as u32);
+        if read.has_errors() {
+            return Ok(Vec::new());
+        }
+        files.extend(read.unit.sources.iter().map(|source| source.file.clone()));
+        expansions.push(
+            read.expansion
+                .whole()
+                .into_iter()
+                .map(|token| syntax::Token { pos: Pos { file: token.pos.file + first, ..token.pos }, ..token })
+                .collect(),
+        );
+    }
+    loop {
+        rustc.ask(&skeleton.with(&expansions));
+        let next = rustc.edition.clone();
+        let errors = rustc.errors(&files.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let places = errors.iter().filter_map(|error| error.labels.first()).filter(|label| label.place.file == name);
+        if places.filter(|label| skeleton.drop_item_at((label.place.line, label.place.column))).count() == 0 {
+            return Ok(errors);
+        }
+        rustc = Rustc::start(&next)?;
     }
 }
 

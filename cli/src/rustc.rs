@@ -4,10 +4,11 @@ use crate::message::{Label, Message};
 use crate::sources::Place;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use stipula_driver::syntax::{Kind, Token};
+use stipula_ir::Pos;
 use tempfile::TempDir;
 
 /// The code of an error that rustc gives none.
@@ -25,7 +26,7 @@ pub fn command() -> Command {
 /// A running rustc. It is started before its input is known, as loading it takes a third of its time.
 pub struct Rustc {
     child: Child,
-    edition: String,
+    pub edition: String,
     program: Program,
     /// The program was given without the standard library.
     bare: bool,
@@ -48,10 +49,10 @@ impl Rustc {
     }
 
     /// Hands over the items of a crate, and returns while rustc works on them.
-    pub fn ask(&mut self, items: TokenStream) {
-        self.program.print(items);
+    pub fn ask(&mut self, items: &[Token]) {
+        self.program = Program::of(items);
         // Most units need only `core`, and rustc is an eighth quicker without the rest.
-        self.bare = !["std", "Vec", "vec"].iter().any(|word| self.program.text.contains(word));
+        self.bare = !["std", "Vec", "vec", "Box", "String"].iter().any(|word| self.program.text.contains(word));
         self.send();
     }
 
@@ -62,8 +63,8 @@ impl Rustc {
         _ = self.child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
     }
 
-    /// Waits for the answer, and gives its errors their places in `file`.
-    pub fn errors(mut self, file: &str) -> Result<Vec<Message>> {
+    /// Waits for the answer, and gives its errors their places in `files`, which the tokens' positions count.
+    pub fn errors(mut self, files: &[&str]) -> Result<Vec<Message>> {
         let mut output = String::new();
         self.child.stderr.take().context("rustc has no output")?.read_to_string(&mut output)?;
         if self.child.wait()?.success() {
@@ -74,11 +75,11 @@ impl Rustc {
             let mut whole = Rustc::start(&self.edition)?;
             whole.program = std::mem::take(&mut self.program);
             whole.send();
-            return whole.errors(file);
+            return whole.errors(files);
         }
         let diagnostics = output.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
         let placed = diagnostics.filter(|found| found.level == DiagnosticLevel::Error && !found.spans.is_empty());
-        let mut errors: Vec<_> = placed.map(|error| message(&error, |span| self.program.place(span, file))).collect();
+        let mut errors: Vec<_> = placed.map(|error| message(&error, |span| self.program.place(span, files))).collect();
         errors.dedup();
         if errors.is_empty() {
             bail!("`rustc` failed, so types and borrows are not checked:\n{}", output.trim_end());
@@ -115,48 +116,35 @@ pub fn message(error: &Diagnostic, place: impl Fn(&DiagnosticSpan) -> Option<Pla
 struct Program {
     text: String,
     /// The offset in `text` of each token.
-    spans: Vec<(usize, Span)>,
+    places: Vec<(usize, Pos)>,
 }
 
 impl Program {
-    fn print(&mut self, tokens: TokenStream) {
+    fn of(tokens: &[Token]) -> Program {
+        let mut program = Program::default();
         for token in tokens {
-            match token {
-                TokenTree::Group(group) => {
-                    let (open, close) = match group.delimiter() {
-                        Delimiter::Parenthesis | Delimiter::None => ("(", ")"),
-                        Delimiter::Bracket => ("[", "]"),
-                        Delimiter::Brace => ("{", "}\n"),
-                    };
-                    self.word(open, group.span_open(), Spacing::Alone);
-                    self.print(group.stream());
-                    self.word(close, group.span_close(), Spacing::Alone);
-                }
-                TokenTree::Punct(punct) => self.word(&punct.to_string(), punct.span(), punct.spacing()),
-                word => self.word(&word.to_string(), word.span(), Spacing::Alone),
-            }
+            program.places.push((program.text.len(), token.pos));
+            program.text += &token.spelling();
+            program.text += if token.kind == Kind::Joint { "" } else { " " };
         }
-    }
-
-    fn word(&mut self, text: &str, span: Span, spacing: Spacing) {
-        self.spans.push((self.text.len(), span));
-        self.text.push_str(text);
-        if spacing == Spacing::Alone {
-            self.text.push(' ');
-        }
+        program
     }
 
     /// From the first to the last of the user's tokens in `span`, or else the user's nearest token before it.
-    fn place(&self, span: &DiagnosticSpan, file: &str) -> Option<Place> {
+    fn place(&self, span: &DiagnosticSpan, files: &[&str]) -> Option<Place> {
         if span.file_name != "<anon>" {
             return None;
         }
-        let index = |byte: u32| self.spans.partition_point(|(offset, _)| *offset < byte as usize);
+        let index = |byte: u32| self.places.partition_point(|(offset, _)| *offset < byte as usize);
         let (first, end) = (index(span.byte_start), index(span.byte_end));
-        let written = |(_, span): &(usize, Span)| (!span.byte_range().is_empty()).then_some(*span);
-        let within =
-            self.spans[first..end].iter().filter_map(written).reduce(|all, next| all.join(next).unwrap_or(all));
-        let span = within.or_else(|| self.spans[..first].iter().rev().find_map(written))?;
-        Some(Place::of_span(file, span))
+        let written = |(_, pos): &(usize, Pos)| (pos.line > 0).then_some(*pos);
+        let join =
+            |all: Pos, next: Pos| if next.file == all.file && next.end() > all.end() { all.to(next) } else { all };
+        let pos = self.places[first..end]
+            .iter()
+            .filter_map(written)
+            .reduce(join)
+            .or_else(|| self.places[..first].iter().rev().find_map(written))?;
+        Some(Place::new(files.get(pos.file as usize)?, pos))
     }
 }

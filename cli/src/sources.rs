@@ -1,7 +1,6 @@
 //! The text of the user's files, for showing places in them.
 
 use anyhow::{Context, Result};
-use proc_macro2::Span;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Formatter};
@@ -23,12 +22,6 @@ pub struct Place {
 impl Place {
     pub fn new(file: &str, pos: Pos) -> Place {
         let Pos { line, column, end_line, end_column, .. } = pos;
-        Place { file: file.to_owned(), line, column, end_line, end_column }
-    }
-
-    pub fn of_span(file: &str, span: Span) -> Place {
-        let [(line, column), (end_line, end_column)] =
-            [span.start(), span.end()].map(|at| (at.line as u32, at.column as u32 + 1));
         Place { file: file.to_owned(), line, column, end_line, end_column }
     }
 }

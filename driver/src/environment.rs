@@ -1,6 +1,7 @@
 //! The `STIPULA_*` variables, which mean the same to `cargo build` and to the tool.
 
-use crate::{Options, frontend, transpiler};
+use crate::frontend::Run;
+use crate::{Options, bridge, frontend, transpiler};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use stipula_discharge::solver::SolverOptions;
@@ -16,10 +17,11 @@ const TUNE: &str = "STIPULA_TUNE";
 const LINE_DIRECTIVES: &str = "STIPULA_LINE_DIRECTIVES";
 const STRICT: &str = "STIPULA_STRICT";
 const LEVEL: &str = "STIPULA_LEVEL";
+const RUN: &str = "STIPULA_RUN";
 
 /// Every variable that a build depends on.
-pub const VARIABLES: [&str; 11] =
-    [PROVE, BUDGET, Z3, CACHE, OUT, AUDIT, TUNE, IGNORE_LOCKS, LINE_DIRECTIVES, STRICT, LEVEL];
+pub const VARIABLES: [&str; 12] =
+    [PROVE, BUDGET, Z3, CACHE, OUT, AUDIT, TUNE, IGNORE_LOCKS, LINE_DIRECTIVES, STRICT, LEVEL, RUN];
 
 pub const LEVELS: [&str; 5] = ["scalar", "contracts", "loop", "array", "builtin"];
 
@@ -48,6 +50,7 @@ pub struct Environment {
     pub line_directives: Option<bool>,
     pub strict: bool,
     pub level: Option<String>,
+    pub run: Option<Run>,
 }
 
 impl Environment {
@@ -72,6 +75,9 @@ impl Environment {
             line_directives: switch(LINE_DIRECTIVES)?,
             strict: switch(STRICT)? == Some(true),
             level: text(LEVEL).map(|value| parse_level(&value).map_err(about(LEVEL))).transpose()?,
+            run: text(RUN)
+                .map(|value| Run::named(&value).ok_or(format!("{RUN}: `{value}` is none of auto, c and rust")))
+                .transpose()?,
         })
     }
 
@@ -92,6 +98,7 @@ impl Environment {
             (LINE_DIRECTIVES, switch(self.line_directives)),
             (STRICT, flag(self.strict)),
             (LEVEL, self.level.clone().map(OsString::from)),
+            (RUN, self.run.map(|run| format!("{run:?}").to_lowercase().into())),
         ]
     }
 
@@ -105,7 +112,7 @@ impl Environment {
     }
 
     /// The options for the units of the package in the folder `package`, if they belong to one. The caller adds what
-    /// the variables do not tell: imports, the `cfg` set, the edition and the symbols' hash.
+    /// the variables do not tell: imports, the `cfg` set, the symbols' hash, and the profile unless it is a release build.
     pub fn options(&self, pointer_bits: u32, debug: bool, package: Option<&Path>) -> Options {
         let line_directives = self.line_directives.unwrap_or(debug);
         Options {
@@ -122,7 +129,8 @@ impl Environment {
                 ..Default::default()
             }),
             lock: package.filter(|_| !self.ignore_locks).map(|folder| folder.join(LOCK_FILE)),
-            validate: false,
+            rust: bridge::Settings { run: self.run, optimises: true, unwinds: true, ..Default::default() },
+            ..Options::default()
         }
     }
 }

@@ -95,7 +95,7 @@ impl Batch {
         let Some(c) = &compiled.c else {
             return self.without_refused(candidates, &compiled.diagnostics, &listing);
         };
-        let subject = Subject::build(&compiled.front.unit, c, &self.inputs, self.config)?;
+        let subject = Subject::build(&compiled.unit, c, &self.inputs, self.config)?;
         let mut verdicts = Vec::new();
         while verdicts.len() < candidates.len() {
             verdicts.extend(run_until_crash(&subject, &candidates[verdicts.len()..], &listing, &compiled));
@@ -141,18 +141,20 @@ impl Batch {
 }
 
 fn compile(source: &str, environment: &Environment, solvers: &Solvers) -> Compiled {
-    // The text of every batch would otherwise stay in this thread's table of positions.
-    proc_macro2::extra::invalidate_current_thread_spans();
-    let tokens = source.parse().expect("generated brackets match");
-    let input =
-        frontend::Input { form: frontend::Form::Attribute(Default::default()), tokens, file: subject::FILE.into() };
+    let tokens = stipula_driver::syntax::lex(source, 0, Default::default()).expect("generated brackets match");
+    let input = frontend::Input {
+        form: frontend::Form::Attribute(Default::default()),
+        tokens,
+        file: subject::FILE.into(),
+        ..Default::default()
+    };
     let mut options = Options { validate: true, ..environment.options(usize::BITS, false, None) };
     let emit =
         transpiler::Options { hash: subject::HASH.into(), validate: true, ..options.emit.take().unwrap_or_default() };
     let mut compiled = stipula_driver::compile(&input, &options, solvers);
     compiled.diagnostics.retain(|diagnostic| diagnostic.code != FALSE_BY_CONSTANTS);
     if !compiled.has_errors() {
-        let (unit, proof) = (&compiled.front.unit, &compiled.proof);
+        let (unit, proof) = (&compiled.unit, &compiled.proof);
         compiled.c = Some(on_large_stack(|| transpiler::emit(unit, proof, &emit)));
     }
     compiled
@@ -199,7 +201,7 @@ fn compare(run: &Run, answer: &Answer) -> Option<Fault> {
 
 fn count(program: usize, answers: &[Answer], compiled: &Compiled) -> Counts {
     let module = format!("p{program}");
-    let functions = compiled.front.unit.functions.iter().zip(&compiled.proof.functions);
+    let functions = compiled.unit.functions.iter().zip(&compiled.proof.functions);
     let own = functions.filter(|(function, _)| function.path.get(1).is_some_and(|segment| segment.name == module));
     let verdicts: Vec<_> = own.flat_map(|(_, proof)| &proof.verdicts).collect();
     let traps: Vec<&str> =

@@ -12,6 +12,7 @@ pub mod outcome;
 pub mod program;
 pub mod random;
 pub mod shrink;
+pub mod signatures;
 pub mod subject;
 mod tools;
 pub mod types;

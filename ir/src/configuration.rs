@@ -45,6 +45,11 @@ impl Default for Edition {
 }
 
 impl Edition {
+    pub const E2015: Edition = Edition(2015);
+    pub const E2018: Edition = Edition(2018);
+    pub const E2021: Edition = Edition(2021);
+    pub const E2024: Edition = Edition(2024);
+
     pub fn parse(year: &str) -> Option<Edition> {
         year.parse().ok().map(Edition)
     }

@@ -121,6 +121,10 @@ impl Ty {
         matches!(self, Ty::Int(_) | Ty::Exact | Ty::Char)
     }
 
+    pub fn is_scalar(&self) -> bool {
+        self.is_integer() || matches!(self, Ty::Bool | Ty::Float(_))
+    }
+
     /// The least and greatest value of a machine integer or `char`.
     pub fn range(&self) -> Option<(BigInt, BigInt)> {
         match self {

@@ -141,6 +141,9 @@ pub struct Annotations {
     pub compile_time: bool,
     /// It is proven and reported, but has no C, and no function with C refers to it.
     pub proof_only: bool,
+    /// It is an instance for all types that nothing needs. What is unproven in it is no error, but keeps Rust from using
+    /// its item with any but the listed types.
+    pub is_optional: bool,
     /// `#[unchecked_entry]`: a second entry, with `_unchecked` after its name, skips the `requires`.
     pub unchecked_entry: bool,
     /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.
@@ -169,6 +172,11 @@ pub struct CheckInfo {
     pub callee: Option<(FnId, usize)>,
     /// For `Bounds`: it is that of `a[i]` or `a[i..j]`, and not of a method.
     pub is_indexing: bool,
+    /// It holds for a reason that the IR does not show: rustc has computed it, or the library's own tests prove it. The
+    /// prover assumes it, and no report lists it.
+    pub is_given: bool,
+    /// It can fail only after 2^64 rounds of a loop. If it is open it stays, but is no fault of the function.
+    pub is_remote: bool,
     /// The message of a `panic!` or `assert!`, or what else there is to say of a failure.
     pub message: Option<String>,
 }
@@ -186,6 +194,12 @@ pub enum CheckKind {
     Division,
     Shift,
     Panic,
+}
+
+impl CheckInfo {
+    pub fn new(kind: CheckKind, pos: Pos, text: String, message: Option<String>) -> CheckInfo {
+        CheckInfo { kind, pos, text, callee: None, is_indexing: false, is_given: false, is_remote: false, message }
+    }
 }
 
 impl CheckKind {
@@ -237,6 +251,32 @@ impl Unit {
         self.sources.get(pos.file as usize).map(|source| source.text(pos)).unwrap_or_default()
     }
 
+    /// Whether a position is in this unit's own text.
+    pub fn is_own(&self, pos: Pos) -> bool {
+        self.sources.get(pos.file as usize).is_none_or(|source| source.hash.is_empty())
+    }
+
+    /// What the program says when a check fails, in C and in Rust alike.
+    pub fn failure_message(&self, function: FnId, check: crate::CheckId) -> String {
+        self.failure_of(function, &self.functions[function.0].checks[check.0])
+    }
+
+    pub fn failure_of(&self, function: FnId, check: &CheckInfo) -> String {
+        let function = &self.functions[function.0];
+        let callee = check.callee.map(|(callee, _)| format!(" of {}", self.path_name(&self.functions[callee.0].path)));
+        let message = check.message.as_deref().map(|message| format!(": {}", shortened(message)));
+        format!(
+            "{} check failed: `{}`{} in {} at {}:{}{}",
+            check.kind.name(),
+            shortened(&check.text),
+            callee.unwrap_or_default(),
+            shortened(&self.path_name(&function.path)),
+            self.sources.get(check.pos.file as usize).map_or("", |source| &source.file),
+            check.pos.line,
+            message.unwrap_or_default(),
+        )
+    }
+
     /// As in `uart::Ring<4>::push`.
     pub fn path_name(&self, path: &[Segment]) -> String {
         path.iter().map(|segment| self.segment_name(segment)).collect::<Vec<_>>().join("::")
@@ -262,4 +302,14 @@ impl Unit {
         }
         format!("{}<{}>", segment.name, segment.args.iter().map(name).collect::<Vec<_>>().join(", "))
     }
+}
+
+/// The most characters of a clause or message that a trap repeats. With four bytes to each, the whole stays within
+/// what C99 promises of a string.
+const LONGEST_QUOTE: usize = 300;
+
+fn shortened(text: &str) -> String {
+    let mut chars = text.chars();
+    let start: String = chars.by_ref().take(LONGEST_QUOTE).collect();
+    start.replace('\0', "\\0") + if chars.next().is_some() { "..." } else { "" }
 }

@@ -1,73 +1,124 @@
 //! The steps from a unit's attribute to its items: to the build script's macro, through its imports, and back.
 
 use crate::facts::Facts;
-use crate::probe;
+use crate::link::{self, Progress};
 use crate::rustc::{self, Compilation};
-use crate::unit;
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use crate::tokens::{Given, Reader, filled};
+use crate::{error, probe, unit};
+use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
 use std::collections::BTreeMap;
-use std::sync::Mutex;
-use stipula_bridge::diagnostics;
-use stipula_bridge::link::{self, Parcel, Progress, Reader, Search, Shell};
-use stipula_driver::frontend::{self, Form, Input};
+use std::sync::{Arc, Mutex, PoisonError};
+use stipula_driver::frontend::{self, Form, Import, Input, Settings};
 use stipula_driver::transpiler::build;
+use stipula_syntax::{Origin, Token};
 
 pub fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let stipula = crate_path(&arguments).unwrap_or_else(|| quote!(::stipula));
-    quote!(#stipula::__unit! { unit attribute(#arguments) { #item } })
+    let text = |text: &str| text.parse::<TokenStream>().unwrap_or_default();
+    let group =
+        |delimiter: Delimiter, inside: TokenStream| TokenStream::from(TokenTree::from(Group::new(delimiter, inside)));
+    let stipula = crate_path(&arguments).unwrap_or_else(|| text("::stipula"));
+    let input = [text("attribute"), group(Delimiter::Parenthesis, arguments), group(Delimiter::Brace, item)];
+    [stipula, text("::__unit!"), group(Delimiter::Brace, input.into_iter().collect())].into_iter().collect()
 }
 
 /// The path in `crate = path`. The front end reads the other options, and reports what is wrong with any.
 fn crate_path(arguments: &TokenStream) -> Option<TokenStream> {
     let tokens: Vec<TokenTree> = arguments.clone().into_iter().collect();
-    let mut options = tokens.split(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ','));
-    let path = options.find_map(|option| match option {
-        [TokenTree::Ident(name), _, path @ ..] if name == "crate" => Some(path),
-        _ => None,
-    })?;
-    syn::parse2::<syn::Path>(path.iter().cloned().collect()).ok().map(|path| path.to_token_stream())
-}
-
-/// `None` if the input is not from one of our macros.
-pub fn expand(input: TokenStream) -> Option<TokenStream> {
-    let mut reader = Reader::new(input);
-    let facts = Facts::read(&mut reader)?;
-    if reader.word()? == "unit" {
-        let (form, tokens) = reader.source()?;
-        Some(begin(&facts, form, tokens))
-    } else {
-        Some(resume(&facts, &Search::read(reader)?))
-    }
-}
-
-fn begin(facts: &Facts, form: Form, tokens: TokenStream) -> TokenStream {
-    let body = tokens.clone().into_iter().last().map_or_else(Span::call_site, |token| token.span());
-    let input = Input { form, tokens, file: source_file(body) };
-    let paths = frontend::wanted_imports(&input);
-    let (hash, uses) = (symbol_hash(&input.file), paths.iter().map(link::path_segments).collect());
-    let cfg = match facts.cfg() {
-        Ok(cfg) => cfg,
-        Err(problem) => return diagnostics::error(&format!("{}: {problem}", probe::FAILED), body, body),
+    let is_sign = |token: &TokenTree, sign: char| matches!(token, TokenTree::Punct(own) if *own == sign);
+    let is_part = |token: &TokenTree| {
+        is_sign(token, ':')
+            || matches!(token, TokenTree::Ident(_))
+            || matches!(token, TokenTree::Group(own) if own.delimiter() == Delimiter::None)
     };
-    let search = Search::new(Parcel { hash, input, uses, cfg, edition: Compilation::current().edition });
-    let items = resume(facts, &search);
-    match Shell::of(&search.root.input) {
-        Some(shell) => shell.around([link::export(&search.root, &paths), items].into_iter().collect()),
+    tokens.split(|token| is_sign(token, ',')).find_map(|option| match option {
+        [name, _, path @ ..]
+            if name.to_string() == "crate" && path.iter().all(is_part) && !is_sign(path.last()?, ':') =>
+        {
+            Some(path.iter().cloned().collect())
+        }
+        _ => None,
+    })
+}
+
+/// The input is the facts, and `attribute(arguments) { items }` or `block() { items }`. When it comes back from the
+/// imports, there follow whether the unit is a module, its own parcel, and theirs. `None` if it is anything else.
+pub fn expand(input: TokenStream) -> Option<TokenStream> {
+    let given = Given::new(input, Compilation::current().edition);
+    let mut reader = Reader(&given.tokens);
+    let (facts, form, arguments, tokens) =
+        (Facts::read(&mut reader)?, reader.word()?, reader.group()?, reader.group()?);
+    let body = tokens.last().map_or_else(Span::call_site, |token| given.span(token));
+    let form = if form == "block" { Form::Block } else { Form::Attribute(arguments.to_vec()) };
+    let input = Input { form, tokens: tokens.to_vec(), file: source_file(body), ..Input::default() };
+    let mut output = match reader.word() {
+        Some(kind) => {
+            let parcels: Vec<Import> = std::iter::from_fn(|| link::unpacked(&reader.text()?)).collect();
+            let (own, answers) = parcels.split_first()?;
+            let root = Import { input: Input { links: own.input.links.clone(), ..input }, ..own.clone() };
+            resume(&facts, &root, kind == "module", answers, &given.tokens)
+        }
+        None => match facts.cfg() {
+            Ok(cfg) => begin(
+                &facts,
+                Import { hash: symbol_hash(&input.file), crate_hash: crate_hash(), input, cfg, ..Import::default() },
+                &given.tokens,
+            ),
+            Err(problem) => return Some(error(&format!("{}: {problem}", probe::FAILED), body)),
+        },
+    };
+    stipula_syntax::pair_brackets(&mut output);
+    Some(given.stream(&output))
+}
+
+fn begin(facts: &Facts, mut root: Import, given: &[Token]) -> Vec<Token> {
+    let outline = stipula_driver::on_large_stack(|| frontend::outline(&root.input, settings(&root)));
+    root.input.links = outline.links;
+    let (is_module, packed) = (outline.module.is_some(), link::packed(&root));
+    let items = resume(
+        facts,
+        &root,
+        is_module,
+        &[],
+        &filled(if is_module { "@ module @" } else { "@ items @" }, &[given, &packed]),
+    );
+    match outline.module {
+        Some((head, inner)) => {
+            let braces = root
+                .input
+                .tokens
+                .last()
+                .and_then(|close| if let Origin::Written(at) = close.origin { Some(at) } else { None });
+            let mut body = filled(
+                "{ @ @ @ }",
+                &[&inner, &link::export(&root, head.last().map_or("", |name| name.text), &packed), &items],
+            );
+            body[0].origin = braces.map_or(Origin::None, Origin::Written);
+            [head, body].concat()
+        }
         None => items,
     }
 }
 
 /// Asks for the next imports, or gives the unit's items: for a module, those inside it.
-fn resume(facts: &Facts, search: &Search) -> TokenStream {
-    let is_module = Shell::of(&search.root.input).is_some();
-    match search.progress() {
-        Progress::Done(imports) => unit::build(facts, &search.root, imports, is_module),
+fn resume(facts: &Facts, root: &Import, is_module: bool, answers: &[Import], input: &[Token]) -> Vec<Token> {
+    match link::progress(root, answers) {
+        Progress::Done(imports) => unit::build(facts, root, Settings { imports, ..settings(root) }),
         Progress::Missing(missing) => {
-            let paths = (!is_module).then(|| frontend::wanted_imports(&search.root.input));
-            let stipula = &facts.stipula;
-            search.ask(&missing, paths.as_deref(), quote!(#stipula::__expand), quote!(#facts imports))
+            link::ask(root, is_module, &missing, &filled("@::__expand", &[&facts.stipula]), input)
         }
+    }
+}
+
+fn settings(unit: &Import) -> Settings {
+    let crates = Compilation::current().crates(&unit.cfg);
+    Settings {
+        pointer_bits: stipula_ir::cfg_pointer_bits(&unit.cfg).unwrap_or(usize::BITS),
+        cfg: unit.cfg.clone(),
+        hash: unit.hash.clone(),
+        crate_hash: unit.crate_hash.clone(),
+        folder: crates.current.folder.clone(),
+        packages: Some(Arc::new(crates)),
+        ..Settings::default()
     }
 }
 
@@ -77,12 +128,16 @@ fn source_file(span: Span) -> String {
     inside.map_or_else(|| span.file(), |path| path.to_string_lossy().into_owned()).replace('\\', "/")
 }
 
+fn crate_hash() -> String {
+    let Compilation { crate_name, metadata, test, .. } = Compilation::current();
+    build::digest(&(crate_name, metadata, test))
+}
+
 /// Tells the next unit of a file from all others in a program. An edit leaves it as it was.
 fn symbol_hash(file: &str) -> String {
     static UNITS: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
-    let Compilation { crate_name, metadata, test, .. } = Compilation::current();
-    let mut units = UNITS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let mut units = UNITS.lock().unwrap_or_else(PoisonError::into_inner);
     let count = units.entry(file.to_owned()).or_default();
     *count += 1;
-    build::digest(&(crate_name, metadata, test, file, *count))
+    build::digest(&(crate_hash(), file, *count))
 }

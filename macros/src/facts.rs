@@ -3,39 +3,24 @@
 
 use crate::probe;
 use crate::rustc::Compilation;
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use crate::tokens::Reader;
 use std::sync::Mutex;
-use stipula_bridge::link::Reader;
 use stipula_ir::{Cfg, parse_cfg};
+use stipula_syntax::Token;
 
 pub struct Facts {
     /// The path of the `stipula` crate.
-    pub stipula: TokenStream,
+    pub stipula: Vec<Token>,
     pub target: String,
     pub host: String,
     /// The target's options, as Cargo tells them to a build script.
     target_cfg: String,
-    written: TokenStream,
-}
-
-impl ToTokens for Facts {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.written.to_tokens(tokens);
-    }
 }
 
 impl Facts {
     pub fn read(reader: &mut Reader) -> Option<Facts> {
-        let (stipula, list) = (reader.group()?, reader.group()?);
-        let mut texts = Reader::new(list.clone());
-        Some(Facts {
-            target: texts.text()?,
-            host: texts.text()?,
-            target_cfg: texts.text()?,
-            written: quote!([#stipula] [#list]),
-            stipula,
-        })
+        let (stipula, mut texts) = (reader.group()?.to_vec(), Reader(reader.group()?));
+        Some(Facts { stipula, target: texts.text()?, host: texts.text()?, target_cfg: texts.text()? })
     }
 
     /// The crate's whole `cfg` set, or why rustc would not tell it.

@@ -6,14 +6,14 @@
 mod expansion;
 mod facts;
 mod folders;
+mod link;
 mod probe;
 mod rustc;
+mod tokens;
 mod unit;
 
-use proc_macro::TokenStream;
-use proc_macro2::Span;
+use proc_macro::{Span, TokenStream, TokenTree};
 use std::panic::{self, AssertUnwindSafe};
-use stipula_bridge::diagnostics;
 
 /// Makes a unit of an inline module or of one function: proves its contracts, and compiles it to C.
 ///
@@ -21,24 +21,37 @@ use stipula_bridge::diagnostics;
 /// | --- | --- |
 /// | `strict` | anything that is not proven is an error |
 /// | `defensive` | calls inside the unit check `requires` even where they are proven |
+/// | `run = "c"` | what a call from Rust runs: `"c"`, `"rust"`, or by default `"auto"`, the faster |
 /// | `level = "array"` | restricts the language to `scalar`, `contracts`, `loop`, `array` or `builtin` |
 /// | `crate = path` | where `stipula` is, if the dependency has another name |
 #[proc_macro_attribute]
 pub fn contracts(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expansion::forward(arguments.into(), item.into()).into()
+    expansion::forward(arguments, item)
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
-    let problem = match panic::catch_unwind(AssertUnwindSafe(|| expansion::expand(input.into()))) {
-        Ok(Some(output)) => return output.into(),
+    let problem = match panic::catch_unwind(AssertUnwindSafe(|| expansion::expand(input))) {
+        Ok(Some(output)) => return output,
         Ok(None) => "its macros do not understand each other".to_owned(),
         Err(panic) => match panic.downcast::<String>() {
             Ok(text) => *text,
             Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or_default().to_owned(),
         },
     };
-    let message = format!("internal error in Stipula, please report it: {problem}");
-    diagnostics::error(&message, Span::call_site(), Span::call_site()).into()
+    error(&format!("internal error in Stipula, please report it: {problem}"), Span::call_site())
+}
+
+fn error(message: &str, span: Span) -> TokenStream {
+    let place = |mut tree: TokenTree| {
+        tree.set_span(span);
+        tree
+    };
+    format!("::core::compile_error! {{ {message:?} }}")
+        .parse::<TokenStream>()
+        .unwrap_or_default()
+        .into_iter()
+        .map(place)
+        .collect()
 }

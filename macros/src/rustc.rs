@@ -1,9 +1,12 @@
 //! The compilation that the macro is part of, read from the arguments and the variables of its process.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use stipula_ir::Edition;
+use stipula_driver::frontend::Package;
+use stipula_driver::packages::Crates;
+use stipula_ir::{Cfg, Edition};
 
 /// The options after `-C` that bear on the `cfg` set, or on the code that the C must fit.
 const CODE_OPTIONS: &str = "code-model control-flow-guard debug-assertions force-frame-pointers force-unwind-tables \
@@ -32,6 +35,11 @@ pub struct Compilation {
     pub search_paths: Vec<PathBuf>,
     /// Each `--remap-path-prefix`.
     remaps: Vec<(PathBuf, PathBuf)>,
+    /// The library of each `--extern`.
+    externs: BTreeMap<String, PathBuf>,
+    /// Unless it is left to follow `debug_assertions`.
+    pub checks_overflow: Option<bool>,
+    pub counts_coverage: bool,
     pub test: bool,
     pub binary: bool,
     /// Code is generated, which is not so for `cargo check` or `cargo doc`.
@@ -64,6 +72,14 @@ impl Compilation {
         let all = |name: &str| -> Vec<&str> {
             codegen.iter().filter_map(|option| option.strip_prefix(name)?.strip_prefix('=')).collect()
         };
+        let switch = |name: &str| {
+            let value = codegen.iter().rev().find_map(|option| option.strip_prefix(name))?;
+            Some(!["=n", "=no", "=off", "=false"].contains(&value))
+        };
+        let library = |argument: &str| {
+            let (name, path) = argument.split_once('=')?;
+            Some((name.rsplit(':').next()?.to_owned(), path.into()))
+        };
         let emitted = values(arguments, "--emit");
         let emits = |wanted: &str| emitted.iter().flat_map(|list| list.split(',')).any(|kind| kind.starts_with(wanted));
         let edition = values(arguments, "--edition").pop().or((!editor).then_some("2015"));
@@ -80,6 +96,9 @@ impl Compilation {
             crate_types: values(arguments, "--crate-type").into_iter().map(str::to_owned).collect(),
             search_paths: searched.map(|path| path.trim_start_matches("native=").into()).collect(),
             remaps: remaps.map(|(from, to)| (from.into(), to.into())).collect(),
+            externs: values(arguments, "--extern").into_iter().filter_map(library).collect(),
+            checks_overflow: switch("overflow-checks"),
+            counts_coverage: switch("instrument-coverage") == Some(true),
             test: cfg.iter().any(|option| option == "test"),
             binary: values(arguments, "--crate-type").contains(&"bin"),
             links: (emitted.is_empty() || emits("link")) && !reads_only,
@@ -89,6 +108,27 @@ impl Compilation {
             cfg,
             reads_only,
         }
+    }
+
+    /// An editor shows no arguments, so there the crate is taken to be the package's usual one.
+    pub fn crates(&self, cfg: &Cfg) -> Crates {
+        let working_folder = env::current_dir().unwrap_or_default();
+        let folder = package_folder().unwrap_or_else(|| working_folder.clone());
+        let usual =
+            || ["src/lib.rs", "src/main.rs"].map(PathBuf::from).into_iter().find(|root| folder.join(root).is_file());
+        let root = inside_package(&self.root)
+            .or_else(|| if self.reads_only { usual() } else { None })
+            .unwrap_or_else(|| self.root.clone());
+        let root = root.to_string_lossy().replace('\\', "/");
+        let current = Package {
+            name: self.crate_name.clone(),
+            folder,
+            root,
+            edition: self.edition,
+            cfg: cfg.clone(),
+            ..Package::default()
+        };
+        Crates { current, externs: self.externs.clone(), working_folder }
     }
 
     /// A path as rustc would write it into its output.

@@ -4,129 +4,108 @@ use crate::facts::Facts;
 use crate::folders::{self, Places};
 use crate::probe;
 use crate::rustc::{self, Compilation};
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, io};
-use stipula_bridge::link::Parcel;
-use stipula_bridge::{Linkage, diagnostics};
+use stipula_driver::bridge::{self, Link};
 use stipula_driver::discharge::solver::Solvers;
-use stipula_driver::frontend::{self, Import, Input, SpanMap};
+use stipula_driver::frontend::{self, Import, Input};
 use stipula_driver::transpiler::machine::Machine;
 use stipula_driver::transpiler::{self, build};
 use stipula_driver::{Compiled, Environment, Options, announce, environment, files};
-use stipula_ir::{Diagnostic, Pos, cfg_pointer_bits, cfg_value};
+use stipula_ir::{Diagnostic, Pos, cfg_value};
+use stipula_syntax::Token;
 
 /// One unit on its way through the passes.
 struct Build<'a> {
     facts: &'a Facts,
     environment: Environment,
     options: Options,
-    linkage: Linkage,
+    /// The name of its compiled C.
+    library: Option<String>,
     diagnostics: Vec<Diagnostic>,
     /// The files that the result depends on.
     watched: Vec<PathBuf>,
 }
 
-pub fn build(facts: &Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bool) -> TokenStream {
-    let mut build = Build::new(facts, parcel, imports, is_module);
-    announce::print(&parcel.input, &build.options.frontend, &parcel.hash);
-    let mut front = frontend::read(&parcel.input, &build.options.frontend);
-    if !front.diagnostics.iter().any(Diagnostic::is_error) {
-        front.diagnostics.extend(stipula_bridge::refusals(&front));
-    }
-    if !Compilation::current().reads_only {
-        front = build.prove_and_compile(front, &parcel.input);
-    }
-    build.diagnostics.append(&mut front.diagnostics);
-
-    let messages = diagnostics::render(&build.diagnostics, &front.unit, &parcel.input);
-    let mut items = match build.diagnostics.iter().any(Diagnostic::is_error) {
-        true => stipula_bridge::without_wrappers(front.rust),
-        false => stipula_bridge::with_wrappers(front, &build.linkage),
+pub fn build(facts: &Facts, unit: &Import, settings: frontend::Settings) -> Vec<Token> {
+    announce::print(unit, &settings.imports, &Compilation::current().crates(&unit.cfg));
+    let mut build = Build::new(facts, settings);
+    let compiled = match Compilation::current().reads_only {
+        true => stipula_driver::read(&unit.input, &build.options),
+        false => build.prove_and_compile(&unit.input),
     };
-    if let ([syn::Item::Mod(module)], true) = (items.as_mut_slice(), is_module) {
-        items = module.content.take().map(|(_, inner)| inner).unwrap_or_default();
-    }
-    let dependencies = build.dependencies();
-    let notes = stipula_bridge::scope("NOTES", &parcel.hash, quote!(#messages #dependencies));
-    quote!(#notes #(#items)*)
+    build.diagnostics.extend(compiled.diagnostics.into_iter().filter(is_news));
+    let messages = bridge::diagnostics::render(&build.diagnostics, &compiled.unit, &compiled.expansion);
+    let library = build.library.as_deref().map(bridge::library).unwrap_or_default();
+    compiled.expansion.tokens(&bridge::scope(
+        "NOTES",
+        &unit.hash,
+        &(messages + &build.dependencies(&unit.input) + &library),
+    ))
 }
 
 impl<'a> Build<'a> {
-    fn new(facts: &'a Facts, parcel: &Parcel, imports: Vec<Import>, is_module: bool) -> Build<'a> {
-        let hash = &parcel.hash;
-        let paths = parcel.uses.iter().filter_map(|path| syn::parse_str(&path.join("::")).ok()).collect();
-        let compilation = Compilation::current();
-        let mut diagnostics = Vec::new();
+    fn new(facts: &'a Facts, settings: frontend::Settings) -> Build<'a> {
+        let (compilation, mut diagnostics) = (Compilation::current(), Vec::new());
         let environment = Environment::read().unwrap_or_else(|problem| {
             diagnostics.push(Diagnostic::error("bad-variable", Pos::default(), problem));
             Environment::default()
         });
-        let pointer_bits = cfg_pointer_bits(&parcel.cfg).unwrap_or(usize::BITS);
-        let mut options = environment.options(pointer_bits, compilation.debug, rustc::package_folder().as_deref());
-        options.frontend.imports = imports;
-        options.frontend.test = compilation.test;
-        (options.frontend.cfg, options.frontend.edition) = (parcel.cfg.clone(), parcel.edition);
-        options.emit.iter_mut().for_each(|emit| emit.hash = hash.to_owned());
-
-        let (stipula, unwinds) = (facts.stipula.clone(), cfg_value(&parcel.cfg, "panic") == Some("unwind"));
-        let linkage = Linkage {
-            stipula,
-            hash: hash.to_owned(),
-            library: None,
-            unwinds,
-            allocates: false,
-            traps: Vec::new(),
-            is_module,
-            imports: paths,
+        let mut options =
+            environment.options(settings.pointer_bits, compilation.debug, rustc::package_folder().as_deref());
+        let is_set = |option: &str| settings.cfg.iter().any(|(name, _)| name == option);
+        options.rust = bridge::Settings {
+            stipula: facts.stipula.clone(),
+            unwinds: cfg_value(&settings.cfg, "panic") == Some("unwind"),
+            optimises: compilation.opt_level != "0" && !compilation.test && !environment.audit,
+            checks_overflow: compilation.checks_overflow.unwrap_or(is_set("debug_assertions")),
+            run: environment.run,
+            needs_rust: is_set("miri") || compilation.counts_coverage,
+            is_only_read: compilation.reads_only || is_set("clippy") && !compilation.links,
         };
+        options.emit.iter_mut().for_each(|emit| emit.hash = settings.hash.clone());
+        (options.frontend, options.expands) =
+            (frontend::Settings { level: environment.level.clone(), strict: environment.strict, ..settings }, true);
         // A file that does not exist cannot be watched, so `cargo stipula lock` touches the manifest for a first lock.
         let locks = options.lock.iter().flat_map(|lock| [lock.clone(), lock.with_file_name("Cargo.toml")]);
         let watched = locks.filter(|path| path.is_file()).take(1).collect();
-        Build { facts, environment, options, linkage, diagnostics, watched }
+        Build { facts, environment, options, library: None, diagnostics, watched }
     }
 
-    fn prove_and_compile(&mut self, front: frontend::Output, input: &Input) -> frontend::Output {
-        let machine = Compilation::current()
-            .links
-            .then(|| probe::machine(&self.options.frontend.cfg))
-            .transpose()
-            .unwrap_or_else(|problem| {
-                self.diagnostics.push(Diagnostic::error("c-compiler", front.unit.pos, probe::FAILED).note(problem));
-                None
-            });
+    fn prove_and_compile(&mut self, input: &Input) -> Compiled {
+        let links = Compilation::current().links && !self.options.frontend.cfg.iter().any(|(name, _)| name == "miri");
+        let machine = links.then(|| probe::machine(&self.options.frontend.cfg)).transpose().unwrap_or_else(|problem| {
+            self.diagnostics.push(Diagnostic::error("c-compiler", Pos::default(), probe::FAILED).note(problem));
+            None
+        });
         if let Some(emit) = &mut self.options.emit {
             emit.data_model = machine.as_ref().map(|machine| machine.data);
-            emit.guards = self.linkage.unwinds && cfg_value(&self.options.frontend.cfg, "target_env") == Some("msvc");
+            emit.guards =
+                self.options.rust.unwinds && cfg_value(&self.options.frontend.cfg, "target_env") == Some("msvc");
         }
         let places = folders::libraries().map(|libraries| Places::find(libraries, &self.facts.target));
         let (units, cache) = places.map(|places| (places.units, places.cache)).unzip();
         let solvers = Solvers::new(self.environment.solver_options(cache));
-        let compiled = stipula_driver::finish(front, &self.options, &solvers);
+        let compiled = stipula_driver::compile(input, &self.options, &solvers);
         drop(solvers);
 
-        let (pos, failed) = (compiled.front.unit.pos, compiled.has_errors());
-        let out = self.environment.out.clone().or(units);
-        let folder = out.map(|out| folders::for_unit(&out, &compiled.front.unit.name));
+        let (pos, failed) = (compiled.unit.pos, compiled.has_errors());
+        let out = self.environment.out.clone().or(units).filter(|_| !compiled.report.is_null());
+        let folder = out.map(|out| folders::for_unit(&out, &compiled.unit.name));
         if let Some(Err(error)) = folder.as_ref().map(|folder| self.write_files(folder, &compiled)) {
             let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
             self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
         }
-        self.diagnostics.extend(compiled.diagnostics.into_iter().filter(is_news));
-
-        let Some(c) = compiled.c.filter(|_| !failed) else { return compiled.front };
-        self.linkage.allocates = c.allocates;
-        if let Some(machine) = machine {
-            self.linkage.traps = placed(&c.traps, input);
-            match self.library(&c, machine, &folder.unwrap_or_default()) {
-                Ok(name) => self.linkage.library = Some(name),
-                Err(problem) => self.diagnostics.push(compiler_failure(pos, problem)),
+        if let (Some(c), Some(machine), false) = (&compiled.c, machine, failed || compiled.link == Link::Nothing) {
+            match self.library(c, machine, &folder.unwrap_or_default()) {
+                Ok(name) => self.library = Some(name),
+                Err(problem) => {
+                    self.diagnostics.extend((compiled.link == Link::Needed).then(|| compiler_failure(pos, problem)))
+                }
             }
         }
-        compiled.front
+        compiled
     }
 
     fn write_files(&mut self, folder: &Path, compiled: &Compiled) -> io::Result<()> {
@@ -148,41 +127,36 @@ impl<'a> Build<'a> {
             machine,
             opt_level: compilation.opt_level.clone(),
             debug: compilation.debug,
-            unwinds: self.linkage.unwinds,
+            unwinds: self.options.rust.unwinds,
             package: compilation.remapped(&package),
             sources: compilation.remapped(sources),
             tracked: compilation.tracked,
         };
-        build::library(c, &self.linkage.hash, &settings, libraries)
+        build::library(c, &self.options.frontend.hash, &settings, libraries)
     }
 
     /// Has Cargo expand the unit again when one of its variables or files changes. The list is the same whether or not
     /// this run links, since a compiler cache learns it from one that does not.
-    fn dependencies(&self) -> TokenStream {
+    fn dependencies(&self, input: &Input) -> String {
         let own = environment::VARIABLES.into_iter().chain([announce::VARIABLE]).map(str::to_owned);
-        let variables = own.chain(build::variables(&self.facts.target, &self.facts.host)).map(|name| reading(&name));
-        let watched = self.watched.iter().filter_map(|path| path.to_str());
-        quote! {
-            #(let _ = #variables;)*
-            #(let _ = ::core::include_bytes!(#watched);)*
-        }
+        let variables = own
+            .chain(build::variables(&self.facts.target, &self.facts.host))
+            .chain(input.links.variables.keys().cloned());
+        let files =
+            input.links.files.keys().map(|name| self.options.frontend.folder.join(name)).chain(self.watched.clone());
+        let files = files.filter_map(|path| Some(format!("::core::include_bytes!({:?})", path.to_str()?)));
+        variables.map(|name| reading(&name)).chain(files).map(|value| format!("let _ = {value};")).collect()
     }
-}
-
-/// The traps that stand among the unit's own tokens, each with the first of its tokens.
-fn placed(traps: &[(String, Pos)], input: &Input) -> Vec<(String, Span)> {
-    let spans = LazyCell::new(|| SpanMap::new(input));
-    traps.iter().filter_map(|(message, pos)| Some((message.clone(), spans.find(*pos)?.0))).collect()
 }
 
 /// An expression that makes rustc record a variable. A value may hold a path, which must not reach the crate's metadata,
 /// so it is read as the message of an `env!` that does not fail.
-fn reading(name: &str) -> TokenStream {
+fn reading(name: &str) -> String {
     const ALWAYS_SET: &str = "CARGO_CRATE_NAME";
     if env::var(name).is_ok() && env::var(ALWAYS_SET).is_ok() {
-        quote!(::core::env!(#ALWAYS_SET, ::core::env!(#name)))
+        format!("::core::env!({ALWAYS_SET:?}, ::core::env!({name:?}))")
     } else {
-        quote!(::core::option_env!(#name))
+        format!("::core::option_env!({name:?})")
     }
 }
 

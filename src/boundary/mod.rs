@@ -14,10 +14,12 @@
 
 mod borrow;
 mod call;
+mod checks;
 mod function;
 mod heap;
 mod layout;
 mod name;
+mod numbers;
 mod record;
 mod statics;
 mod values;
@@ -25,10 +27,12 @@ mod vec;
 
 pub use borrow::Pointee;
 pub use call::{Call, Pass, Room};
+pub use checks::{Bits, is, is_value, item, looks_like, once, recurse, retyped, same, slice};
 pub use function::{FunctionPointer, unknown_function};
 pub use heap::Heap;
 pub use layout::Layout;
 pub use name::Name;
+pub use numbers::{Narrow, Wide};
 pub use record::{Fields, Visit};
 pub use vec::RawVec;
 
@@ -148,8 +152,8 @@ pub fn trap_key(text: &str) -> u32 {
 /// Turns a failed check into a panic.
 #[cold]
 #[track_caller]
-pub fn trap(text: &str) -> ! {
-    panic!("{text}")
+pub const fn trap(text: &str) -> ! {
+    panic!("{}", text)
 }
 
 /// Ends the program, where unwinding would leave the caller with a value that is half converted.

@@ -143,7 +143,7 @@ stipula::block! {
 
     @requires(parts != 0)
     fn share(total: u32, parts: u32) -> Share {
-        Share { each: total / parts, rest: if total % parts > 0 { Some(total % parts) } else { None } }
+        Share { each: total / parts, rest: if total.is_multiple_of(parts) { None } else { Some(total % parts) } }
     }
 }
 

@@ -52,7 +52,9 @@ fn the_front_end_is_told_the_crates_own_cfg_and_edition() {
         let mut rustc = project.compiler("rustc", "stipula", &source);
         rustc.args(["--crate-type=lib", "--emit=metadata"]).args(arguments).env("STIPULA_ANNOUNCE", "1");
         let stderr = rustc.succeeds().stderr;
-        serde_json::from_str(&stderr.lines().next().unwrap()[stderr.find('{').unwrap()..]).unwrap()
+        serde_json::from_str::<serde_json::Value>(&stderr.lines().next().unwrap()[stderr.find('[').unwrap()..]).unwrap()
+            [0]
+        .take()
     };
     let mut optimised = vec!["--edition=2021", "-O", "-Cpanic=abort", "--cfg=feature=\"a,b\"", "--cfg", "Loom"];
     optimised.extend(cfg!(target_arch = "x86_64").then_some("-Ctarget-cpu=haswell"));
@@ -61,7 +63,7 @@ fn the_front_end_is_told_the_crates_own_cfg_and_edition() {
         let printed = project.command("rustc").arg("--print=cfg").args(&arguments).succeeds().stdout;
         let [told, printed] = [unit["cfg"].as_str().unwrap(), &printed].map(|text| BTreeSet::from_iter(text.lines()));
         assert_eq!(told, printed);
-        assert_eq!(arguments[0], format!("--edition={}", unit["edition"].as_str().unwrap()));
+        assert_eq!(arguments[0], format!("--edition={}", unit["edition"]));
     }
 }
 

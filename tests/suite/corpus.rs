@@ -3,6 +3,7 @@
 use crate::harness::{Project, ROOT, Run, read_json, unproven};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub fn programs(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(ROOT).join("tests/corpus").join(folder)).unwrap();
@@ -21,12 +22,24 @@ pub fn batch(programs: &[PathBuf]) -> String {
     format!("{modules}fn main() {{ [{list}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]() }}")
 }
 
+/// Whether proofs are on, and what a call from Rust runs.
+type Mode = (bool, &'static str);
+
+const PROVEN: Mode = (true, "c");
+/// With no proofs, Rust must check every clause.
+const UNPROVEN: [Mode; 2] = [(false, "c"), (false, "rust")];
+
 /// Proofs go with an optimised build, where a check that is wrongly missing does most harm.
-fn behaves(folder: &str, prove: bool, status: i32) -> Project {
-    let (project, programs) = (Project::new(&format!("corpus-{folder}-{prove}")), programs(folder));
-    let source = project.write("batch.rs", &batch(&programs));
-    let mut rustc = project.rustc(&source);
-    rustc.env("STIPULA_PROVE", if prove { "1" } else { "0" }).args(prove.then_some("-O")).succeeds();
+fn rustc(project: &Project, source: &Path, (prove, run): Mode) -> Command {
+    let mut rustc = project.rustc(source);
+    rustc.env("STIPULA_PROVE", if prove { "1" } else { "0" }).env("STIPULA_RUN", run);
+    rustc.arg(if prove { "-O" } else { "-Coverflow-checks=off" });
+    rustc
+}
+
+fn behaves(folder: &str, mode: Mode, status: i32) -> Project {
+    let (project, programs) = (Project::new(&format!("corpus-{folder}-{}-{}", mode.0, mode.1)), programs(folder));
+    rustc(&project, &project.write("batch.rs", &batch(&programs)), mode).succeeds();
     for (index, path) in programs.iter().enumerate() {
         let outcome = project.run("batch").arg(index.to_string()).outcome();
         assert_eq!(outcome.code, Some(status), "{}: {}", path.display(), outcome.stderr);
@@ -35,7 +48,7 @@ fn behaves(folder: &str, prove: bool, status: i32) -> Project {
 }
 
 fn is_proven(folder: &str) {
-    let reports = behaves(folder, true, 0).outputs("discharge.json");
+    let reports = behaves(folder, PROVEN, 0).outputs("discharge.json");
     assert!(reports.len() >= programs(folder).len());
     for path in reports {
         let report = read_json(&path);
@@ -45,13 +58,13 @@ fn is_proven(folder: &str) {
 
 #[test]
 fn infer() {
-    behaves("infer", false, 0);
+    UNPROVEN.into_iter().for_each(|mode| drop(behaves("infer", mode, 0)));
     is_proven("infer");
 }
 
 #[test]
 fn functional() {
-    behaves("functional", false, 0);
+    UNPROVEN.into_iter().for_each(|mode| drop(behaves("functional", mode, 0)));
     is_proven("functional");
 }
 
@@ -67,23 +80,54 @@ fn speed() {
 
 #[test]
 fn meaning() {
-    behaves("meaning", false, 0);
-    behaves("meaning", true, 0);
+    UNPROVEN.into_iter().for_each(|mode| drop(behaves("meaning", mode, 0)));
+    behaves("meaning", PROVEN, 0);
 }
 
 #[test]
 fn wrong() {
-    behaves("wrong", false, 101);
-    behaves("wrong", true, 101);
+    UNPROVEN.into_iter().for_each(|mode| drop(behaves("wrong", mode, 101)));
+    behaves("wrong", PROVEN, 101);
+}
+
+/// Builds each program as a crate of its own, and holds it to its own first line.
+fn each_behaves(folder: &str, modes: &[Mode]) {
+    for (path, mode) in programs(folder).iter().flat_map(|path| modes.iter().map(move |mode| (path, *mode))) {
+        let (text, name) = (fs::read_to_string(path).unwrap(), path.file_stem().unwrap().to_str().unwrap());
+        let (expect, project) =
+            (text.lines().next().unwrap().rsplit(' ').next().unwrap(), Project::new(&format!("corpus-{folder}")));
+        let built = rustc(&project, path, mode).arg("--error-format=json").outcome();
+        let errors = built.messages("error");
+        match (1..).zip(text.lines()).find(|(_, line)| line.contains("//~ ERROR")) {
+            Some((marked, _)) => assert!(errors.iter().any(|(line, _)| *line == marked), "{name}: {errors:?}"),
+            None if expect == "agrees" && !errors.is_empty() => {}
+            None => {
+                assert_eq!(built.code, Some(0), "{name}, {mode:?}: {errors:?}");
+                assert_eq!(
+                    project.run(name).outcome().code,
+                    Some(if expect == "traps" { 101 } else { 0 }),
+                    "{name}, {mode:?}"
+                );
+                let reports = project.outputs("discharge.json").into_iter().filter(|_| expect == "proven");
+                reports.for_each(|report| {
+                    assert_eq!(unproven(&read_json(&report)), Vec::<&serde_json::Value>::new(), "{name}")
+                });
+            }
+        }
+    }
 }
 
 #[test]
 fn reject() {
-    let project = Project::new("corpus-reject");
-    for path in programs("reject") {
-        let text = fs::read_to_string(&path).unwrap();
-        let marked = (1..).zip(text.lines()).find(|(_, line)| line.contains("//~ ERROR")).unwrap().0;
-        let errors = project.rustc(&path).args(["--emit=metadata", "--error-format=json"]).fails().messages("error");
-        assert!(errors.iter().any(|(line, _)| *line == marked), "{}: {errors:?}", path.display());
-    }
+    each_behaves("reject", &[PROVEN]);
+}
+
+#[test]
+fn misread() {
+    each_behaves("misread", &[PROVEN]);
+}
+
+#[test]
+fn open() {
+    each_behaves("open", &[PROVEN, (true, "rust")]);
 }

@@ -68,17 +68,17 @@ fn only_what_is_dead_is_called_dead() {
     assert!(matches!(&compile("dead", text).messages("warning")[..], [(4, _)]));
 }
 
-const RING: &str = "#[stipula::contracts]
+const RING: &str = "#[stipula::contracts(strict)]
                     mod m {
                         #[instances(size<u8, 4>)]
-                        pub fn size<T, const N: usize>(_: &[T; N]) -> usize { N }
+                        pub fn size<T, const N: usize>(_: &[T; N]) -> usize { N - 1 }
                     }\n";
 
 #[test]
-fn an_instance_that_is_not_listed_is_an_error() {
+fn what_is_proven_only_for_its_listed_instances_refuses_others() {
     let main = |argument: &str| format!("{RING} fn main() {{ m::size(&{argument}); }}");
     assert_eq!(compile("listed", &main("[0_u8; 4]")).code, Some(0));
-    for (name, argument) in [("length", "[0_u8; 5]"), ("element", "[0_i8; 4]"), ("foreign", "[String::new()]")] {
+    for (name, argument) in [("length", "[0_u8; 5]"), ("element", "[0_u16; 4]"), ("foreign", "[String::new()]")] {
         let outcome = compile(name, &main(argument));
         assert_eq!(outcome.code, Some(1));
         outcome.says("#[instances(..)]").says(r#""line_start":6"#);
@@ -95,17 +95,24 @@ fn a_use_of_what_is_no_unit_says_so() {
                 }
                 fn main() { m::f(); }";
     let errors = compile("no-unit", text).messages("error");
-    assert!(matches!(&errors[0], (4 | 5, text) if text.contains("only_a_stipula_contracts_module")), "{errors:#?}");
+    assert!(
+        matches!(&errors[0], (5, text) if text.contains("outside the unit") && text.contains("#[plain]")),
+        "{errors:#?}"
+    );
 }
 
 #[test]
-fn a_borrow_of_a_callbacks_converted_argument_cannot_outlive_the_call() {
+fn a_callback_may_keep_a_borrow_of_its_argument() {
     let unit = |pointer: &str| {
         format!("#[stipula::contracts] pub mod m {{\npub fn f(g: {pointer}) {{ g(&(1, 2)); }} }} fn main() {{}}")
     };
-    one_error("returned", &unit("fn(&(u8, u32)) -> &u32"), 2, "its result could point to that copy");
-    one_error("kept", &unit("fn(&'static (u8, u32))"), 2, "could keep a reference");
-    assert_eq!(compile("passing", &unit("fn(&(u8, u32)) -> u32")).code, Some(0));
+    for (name, pointer) in [
+        ("returned", "fn(&(u8, u32)) -> &u32"),
+        ("kept", "fn(&'static (u8, u32))"),
+        ("passing", "fn(&(u8, u32)) -> u32"),
+    ] {
+        assert_eq!(compile(name, &unit(pointer)).code, Some(0));
+    }
     assert_eq!(compile("direct", &unit("fn(&'static [u8; 2])").replace("(1, 2)", "[1, 2]")).code, Some(0));
 }
 

@@ -2,19 +2,7 @@
 mod outside_the_language {
     pub fn f(bytes: &[u8]) {
         println!("{}", bytes.len());
-        let _flip = |x: u8| !x;
-        bytes.iter();
-    }
-
-    pub fn letters() {
-        for _ in 'a'..'z' {}
-    }
-}
-
-#[stipula::contracts]
-mod wide_range {
-    pub fn f() {
-        for _ in (0u128..9).step_by(2).rev() {}
+        unsafe { bytes.get_unchecked(0) };
     }
 }
 

@@ -5,9 +5,11 @@ mod forms {
     }
 
     #[requires(is_even(x))]
+    #[requires(match x { 0 => true, 2.. => false })]
+    pub fn e(x: u32) {}
+
     #[requires(old(x) > 0)]
     #[requires(forall(|i| i < x))]
-    #[requires(match x { 0 => true, 2.. => false })]
     #[ensures(result == 0)]
     pub fn f(x: u32) {}
 

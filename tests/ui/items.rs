@@ -22,33 +22,16 @@ stipula::block! {
 mod declarations {
     static mut COUNT: u32 = 0;
 
-    struct Guard;
-
-    impl Drop for Guard {
-        fn drop(&mut self) {}
-    }
-
-    #[repr(packed)]
-    struct Wire(u8, u32);
-
     struct Node {
-        children: Vec<Node>,
+        next: Option<Node>,
     }
-
-    #[cfg(unix)]
-    fn on_unix() {}
 
     #[require(x > 0)]
-    #[invariant(x > 0)]
-    #[panics(sometimes)]
     fn misspelt(x: u8) {}
 
-    #[requires(x > 0)]
-    pub const fn constant(x: u8) {}
-
-    fn raw(_: *const u8) {}
-
-    fn text(_: String) {}
+    #[invariant(x > 0)]
+    #[panics(sometimes)]
+    fn misplaced(x: u8) {}
 }
 
 #[stipula::contracts]

@@ -63,13 +63,6 @@ mod measures {
     }
 }
 
-#[stipula::contracts]
-mod boundary {
-    pub fn apply(pick: fn(&[(u8, Option<u8>)]) -> &u8) -> u8 {
-        *pick(&[(1, None)])
-    }
-}
-
 fn main() {
     constants::broken();
     strict::next(annotations::previous(1));

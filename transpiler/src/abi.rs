@@ -71,7 +71,7 @@ pub fn crossing_types(unit: &Unit) -> impl Iterator<Item = &Ty> {
     let targets = unit.pointer_targets();
     let crossing = unit.function_ids().zip(&unit.functions).filter(move |(id, function)| {
         let is_elsewhere = matches!(function.body, Body::Imported { .. } | Body::Foreign(_));
-        function.access != Access::Internal || is_elsewhere || targets.contains(id)
+        function.is_emitted() && (function.access != Access::Internal || is_elsewhere || targets.contains(id))
     });
     crossing.flat_map(|(_, function)| signature(function))
 }

@@ -48,7 +48,7 @@ pub fn name_clashes(analysis: &Analysis) -> Vec<Message> {
     let mut clashes = Vec::new();
     for unit in &analysis.units {
         let Some(c) = &unit.compiled.c else { continue };
-        let place = Place::new(&unit.unit.input.file, unit.compiled.front.unit.pos);
+        let place = Place::new(&unit.compiled.unit.sources[0].file, unit.compiled.unit.pos);
         if let Some(other) = places.insert(c.stem.to_lowercase(), place.clone()) {
             clashes.push(Message {
                 labels: vec![Label { place, text: None }, Label { place: other, text: Some("the other unit".into()) }],

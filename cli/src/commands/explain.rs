@@ -19,7 +19,7 @@ pub fn run(args: &Explain) -> Result<Passed> {
     let mut names = Vec::new();
     let mut found = false;
     for analysed in &analysis.units {
-        let (unit, report) = (&analysed.compiled.front.unit, Report::read(&analysed.compiled.report)?);
+        let (unit, report) = (&analysed.compiled.unit, Report::read(&analysed.compiled.report)?);
         for (name, id) in function_ids(unit) {
             if is_named(unit, id, &args.function) {
                 show(&analysis, analysed, &report, id, args.smt);
@@ -51,10 +51,13 @@ fn some_of(names: &[String]) -> String {
 }
 
 fn show(analysis: &Analysis, analysed: &Analysed, report: &Report, id: FnId, smt: bool) {
-    let unit = &analysed.compiled.front.unit;
+    let unit = &analysed.compiled.unit;
     let function = &unit.functions[id.0];
     let name = unit.path_name(&function.path);
-    print(format_args!("{BOLD}{name}{BOLD:#} at {}", Place::new(&analysed.unit.input.file, function.pos)));
+    print(format_args!(
+        "{BOLD}{name}{BOLD:#} at {}",
+        Place::new(&unit.sources[function.pos.file as usize].file, function.pos)
+    ));
     for inferred in report.inferred.iter().filter(|inferred| inferred.function == name) {
         print(format_args!("  inferred for the loop at line {}: {}", inferred.place.line, inferred.text));
     }

@@ -58,7 +58,7 @@ fn lapsed_widths(package: &Path) -> BTreeSet<u32> {
 /// Proves the packages for each width that a lapsed lock holds, and that `done` is not for. `None` after an error.
 fn renew_other_widths(job: &Job, done: &Analysis) -> Result<Option<Vec<(u32, Analysis)>>> {
     let mut widths: BTreeSet<u32> = done.packages.iter().flat_map(|package| lapsed_widths(package)).collect();
-    widths.retain(|bits| done.units.iter().all(|it| it.compiled.front.unit.pointer_bits != *bits));
+    widths.retain(|bits| done.units.iter().all(|it| it.compiled.unit.pointer_bits != *bits));
     let mut renewed = Vec::new();
     for bits in widths {
         terminal::status("Renewing", format_args!("the lapsed entries for {bits}-bit pointers"));

@@ -1,14 +1,15 @@
 //! The units to work on, from one file or from Cargo's packages.
 
 pub mod file;
-mod outline;
 pub mod package;
+pub mod skeleton;
 
 use crate::message::Message;
 use crate::sources::Sources;
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use stipula_driver::frontend::{Import, Input};
-use stipula_ir::{Cfg, Edition};
+use stipula_driver::frontend::Import;
+use stipula_driver::packages::Crates;
 
 #[derive(Default)]
 pub struct Project {
@@ -19,19 +20,16 @@ pub struct Project {
     /// The file, or the workspace's manifest.
     pub origin: PathBuf,
     pub units: Vec<Unit>,
+    /// By a unit's hash, the folder of its package, as reports name it.
+    pub folders: BTreeMap<String, String>,
     pub sources: Sources,
     /// What is wrong with it. With an error here, there may be no units.
     pub messages: Vec<Message>,
 }
 
 pub struct Unit {
-    pub input: Input,
-    pub imports: Vec<Import>,
-    /// Tells it from every other unit.
-    pub hash: String,
-    /// What its crate is compiled under.
-    pub cfg: Cfg,
-    pub edition: Edition,
+    pub source: Import,
+    pub crates: Crates,
     /// The folder of its `Cargo.toml`.
     pub package: Option<PathBuf>,
     /// It is not of the packages that were asked for, but they use it.

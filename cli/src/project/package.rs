@@ -10,13 +10,14 @@ use crate::{rustc, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use stipula_driver::Environment;
-use stipula_driver::announce::{self, Announcement, Inputs, Spans};
+use stipula_driver::announce::{self, Announcement};
 use stipula_driver::frontend::{Import, Input};
+use stipula_driver::{parcel, syntax};
 use stipula_ir::cfg_value;
 
 pub struct Workspace<'a> {
@@ -61,14 +62,14 @@ impl<'a> Workspace<'a> {
         if output.success {
             project.packages = packages.iter().filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
             let mut announced = announcements(&output.announced)?;
-            announced.iter_mut().for_each(|unit| target.correct(&mut unit.cfg));
+            announced.iter_mut().for_each(|it| target.correct(&mut it.unit.cfg));
             // Of a crate that is also a build dependency, the target's units come first, and so are kept.
-            let is_for_host = |unit: &Announcement| {
+            let is_for_host = |it: &Announcement| {
                 ["target_arch", "target_os"]
                     .iter()
-                    .any(|name| cfg_value(&unit.cfg, name) != cfg_value(&target.cfg, name))
+                    .any(|name| cfg_value(&it.unit.cfg, name) != cfg_value(&target.cfg, name))
             };
-            announced.sort_by_key(|unit| (is_for_host(unit), unit.hash.clone()));
+            announced.sort_by_key(|it| (is_for_host(it), it.unit.hash.clone()));
             self.add_units(&mut project, &announced)?;
         } else {
             ensure!(!output.errors.is_empty(), "Cargo failed:\n{}", output.remarks.trim_end());
@@ -135,49 +136,43 @@ impl<'a> Workspace<'a> {
 
     /// Adds the units of the project's packages, and those that they use, in the order of the source.
     fn add_units(&self, project: &mut Project, announced: &[Announcement]) -> Result<()> {
-        let inputs = self.inputs(project, announced)?;
-        let mut units = Vec::new();
-        let mut used = BTreeSet::new();
-        for announcement in announced {
-            let input = inputs[announcement.hash.as_str()].1.clone();
-            let imports = announcement.imports(&inputs).context("a unit uses another that Cargo did not show")?;
-            let dependency = !project.packages.contains(&announcement.package);
+        let with_hash = |hash: &String| announced.iter().map(|it| &it.unit).find(|unit| unit.hash == *hash);
+        let uses = announced
+            .iter()
+            .map(|it| Some((it.unit.hash.as_str(), it.uses.iter().map(with_hash).collect::<Option<_>>()?)));
+        let uses: parcel::Uses = uses.collect::<Option<_>>().context("a unit uses another that Cargo did not show")?;
+        let (mut units, mut used) = (Vec::new(), BTreeSet::new());
+        for Announcement { unit, crates, .. } in announced {
+            let (imports, package) = (parcel::imports(unit, &uses), crates.current.folder.clone());
+            let dependency = !project.packages.contains(&package);
             if !dependency {
                 add_hashes(&imports, &mut used);
             }
-            let (hash, package) = (announcement.hash.clone(), Some(announcement.package.clone()));
-            let (cfg, edition) = (announcement.cfg.clone(), announcement.edition);
-            units.push(Unit { input, imports, hash, cfg, edition, package, dependency });
+            project.folders.insert(unit.hash.clone(), self.report_name(&package));
+            units.push(Unit {
+                source: Import { imports, ..unit.clone() },
+                crates: crates.clone(),
+                package: Some(package),
+                dependency,
+            });
         }
-        project.units = units.into_iter().filter(|unit| !unit.dependency || used.contains(&unit.hash)).collect();
+        project.units = units.into_iter().filter(|unit| !unit.dependency || used.contains(&unit.source.hash)).collect();
         // A file that is a module of two crates, or a crate that is also a build dependency, is announced twice.
-        project.units.sort_by_cached_key(|unit| identity(&unit.input));
-        project.units.dedup_by_key(|unit| identity(&unit.input));
-        project.sources.retain(|name, _| project.units.iter().any(|unit| unit.input.file == *name));
+        let identity = |unit: &Unit| (project.folders[&unit.source.hash].clone(), identity(&unit.source.input));
+        project.units.sort_by_cached_key(identity);
+        project.units.dedup_by_key(|unit| identity(unit));
         Ok(())
     }
 
-    /// The tokens of each unit by its hash. Their files are added to the project.
-    fn inputs<'u>(&self, project: &mut Project, announced: &'u [Announcement]) -> Result<Inputs<'u>> {
-        let mut spans = BTreeMap::new();
-        let mut inputs = BTreeMap::new();
-        for announcement in announced {
-            let name = self.report_name(announcement);
-            if !spans.contains_key(&name) {
-                let source = SourceFile::read(&announcement.path)?;
-                spans.insert(name.clone(), Spans::of(&source.text));
-                project.sources.insert(name.clone(), source);
-            }
-            let input = announcement.input(&name, &spans[&name]).context(GARBLED)?;
-            inputs.insert(announcement.hash.as_str(), (announcement, input));
-        }
-        Ok(inputs)
-    }
-
-    /// From the workspace's folder, or for a package elsewhere, from the folder that holds the package.
-    fn report_name(&self, unit: &Announcement) -> String {
-        let roots = [Some(self.metadata.workspace_root.as_std_path()), unit.package.parent(), unit.path.parent()];
-        slashed(roots.into_iter().flatten().find_map(|root| unit.path.strip_prefix(root).ok()).unwrap_or(&unit.path))
+    /// From the workspace's folder, or for a package elsewhere, from the folder that holds it.
+    fn report_name(&self, package: &Path) -> String {
+        slashed(
+            package
+                .strip_prefix(&self.metadata.workspace_root)
+                .ok()
+                .or(package.file_name().map(Path::new))
+                .unwrap_or(package),
+        )
     }
 }
 
@@ -223,9 +218,12 @@ fn add_hashes(imports: &[Import], hashes: &mut BTreeSet<String>) {
 }
 
 /// A unit's file and position, and its text for those that one macro makes several of.
-fn identity(input: &Input) -> (String, Option<proc_macro2::LineColumn>, String) {
-    let start = input.tokens.clone().into_iter().next().map(|token| token.span().start());
-    (input.file.clone(), start, input.tokens.to_string())
+fn identity(input: &Input) -> (String, Option<(u32, u32)>, String) {
+    (
+        input.file.clone(),
+        input.tokens.first().map(|token| token.pos.start()),
+        input.tokens.iter().map(syntax::Token::spelling).collect(),
+    )
 }
 
 impl Packages {

@@ -69,7 +69,7 @@ impl Standing {
 
 pub fn page(analysis: &Analysis, report: &Report) -> Result<String> {
     let ids: Vec<BTreeMap<String, FnId>> =
-        analysis.units.iter().map(|unit| super::function_ids(&unit.compiled.front.unit)).collect();
+        analysis.units.iter().map(|unit| super::function_ids(&unit.compiled.unit)).collect();
     let files = analysis.units.iter().filter_map(|unit| unit.compiled.c.as_ref());
     let files = files.flat_map(|c| [(format!("{}.h", c.stem), &*c.header), (format!("{}.c", c.stem), &*c.source)]);
     let errors = analysis.messages.iter().filter(|message| message.is_error());
@@ -87,7 +87,7 @@ pub fn page(analysis: &Analysis, report: &Report) -> Result<String> {
 fn card<'a>(analysis: &'a Analysis, ids: &[BTreeMap<String, FnId>], section: Section<'a>) -> Card<'a> {
     let analysed = &analysis.units[section.function.unit];
     let id = ids[section.function.unit].get(&section.function.function).copied();
-    let unit = &analysed.compiled.front.unit;
+    let unit = &analysed.compiled.unit;
     let own_lines = id.map(|id| item_lines(&unit.sources[0], unit.functions[id.0].pos));
     let source = analysis.sources.get(&section.function.place.file);
     let counts = Standing::ALL.into_iter().zip(tally(section.obligations.iter().copied()));

@@ -215,7 +215,7 @@ impl Report {
 pub fn function_ids(unit: &stipula_ir::Unit) -> BTreeMap<String, FnId> {
     let is_own = |id: &FnId| {
         let function = &unit.functions[id.0];
-        function.access != Access::Twin && function.pos.file == 0 && !function.annotations.compile_time
+        function.access != Access::Twin && unit.is_own(function.pos) && !function.annotations.compile_time
     };
     unit.function_ids().filter(is_own).map(|id| (unit.function_name(id), id)).collect()
 }

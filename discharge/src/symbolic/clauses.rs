@@ -34,7 +34,8 @@ impl Executor<'_> {
     }
 
     pub(super) fn require(&mut self, check: CheckId, clause: Clause, on_entry: bool) {
-        let claim = self.holds(clause);
+        let is_given = self.context.unit.functions[self.frame().function.0].checks[check.0].is_given;
+        let claim = if is_given { self.terms.bool(true) } else { self.holds(clause) };
         self.owe(check, claim, on_entry);
         self.rely_on(clause);
     }

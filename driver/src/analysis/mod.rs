@@ -20,6 +20,8 @@ pub struct Analysis<'a> {
     /// One for each function.
     pub constants: Vec<Constants>,
     pub calls: CallGraph,
+    /// The instances for all types that fall short of a promise, and are given up.
+    pub unfit: Vec<FnId>,
     /// Finding these is a third of the work of emitting the C.
     heap_checks: OnceCell<Vec<Vec<CheckId>>>,
 }
@@ -28,7 +30,7 @@ impl<'a> Analysis<'a> {
     pub fn new(unit: &'a Unit, proof: &'a Proof) -> Analysis<'a> {
         let constants: Vec<_> = unit.function_ids().map(|id| Constants::of(unit, proof, id)).collect();
         let calls = CallGraph::of(unit, proof, &constants);
-        Analysis { unit, proof, constants, calls, heap_checks: OnceCell::new() }
+        Analysis { unit, proof, constants, calls, unfit: Vec::new(), heap_checks: OnceCell::new() }
     }
 
     /// Saves looking for checks that need the heap, where the C shows that there are none.
@@ -44,7 +46,8 @@ impl<'a> Analysis<'a> {
 
     /// The functions that are judged and reported, in the order of the source.
     pub fn subjects(&self) -> Vec<FnId> {
-        let mut subjects: Vec<_> = self.unit.function_ids().filter(|id| is_subject(self.function(*id))).collect();
+        let mut subjects: Vec<_> =
+            self.unit.function_ids().filter(|id| is_subject(self.function(*id)) && !self.unfit.contains(id)).collect();
         subjects.sort_by_key(|id| self.function(*id).pos);
         subjects
     }
@@ -60,7 +63,7 @@ impl<'a> Analysis<'a> {
         is_entry || self.calls.pointer_targets.contains(&id)
     }
 
-    /// In the order of their ids.
+    /// In the order of their ids. What no program can make fail is none.
     pub fn obligations(&self, id: FnId) -> Vec<Obligation<'a>> {
         let (unit, function, has_entry) = (self.unit, self.function(id), self.has_entry(id));
         let conditions = conditions(function);
@@ -69,14 +72,20 @@ impl<'a> Analysis<'a> {
             let checkable = verdict.is_proven() || conditions[at].is_none_or(|clause| unit.is_checkable(clause));
             Obligation { unit, function: id, check: CheckId(at), info, verdict, checkable, has_entry }
         };
-        described.map(obligation).collect()
+        described
+            .map(obligation)
+            .filter(|own| !own.info.is_given && (!own.info.is_remote || own.verdict.is_proven()))
+            .collect()
     }
 }
 
 /// Twins, examples, the code of constants and other units' functions are not this unit's to answer for.
 pub fn is_subject(function: &Function) -> bool {
+    let is_withdrawn =
+        function.annotations.is_optional && matches!(function.body, Body::Opaque(_)) && function.checks.is_empty();
     function.access != Access::Twin
         && !function.annotations.compile_time
+        && !is_withdrawn
         && !matches!(function.body, Body::Imported { .. } | Body::Missing)
 }
 

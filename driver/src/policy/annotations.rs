@@ -14,7 +14,7 @@ impl Policy<'_> {
                     false => Diagnostic::error(promise.code(), breach.pos, message),
                 };
                 let annotation = promise.made_by(self.analysis.function(maker));
-                self.found.push(self.cite(diagnostic.help(breach.help), annotation, maker, id));
+                self.report(id, self.cite(diagnostic.help(breach.help), annotation, maker, id));
             }
         }
     }
@@ -36,7 +36,10 @@ impl Policy<'_> {
                 let annotation = self.analysis.function(maker).annotations.caps.as_ref().map(|(pos, _)| *pos);
                 for (pos, target) in &self.analysis.calls.sites[id.0] {
                     let error = self.exceeds(*pos, *target, allowed);
-                    self.found.extend(error.map(|error| self.cite(error, annotation, maker, id)));
+                    error
+                        .map(|error| self.cite(error, annotation, maker, id))
+                        .into_iter()
+                        .for_each(|error| self.report(id, error));
                 }
             }
         }

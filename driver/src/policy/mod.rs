@@ -8,9 +8,9 @@ use crate::analysis::{Analysis, Obligation, Promise};
 use stipula_discharge::solver::Solvers;
 use stipula_ir::{Diagnostic, FnId, Pos, Severity};
 
-/// All that is to be said of a unit, in the order of the source.
-pub fn judge(analysis: &Analysis, solvers: &Solvers) -> Vec<Diagnostic> {
-    let mut policy = Policy { analysis, solvers, subjects: analysis.subjects(), found: Vec::new() };
+/// All that is to be said of a unit, in the order of the source; and the optional instances that are given up.
+pub fn judge(analysis: &Analysis, solvers: &Solvers) -> (Vec<Diagnostic>, Vec<FnId>) {
+    let mut policy = Policy { analysis, solvers, subjects: analysis.subjects(), found: Vec::new(), failed: Vec::new() };
     policy.obligations();
     policy.contradictions();
     Promise::ALL.into_iter().for_each(|promise| policy.promise(promise));
@@ -20,7 +20,18 @@ pub fn judge(analysis: &Analysis, solvers: &Solvers) -> Vec<Diagnostic> {
     // The instances of a generic function share their source, and often their mistakes.
     found.sort_by(|a, b| (a.pos, a.code, &a.message).cmp(&(b.pos, b.code, &b.message)));
     found.dedup_by(|a, b| (a.pos, a.code, &a.message) == (b.pos, b.code, &b.message));
-    found
+    let failing = analysis.calls.graph.gather(|id| if policy.failed.contains(&id) { vec![()] } else { Vec::new() });
+    (found, analysis.unit.function_ids().filter(|id| !failing[id.0].is_empty()).collect())
+}
+
+/// An error that a proof would remove. With the solver off it is a warning, so that one source builds both ways.
+pub fn wanting_proof(error: Diagnostic, solvers: &Solvers) -> Diagnostic {
+    match solvers.options.enabled {
+        true => error,
+        false => {
+            Diagnostic { severity: Severity::Warning, message: format!("not verified: {}", error.message), ..error }
+        }
+    }
 }
 
 struct Policy<'a> {
@@ -28,15 +39,21 @@ struct Policy<'a> {
     solvers: &'a Solvers,
     subjects: Vec<FnId>,
     found: Vec<Diagnostic>,
+    /// The optional instances that have an error.
+    failed: Vec<FnId>,
 }
 
 impl Policy<'_> {
-    /// An error that a proof would remove. With the solver off it is a warning, so that one source builds both ways.
-    fn wants_proof(&self, code: &'static str, pos: Pos, message: String) -> Diagnostic {
-        if self.solvers.options.enabled {
-            return Diagnostic::error(code, pos, message);
+    /// Nothing is said of an optional instance, since its item has others or no callers outside.
+    fn report(&mut self, of: FnId, diagnostic: Diagnostic) {
+        match self.analysis.function(of).annotations.is_optional {
+            true => self.failed.extend(diagnostic.is_error().then_some(of)),
+            false => self.found.push(diagnostic),
         }
-        Diagnostic::warning(code, pos, format!("not verified: {message}"))
+    }
+
+    fn wants_proof(&self, code: &'static str, pos: Pos, message: String) -> Diagnostic {
+        wanting_proof(Diagnostic::error(code, pos, message), self.solvers)
     }
 
     /// Adds how to get the solver, to an error that may be due to there being none.
@@ -49,7 +66,7 @@ impl Policy<'_> {
 
     /// Only the unit's own source can be pointed at, so a place in another unit is told in words.
     fn point_at(&self, diagnostic: Diagnostic, pos: Pos, text: &str) -> Diagnostic {
-        match self.analysis.unit.sources.get(pos.file as usize).filter(|_| pos.file != 0) {
+        match self.analysis.unit.sources.get(pos.file as usize).filter(|_| !self.analysis.unit.is_own(pos)) {
             Some(source) => diagnostic.note(format!("{}:{}: {text}", source.file, pos.line)),
             None => diagnostic.label(pos, text),
         }

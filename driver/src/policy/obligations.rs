@@ -9,12 +9,12 @@ impl Policy<'_> {
     pub(super) fn obligations(&mut self) {
         let never_panics = self.bound_by(Promise::NeverPanics);
         let (mut missing, mut failed, mut broken) = (0, None, BTreeMap::new());
-        for obligation in self.subjects.iter().flat_map(|id| self.analysis.obligations(*id)) {
+        for obligation in self.subjects.iter().flat_map(|id| self.analysis.obligations(*id)).collect::<Vec<_>>() {
             let diagnostic = self
                 .false_by_constants(&obligation)
                 .or_else(|| self.unproven(&obligation, obligation.open()?, never_panics[obligation.function.0]));
             match obligation.open().filter(|open| open.counterexample.is_none()).map(|open| &open.cause) {
-                _ if diagnostic.is_some() => self.found.extend(diagnostic),
+                _ if let Some(diagnostic) = diagnostic => self.report(obligation.function, diagnostic),
                 Some(Cause::SolverMissing) => missing += 1,
                 Some(Cause::SolverFailed(why)) => failed = failed.or_else(|| Some(why.clone())),
                 Some(Cause::Internal(why)) => _ = broken.insert(obligation.function, why.clone()),

@@ -1,7 +1,7 @@
 //! One unit's report: its own entry, and one for each obligation.
 
 use crate::analysis::{Analysis, Obligation};
-use crate::{Plan, digest, transpiler};
+use crate::{Options, bridge, digest, transpiler};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_discharge::solver::Solvers;
@@ -9,7 +9,8 @@ use stipula_ir::{Cause, CheckKind, FnId, Open, Pos, Tier, Verdict};
 
 pub(crate) struct Reporter<'a> {
     pub analysis: &'a Analysis<'a>,
-    pub plan: &'a Plan<'a>,
+    pub options: &'a Options,
+    pub runs: &'a bridge::Runs,
     pub solvers: &'a Solvers,
     /// The functions whose verdicts came from a lock.
     pub locked: &'a BTreeSet<FnId>,
@@ -49,7 +50,7 @@ impl Reporter<'_> {
 
     fn unit(&self) -> Value {
         let (unit, solver) = (self.analysis.unit, &self.solvers.options);
-        let tokens = unit.sources.iter().take(1).flat_map(|source| &source.tokens);
+        let tokens = unit.sources.iter().filter(|source| source.hash.is_empty()).flat_map(|source| &source.tokens);
         let source = tokens.map(|(_, token)| token.as_str()).collect::<Vec<_>>().join("\n");
         let mut entry = json!({
             "name": unit.name,
@@ -61,8 +62,8 @@ impl Reporter<'_> {
                 "pointer_bits": unit.pointer_bits,
                 "strict": unit.strict,
                 "defensive": unit.defensive,
-                "audit": self.plan.emit.is_some_and(|emit| emit.audit),
-                "level": self.plan.level,
+                "audit": self.options.emit.as_ref().is_some_and(|emit| emit.audit),
+                "level": self.options.frontend.level,
             },
             "hashes": { "source": digest::sha256(source.as_bytes()) },
         });

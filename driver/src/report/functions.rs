@@ -40,7 +40,7 @@ impl Reporter<'_> {
         let broken = Promise::ALL.into_iter().filter(|promise| !analysis.breaches(id, *promise).is_empty());
         let mut traits: Vec<_> = broken.map(Trait::Breaks).collect();
         let mut checks = function.checks.iter().zip(&analysis.proof.functions[id.0].verdicts);
-        if checks.any(|(info, verdict)| info.kind != CheckKind::Requires && !verdict.is_proven()) {
+        if checks.any(|(info, verdict)| info.kind != CheckKind::Requires && !info.is_remote && !verdict.is_proven()) {
             traits.push(Trait::Breaks(Promise::NeverPanics));
         }
         for (_, target) in &analysis.calls.sites[id.0] {
@@ -58,12 +58,16 @@ impl Reporter<'_> {
             Body::Foreign(_) | Body::Opaque(_) => "foreign",
             _ => "code",
         };
-        let entry = json!({
+        let mut entry = json!({
             "kind": kind,
             "entry": self.analysis.has_entry(id),
             "annotations": self.annotations(function),
             "facts": self.facts(id, traits),
         });
+        if let Some(reason) = self.runs.get(&id) {
+            entry["runs"] = if reason.is_some() { "rust" } else { "c" }.into();
+            reason.iter().for_each(|reason| entry["runs_because"] = reason.text().into());
+        }
         self.entry(id, function.pos, entry)
     }
 

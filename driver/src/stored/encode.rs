@@ -363,6 +363,9 @@ impl<'a> Encoder<'a> {
         self.bytes.put(b'C', &[checks.len()]);
         for Check { id, condition } in checks {
             self.encoded.checks.mention(*id);
+            if self.function.checks[id.0].is_given {
+                self.bytes.put(b'g', &[]);
+            }
             self.expr(condition);
         }
     }

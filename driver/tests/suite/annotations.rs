@@ -173,6 +173,7 @@ fn two_units_cannot_vouch_for_each_others_end() {
         "use crate::other; #[terminates] pub fn ping() { other::pong() } //~ may-not-terminate ... use each other";
     let back = import("m", &unit_of(items), Vec::new());
     let mut options = options(&solver_off(), None);
+    options.frontend.hash = "m".into();
     options.frontend.imports.push(import("other", other, vec![back]));
     assert_marks(items, &compile_with(items, &solver_off(), &options));
 }

@@ -18,7 +18,9 @@ fn programs_lower_to_well_formed_ir() {
     let mut faults = Vec::new();
     for (path, source) in ["functional", "infer", "meaning", "speed", "wrong"].into_iter().flat_map(programs) {
         // A unit that uses another needs the tool or the macro to bring them together.
-        for input in inputs(&source).iter().filter(|input| frontend::wanted_imports(input).is_empty()) {
+        for input in
+            inputs(&source).iter().filter(|input| frontend::outline(input, Default::default()).links.uses.is_empty())
+        {
             let front = frontend::read(input, &options(&solver_off(), None).frontend);
             let found = if front.diagnostics.is_empty() {
                 front.unit.validate()

@@ -225,7 +225,7 @@ fn a_panic_in_the_prover_is_called_our_bug() {
     let Body::Code(body) = &mut front.unit.functions[0].body else { panic!() };
     body.retain(|stmt| !matches!(stmt.kind, StmtKind::Let(..)));
     let solvers = stipula_driver::discharge::solver::Solvers::new(environment.solver_options(None));
-    let compiled = stipula_driver::finish(front, &options, &solvers);
+    let compiled = stipula_driver::finish(front.unit, &options, &solvers);
     assert_marks("//~ warning[internal]: the prover met an internal error in `m::f` ... a bug in Stipula", &compiled);
     let entry = obligation(&compiled, "f", "overflow");
     assert_eq!(entry["cause"], "internal_error");

@@ -433,7 +433,7 @@ fn verifying_refuses_a_range_that_is_narrower_than_was_proven() {
     let environment = solver_off();
     let mut compiled = compile(SAMPLE, &environment);
     let proven = compiled.lock();
-    let sum = function(&compiled.front.unit, "sum");
+    let sum = function(&compiled.unit, "sum");
     compiled.proof.functions[sum.0].ranges.values_mut().for_each(|(_, greatest)| *greatest -= 1);
     assert_eq!(compiled.lock().verify(&proven), ["the entry of `m::sum` claims more than was proven now"]);
     assert_eq!(proven.verify(&compiled.lock()), [""; 0]);

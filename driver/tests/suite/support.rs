@@ -38,7 +38,7 @@ pub fn unit_of(items: &str) -> String {
 }
 
 pub fn inputs(source: &str) -> Vec<frontend::Input> {
-    frontend::units_in(source, "src/lib.rs").unwrap()
+    frontend::units_in(source, "src/lib.rs", Default::default()).unwrap()
 }
 
 pub fn import(name: &str, source: &str, imports: Vec<frontend::Import>) -> frontend::Import {
@@ -46,9 +46,8 @@ pub fn import(name: &str, source: &str, imports: Vec<frontend::Import>) -> front
         path: vec!["crate".into(), name.into()],
         input: inputs(source).remove(0),
         hash: name.into(),
-        cfg: Vec::new(),
-        edition: Default::default(),
         imports,
+        ..Default::default()
     }
 }
 

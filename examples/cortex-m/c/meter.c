@@ -42,9 +42,9 @@ void meter_report(uint16_t sample) {
     const uint32_t mv = meter_millivolts_unchecked(sample);
     meter_send((uint8_t)('0' + (uint8_t)(mv / 1000)));
     meter_send('.');
+    const uint32_t value[3] = {100, 10, 1};
     for (size_t i = 0; i < 3; i++) {
-        const uint32_t items[3] = {100, 10, 1};
-        const uint32_t place = items[i];
+        const uint32_t place = value[i];
         meter_send((uint8_t)('0' + (uint8_t)(mv / place % 10)));
     }
     meter_send(' ');

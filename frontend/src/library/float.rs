@@ -1,40 +1,48 @@
 //! The methods of `f32` and `f64`.
 
-use super::Owner::Float;
 use super::integer::{from_bytes, plain, to_bytes};
-use super::{Call, Method, assert, function, method, unary};
+use super::{Call, Table, assert, unary};
 use crate::lower::{Lowerer, literal};
 use stipula_ir::CompareOp::{Eq, Gt, Le, Lt, Ne};
 use stipula_ir::{BinaryOp, Expr, ExprKind, FloatTy, IntTy, Overflow, Ty, UnaryOp};
 
-const UNARY: &str = "fn(T) -> T";
-const TEST: &str = "fn(T) -> bool";
-
-pub(super) const TABLE: &[Method] = &[
-    method(Float, "min", "fn(T, T) -> T", |l, c| plain(l, c, BinaryOp::Min)),
-    method(Float, "max", "fn(T, T) -> T", |l, c| plain(l, c, BinaryOp::Max)),
-    method(Float, "clamp", "fn(T, T, T) -> T", clamp),
-    method(Float, "abs", UNARY, |_, c| c.unary(UnaryOp::Abs)),
-    method(Float, "sqrt", UNARY, |_, c| c.unary(UnaryOp::Sqrt)),
-    method(Float, "floor", UNARY, |_, c| c.unary(UnaryOp::Floor)),
-    method(Float, "ceil", UNARY, |_, c| c.unary(UnaryOp::Ceil)),
-    method(Float, "trunc", UNARY, |_, c| c.unary(UnaryOp::Trunc)),
-    method(Float, "round", UNARY, |_, c| c.unary(UnaryOp::Round)),
-    method(Float, "fract", UNARY, |_, c| c.first().binary(BinaryOp::Sub, Overflow::Never, &c.unary(UnaryOp::Trunc))),
-    method(Float, "recip", UNARY, |_, c| number(1.0, c.first()).binary(BinaryOp::Div, Overflow::Never, c.first())),
-    method(Float, "signum", UNARY, signum),
-    method(Float, "is_nan", TEST, |_, c| c.first().compare(Ne, c.first())),
-    method(Float, "is_finite", TEST, |_, c| size(c.first()).compare(Lt, &number(f64::INFINITY, c.first()))),
-    method(Float, "is_infinite", TEST, |_, c| size(c.first()).compare(Eq, &number(f64::INFINITY, c.first()))),
-    method(Float, "is_sign_negative", TEST, |_, c| has_sign(c.first())),
-    method(Float, "is_sign_positive", TEST, |_, c| has_sign(c.first()).negated()),
-    method(Float, "to_bits", "fn(T) -> Unsigned", |_, c| bits(c.first())),
-    function(Float, "from_bits", "fn(Unsigned) -> T", |_, c| c.unary(UnaryOp::FromBits)),
-    method(Float, "to_le_bytes", "fn(T) -> Bytes", |l, c| to_bytes(l, &bits(c.first()), &c.ty, false)),
-    method(Float, "to_be_bytes", "fn(T) -> Bytes", |l, c| to_bytes(l, &bits(c.first()), &c.ty, true)),
-    function(Float, "from_le_bytes", "fn(Bytes) -> T", |l, c| read(l, c, false)),
-    function(Float, "from_be_bytes", "fn(Bytes) -> T", |l, c| read(l, c, true)),
+pub(super) const TABLE: Table = &[
+    ("INFINITY", |_, c| constant(c, f32::INFINITY, f64::INFINITY)),
+    ("NEG_INFINITY", |_, c| constant(c, f32::NEG_INFINITY, f64::NEG_INFINITY)),
+    ("NAN", |_, c| constant(c, f32::NAN, f64::NAN)),
+    ("MAX", |_, c| constant(c, f32::MAX, f64::MAX)),
+    ("MIN", |_, c| constant(c, f32::MIN, f64::MIN)),
+    ("MIN_POSITIVE", |_, c| constant(c, f32::MIN_POSITIVE, f64::MIN_POSITIVE)),
+    ("EPSILON", |_, c| constant(c, f32::EPSILON, f64::EPSILON)),
+    ("min", |l, c| plain(l, c, BinaryOp::Min)),
+    ("max", |l, c| plain(l, c, BinaryOp::Max)),
+    ("clamp", clamp),
+    ("abs", |_, c| c.unary(UnaryOp::Abs)),
+    ("sqrt", |_, c| c.unary(UnaryOp::Sqrt)),
+    ("floor", |_, c| c.unary(UnaryOp::Floor)),
+    ("ceil", |_, c| c.unary(UnaryOp::Ceil)),
+    ("trunc", |_, c| c.unary(UnaryOp::Trunc)),
+    ("round", |_, c| c.unary(UnaryOp::Round)),
+    ("fract", |_, c| c.first().binary(BinaryOp::Sub, Overflow::Never, &c.unary(UnaryOp::Trunc))),
+    ("recip", |_, c| number(1.0, c.first()).binary(BinaryOp::Div, Overflow::Never, c.first())),
+    ("signum", signum),
+    ("is_nan", |_, c| c.first().compare(Ne, c.first())),
+    ("is_finite", |_, c| size(c.first()).compare(Lt, &number(f64::INFINITY, c.first()))),
+    ("is_infinite", |_, c| size(c.first()).compare(Eq, &number(f64::INFINITY, c.first()))),
+    ("is_sign_negative", |_, c| has_sign(c.first())),
+    ("is_sign_positive", |_, c| has_sign(c.first()).negated()),
+    ("to_bits", |_, c| bits(c.first())),
+    ("from_bits", |_, c| c.unary(UnaryOp::FromBits)),
+    ("to_le_bytes", |l, c| to_bytes(l, &bits(c.first()), &c.ty, false)),
+    ("to_be_bytes", |l, c| to_bytes(l, &bits(c.first()), &c.ty, true)),
+    ("from_le_bytes", |l, c| read(l, c, false)),
+    ("from_be_bytes", |l, c| read(l, c, true)),
 ];
+
+fn constant(call: &Call, single: f32, double: f64) -> Expr {
+    let value = if call.ty == Ty::Float(FloatTy::F32) { single.into() } else { double };
+    Expr::new(ExprKind::Float(value.to_bits()), call.ty.clone())
+}
 
 fn number(value: f64, like: &Expr) -> Expr {
     Expr::new(ExprKind::Float(value.to_bits()), like.ty.clone())

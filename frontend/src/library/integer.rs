@@ -1,7 +1,6 @@
 //! The methods of machine integers.
 
-use super::Owner::{Int, Signed, Unsigned};
-use super::{Call, Method, assert, function, method, unary};
+use super::{Call, Table, assert, unary};
 use crate::lower::{Lowerer, cast, fits, index, literal, record};
 use stipula_ir::BinaryOp::{self, *};
 use stipula_ir::CompareOp::{Eq, Ge, Gt, Le, Lt, Ne};
@@ -9,123 +8,108 @@ use stipula_ir::Overflow::{self, Never, Saturate, Wrap};
 use stipula_ir::UnaryOp::{Abs, CountOnes, LeadingZeros, TrailingZeros};
 use stipula_ir::{CheckKind, Expr, ExprKind, IntTy, Ty, UnaryOp};
 
-const UNARY: &str = "fn(T) -> T";
-const BINARY: &str = "fn(T, T) -> T";
-const BY_COUNT: &str = "fn(T, u32) -> T";
-const COUNT: &str = "fn(T) -> u32";
-const CHECKED: &str = "fn(T, T) -> Option<T>";
-const CHECKED_BY_COUNT: &str = "fn(T, u32) -> Option<T>";
-const OVERFLOWING: &str = "fn(T, T) -> (T, bool)";
-const OVERFLOWING_BY_COUNT: &str = "fn(T, u32) -> (T, bool)";
-
-pub(super) const TABLE: &[Method] = &[
-    method(Int, "min", BINARY, |l, c| plain(l, c, Min)),
-    method(Int, "max", BINARY, |l, c| plain(l, c, Max)),
-    method(Int, "clamp", "fn(T, T, T) -> T", clamp),
-    method(Int, "pow", BY_COUNT, |l, c| plain(l, c, Pow)),
-    method(Int, "div_euclid", BINARY, |l, c| plain(l, c, DivEuclid)),
-    method(Int, "rem_euclid", BINARY, |l, c| plain(l, c, RemEuclid)),
-    method(Int, "abs_diff", "fn(T, T) -> Unsigned", abs_diff),
-    method(Int, "ilog2", COUNT, ilog2),
-    method(Signed, "abs", UNARY, abs),
-    method(Signed, "unsigned_abs", "fn(T) -> Unsigned", |_, c| c.unary(Abs)),
-    method(Signed, "signum", UNARY, signum),
-    method(Signed, "is_negative", "fn(T) -> bool", |_, c| c.first().compare(Lt, &literal(0, c.first()))),
-    method(Signed, "is_positive", "fn(T) -> bool", |_, c| c.first().compare(Gt, &literal(0, c.first()))),
-    method(Signed, "cast_unsigned", "fn(T) -> Unsigned", |_, c| cast(Wrap, c.first(), &c.ty)),
-    method(Unsigned, "cast_signed", "fn(T) -> Signed", |_, c| cast(Wrap, c.first(), &c.ty)),
-    method(Unsigned, "div_ceil", BINARY, div_ceil),
-    method(Unsigned, "midpoint", BINARY, midpoint),
-    method(Unsigned, "next_multiple_of", BINARY, next_multiple_of),
-    method(Unsigned, "is_multiple_of", "fn(T, T) -> bool", is_multiple_of),
-    method(Unsigned, "is_power_of_two", "fn(T) -> bool", |_, c| c.unary(UnaryOp::IsPowerOfTwo)),
-    method(Unsigned, "next_power_of_two", UNARY, next_power_of_two),
-    method(Int, "rotate_left", BY_COUNT, |_, c| c.first().binary(RotateLeft, Never, &c.args[1])),
-    method(Int, "rotate_right", BY_COUNT, |_, c| c.first().binary(RotateRight, Never, &c.args[1])),
-    method(Int, "count_ones", COUNT, |_, c| c.unary(CountOnes)),
-    method(Int, "count_zeros", COUNT, |l, c| unary(CountOnes, &l.invert(c.first()), &c.ty)),
-    method(Int, "leading_zeros", COUNT, |_, c| c.unary(LeadingZeros)),
-    method(Int, "leading_ones", COUNT, |l, c| unary(LeadingZeros, &l.invert(c.first()), &c.ty)),
-    method(Int, "trailing_zeros", COUNT, |_, c| c.unary(TrailingZeros)),
-    method(Int, "trailing_ones", COUNT, |l, c| unary(TrailingZeros, &l.invert(c.first()), &c.ty)),
-    method(Int, "swap_bytes", UNARY, |_, c| c.unary(UnaryOp::SwapBytes)),
-    method(Int, "reverse_bits", UNARY, |_, c| c.unary(UnaryOp::ReverseBits)),
-    method(Int, "to_le_bytes", "fn(T) -> Bytes", |l, c| to_bytes(l, c.first(), &c.ty, false)),
-    method(Int, "to_be_bytes", "fn(T) -> Bytes", |l, c| to_bytes(l, c.first(), &c.ty, true)),
-    function(Int, "from_le_bytes", "fn(Bytes) -> T", |l, c| from_bytes(l, c.first(), &c.ty, false)),
-    function(Int, "from_be_bytes", "fn(Bytes) -> T", |l, c| from_bytes(l, c.first(), &c.ty, true)),
-    method(Int, "wrapping_add", BINARY, |l, c| wrapping(l, c, Add)),
-    method(Int, "wrapping_sub", BINARY, |l, c| wrapping(l, c, Sub)),
-    method(Int, "wrapping_mul", BINARY, |l, c| wrapping(l, c, Mul)),
-    method(Int, "wrapping_div", BINARY, |l, c| wrapping(l, c, Div)),
-    method(Int, "wrapping_rem", BINARY, |l, c| wrapping(l, c, Rem)),
-    method(Int, "wrapping_div_euclid", BINARY, |l, c| wrapping(l, c, DivEuclid)),
-    method(Int, "wrapping_rem_euclid", BINARY, |l, c| wrapping(l, c, RemEuclid)),
-    method(Int, "wrapping_shl", BY_COUNT, |l, c| wrapping(l, c, Shl)),
-    method(Int, "wrapping_shr", BY_COUNT, |l, c| wrapping(l, c, Shr)),
-    method(Int, "wrapping_pow", BY_COUNT, |l, c| wrapping(l, c, Pow)),
-    method(Int, "wrapping_neg", UNARY, |l, c| wrapping(l, &negation(c), Sub)),
-    method(Signed, "wrapping_abs", UNARY, |_, c| magnitude(c.first(), Wrap)),
-    method(Unsigned, "wrapping_add_signed", "fn(T, Signed) -> T", |_, c| add_signed(c, Wrap)),
-    method(Signed, "wrapping_add_unsigned", "fn(T, Unsigned) -> T", |_, c| mixed(c, Add).1),
-    method(Signed, "wrapping_sub_unsigned", "fn(T, Unsigned) -> T", |_, c| mixed(c, Sub).1),
-    method(Int, "saturating_add", BINARY, |_, c| saturating(c, Add)),
-    method(Int, "saturating_sub", BINARY, |_, c| saturating(c, Sub)),
-    method(Int, "saturating_mul", BINARY, |_, c| saturating(c, Mul)),
-    method(Int, "saturating_div", BINARY, |l, c| divided(l, c, Div, Saturate)),
-    method(Int, "saturating_pow", BY_COUNT, |_, c| saturating(c, Pow)),
-    method(Signed, "saturating_neg", UNARY, |_, c| saturating(&negation(c), Sub)),
-    method(Signed, "saturating_abs", UNARY, |_, c| magnitude(c.first(), Saturate)),
-    method(Unsigned, "saturating_add_signed", "fn(T, Signed) -> T", |_, c| add_signed(c, Saturate)),
-    method(Signed, "saturating_add_unsigned", "fn(T, Unsigned) -> T", |_, c| saturating_mixed(c, Add)),
-    method(Signed, "saturating_sub_unsigned", "fn(T, Unsigned) -> T", |_, c| saturating_mixed(c, Sub)),
-    method(Int, "checked_add", CHECKED, |l, c| checked(l, c, Add)),
-    method(Int, "checked_sub", CHECKED, |l, c| checked(l, c, Sub)),
-    method(Int, "checked_mul", CHECKED, |l, c| checked(l, c, Mul)),
-    method(Int, "checked_div", CHECKED, |l, c| checked(l, c, Div)),
-    method(Int, "checked_rem", CHECKED, |l, c| checked(l, c, Rem)),
-    method(Int, "checked_div_euclid", CHECKED, |l, c| checked(l, c, DivEuclid)),
-    method(Int, "checked_rem_euclid", CHECKED, |l, c| checked(l, c, RemEuclid)),
-    method(Int, "checked_shl", CHECKED_BY_COUNT, |l, c| checked(l, c, Shl)),
-    method(Int, "checked_shr", CHECKED_BY_COUNT, |l, c| checked(l, c, Shr)),
-    method(Int, "checked_pow", CHECKED_BY_COUNT, |l, c| checked(l, c, Pow)),
-    method(Int, "checked_neg", "fn(T) -> Option<T>", |l, c| checked(l, &negation(c), Sub)),
-    method(Signed, "checked_abs", "fn(T) -> Option<T>", |l, c| {
-        c.optional(l, &has_abs(c.first()), unary(Abs, c.first(), &c.first().ty))
-    }),
-    method(Unsigned, "checked_add_signed", "fn(T, Signed) -> Option<T>", |l, c| {
+pub(super) const TABLE: Table = &[
+    ("MIN", |_, c| Expr::int(c.ty.int().map(IntTy::min_value).unwrap_or_default(), c.ty.clone())),
+    ("MAX", |_, c| Expr::int(c.ty.int().map(IntTy::max_value).unwrap_or_default(), c.ty.clone())),
+    ("BITS", |l, c| Expr::int(l.lowered(&c.types[0]).int().map_or(0, |int| int.bits), c.ty.clone())),
+    ("pow", |l, c| plain(l, c, Pow)),
+    ("div_euclid", |l, c| plain(l, c, DivEuclid)),
+    ("rem_euclid", |l, c| plain(l, c, RemEuclid)),
+    ("abs_diff", abs_diff),
+    ("ilog2", ilog2),
+    ("abs", abs),
+    ("unsigned_abs", |_, c| c.unary(Abs)),
+    ("signum", signum),
+    ("is_negative", |_, c| c.first().compare(Lt, &literal(0, c.first()))),
+    ("is_positive", |_, c| c.first().compare(Gt, &literal(0, c.first()))),
+    ("cast_unsigned", |_, c| cast(Wrap, c.first(), &c.ty)),
+    ("cast_signed", |_, c| cast(Wrap, c.first(), &c.ty)),
+    ("div_ceil", div_ceil),
+    ("midpoint", midpoint),
+    ("next_multiple_of", next_multiple_of),
+    ("is_multiple_of", is_multiple_of),
+    ("is_power_of_two", |_, c| c.unary(UnaryOp::IsPowerOfTwo)),
+    ("next_power_of_two", next_power_of_two),
+    ("rotate_left", |_, c| c.first().binary(RotateLeft, Never, &c.args[1])),
+    ("rotate_right", |_, c| c.first().binary(RotateRight, Never, &c.args[1])),
+    ("count_ones", |_, c| c.unary(CountOnes)),
+    ("count_zeros", |l, c| unary(CountOnes, &l.invert(c.first()), &c.ty)),
+    ("leading_zeros", |_, c| c.unary(LeadingZeros)),
+    ("leading_ones", |l, c| unary(LeadingZeros, &l.invert(c.first()), &c.ty)),
+    ("trailing_zeros", |_, c| c.unary(TrailingZeros)),
+    ("trailing_ones", |l, c| unary(TrailingZeros, &l.invert(c.first()), &c.ty)),
+    ("swap_bytes", |_, c| c.unary(UnaryOp::SwapBytes)),
+    ("reverse_bits", |_, c| c.unary(UnaryOp::ReverseBits)),
+    ("to_le_bytes", |l, c| to_bytes(l, c.first(), &c.ty, false)),
+    ("to_be_bytes", |l, c| to_bytes(l, c.first(), &c.ty, true)),
+    ("from_le_bytes", |l, c| from_bytes(l, c.first(), &c.ty, false)),
+    ("from_be_bytes", |l, c| from_bytes(l, c.first(), &c.ty, true)),
+    ("wrapping_add", |l, c| wrapping(l, c, Add)),
+    ("wrapping_sub", |l, c| wrapping(l, c, Sub)),
+    ("wrapping_mul", |l, c| wrapping(l, c, Mul)),
+    ("wrapping_div", |l, c| wrapping(l, c, Div)),
+    ("wrapping_rem", |l, c| wrapping(l, c, Rem)),
+    ("wrapping_div_euclid", |l, c| wrapping(l, c, DivEuclid)),
+    ("wrapping_rem_euclid", |l, c| wrapping(l, c, RemEuclid)),
+    ("wrapping_shl", |l, c| wrapping(l, c, Shl)),
+    ("wrapping_shr", |l, c| wrapping(l, c, Shr)),
+    ("wrapping_pow", |l, c| wrapping(l, c, Pow)),
+    ("wrapping_neg", |l, c| wrapping(l, &negation(c), Sub)),
+    ("wrapping_abs", |_, c| magnitude(c.first(), Wrap)),
+    ("wrapping_add_signed", |_, c| add_signed(c, Wrap)),
+    ("wrapping_add_unsigned", |_, c| mixed(c, Add).1),
+    ("wrapping_sub_unsigned", |_, c| mixed(c, Sub).1),
+    ("saturating_add", |_, c| saturating(c, Add)),
+    ("saturating_sub", |_, c| saturating(c, Sub)),
+    ("saturating_mul", |_, c| saturating(c, Mul)),
+    ("saturating_div", |l, c| divided(l, c, Div, Saturate)),
+    ("saturating_pow", |_, c| saturating(c, Pow)),
+    ("saturating_neg", |_, c| saturating(&negation(c), Sub)),
+    ("saturating_abs", |_, c| magnitude(c.first(), Saturate)),
+    ("saturating_add_signed", |_, c| add_signed(c, Saturate)),
+    ("saturating_add_unsigned", |_, c| saturating_mixed(c, Add)),
+    ("saturating_sub_unsigned", |_, c| saturating_mixed(c, Sub)),
+    ("checked_add", |l, c| checked(l, c, Add)),
+    ("checked_sub", |l, c| checked(l, c, Sub)),
+    ("checked_mul", |l, c| checked(l, c, Mul)),
+    ("checked_div", |l, c| checked(l, c, Div)),
+    ("checked_rem", |l, c| checked(l, c, Rem)),
+    ("checked_div_euclid", |l, c| checked(l, c, DivEuclid)),
+    ("checked_rem_euclid", |l, c| checked(l, c, RemEuclid)),
+    ("checked_shl", |l, c| checked(l, c, Shl)),
+    ("checked_shr", |l, c| checked(l, c, Shr)),
+    ("checked_pow", |l, c| checked(l, c, Pow)),
+    ("checked_neg", |l, c| checked(l, &negation(c), Sub)),
+    ("checked_abs", |l, c| c.optional(l, &has_abs(c.first()), unary(Abs, c.first(), &c.first().ty))),
+    ("checked_add_signed", |l, c| {
         c.optional(l, &fits(&c.first().exact(Add, &c.args[1]), int(c.first())), add_signed(c, Wrap))
     }),
-    method(Signed, "checked_add_unsigned", "fn(T, Unsigned) -> Option<T>", |l, c| checked_mixed(l, c, Add)),
-    method(Signed, "checked_sub_unsigned", "fn(T, Unsigned) -> Option<T>", |l, c| checked_mixed(l, c, Sub)),
-    method(Int, "checked_ilog2", "fn(T) -> Option<u32>", |l, c| {
-        c.optional(l, &c.first().compare(Gt, &literal(0, c.first())), highest_bit(c.first()))
-    }),
-    method(Unsigned, "checked_next_power_of_two", "fn(T) -> Option<T>", |l, c| {
+    ("checked_add_unsigned", |l, c| checked_mixed(l, c, Add)),
+    ("checked_sub_unsigned", |l, c| checked_mixed(l, c, Sub)),
+    ("checked_ilog2", |l, c| c.optional(l, &c.first().compare(Gt, &literal(0, c.first())), highest_bit(c.first()))),
+    ("checked_next_power_of_two", |l, c| {
         let (exists, power) = power_above(c.first());
         c.optional(l, &exists, power)
     }),
-    method(Unsigned, "checked_next_multiple_of", CHECKED, |l, c| {
+    ("checked_next_multiple_of", |l, c| {
         let (exists, multiple) = multiple_above(c);
         c.optional(l, &c.args[1].compare(Ne, &literal(0, c.first())).and(&exists), multiple)
     }),
-    method(Int, "overflowing_add", OVERFLOWING, |l, c| overflowing(l, c, Add)),
-    method(Int, "overflowing_sub", OVERFLOWING, |l, c| overflowing(l, c, Sub)),
-    method(Int, "overflowing_mul", OVERFLOWING, |l, c| overflowing(l, c, Mul)),
-    method(Int, "overflowing_div", OVERFLOWING, |l, c| overflowing(l, c, Div)),
-    method(Int, "overflowing_rem", OVERFLOWING, |l, c| overflowing(l, c, Rem)),
-    method(Int, "overflowing_div_euclid", OVERFLOWING, |l, c| overflowing(l, c, DivEuclid)),
-    method(Int, "overflowing_rem_euclid", OVERFLOWING, |l, c| overflowing(l, c, RemEuclid)),
-    method(Unsigned, "overflowing_add_signed", "fn(T, Signed) -> (T, bool)", |_, c| overflowing_mixed(c, Add)),
-    method(Signed, "overflowing_add_unsigned", "fn(T, Unsigned) -> (T, bool)", |_, c| overflowing_mixed(c, Add)),
-    method(Signed, "overflowing_sub_unsigned", "fn(T, Unsigned) -> (T, bool)", |_, c| overflowing_mixed(c, Sub)),
-    method(Int, "overflowing_shl", OVERFLOWING_BY_COUNT, |l, c| overflowing(l, c, Shl)),
-    method(Int, "overflowing_shr", OVERFLOWING_BY_COUNT, |l, c| overflowing(l, c, Shr)),
-    method(Int, "overflowing_pow", OVERFLOWING_BY_COUNT, |l, c| overflowing(l, c, Pow)),
-    method(Int, "overflowing_neg", "fn(T) -> (T, bool)", |l, c| overflowing(l, &negation(c), Sub)),
-    method(Signed, "overflowing_abs", "fn(T) -> (T, bool)", |_, c| {
-        record(&c.ty, 0, [magnitude(c.first(), Wrap), has_abs(c.first()).negated()])
-    }),
+    ("overflowing_add", |l, c| overflowing(l, c, Add)),
+    ("overflowing_sub", |l, c| overflowing(l, c, Sub)),
+    ("overflowing_mul", |l, c| overflowing(l, c, Mul)),
+    ("overflowing_div", |l, c| overflowing(l, c, Div)),
+    ("overflowing_rem", |l, c| overflowing(l, c, Rem)),
+    ("overflowing_div_euclid", |l, c| overflowing(l, c, DivEuclid)),
+    ("overflowing_rem_euclid", |l, c| overflowing(l, c, RemEuclid)),
+    ("overflowing_add_signed", |_, c| overflowing_mixed(c, Add)),
+    ("overflowing_add_unsigned", |_, c| overflowing_mixed(c, Add)),
+    ("overflowing_sub_unsigned", |_, c| overflowing_mixed(c, Sub)),
+    ("overflowing_shl", |l, c| overflowing(l, c, Shl)),
+    ("overflowing_shr", |l, c| overflowing(l, c, Shr)),
+    ("overflowing_pow", |l, c| overflowing(l, c, Pow)),
+    ("overflowing_neg", |l, c| overflowing(l, &negation(c), Sub)),
+    ("overflowing_abs", |_, c| record(&c.ty, 0, [magnitude(c.first(), Wrap), has_abs(c.first()).negated()])),
 ];
 
 /// The type of an operand that the signature makes a machine integer.
@@ -139,7 +123,7 @@ fn unsigned(value: &Expr) -> Ty {
 
 /// The same call with `0` before its operand.
 fn negation(call: &Call) -> Call {
-    Call { args: vec![literal(0, call.first()), call.first().clone()], span: None, ty: call.ty.clone() }
+    Call { args: vec![literal(0, call.first()), call.first().clone()], types: Vec::new(), ty: call.ty.clone() }
 }
 
 pub(super) fn plain(lowerer: &mut Lowerer, call: &Call, op: BinaryOp) -> Expr {
@@ -217,13 +201,6 @@ fn overflowing_mixed(call: &Call, op: BinaryOp) -> Expr {
 fn saturating_mixed(call: &Call, op: BinaryOp) -> Expr {
     let ((fits, wrapped), own) = (mixed(call, op), int(call.first()));
     fits.select(&wrapped, &literal(if op == Add { own.max_value() } else { own.min_value() }, call.first()))
-}
-
-fn clamp(lowerer: &mut Lowerer, call: &Call) -> Expr {
-    let [value, low, high] = call.args();
-    assert(lowerer, low.compare(Le, high), "the lower bound of `clamp` is above the upper");
-    let raised = lowerer.arith(Max, value, low, &call.ty);
-    lowerer.arith(Min, &raised, high, &call.ty)
 }
 
 fn has_abs(value: &Expr) -> Expr {
@@ -347,7 +324,7 @@ fn byte_shifts(int: IntTy, big_endian: bool) -> impl Iterator<Item = Option<Expr
 /// A value that is cheap to read once for each byte.
 fn simple(lowerer: &mut Lowerer, name: &str, value: Expr) -> Expr {
     let is_simple = value.is_place() || matches!(value.kind, ExprKind::Int(..) | ExprKind::Array(_));
-    if is_simple || lowerer.in_clause() { value } else { lowerer.store(name, value) }
+    if is_simple || lowerer.is_pure() { value } else { lowerer.store(name, value) }
 }
 
 pub(super) fn to_bytes(lowerer: &mut Lowerer, value: &Expr, array: &Ty, big_endian: bool) -> Expr {

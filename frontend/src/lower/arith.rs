@@ -1,6 +1,10 @@
 //! Operators and casts on scalars, each with the checks that Rust makes for it.
 
-use super::Lowerer;
+use super::{Lowerer, fold};
+use crate::infer::{arithmetic_traits, comparison_trait};
+use crate::solve::{Selection, Source};
+use crate::tree::ExprId;
+use crate::types;
 use stipula_ir::*;
 
 /// An integer literal of the type of `like`.
@@ -34,7 +38,152 @@ pub(crate) fn cast(overflow: Overflow, value: &Expr, to: &Ty) -> Expr {
     }
 }
 
-impl Lowerer<'_> {
+/// An operand of exact arithmetic, which may have any integer type.
+pub(crate) fn inexact(value: &Expr) -> Expr {
+    match &value.kind {
+        ExprKind::Cast(Overflow::Never, inner) if value.ty == Ty::Exact && matches!(inner.ty, Ty::Int(_)) => {
+            inner.clone()
+        }
+        _ => value.clone(),
+    }
+}
+
+/// The scalar that a type is, or points to.
+fn is_scalar_operand(ty: &types::Ty) -> bool {
+    ty.pointee().map_or(ty, |(_, pointee)| pointee).is_scalar()
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn unary(&mut self, id: ExprId, is_not: bool, operand: ExprId) -> Expr {
+        let (own, values, ty) = (self.source_type(operand), self.operands(&[operand]), self.type_of(id));
+        match is_scalar_operand(&own) {
+            true if is_not && ty == Ty::Exact => {
+                literal(-1, &cast(Overflow::Never, &values[0], &ty)).exact(BinaryOp::Sub, &values[0])
+            }
+            true if is_not => self.invert(&values[0].pointee()),
+            true => self.negate(&values[0].pointee(), &ty),
+            false if own.head == types::Head::Never => Expr::unit(),
+            false => self.call_trait(if is_not { ("ops::Not", "not") } else { ("ops::Neg", "neg") }, vec![own], values),
+        }
+    }
+
+    /// Whether an operator is the machine's. With a scalar of its own on the left, a unit may write an `impl`.
+    fn is_builtin(&self, op: BinaryOp, left: &types::Ty, right: &types::Ty) -> bool {
+        let is_integers = left.peeled().is_integer() && right.peeled().is_integer();
+        is_scalar_operand(left)
+            && is_scalar_operand(right)
+            && (left.peeled() == right.peeled()
+                || is_integers && (self.is_pure() || matches!(op, BinaryOp::Shl | BinaryOp::Shr)))
+    }
+
+    pub(super) fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> Expr {
+        let (types, values) = (vec![self.source_type(left), self.source_type(right)], self.operands(&[left, right]));
+        if !self.is_builtin(op, &types[0], &types[1]) {
+            return self.call_trait(arithmetic_traits(op)[0], types, values);
+        }
+        let ty = self.type_of(id);
+        let value = self.arith(op, &values[0].pointee(), &values[1].pointee(), &ty);
+        if self.in_library() { fold::folded(&value) } else { value }
+    }
+
+    /// Rust evaluates the right first only where it sees two scalars, before any generic parameter is known.
+    pub(super) fn update(&mut self, op: BinaryOp, place: ExprId, value: ExprId) {
+        let (body, types) = (self.body(), vec![self.source_type(place), self.source_type(value)]);
+        let is_builtin = types[0].is_scalar() && self.is_builtin(op, &types[0], &types[1]);
+        let (value, place) =
+            if is_builtin && (self.in_library() || body[place].ty.is_scalar() && body[value].ty.is_scalar()) {
+                self.value_then_place(value, place)
+            } else {
+                let place = self.place(place, Some(Mutability::Mutable));
+                let (place, value) = self.place_before(place, |this| this.value(value));
+                (value, place)
+            };
+        let value = self.repeatable(value);
+        if is_builtin {
+            let updated = self.arith(op, &place, &value.pointee(), &place.ty);
+            self.assign(&place, updated);
+        } else {
+            self.call_trait(arithmetic_traits(op)[1], types, vec![place.borrow(Mutability::Mutable), value]);
+        }
+    }
+
+    /// An operand of a comparison, which borrows all but scalars.
+    fn compared(&mut self, id: ExprId) -> Expr {
+        let ty = self.source_type(id);
+        match self.body().is_place(id) && !ty.is_scalar() && ty.pointee().is_none() {
+            true if matches!(ty.head, types::Head::Dyn(_)) => {
+                let place = self.place(id, Some(Mutability::Shared));
+                self.repointed(place, &ty.borrowed(Mutability::Shared))
+            }
+            true => self.place(id, Some(Mutability::Shared)).borrow(Mutability::Shared),
+            false => {
+                let value = self.value(id);
+                let value = if self.is_owning(&value.ty) {
+                    self.materialise(value, Some(Mutability::Shared))
+                } else {
+                    self.repeatable(value)
+                };
+                // A scalar in generic code is read when the call is made, but nothing may change it before.
+                if ty.is_scalar() { value } else { value.borrow(Mutability::Shared) }
+            }
+        }
+    }
+
+    pub(super) fn comparison(&mut self, op: CompareOp, left: ExprId, right: ExprId) -> Expr {
+        let (types, values) = (
+            [self.source_type(left), self.source_type(right)],
+            self.in_order(2, |this, nth| this.compared([left, right][nth])),
+        );
+        let [left, right] = [0, 1].map(|nth| {
+            if types[nth].is_scalar() { values[nth].borrow(Mutability::Shared) } else { values[nth].clone() }
+        });
+        let result = self.compare_as(op, types, left, right);
+        if self.in_library() { fold::folded(&result) } else { result }
+    }
+
+    /// Compares what two references point to, which have these types.
+    pub(super) fn compare_as(&mut self, op: CompareOp, types: [types::Ty; 2], left: Expr, right: Expr) -> Expr {
+        let [own, other] = types.each_ref().map(types::Ty::peeled);
+        let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
+        let is_direct = match self.is_pure() && !self.in_library() {
+            true => own.is_scalar() || is_equality && self.compares_by_parts(own),
+            false => {
+                own.is_scalar() && own == other
+                    || is_equality
+                        && self.is_same_shape(own, other)
+                        && self.program.is_structural("PartialEq", own, self.context)
+            }
+        };
+        if !is_direct {
+            return self.call_trait(comparison_trait(op), types.to_vec(), vec![left, right]);
+        } else if self.unit().reaches(&left.ty, &Ty::is_sealed) {
+            self.error(
+                "unsupported-type",
+                "a clause cannot compare values that it cannot look inside",
+                "compare their parts, or list `#[instances]`",
+            );
+        }
+        let result = self.compare(op, &left, &right);
+        // Values that are compared as a whole are read from their places.
+        if self.is_pure() { result } else { result.map(&mut |side| self.with_places(side)) }
+    }
+
+    fn is_same_shape(&self, left: &types::Ty, right: &types::Ty) -> bool {
+        let is_sequence =
+            |ty: &types::Ty| matches!(ty.head, types::Head::Array | types::Head::Slice) || self.is_lang(ty, "Vec");
+        left == right || is_sequence(left) && is_sequence(right) && left.args[0] == right.args[0]
+    }
+
+    /// A clause compares part by part, unless the unit has written what `==` is.
+    fn compares_by_parts(&mut self, ty: &types::Ty) -> bool {
+        let is_written = |this: &mut Self, part: &types::Ty| {
+            let of = types::TraitRef { def: this.world.lang("cmp::PartialEq"), args: vec![part.clone(); 2] };
+            let found = this.program.solver(this.context).select(&of);
+            matches!(found, Selection::Found(Source::Impl(id, _)) if !this.world.def(id).is_library())
+        };
+        !ty.any(&mut |part| part.adt().is_some_and(|id| !self.world.def(id).is_library()) && is_written(self, part))
+    }
+
     pub fn not_negative(&self, value: &Expr) -> Expr {
         let unsigned = value.ty.int().is_some_and(|int| !int.signed);
         if unsigned || value.as_int().is_some_and(|number| *number >= BigInt::ZERO) {
@@ -45,9 +194,16 @@ impl Lowerer<'_> {
 
     /// An integer of a clause, where the type `to` is wanted. The clause is undefined if it does not fit.
     pub fn convert(&mut self, value: Expr, to: &Ty) -> Expr {
-        if value.ty == *to || !value.ty.is_integer() || !to.is_integer() {
+        if value.ty == *to {
+            return value;
+        } else if let (Some(pointee), Some(_)) =
+            (to.pointee().filter(|pointee| pointee.is_integer()), value.ty.pointee())
+        {
+            return self.convert(value.pointee(), pointee).borrow(Mutability::Shared);
+        } else if !value.ty.is_integer() || !to.is_integer() {
             return value;
         }
+        let value = inexact(&value);
         let converted = cast(Overflow::Never, &value, to);
         if let Some(int) = to.int().filter(|_| converted.as_int().is_none() && !is_lossless(&value.ty, to)) {
             self.require(CheckKind::Overflow, fits(&value, int), None);
@@ -58,17 +214,15 @@ impl Lowerer<'_> {
     /// `left op right` as a value of `ty`, trapping where Rust does.
     pub fn arith(&mut self, op: BinaryOp, left: &Expr, right: &Expr, ty: &Ty) -> Expr {
         use BinaryOp::*;
-        let exact = self.in_clause() && ty.is_integer() && (*ty == Ty::Exact || !matches!(op, Min | Max));
-        let node = |overflow: Overflow| -> Expr {
-            Expr::new(
-                ExprKind::Binary(op, overflow, left.clone(), right.clone()),
-                if exact { Ty::Exact } else { ty.clone() },
-            )
-        };
+        let exact = *ty == Ty::Exact;
+        let (left, right) = &if exact { (inexact(left), inexact(right)) } else { (left.clone(), right.clone()) };
+        let ty = if matches!(op, Min | Max) && left.ty == right.ty { &left.ty } else { ty };
+        let node =
+            |overflow: Overflow| Expr::new(ExprKind::Binary(op, overflow, left.clone(), right.clone()), ty.clone());
         if matches!(op, Div | Rem | DivEuclid | RemEuclid) && ty.is_integer() {
             self.require_divisor(right);
         }
-        match ty.int().filter(|_| !exact) {
+        match ty.int() {
             Some(int) => {
                 if let Some((kind, condition)) = self.premise(op, left, right, int) {
                     self.require(kind, condition, None);
@@ -122,7 +276,6 @@ impl Lowerer<'_> {
     pub fn invert(&self, value: &Expr) -> Expr {
         match value.ty {
             Ty::Bool => value.negated(),
-            Ty::Exact => literal(-1, value).exact(BinaryOp::Sub, value),
             _ => Expr::new(ExprKind::Unary(UnaryOp::BitNot, value.clone()), value.ty.clone()),
         }
     }
@@ -135,16 +288,21 @@ impl Lowerer<'_> {
                 value = value.pointee();
             }
             match &value.ty {
+                Ty::Adt(_)
+                    if self.program.def_of(&value.ty).is_some_and(|def| self.world.is_lang(def.id, "String")) =>
+                {
+                    self.field(&value, 0, 0)
+                }
                 Ty::Adt(id) if !matches!(op, CompareOp::Eq | CompareOp::Ne) => {
-                    self.unit.adts[id.0].tag.map_or(value.clone(), |tag| cast(Overflow::Never, &value, &Ty::Int(tag)))
+                    self.unit().adts[id.0].tag.map_or(value.clone(), |tag| cast(Overflow::Never, &value, &Ty::Int(tag)))
                 }
                 _ => value,
             }
         };
-        let (left, right) = (plain(left), plain(right));
+        let (left, right) = (inexact(&plain(left)), inexact(&plain(right)));
         match (&right.kind, &right.ty, op) {
             (ExprKind::Record(variant, fields), Ty::Adt(id), CompareOp::Eq | CompareOp::Ne)
-                if fields.is_empty() && self.unit.adts[id.0].tag.is_some() && left.ty == right.ty =>
+                if fields.is_empty() && self.unit().adts[id.0].tag.is_some() && left.ty == right.ty =>
             {
                 let same = super::is_variant(&left, *variant);
                 if op == CompareOp::Eq { same } else { same.negated() }

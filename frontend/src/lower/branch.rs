@@ -1,9 +1,12 @@
 //! `if` and `match`. Both become a list of arms, each with the tests that lead into it.
 
+use super::Lowerer;
 use super::builder::{Prefix, Scope, guard_all};
+use super::drops::Holds;
 use super::expr::Want;
-use super::{Lowerer, cast};
-use crate::typed::{self, ExprKind as Source};
+use super::fold::select;
+use crate::tree::{self, ExprId, ExprKind as Source, PatId};
+use crate::types::Head;
 use std::mem;
 use stipula_ir::*;
 
@@ -25,42 +28,66 @@ impl Arm {
     }
 }
 
-/// Whether evaluating a guard surely changes nothing.
-fn only_reads(source: &typed::Expr) -> bool {
-    use Source::*;
-    match &source.kind {
-        Literal(_) | Local(_) | Const(_) => true,
-        Deref(a) | Field(a, _) | Neg(a) | Not(a) | Cast(a) | Unsize(a) | Borrow(a) => only_reads(a),
-        Index(a, b) | Binary(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => only_reads(a) && only_reads(b),
-        Library(method, args) => !method.changes() && args.iter().all(only_reads),
-        Call(_, args) => args.iter().all(|arg| only_reads(arg) && (arg.ty.is_integer() || arg.ty == Ty::Bool)),
-        _ => false,
-    }
-}
-
-fn has_let(condition: &typed::Expr) -> bool {
-    match &condition.kind {
+fn has_let(body: &tree::Body, condition: ExprId) -> bool {
+    match body[condition].kind {
         Source::Let(..) => true,
-        Source::And(left, right) => has_let(right) || has_let(left),
+        Source::And(left, right) => has_let(body, right) || has_let(body, left),
         _ => false,
     }
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
+    /// Whether evaluating a guard surely changes nothing.
+    fn only_reads(&self, body: &tree::Body, guard: ExprId) -> bool {
+        use Source::*;
+        let is_plain = |id: &ExprId| {
+            !body[*id].ty.any(&mut |part| {
+                let is_own = part.adt().is_some_and(|id| !self.world.def(id).is_library());
+                is_own
+                    || part.has_params()
+                    || matches!(
+                        part.head,
+                        Head::Ref(Mutability::Mutable) | Head::Closure(..) | Head::Dyn(_) | Head::Opaque(..)
+                    )
+            })
+        };
+        !body.any(guard, &mut |id| match &body[id].kind {
+            Literal { .. }
+            | Local(_)
+            | Const(..)
+            | Param(_)
+            | Function(_)
+            | Field(..)
+            | Cast(_)
+            | Unsize(_)
+            | Borrow(_)
+            | And(..)
+            | Or(..)
+            | Record { .. } => false,
+            Deref(pointer) if body[*pointer].ty.pointee().is_some() => false,
+            Deref(_) | Neg(_) | Not(_) | Index(..) | Binary(..) | Compare(..) | Call(..) => {
+                !body.operands(id).iter().all(is_plain)
+            }
+            _ => true,
+        })
+    }
+
     /// Lowers a condition, which may bind names. What must run once it holds is left in the current block.
-    pub(super) fn condition(&mut self, source: &typed::Expr, steps: &mut Steps) {
-        match &source.kind {
-            Source::And(left, right) if has_let(source) => {
+    pub(super) fn condition(&mut self, id: ExprId, steps: &mut Steps) {
+        let body = self.body();
+        match body[id].kind {
+            Source::And(left, right) if has_let(&body, id) => {
                 self.condition(left, steps);
                 self.condition(right, steps);
             }
-            Source::Let(pattern, value) => {
-                let scrutinee = self.scrutinee(value, &[pattern], false);
-                self.step(self.test(pattern, &scrutinee), steps);
-                self.bind(pattern, &scrutinee);
+            Source::Let(pat, value) => {
+                let scrutinee = self.scrutinee(value, &[pat], false);
+                let test = self.test(pat, &scrutinee);
+                self.step(test, steps);
+                self.bind(pat, &scrutinee);
             }
             _ => {
-                let test = self.value(source);
+                let test = self.test_of(id);
                 self.step(test, steps);
             }
         }
@@ -86,65 +113,126 @@ impl Lowerer<'_> {
         }
     }
 
-    fn arm(
-        &mut self,
-        ty: &Ty,
-        want: Want,
-        enter: impl FnOnce(&mut Self, &mut Steps),
-        body: Option<&typed::Expr>,
-    ) -> Arm {
+    fn arm(&mut self, ty: &Ty, lower: impl FnOnce(&mut Self, &mut Steps) -> Expr) -> Arm {
         let mut steps = Vec::new();
         let body = self.scope(|this| {
-            enter(this, &mut steps);
-            let value = body.map_or_else(Expr::unit, |body| this.flow(body, want));
+            let value = lower(this, &mut steps);
             this.convert(value, ty)
         });
         Arm { steps, body }
     }
 
-    pub(super) fn if_else(
-        &mut self,
-        condition: &typed::Expr,
-        then: &typed::Expr,
-        otherwise: Option<&typed::Expr>,
-        ty: &Ty,
-        want: Want,
-    ) -> Expr {
-        let mut first = self.arm(ty, want, |this, steps| this.condition(condition, steps), Some(then));
-        if let Some((before, _)) = first.steps.first_mut() {
-            self.block.append(before);
-        }
-        let second = self.arm(ty, want, |_, _| {}, otherwise);
-        self.choose(vec![first, second], ty, want)
+    /// The body of an arm, whose temporaries end with it.
+    fn arm_body(&mut self, body: Option<ExprId>, want: Want) -> Expr {
+        body.map_or_else(Expr::unit, |body| self.owning(Holds::Temporaries, |this| this.flow(body, want)))
     }
 
-    pub(super) fn match_arms(&mut self, scrutinee: &typed::Expr, arms: &[typed::Arm], ty: &Ty, want: Want) -> Expr {
-        let patterns: Vec<&typed::Pattern> = arms.iter().map(|arm| &arm.pattern).collect();
-        let disturbed = arms.iter().filter_map(|arm| arm.guard.as_ref()).any(|guard| !only_reads(guard));
-        let value = self.scrutinee(scrutinee, &patterns, disturbed);
+    pub(super) fn if_else(
+        &mut self,
+        id: ExprId,
+        condition: ExprId,
+        then: ExprId,
+        otherwise: Option<ExprId>,
+        want: Want,
+    ) -> Expr {
+        // The library asks what its types are, and has code for each answer that would not do for the others.
+        let known = (self.in_library() && !has_let(&self.body(), condition)).then(|| self.test_of(condition));
+        if let Some(holds) = known.as_ref().and_then(Expr::as_bool) {
+            return self.arm_body(if holds { Some(then) } else { otherwise }, want);
+        }
+        let ty = self.type_of(id);
+        self.owning(if self.is_edition_2024(id) { Holds::Both } else { Holds::Locals }, |this| {
+            let mut first = this.arm(&ty, |this, steps| {
+                match known {
+                    Some(test) => this.step(test, steps),
+                    None => this.condition(condition, steps),
+                }
+                this.arm_body(Some(then), want)
+            });
+            if let Some((before, _)) = first.steps.first_mut() {
+                this.block.append(before);
+            }
+            let second = this.arm(&ty, |this, _| {
+                this.drop_innermost();
+                this.arm_body(otherwise, want)
+            });
+            this.choose(vec![first, second], &ty, want)
+        })
+    }
+
+    /// `if test { .. } else { .. }`
+    pub fn either(&mut self, test: Expr, ty: &Ty, mut lower: impl FnMut(&mut Self, bool) -> Expr) -> Expr {
+        if let Some(holds) = test.as_bool() {
+            return lower(self, holds);
+        }
+        let first = Arm { steps: vec![(Vec::new(), test)], ..self.arm(ty, |this, _| lower(this, true)) };
+        let second = self.arm(ty, |this, _| lower(this, false));
+        self.choose(vec![first, second], ty, Want::Value)
+    }
+
+    /// One arm for each of the first `count` variants of a value.
+    pub(super) fn by_variant(
+        &mut self,
+        value: &Expr,
+        count: usize,
+        ty: &Ty,
+        mut lower: impl FnMut(&mut Self, usize) -> Expr,
+    ) -> Expr {
+        let arm = |variant: usize| {
+            let steps =
+                if variant + 1 < count { vec![(Vec::new(), super::is_variant(value, variant))] } else { Vec::new() };
+            Arm { steps, ..self.arm(ty, |this, _| lower(this, variant)) }
+        };
+        let arms = (0..count).map(arm).collect();
+        self.choose(arms, ty, Want::Value)
+    }
+
+    pub(super) fn match_arms(&mut self, id: ExprId, scrutinee: ExprId, arms: &[tree::Arm], want: Want) -> Expr {
+        let (body, ty) = (self.body(), self.type_of(id));
+        let only_reads = |this: &Self, arm: &tree::Arm| {
+            arm.guard.is_none_or(|guard| this.in_clause() || this.only_reads(&body, guard))
+        };
+        let (pats, disturbed): (Vec<PatId>, _) =
+            (arms.iter().map(|arm| arm.pat).collect(), !arms.iter().all(|arm| only_reads(self, arm)));
+        let value = self.scrutinee(scrutinee, &pats, disturbed);
+        self.need_exhaustive(
+            &arms.iter().filter(|arm| arm.guard.is_none()).map(|arm| arm.pat).collect::<Vec<_>>(),
+            scrutinee,
+        );
         let mut lowered = Vec::new();
         for (nth, arm) in arms.iter().enumerate() {
             // Rust tries a guard once for each alternative that matches.
-            let alternatives = match &arm.guard {
-                Some(guard) => self.alternatives(&arm.pattern, !only_reads(guard) && !self.in_clause()),
-                None => vec![arm.pattern.clone()],
-            };
-            for pattern in &alternatives {
-                let enter = |this: &mut Self, steps: &mut Steps| {
-                    if nth + 1 < arms.len() || arm.guard.is_some() {
-                        this.step(this.test(pattern, &value), steps);
-                    }
-                    if let Some(guard) = &arm.guard {
+            let alternatives =
+                if arm.guard.is_some() { self.alternatives(arm.pat, !only_reads(self, arm)) } else { vec![Vec::new()] };
+            for chosen in &alternatives {
+                let test = if nth + 1 < arms.len() || arm.guard.is_some() {
+                    Some(self.test_given(arm.pat, chosen, &value))
+                } else {
+                    None
+                };
+                let known = test.as_ref().and_then(Expr::as_bool).filter(|_| self.in_library());
+                let is_sure = known == Some(true) && arm.guard.is_none();
+                if known == Some(false) {
+                    continue;
+                }
+                let lower = |this: &mut Self, steps: &mut Steps| {
+                    test.into_iter().filter(|_| !is_sure).for_each(|test| this.step(test, steps));
+                    if let Some(guard) = arm.guard {
                         // A guard sees the names in place; only an arm that is taken moves them out.
-                        this.frame.values.extend(this.bindings(pattern, &value));
+                        let bindings = this.bindings(arm.pat, chosen, &value);
+                        this.frame_mut().values.extend(bindings);
                         this.condition(guard, steps);
                     }
-                    this.bind(pattern, &value);
+                    this.bind_given(arm.pat, chosen, &value);
+                    this.arm_body(Some(arm.body), want)
                 };
-                lowered.push(self.arm(ty, want, enter, Some(&arm.body)));
+                lowered.push(self.arm(&ty, |this, steps| this.owning(Holds::Both, |this| lower(this, steps))));
+                if is_sure {
+                    return self.choose(lowered, &ty, want);
+                }
             }
         }
-        self.choose(lowered, ty, want)
+        self.choose(lowered, &ty, want)
     }
 
     /// Runs the first arm whose tests pass. Some arm's do.
@@ -165,12 +253,17 @@ impl Lowerer<'_> {
         let is_pure = |arm: &Arm| -> bool {
             arm.body.live && arm.body.block.is_empty() && (arm.steps.is_empty() || arm.only_test().is_some())
         };
-        if self.in_clause() || (want == Want::Value && arms.iter().all(is_pure) && !self.unit.owns_heap(ty)) {
+        if self.in_clause() || (want == Want::Value && arms.iter().all(is_pure) && !self.is_owning(ty)) {
             let values = arms.into_iter().rev().map(|arm| (arm.only_test().cloned(), arm.body.value));
             let chain = values.reduce(|(_, rest), (test, value)| {
                 (None, test.map_or(value.clone(), |test| select(&test, &value, &rest)))
             });
             return chain.map_or_else(Expr::unit, |(_, value)| value);
+        }
+        if let [only] = arms.as_mut_slice() {
+            self.block.append(&mut only.body.block);
+            self.live = only.body.live;
+            return only.body.value.clone();
         }
         if want == Want::Value
             && let [first, second] = arms.as_mut_slice()
@@ -191,8 +284,9 @@ impl Lowerer<'_> {
         let live = arms.iter().any(|arm| arm.body.live);
         let result = (want == Want::Value && live && !ty.is_unit()).then(|| self.declare("chosen", ty.clone(), None));
         for arm in arms.iter_mut().filter(|arm| arm.body.live) {
-            let assign = result.clone().map(|result| StmtKind::Assign(result, arm.body.value.clone()));
-            arm.body.block.extend(assign.map(|assign| self.stmt(assign)));
+            let assign = result.clone().map(|result| self.stmt(StmtKind::Assign(result, arm.body.value.clone())));
+            let moves = assign.iter().flat_map(|assign| self.moves_of(assign)).collect::<Block>();
+            arm.body.block.extend(assign.into_iter().chain(moves));
         }
         let mut done = None;
         let mut rest: Block = Vec::new();
@@ -228,26 +322,10 @@ impl Lowerer<'_> {
 
     /// `if condition { then } else { otherwise }`, over values with no effects.
     pub fn select(&mut self, condition: &Expr, then: Expr, otherwise: Expr) -> Expr {
-        if self.in_clause() || !self.unit.owns_heap(&then.ty) {
+        let [then, otherwise] = [then, otherwise].map(|value| self.with_places(&value));
+        if self.in_clause() || !self.is_owning(&then.ty) {
             return select(condition, &then, &otherwise);
         }
-        let result = self.declare("chosen", then.ty.clone(), None);
-        let [then, otherwise] = [then, otherwise].map(|value| vec![self.stmt(StmtKind::Assign(result.clone(), value))]);
-        self.emit(StmtKind::If(condition.clone(), then, otherwise));
-        result
-    }
-}
-
-fn select(condition: &Expr, then: &Expr, otherwise: &Expr) -> Expr {
-    match (then.as_bool(), otherwise.as_bool()) {
-        (_, Some(false)) => condition.and(then),
-        (_, Some(true)) => condition.negated().or(then),
-        (Some(true), _) => condition.or(otherwise),
-        (Some(false), _) => condition.negated().and(otherwise),
-        _ if then.ty != otherwise.ty && then.ty.is_integer() => {
-            let [then, otherwise] = [then, otherwise].map(|value| cast(Overflow::Never, value, &Ty::Exact));
-            condition.select(&then, &otherwise)
-        }
-        _ => Expr::new(ExprKind::If(condition.clone(), then.clone(), otherwise.clone()), then.ty.clone()),
+        self.either(condition.clone(), &then.ty, |_, holds| if holds { then.clone() } else { otherwise.clone() })
     }
 }

@@ -1,92 +1,226 @@
 //! Calls. A callee's `requires` become checks of the caller, about the arguments.
 
-use super::{Lowerer, Span};
-use crate::library::{Call, Method};
-use crate::typed::{self, ExprKind as Source};
+use super::expr::Want;
+use super::{Lowerer, record};
+use crate::instances::{Code, Target};
+use crate::names::{Def, DefId};
+use crate::tree::{BodyId, ExprId, ExprKind as Source};
+use crate::types::{self, Head};
 use stipula_ir::*;
 
-impl Lowerer<'_> {
-    pub(super) fn call(&mut self, id: FnId, args: &[typed::Expr], ty: &Ty) -> Expr {
-        let Some(Some(callee)) = self.typed.functions.get(id.0) else { return self.nothing(ty) };
-        let args = self.in_order(args.len(), |this, nth| {
-            let value = this.value(&args[nth]);
-            this.convert(value, &callee.locals[callee.params[nth].0].ty)
-        });
-        if self.in_clause() {
-            let call = Expr::new(ExprKind::SpecCall(id, args.clone()), callee.locals[callee.result.0].ty.clone());
-            if let Some(falls) = self.measure_falls(id, callee, &args) {
-                self.recursive_calls.push((call.clone(), self.pos, falls));
+impl Lowerer<'_, '_> {
+    pub(super) fn call(&mut self, id: ExprId, callee: ExprId, args: &[ExprId], want: Want) -> Expr {
+        let (body, ty) = (self.body(), self.source_type(callee));
+        let (Source::Function(_), Head::FnItem(def)) = (&body[callee].kind, ty.head) else {
+            return self.call_expr(id, callee, args, want);
+        };
+        let target = self.program.resolve(def, ty.args.clone(), self.context);
+        let Some(mut target) = self.checked(target) else { return self.unreached(id) };
+        let (mut args, mut is_inlined) = (args.to_vec(), false);
+        if let Target::Item(def, generics) | Target::Builtin(def, generics) = &target
+            && self.world.def(*def).is_library()
+        {
+            is_inlined = !self.world.def(*def).is_marked("outlined");
+            // What only borrows an iterator to go through it may as well take one that nothing else will see.
+            if let (Some(twin), Some(Source::Borrow(receiver))) =
+                (self.by_value(*def), args.first().map(|first| &body[*first].kind))
+                && !body.is_place(*receiver)
+            {
+                (args[0], target) = (*receiver, Target::Item(twin, generics.clone()));
             }
+        }
+        let result = self.type_of(id);
+        let only_reads = is_inlined && !self.unit().holds(&result, &|part| part.pointee().is_some());
+        let values =
+            self.in_order(
+                args.len(),
+                |this, nth| if only_reads { this.read_argument(args[nth]) } else { this.value(args[nth]) },
+            );
+        // `unsafe` reaches into the functions that it names, and never into those that a type chooses.
+        let is_unchecked = self.frame().is_unchecked
+            && !self.world.def(def).parent.is_some_and(|parent| self.world.def(parent).is_trait());
+        self.call_target(target, values, is_unchecked, want)
+    }
+
+    fn by_value(&self, id: DefId) -> Option<DefId> {
+        let def = self.world.def(id);
+        self.world.member(
+            def.parent?,
+            stipula_syntax::intern(&def.item.attribute("by_value")?.text(&self.world.tokens)?),
+            false,
+        )
+    }
+
+    /// A value that is borrowed only to be read needs no place.
+    fn read_argument(&mut self, id: ExprId) -> Expr {
+        let body = self.body();
+        match body[id].kind {
+            Source::Borrow(inner) if !body.is_place(inner) && body[id].ty.head == Head::Ref(Mutability::Shared) => {
+                let value = self.value(inner);
+                let value = if self.is_owning(&value.ty) {
+                    self.temporary_place(inner, value, Some(Mutability::Shared))
+                } else {
+                    self.repeatable(value)
+                };
+                value.borrow(Mutability::Shared)
+            }
+            _ => self.value(id),
+        }
+    }
+
+    /// Calls a method of one of the library's traits.
+    pub fn call_trait(
+        &mut self,
+        (path, name): (&'static str, &'static str),
+        args: Vec<types::Ty>,
+        values: Vec<Expr>,
+    ) -> Expr {
+        let method = self.world.member(self.world.lang(path), name, false).expect("the library's trait has it");
+        self.invoke(method, args, values, Want::Value)
+    }
+
+    pub fn invoke(&mut self, def: DefId, args: Vec<types::Ty>, values: Vec<Expr>, want: Want) -> Expr {
+        let target = self.program.resolve(def, args, self.context);
+        self.checked(target).map_or_else(Expr::unit, |target| self.call_target(target, values, false, want))
+    }
+
+    pub(super) fn result_type(&mut self, def: DefId, args: &[types::Ty]) -> Ty {
+        let result = self.program.instantiated(&self.world.signature(def).result, args, self.context);
+        self.lowered(&result)
+    }
+
+    fn call_target(&mut self, target: Target, values: Vec<Expr>, is_unchecked: bool, want: Want) -> Expr {
+        match target {
+            Target::Item(def, args)
+            | Target::Builtin(def, args)
+            | Target::Dynamic(def, args)
+            | Target::Unknown(def, args)
+                if self.has_failed() || !self.live && !self.in_clause() =>
+            {
+                let ty = self.result_type(def, &args);
+                self.nothing(&ty)
+            }
+            Target::Item(def, args)
+                if self.world.def(def).is_library() && !self.world.def(def).is_marked("outlined") =>
+            {
+                self.call_library(&self.world.def(def), args, values, is_unchecked, want)
+            }
+            Target::Item(def, args) => self.call_instance(Code::Item(def), args, values),
+            Target::Builtin(def, args) => self.derived(def, args, values, false),
+            Target::Dynamic(def, args) => self.call_instance(Code::Supplied(def), args, values),
+            Target::Unknown(def, args) => self.call_instance(Code::Unknown(def), args, values),
+        }
+    }
+
+    pub(super) fn call_library(
+        &mut self,
+        def: &Def,
+        args: Vec<types::Ty>,
+        mut values: Vec<Expr>,
+        is_unchecked: bool,
+        want: Want,
+    ) -> Expr {
+        let (ty, signature) = (self.result_type(def.id, &args), self.world.signature(def.id));
+        if self.is_pure() {
+            let params = self.program.all_instantiated(&signature.params, &args, self.context);
+            // An exact power takes any integer for its exponent.
+            let is_exact = params.first().is_some_and(|first| first.head == Head::Exact);
+            for (value, param) in
+                values.iter_mut().zip(&params).filter(|(_, param)| !is_exact || param.head == Head::Exact)
+            {
+                let param = self.lowered(param);
+                *value = self.convert(value.clone(), &param);
+            }
+        }
+        match def.function().and_then(|own| own.body.as_ref()) {
+            _ if self.has_failed() => self.nothing(&ty),
+            Some(_) => self.inline(BodyId::Code(def.id), args, values, is_unchecked, &ty, want),
+            None if def.is_marked("rust_only") => self.call_instance(Code::Unknown(def.id), args, values),
+            None => crate::library::intrinsic(self, def, args, values, ty),
+        }
+    }
+
+    pub(super) fn call_instance(&mut self, code: Code, args: Vec<types::Ty>, values: Vec<Expr>) -> Expr {
+        let id = self.program.callee(code, args, self.context);
+        let Some(id) = self.checked(id) else { return Expr::unit() };
+        let (params, result) =
+            (self.program.instances[id.0].params.clone(), self.program.instances[id.0].result.clone());
+        let mut args = Vec::new();
+        for (value, param) in values.into_iter().zip(&params) {
+            let param = self.lowered(param);
+            args.push(self.convert(value, &param));
+        }
+        let (returns, is_spec) = (
+            self.lowered(&result),
+            self.program.instances[id.0].def().is_some_and(|def| self.world.def(def).item.is("spec")),
+        );
+        if is_spec {
+            let call = Expr::new(ExprKind::SpecCall(id, args), returns);
+            self.recursive_calls.extend(self.cycle.contains(&id).then(|| (call.clone(), self.context.site)));
             return call;
+        } else if self.is_pure() {
+            let name = self.unit().functions[id.0].path.last().map(|last| last.name.clone()).unwrap_or_default();
+            self.error(
+                "impure-clause",
+                format!("a clause cannot call `{name}`, which is not a spec function"),
+                "mark a copy of it `#[spec]`, and call that",
+            );
+            return self.nothing(&returns);
+        } else if !self.live || self.has_failed() {
+            return self.nothing(&returns);
+        } else if matches!(self.unit().functions[id.0].body, Body::Opaque(_)) {
+            params.iter().chain([&result]).for_each(|ty| self.program.escape(ty, self.context));
         }
-        if !self.live {
-            return self.nothing(ty);
-        }
-        for (nth, (condition, clause)) in self.preconditions(callee, &args).into_iter().enumerate() {
+        self.require_at_call(id, &args);
+        let name =
+            self.unit().functions[id.0].path.last().map_or(String::new(), |last| format!("{}_result", last.name));
+        self.emit_call(&name, Callee::Direct(id), args, &result)
+    }
+
+    fn require_at_call(&mut self, id: FnId, args: &[Expr]) {
+        for (nth, (condition, clause)) in self.preconditions(id, args).into_iter().enumerate() {
             let check = self.obligation(CheckKind::CallSite, None);
             let info = &mut self.out.checks[check.0];
-            (info.text, info.callee) = (self.unit.text(clause), Some((id, nth)));
+            (info.text, info.callee) = (self.world.tokens.text(clause), Some((id, nth)));
             self.emit(StmtKind::Check(Check { id: check, condition }));
         }
-        if let Some(falls) = self.measure_falls(id, callee, &args) {
-            self.require(CheckKind::Decreases, falls, Some(super::termination::FALLS));
+        if let Some(falls) = self.measure_falls(id, false, args) {
+            let check = self.obligation(CheckKind::Decreases, Some(super::termination::FALLS));
+            self.emit(StmtKind::Check(Check { id: check, condition: falls }));
         }
-        let name = self.unit.functions[id.0].path.last().map_or(String::new(), |last| format!("{}_result", last.name));
-        self.emit_call(&name, Callee::Direct(id), args, &callee.locals[callee.result.0].ty, ty)
     }
 
-    pub(super) fn call_pointer(&mut self, target: &typed::Expr, args: &[typed::Expr], ty: &Ty) -> Expr {
-        let mut values = self.operands(&[target].into_iter().chain(args).collect::<Vec<_>>());
-        let target = values.remove(0);
-        let Ty::FnPtr(_, result) = target.ty.clone() else { return self.nothing(ty) };
-        if !self.live {
-            return self.nothing(ty);
+    pub(super) fn call_pointer(&mut self, target: Expr, args: Vec<Expr>, result: &types::Ty) -> Expr {
+        if self.is_pure() || !self.live {
+            self.errors.extend(self.is_pure().then(|| {
+                Diagnostic::error("impure-clause", self.pos(), "a clause cannot call through a pointer")
+                    .help("call a `#[spec]` function")
+            }));
+            let ty = self.lowered(result);
+            return self.nothing(&ty);
         }
         let check = self.obligation(CheckKind::CallSite, None);
-        self.emit_call("result", Callee::Pointer(target, check), values, &result, ty)
+        self.emit_call("result", Callee::Pointer(target, check), args, result)
     }
 
-    fn emit_call(&mut self, name: &str, callee: Callee, args: Vec<Expr>, returns: &Ty, ty: &Ty) -> Expr {
-        let result = (!returns.is_unit()).then(|| self.temporary(name, returns.clone()));
+    fn emit_call(&mut self, name: &str, callee: Callee, args: Vec<Expr>, returns: &types::Ty) -> Expr {
+        let ty = self.lowered(returns);
+        let result = (!ty.is_unit()).then(|| self.temporary(name, ty));
         self.emit(StmtKind::Call { result, callee, args });
-        if returns != ty {
-            // Only `!` is taken for another type. Foreign code could return all the same.
-            self.require(CheckKind::Panic, Expr::bool(false), Some("a function of type `!` returned"));
+        if returns.head == Head::Never {
+            // Foreign code could return all the same.
+            let id = self.obligation(CheckKind::Panic, Some("a function of type `!` returned"));
+            self.emit(StmtKind::Check(Check { id, condition: Expr::bool(false) }));
             self.emit(StmtKind::Unreachable);
         }
         result.map_or_else(Expr::unit, |result| self.var(result))
     }
 
-    pub(super) fn library(&mut self, method: &Method, args: &[typed::Expr], ty: &Ty) -> Expr {
-        let mut sources = Vec::new();
-        let mut range = None;
-        for arg in args {
-            match &arg.kind {
-                Source::Range(bounds) => {
-                    range = Some((sources.len(), bounds));
-                    sources.extend(bounds.low.iter().chain(&bounds.high));
-                }
-                _ => sources.push(arg),
-            }
-        }
-        let keeps_borrow = self.unit.holds(ty, &|part| part.pointee().is_some());
-        let mut values = self.in_order(sources.len(), |this, nth| match &sources[nth].kind {
-            // A last argument that is only read through needs no place.
-            Source::Borrow(inner)
-                if nth + 1 == sources.len() && !keeps_borrow && !method.changes() && !inner.is_place() =>
-            {
-                let value = this.value(inner);
-                this.repeatable(value).borrow(Mutability::Shared)
-            }
-            _ => this.value(sources[nth]),
-        });
-        let span = range.map(|(at, bounds)| {
-            let mut take = |bound: &Option<typed::Expr>| -> Option<Expr> { bound.as_ref().map(|_| values.remove(at)) };
-            Span { low: take(&bounds.low), high: take(&bounds.high), inclusive: bounds.inclusive }
-        });
-        if !self.live && !self.in_clause() {
-            return self.nothing(ty);
-        }
-        method.lower(self, Call { args: values, span, ty: ty.clone() })
+    /// Formatting runs the `Display` of each operand, which we do not read.
+    pub(super) fn formatting(&mut self, id: ExprId, operands: &[ExprId]) -> Expr {
+        let all = types::Ty::new(Head::Tuple, operands.iter().map(|operand| self.source_type(*operand)).collect());
+        let value = record(&self.lowered(&all), 0, self.operands(operands));
+        let args = vec![self.source_type(id), all];
+        self.call_instance(Code::Unknown(self.world.lang("fmt::formatted")), args, vec![value])
     }
 }

@@ -1,94 +1,75 @@
-//! From the typed tree to the IR. Every check is made here, by [`Lowerer::require`].
+//! From the typed tree to the IR, for one instance at a time. Every check is made here, by [`Lowerer::require`].
 //!
 //! Bodies and clauses go through the same code. In a body, an expression's effects and checks become statements before
 //! its pure value; in a clause there are no effects, and the checks become guards around the value.
+//!
+//! The library's functions and all closures are inlined, so that the prover and the emitter know no method and no
+//! iterator. A check inside the library is reported at the call that led there.
 
+mod alone;
 mod arith;
 mod bounds;
 mod branch;
 mod builder;
 mod call;
 mod clause;
+mod closure;
 mod contract;
+mod derived;
+mod drops;
+mod dynamic;
+mod exhaustive;
 mod expr;
-mod iter;
+pub mod fold;
+mod frame;
+mod inline;
+mod levels;
 mod loops;
 mod order;
 mod pattern;
 mod place;
+mod pure;
+mod ranges;
+mod simplify;
 mod termination;
 
-pub(crate) use arith::{cast, fits, literal};
+pub use alone::{Alone, Conjuncts};
+pub(crate) use arith::{cast, fits, inexact, literal};
 pub(crate) use builder::Lowerer;
-pub(crate) use place::{Span, index, is_variant, record};
+pub(crate) use expr::Want;
+pub(crate) use fold::{folded, index, is_variant, record};
+pub use levels::Level;
+pub use termination::{FALLS, NOT_NEGATIVE};
 
-use crate::typed::Program;
-use std::collections::BTreeSet;
-use stipula_ir::eval::{self, COMPILE_TIME_FUEL, Stop};
-use stipula_ir::{Body, Diagnostic, FnId, Value};
+use crate::instances::{Program, State};
+use stipula_ir::FnId;
 
-/// Lowers every checked function into `program.unit`.
-pub fn lower(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
-    let mut found = vec![Vec::new(); program.functions.len()];
-    for id in program.unit.function_ids() {
-        let function = &program.unit.functions[id.0];
-        if !function.annotations.compile_time || matches!(function.body, Body::Missing) {
-            found[id.0] = lower_function(program, id, &[]);
-        }
-    }
-    // Which calls are recursive shows only now, so the functions that make them are lowered once more.
+/// Lowers one instance. `cycle` holds the functions that it is recursive with.
+pub fn function(program: &mut Program, id: FnId, cycle: &[FnId]) {
+    let (world, outer_failure) = (program.world, program.failure.take());
+    let instance = &mut program.instances[id.0];
+    (instance.state, instance.objects_seen) = (State::Lowering, None);
+    let (function, sites, capacities, errors) = world.log.within(instance.def(), || {
+        let mut lowerer = Lowerer::new(program, id, cycle);
+        lowerer.function();
+        (lowerer.out, lowerer.sites, lowerer.capacities, lowerer.errors)
+    });
+    // It may have become an entry in the meantime.
+    let access = program.unit.functions[id.0].access;
+    program.unit.functions[id.0] = stipula_ir::Function { access, ..function };
+    let instance = &mut program.instances[id.0];
+    (instance.state, instance.sites, instance.capacities, instance.errors) = (State::Done, sites, capacities, errors);
+    instance.failure = std::mem::replace(&mut program.failure, outer_failure);
+}
+
+/// Which calls are recursive shows only when all is lowered, so the functions that make them are lowered once more.
+pub fn recursive_functions(program: &mut Program) {
     for cycle in termination::cycles(&program.unit) {
         for &id in &cycle {
-            if program.functions[id.0].as_ref().is_some_and(|function| function.spec || function.decreases.is_some()) {
-                found[id.0] = lower_function(program, id, &cycle);
+            let function = &program.unit.functions[id.0];
+            if function.has_measure || matches!(function.body, stipula_ir::Body::Spec { .. }) {
+                self::function(program, id, &cycle);
             }
         }
     }
-    for diagnostic in found.into_iter().flatten() {
-        if !diagnostics.contains(&diagnostic) {
-            diagnostics.push(diagnostic);
-        }
-    }
-}
-
-/// Runs a function with no parameters, such as a constant's initialiser. All that it reaches must be checked.
-pub fn evaluate(program: &mut Program, function: FnId) -> Result<Value, Box<Diagnostic>> {
-    let mut seen = BTreeSet::from([function]);
-    let mut pending = vec![function];
-    while let Some(id) = pending.pop() {
-        if program.unit.functions[id.0].vars.is_empty()
-            && let Some(error) = lower_function(program, id, &[]).into_iter().next()
-        {
-            return Err(Box::new(error));
-        }
-        pending.extend(program.unit.functions[id.0].references().into_iter().filter(|&next| seen.insert(next)));
-    }
-    let unit = &program.unit;
-    let pos = unit.functions[function.0].pos;
-    let error = |message: String| -> Diagnostic { Diagnostic::error("constant-fails", pos, message) };
-    eval::call(unit, function, &[], COMPILE_TIME_FUEL).map_err(|stop| {
-        Box::new(match stop {
-            Stop::Trap(inside, check) => {
-                let check = &unit.functions[inside.0].checks[check.0];
-                let message = format!("this constant fails the {} check of `{}`", check.kind.name(), check.text);
-                error(message).label(check.pos, "it fails here")
-            }
-            Stop::OutOfFuel => error(format!("this constant takes more than the limit of {COMPILE_TIME_FUEL} steps"))
-                .help("compute it in a build script, or at run time"),
-            Stop::Unsupported => error("this constant needs code from outside the unit".into())
-                .help("move the `const fn` that it calls into this unit"),
-        })
-    })
-}
-
-/// Lowers one function, if it has been checked. `cycle` holds the functions that it is recursive with.
-fn lower_function(program: &mut Program, id: FnId, cycle: &[FnId]) -> Vec<Diagnostic> {
-    let Program { unit, functions, invariants, defaults, .. } = program;
-    let Some(Some(source)) = functions.get(id.0) else { return Vec::new() };
-    let header = unit.functions[id.0].clone();
-    let mut lowerer = Lowerer::new(unit, builder::Typed { functions, invariants, defaults, cycle }, header, source);
-    lowerer.function(source);
-    let (function, errors) = (lowerer.out, lowerer.errors);
-    unit.functions[id.0] = function;
-    errors
 }

@@ -2,6 +2,7 @@
 //! operands; if those could change it, it is stored first.
 
 use super::Lowerer;
+use super::expr::access;
 use stipula_ir::*;
 
 /// A value of more nodes is stored, so that the checks which repeat it stay small.
@@ -17,8 +18,17 @@ pub(super) fn is_trivial(value: &Expr) -> bool {
     !value.exceeds(12) && !value.any(&mut |node| matches!(node.kind, Let(..) | SpecCall(..) | Quantifier(_)))
 }
 
+fn borrows_a_value(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Borrow(place) => !place.is_place(),
+        ExprKind::Record(_, parts) | ExprKind::Array(parts) => parts.iter().any(borrows_a_value),
+        ExprKind::Repeat(part) => borrows_a_value(part),
+        _ => false,
+    }
+}
+
 /// Whether computing a value reads more than plain variables.
-fn loads(value: &Expr) -> bool {
+pub(super) fn loads(value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Deref(_) | ExprKind::Index(..) | ExprKind::Field { .. } => true,
         ExprKind::Len(sequence) if matches!(sequence.ty, Ty::Vec(_)) => true,
@@ -28,7 +38,7 @@ fn loads(value: &Expr) -> bool {
 }
 
 /// The values that decide where a place is.
-fn address_inputs(place: &Expr) -> Vec<&Expr> {
+pub(super) fn address_inputs(place: &Expr) -> Vec<&Expr> {
     match &place.kind {
         ExprKind::Var(_) | ExprKind::Const(_) => Vec::new(),
         ExprKind::Deref(reference) => vec![reference],
@@ -54,11 +64,21 @@ fn map_address(place: &Expr, f: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
     }
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
+    /// Whether a value of this type is moved, so that it must be read once and at the right time.
+    pub fn is_owning(&self, ty: &Ty) -> bool {
+        !ty.is_integer() && *ty != Ty::Bool && (self.unit().owns_heap(ty) || self.may_have_effects(ty))
+    }
+
+    fn is_frozen(&self, value: &Expr) -> bool {
+        self.frozen > 0 && !value.any(&mut |node| matches!(node.kind, ExprKind::Var(var) if var.0 >= self.frozen))
+    }
+
     /// Whether a value stays the same for as long as its variables are in scope.
     pub(super) fn is_stable(&self, value: &Expr) -> bool {
         match &value.kind {
-            ExprKind::Var(var) => !self.mutable[var.0] && !self.unit.owns_heap(&value.ty),
+            _ if self.is_frozen(value) && !self.may_have_effects(&value.ty) => true,
+            ExprKind::Var(var) => !self.mutable[var.0] && !self.is_owning(&value.ty),
             // What a shared parameter points to is frozen for the whole call; a local borrow may end sooner.
             ExprKind::Deref(reference) => {
                 matches!(reference.ty, Ty::Ref(Mutability::Shared, _))
@@ -75,7 +95,7 @@ impl Lowerer<'_> {
 
     /// Whether statements could change a value that was computed before them.
     fn writes(&self, stmts: &[Stmt]) -> bool {
-        let moves = |value: &Expr| -> bool { self.unit.owns_heap(&value.ty) };
+        let moves = |value: &Expr| -> bool { self.is_owning(&value.ty) };
         let mut found = false;
         for stmt in stmts {
             stmt.visit(&mut |stmt| {
@@ -85,9 +105,9 @@ impl Lowerer<'_> {
                     }
                     StmtKind::Let(_, value) => value.as_ref().is_some_and(moves),
                     StmtKind::Call { args, .. } => {
-                        args.iter().any(|arg| moves(arg) || self.unit.holds_mutable_borrow(&arg.ty))
+                        args.iter().any(|arg| moves(arg) || self.unit().holds_mutable_borrow(&arg.ty))
                     }
-                    StmtKind::Memory(_) => true,
+                    StmtKind::Memory(_) | StmtKind::Cell(_) => true,
                     _ => false,
                 }
             });
@@ -97,8 +117,18 @@ impl Lowerer<'_> {
 
     /// The value as it was when the block had `at` statements.
     fn store_at(&mut self, at: usize, value: &Expr) -> Expr {
-        if self.is_stable(value) || !self.live {
+        // What has a `Drop` is in a temporary of its own already.
+        if self.is_stable(value) || !self.live || self.program.needs_drop(&value.ty) {
             return value.clone();
+        }
+        match &value.kind {
+            ExprKind::Borrow(place) if !place.is_place() => {
+                return map_address(place, &mut |input| self.store_at(at, input)).borrow(access(&value.ty));
+            }
+            ExprKind::Record(..) if borrows_a_value(value) || self.program.is_scaffolding(&value.ty) => {
+                return value.map(&mut |part| self.store_at(at, part));
+            }
+            _ => {}
         }
         let var = self.temporary("before", value.ty.clone());
         self.block.insert(at, self.stmt(StmtKind::Let(var, Some(value.clone()))));
@@ -141,12 +171,14 @@ impl Lowerer<'_> {
 
     /// The value, small enough to be repeated.
     pub fn repeatable(&mut self, value: Expr) -> Expr {
-        let is_borrowed_value = matches!(&value.kind, ExprKind::Borrow(inner) if !inner.is_place());
+        if matches!(value.kind, ExprKind::Record(..)) && self.program.is_scaffolding(&value.ty) {
+            return value.map(&mut |part| self.repeatable(part.clone()));
+        }
         if self.in_clause() {
             let is_sized = !matches!(value.ty, Ty::Slice(_) | Ty::Str);
             return if is_sized && !is_small(&value) { self.bound("value", value) } else { value };
         }
-        let keep = is_borrowed_value || self.unit.owns_heap(&value.ty) || is_small(&value);
+        let keep = is_small(&value) || borrows_a_value(&value) || self.is_owning(&value.ty);
         // A variable would keep Rust's promotion of `&[[..], [..]]` to a constant from the value around this one.
         if keep { value } else { self.promote(&value).unwrap_or_else(|| self.store("value", value)) }
     }
@@ -154,7 +186,64 @@ impl Lowerer<'_> {
     /// The value, safe from every later statement and cheap to read again.
     pub fn hold(&mut self, name: &str, value: Expr) -> Expr {
         let keep = self.in_clause() || (self.is_stable(&value) && !loads(&value) && !value.exceeds(8));
-        if keep { value } else { self.store(name, value) }
+        match &value.kind {
+            _ if keep => value,
+            ExprKind::Record(..) if !self.may_have_effects(&value.ty) => {
+                value.map(&mut |part| self.hold(name, part.clone()))
+            }
+            ExprKind::Borrow(place) if self.in_library() || !place.is_place() => {
+                self.hold_place(place).borrow(access(&value.ty))
+            }
+            _ => self.store(name, value),
+        }
+    }
+
+    /// What a name of the library stands for. It needs a variable only if the value could change, or is much work.
+    pub(super) fn named_value(&mut self, name: &str, value: Expr) -> Expr {
+        let is_own_variable =
+            |place: &Expr| place.root().is_some_and(|var| !self.mutable[var.0]) && address_inputs(place).is_empty();
+        match &value.kind {
+            _ if self.is_owning(&value.ty) && is_own_variable(&value) => value,
+            _ if self.is_frozen(&value) && is_small(&value) && !self.is_owning(&value.ty) => value,
+            ExprKind::Record(..) => value.map(&mut |part| self.named_value(name, part.clone())),
+            _ => self.hold(name, value),
+        }
+    }
+
+    /// Outside a clause only places are borrowed. An inlined call is given a borrowed value, as it mostly only reads it.
+    pub fn with_places(&mut self, value: &Expr) -> Expr {
+        match &value.kind {
+            _ if self.is_pure() || !borrows_a_value(value) => value.clone(),
+            ExprKind::Borrow(place) => {
+                let mut base = place;
+                while let ExprKind::Field { base: outer, .. }
+                | ExprKind::Index(outer, _)
+                | ExprKind::Window { base: outer, .. } = &base.kind
+                {
+                    base = outer;
+                }
+                let inner = self.with_places(base);
+                let stored = self.materialise(inner, Some(access(&value.ty)));
+                map_address(place, &mut |input| {
+                    if input.address() == base.address() { stored.clone() } else { input.clone() }
+                })
+                .borrow(access(&value.ty))
+            }
+            _ => value.map(&mut |part| self.with_places(part)),
+        }
+    }
+
+    pub(super) fn place_borrowed_values(&mut self, stmt: &mut Stmt) {
+        if matches!(
+            stmt.kind,
+            StmtKind::Let(..)
+                | StmtKind::Assign(..)
+                | StmtKind::Call { .. }
+                | StmtKind::Memory(_)
+                | StmtKind::Return(_)
+        ) {
+            super::simplify::exprs_mut(stmt).into_iter().for_each(|expr| *expr = self.with_places(expr));
+        }
     }
 
     /// The place, which no later statement can make name another.

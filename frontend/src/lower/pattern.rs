@@ -1,170 +1,164 @@
 //! Patterns: each becomes a pure test of its scrutinee, and a value for each name that it binds.
 
+use super::drops::Holds;
 use super::order::{is_small, is_trivial};
-use super::{Lowerer, index, is_variant, literal};
-use crate::typed::{self, LocalId, Pattern};
+use super::{Lowerer, index, literal};
+use crate::tree::{self, ExprId, LocalId, PatId, PatKind};
 use stipula_ir::*;
 
 /// The most alternatives that the `|`s of one pattern may multiply out to, where they bind names.
 const ALTERNATIVES_LIMIT: usize = 256;
 
-impl Pattern {
-    fn parts(&self) -> Vec<&Pattern> {
-        match self {
-            Pattern::Wild | Pattern::Equal(_) | Pattern::Range { .. } => Vec::new(),
-            Pattern::Bind { inner, .. } => inner.as_deref().into_iter().collect(),
-            Pattern::Deref(inner) => vec![inner],
-            Pattern::Record(_, fields) => fields.iter().map(|(_, field)| field).collect(),
-            Pattern::Slice { front, rest, back } => front.iter().chain(rest.as_deref()).chain(back).collect(),
-            Pattern::Or(alternatives) => alternatives.iter().collect(),
-        }
-    }
+/// For some of the `|`s in a pattern, the one alternative that is meant.
+pub(super) type Chosen = Vec<(PatId, PatId)>;
 
-    /// The same pattern over other parts, in the order of [`Pattern::parts`].
-    fn with_parts(&self, parts: Vec<Pattern>) -> Pattern {
-        let mut copy = self.clone();
-        let slots: Vec<&mut Pattern> = match &mut copy {
-            Pattern::Wild | Pattern::Equal(_) | Pattern::Range { .. } => Vec::new(),
-            Pattern::Bind { inner, .. } => inner.as_deref_mut().into_iter().collect(),
-            Pattern::Deref(inner) => vec![inner],
-            Pattern::Record(_, fields) => fields.iter_mut().map(|(_, field)| field).collect(),
-            Pattern::Slice { front, rest, back } => front.iter_mut().chain(rest.as_deref_mut()).chain(back).collect(),
-            Pattern::Or(alternatives) => alternatives.iter_mut().collect(),
-        };
-        slots.into_iter().zip(parts).for_each(|(slot, part)| *slot = part);
-        copy
-    }
+fn parts(body: &tree::Body, pat: PatId, chosen: &[(PatId, PatId)]) -> Vec<PatId> {
+    chosen.iter().find(|(own, _)| *own == pat).map_or_else(|| body.parts(pat), |(_, only)| vec![*only])
+}
 
-    fn locals(&self) -> Vec<LocalId> {
-        match self {
-            Pattern::Or(alternatives) => alternatives.first().map(Pattern::locals).unwrap_or_default(),
-            Pattern::Bind { local, inner, .. } => {
-                inner.iter().flat_map(|inner| inner.locals()).chain([*local]).collect()
-            }
-            _ => self.parts().into_iter().flat_map(Pattern::locals).collect(),
+pub(super) fn locals(body: &tree::Body, pat: PatId) -> Vec<LocalId> {
+    match &body[pat].kind {
+        PatKind::Or(alternatives) => locals(body, alternatives[0]),
+        PatKind::Bind { local, inner, .. } => {
+            inner.iter().flat_map(|inner| locals(body, *inner)).chain([*local]).collect()
         }
-    }
-
-    /// The strongest borrow that it takes of the scrutinee itself.
-    fn borrow(&self) -> Option<Mutability> {
-        match self {
-            Pattern::Deref(_) => None,
-            Pattern::Bind { by_ref, inner, .. } => inner.as_ref().and_then(|inner| inner.borrow()).max(*by_ref),
-            _ => self.parts().into_iter().filter_map(Pattern::borrow).max(),
-        }
-    }
-
-    /// Whether it has no `|`, and borrows nothing of the scrutinee itself.
-    pub(super) fn is_plain(&self) -> bool {
-        self.borrow().is_none() && self.alternatives(true).is_some_and(|all| all.len() == 1)
-    }
-
-    /// Patterns that match the same values in the same order, in which no `|` binds a name, or with `all` is left.
-    /// `None` past the limit.
-    fn alternatives(&self, all: bool) -> Option<Vec<Pattern>> {
-        if !all && self.locals().is_empty() {
-            return Some(vec![self.clone()]);
-        }
-        let choices = self.parts().into_iter().map(|part| part.alternatives(all)).collect::<Option<Vec<_>>>()?;
-        if let Pattern::Or(_) = self {
-            return Some(choices.concat());
-        }
-        let mut rows: Vec<Vec<Pattern>> = vec![Vec::new()];
-        for choice in choices {
-            if rows.len() * choice.len() > ALTERNATIVES_LIMIT {
-                return None;
-            }
-            let extend = |row: &Vec<Pattern>| -> Vec<Vec<Pattern>> {
-                choice.iter().map(|part| row.iter().chain([part]).cloned().collect()).collect()
-            };
-            rows = rows.iter().flat_map(extend).collect();
-        }
-        Some(rows.into_iter().map(|row| self.with_parts(row)).collect())
+        _ => body.parts(pat).into_iter().flat_map(|part| locals(body, part)).collect(),
     }
 }
 
-impl Lowerer<'_> {
-    /// What `patterns` are matched against. With `disturbed`, a guard may change variables between two tests.
-    pub(super) fn scrutinee(&mut self, source: &typed::Expr, patterns: &[&Pattern], disturbed: bool) -> Expr {
-        let access = patterns.iter().filter_map(|pattern| pattern.borrow()).max();
-        if source.is_place() {
-            let place = self.place(source, access);
-            if place.is_place() {
-                return if disturbed { self.hold_place(&place) } else { place };
-            }
-            return self.matchable(place, access, disturbed);
+/// The strongest borrow that a pattern takes of the scrutinee itself.
+pub(super) fn borrow(body: &tree::Body, pat: PatId) -> Option<Mutability> {
+    match &body[pat].kind {
+        PatKind::Deref(_) => None,
+        PatKind::Bind { by_ref, inner, .. } => inner.and_then(|inner| borrow(body, inner)).max(*by_ref),
+        _ => body.parts(pat).into_iter().filter_map(|part| borrow(body, part)).max(),
+    }
+}
+
+/// The strongest borrow that a pattern takes of anything.
+fn deepest_borrow(body: &tree::Body, pat: PatId) -> Option<Mutability> {
+    let own = if let PatKind::Bind { by_ref, .. } = body[pat].kind { by_ref } else { None };
+    body.parts(pat).into_iter().filter_map(|part| deepest_borrow(body, part)).max().max(own)
+}
+
+/// Choices that match the same values in the same order, after which no `|` binds a name, or with `all` is left. `None`
+/// past the limit.
+fn alternatives(body: &tree::Body, pat: PatId, given: &[(PatId, PatId)], all: bool) -> Option<Vec<Chosen>> {
+    if !all && locals(body, pat).is_empty() {
+        return Some(vec![Vec::new()]);
+    }
+    let (own, mut rows): (_, Vec<Chosen>) = (parts(body, pat, given), vec![Vec::new()]);
+    let choices = own.iter().map(|part| alternatives(body, *part, given, all)).collect::<Option<Vec<_>>>()?;
+    if let PatKind::Or(_) = body[pat].kind {
+        let each = own
+            .into_iter()
+            .zip(choices)
+            .flat_map(|(part, rows)| rows.into_iter().map(move |row| [vec![(pat, part)], row].concat()));
+        return Some(each.collect());
+    }
+    for choice in choices {
+        if rows.len() * choice.len() > ALTERNATIVES_LIMIT {
+            return None;
         }
-        let value = self.value(source);
-        self.matchable(value, access, disturbed)
+        rows = rows.iter().flat_map(|row| choice.iter().map(move |more| [&row[..], more].concat())).collect();
+    }
+    Some(rows)
+}
+
+impl Lowerer<'_, '_> {
+    /// What patterns are matched against. With `disturbed`, a guard may change variables between two tests.
+    pub(super) fn scrutinee(&mut self, source: ExprId, pats: &[PatId], disturbed: bool) -> Expr {
+        let body = self.body();
+        let access = pats.iter().filter_map(|pat| borrow(&body, *pat)).max();
+        if !body.is_place(source) && (access.is_none() || self.in_clause()) {
+            let value = self.value(source);
+            return self.matchable(value, access, disturbed);
+        }
+        // A mutable borrow through a reference that an `Index` gives needs `IndexMut`.
+        let is_changed = pats.iter().any(|pat| deepest_borrow(&body, *pat) == Some(Mutability::Mutable));
+        let place =
+            self.place(source, if is_changed && body.is_place(source) { Some(Mutability::Mutable) } else { access });
+        match &place.kind {
+            _ if place.is_place() && disturbed => self.hold_place(&place),
+            // It stands for a variable of which a closure has captured some parts.
+            ExprKind::Record(..) | ExprKind::Borrow(_) if body.place(source).is_some() => place,
+            _ if place.is_place() => place,
+            _ => self.matchable(place, None, disturbed),
+        }
     }
 
-    /// A value that is no place, made ready for a pattern.
-    pub(super) fn matchable_for(&mut self, value: Expr, pattern: &Pattern) -> Expr {
-        self.matchable(value, pattern.borrow(), false)
-    }
-
-    fn matchable(&mut self, value: Expr, access: Option<Mutability>, disturbed: bool) -> Expr {
-        let stored = matches!(value.kind, ExprKind::Var(var) if self.out.vars[var.0].temporary);
+    /// A value that is no place, made ready for a pattern that borrows it so.
+    pub(super) fn matchable(&mut self, value: Expr, access: Option<Mutability>, disturbed: bool) -> Expr {
+        let stored = matches!(value.kind, ExprKind::Var(var) if self.out.vars[var.0].temporary && !self.mutable[var.0]);
         if self.in_clause() {
             self.repeatable(value)
-        } else if access.is_some() {
+        } else if access.is_some() && !self.program.needs_drop(&value.ty) {
             self.materialise(value, access)
-        } else if !stored && (disturbed || !is_small(&value) || self.unit.owns_heap(&value.ty)) {
-            self.store("matched", value)
+        } else if !stored && (disturbed || !is_small(&value) || self.is_owning(&value.ty)) {
+            if self.program.needs_drop(&value.ty) { self.owned(value) } else { self.store("matched", value) }
         } else {
             value
         }
     }
 
     /// The parts of a pattern, each with the part of `value` that it is matched against.
-    fn pieces<'p>(&self, pattern: &'p Pattern, value: &Expr) -> Vec<(&'p Pattern, Expr)> {
-        match pattern {
-            Pattern::Deref(inner) => vec![(inner, value.pointee())],
-            Pattern::Record(variant, fields) => {
-                fields.iter().map(|(field, part)| (part, self.field(value, *variant, *field))).collect()
+    fn pieces(&self, pat: PatId, chosen: &[(PatId, PatId)], value: &Expr) -> Vec<(PatId, Expr)> {
+        let body = &self.frame().body;
+        match &body[pat].kind {
+            PatKind::Deref(inner) => vec![(*inner, value.pointee())],
+            PatKind::Record(variant, fields) => {
+                fields.iter().map(|(field, part)| (*part, self.field(value, *variant, *field))).collect()
             }
-            Pattern::Slice { front, rest, back } => {
+            PatKind::Slice { front, rest, back } => {
                 let len = self.len(value);
-                let from_end = |count: usize| -> Expr {
-                    match len.as_int() {
-                        _ if count == 0 => len.clone(),
-                        Some(known) if *known >= BigInt::from(count) => literal(known - count, &len),
-                        _ => len.binary(BinaryOp::Sub, Overflow::Never, &literal(count, &len)),
-                    }
-                };
+                let from_end = |count: usize| super::fold::distance(&literal(count, &len), &len);
                 let (start, named) = (literal(front.len(), &len), front.len() + back.len());
                 let middle = match &value.ty {
-                    Ty::Array(element, count) => {
-                        let ty = Ty::Array(element.clone(), count.saturating_sub(named as u64));
-                        self.window_as(ty, value, &start, &from_end(named))
-                    }
+                    Ty::Array(element, count) => self.window_as(
+                        Ty::Array(element.clone(), count.saturating_sub(named as u64)),
+                        value,
+                        &start,
+                        &from_end(named),
+                    ),
                     _ => self.window(value, &start, &from_end(named)),
                 };
-                let front = front.iter().enumerate().map(|(at, part)| (part, index(value, &literal(at, &len))));
-                let tail = back.iter().enumerate().map(|(at, part)| (part, index(value, &from_end(back.len() - at))));
-                front.chain(rest.as_deref().map(|rest| (rest, middle))).chain(tail).collect()
+                let front = front.iter().enumerate().map(|(at, part)| (*part, index(value, &literal(at, &len))));
+                let tail = back.iter().enumerate().map(|(at, part)| (*part, index(value, &from_end(back.len() - at))));
+                front.chain(rest.map(|rest| (rest, middle))).chain(tail).collect()
             }
-            _ => pattern.parts().into_iter().map(|part| (part, value.clone())).collect(),
+            _ => parts(body, pat, chosen).into_iter().map(|part| (part, value.clone())).collect(),
         }
     }
 
     /// Whether `value` matches.
-    pub(super) fn test(&self, pattern: &Pattern, value: &Expr) -> Expr {
-        let own = match pattern {
-            Pattern::Or(alternatives) => {
-                return alternatives.iter().fold(Expr::bool(false), |any, part| any.or(&self.test(part, value)));
+    pub(super) fn test(&mut self, pat: PatId, value: &Expr) -> Expr {
+        self.test_given(pat, &[], value)
+    }
+
+    pub(super) fn test_given(&mut self, pat: PatId, chosen: &[(PatId, PatId)], value: &Expr) -> Expr {
+        let (body, pieces) = (self.body(), self.pieces(pat, chosen, value));
+        let own = match &body[pat].kind {
+            PatKind::Or(_) => {
+                return pieces
+                    .into_iter()
+                    .fold(Expr::bool(false), |any, (part, _)| any.or(&self.test_given(part, chosen, value)));
             }
-            Pattern::Equal(constant) => match constant.as_bool() {
-                Some(true) => value.clone(),
-                Some(false) => value.negated(),
-                None => self.compare(CompareOp::Eq, value, constant),
-            },
-            Pattern::Range { low, high, inclusive } => within(value, low.as_ref(), high.as_ref(), *inclusive),
-            Pattern::Record(variant, _) => match &value.ty {
-                Ty::Adt(id) if self.unit.adts[id.0].variants.len() > 1 => is_variant(value, *variant),
-                _ => Expr::bool(true),
-            },
-            Pattern::Slice { front, rest, back } if !matches!(value.ty, Ty::Array(..)) => {
+            PatKind::Equal(constant) => {
+                let constant = self.constant_of_pattern(*constant);
+                constant.as_bool().map_or_else(
+                    || self.compare(CompareOp::Eq, value, &constant),
+                    |holds| if holds { value.clone() } else { value.negated() },
+                )
+            }
+            PatKind::Range { low, high, inclusive } => {
+                let [low, high] = [low, high].map(|end| end.map(|end| self.constant_of_pattern(end)));
+                let above = low.map_or(Expr::bool(true), |low| value.compare(CompareOp::Ge, &low));
+                above.and(&high.map_or(Expr::bool(true), |high| {
+                    value.compare(if *inclusive { CompareOp::Le } else { CompareOp::Lt }, &high)
+                }))
+            }
+            PatKind::Record(variant, _) => self.has_variant(value, *variant),
+            PatKind::Slice { front, rest, back } if !matches!(value.ty, Ty::Array(..)) => {
                 let (len, named) = (self.len(value), front.len() + back.len());
                 match rest {
                     Some(_) if named == 0 => Expr::bool(true),
@@ -174,80 +168,146 @@ impl Lowerer<'_> {
             }
             _ => Expr::bool(true),
         };
-        self.pieces(pattern, value).into_iter().fold(own, |all, (part, value)| all.and(&self.test(part, &value)))
+        pieces.into_iter().fold(own, |all, (part, value)| all.and(&self.test_given(part, chosen, &value)))
     }
 
-    /// The value of each name in a pattern that matches, and has no `|` that binds.
-    pub(super) fn bindings(&self, pattern: &Pattern, value: &Expr) -> Vec<(LocalId, Expr)> {
-        let pieces = self.pieces(pattern, value).into_iter();
-        let mut found: Vec<(LocalId, Expr)> = pieces.flat_map(|(part, value)| self.bindings(part, &value)).collect();
-        if let Pattern::Bind { local, by_ref, .. } = pattern {
-            found.push((*local, by_ref.map_or_else(|| value.clone(), |access| value.borrow(access))));
+    /// It leaves no statement behind.
+    pub(super) fn constant_of_pattern(&mut self, id: ExprId) -> Expr {
+        self.guarded(|this| if this.frame().body.is_place(id) { this.place(id, None) } else { this.value(id) })
+    }
+
+    /// The value of each name in a pattern that matches, and has no `|` left that binds.
+    pub(super) fn bindings(&self, pat: PatId, chosen: &[(PatId, PatId)], value: &Expr) -> Vec<(LocalId, Expr)> {
+        let pieces = self.pieces(pat, chosen, value).into_iter();
+        let mut found: Vec<(LocalId, Expr)> =
+            pieces.flat_map(|(part, value)| self.bindings(part, chosen, &value)).collect();
+        if let PatKind::Bind { local, by_ref, .. } = self.frame().body[pat].kind {
+            found.push((local, by_ref.map_or_else(|| value.clone(), |access| value.borrow(access))));
         }
         found
     }
 
-    pub(super) fn alternatives(&mut self, pattern: &Pattern, all: bool) -> Vec<Pattern> {
-        pattern.alternatives(all).unwrap_or_else(|| {
+    pub(super) fn alternatives(&mut self, pat: PatId, all: bool) -> Vec<Chosen> {
+        self.alternatives_given(pat, &[], all)
+    }
+
+    fn alternatives_given(&mut self, pat: PatId, given: &[(PatId, PatId)], all: bool) -> Vec<Chosen> {
+        let found = alternatives(&self.frame().body, pat, given, all).unwrap_or_else(|| {
             let message = format!("this pattern has more than the limit of {ALTERNATIVES_LIMIT} alternatives");
             self.error("limit", message, "match its parts one after the other");
-            vec![pattern.clone()]
-        })
+            vec![Vec::new()]
+        });
+        found.into_iter().map(|more| [given, &more].concat()).collect()
     }
 
     /// Gives the names in a pattern their values. Premise: it matches.
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: &Expr) {
-        let mut alternatives = self.alternatives(pattern, false);
+    pub(super) fn bind(&mut self, pat: PatId, value: &Expr) {
+        self.bind_given(pat, &[], value);
+    }
+
+    pub(super) fn bind_given(&mut self, pat: PatId, given: &[(PatId, PatId)], value: &Expr) {
+        let mut alternatives = self.alternatives_given(pat, given, false);
         let Some(last) = alternatives.pop() else { return };
         if alternatives.is_empty() || self.in_clause() {
-            for (local, mut part) in self.bindings(&last, value) {
-                for alternative in alternatives.iter().rev() {
-                    let own = self.bindings(alternative, value).into_iter().find(|(other, _)| *other == local);
-                    part = own.map_or(part.clone(), |(_, own)| self.test(alternative, value).select(&own, &part));
+            for (local, mut part) in self.bindings(pat, &last, value) {
+                for chosen in alternatives.iter().rev() {
+                    if let Some((_, own)) =
+                        self.bindings(pat, chosen, value).into_iter().find(|(other, _)| *other == local)
+                    {
+                        part = self.test_given(pat, chosen, value).select(&own, &part);
+                    }
                 }
                 self.bind_local(local, part);
             }
             return;
         }
-        self.declare_bindings(pattern);
-        let assignments = |alternative: &Pattern| -> Block {
-            let found = self.bindings(alternative, value).into_iter();
-            found.map(|(local, part)| self.stmt(StmtKind::Assign(self.frame.values[&local].clone(), part))).collect()
-        };
-        let chain = alternatives.iter().rfold(assignments(&last), |rest, alternative| {
-            vec![self.stmt(StmtKind::If(self.test(alternative, value), assignments(alternative), rest))]
+        self.declare_bindings(pat);
+        alternatives.push(last);
+        self.assign_bindings(pat, &alternatives, value);
+    }
+
+    fn assign_bindings(&mut self, pat: PatId, alternatives: &[Chosen], value: &Expr) {
+        let [first, rest @ ..] = alternatives else { return };
+        let test = if rest.is_empty() { Expr::bool(true) } else { self.test_given(pat, first, value) };
+        self.either(test, &Ty::unit(), |this, holds| {
+            match holds {
+                true => this
+                    .bindings(pat, first, value)
+                    .into_iter()
+                    .for_each(|(local, part)| this.assign(&this.frame().values[&local].clone(), part)),
+                false => this.assign_bindings(pat, rest, value),
+            }
+            Expr::unit()
         });
-        chain.into_iter().for_each(|stmt| self.emit(stmt.kind));
     }
 
     pub(super) fn bind_local(&mut self, local: LocalId, value: Expr) {
-        if self.in_clause() {
-            let value = self.convert(value, &self.frame.locals[local.0].ty);
-            let name = &self.frame.locals[local.0].name;
-            let value = if is_trivial(&value) { value } else { self.bound(name, value) };
-            self.frame.values.insert(local, value);
-        } else {
-            let var = self.variable(local);
-            self.emit(StmtKind::Let(var, Some(value)));
+        let tree::Local { name, is_mutable, .. } = self.frame().body[local];
+        let value = if self.is_pure() { self.converted_for(local, value) } else { value };
+        if let ExprKind::Var(var) = value.kind
+            && self.is_pure()
+            && !self.in_library()
+            && self.out.vars[var.0].temporary
+        {
+            self.out.vars[var.0].name = name.to_owned();
         }
+        let value = match self.in_clause() {
+            true if is_trivial(&value) => value,
+            true => self.bound(name, value),
+            false if self.program.needs_drop(&value.ty) && !self.is_pure() => {
+                let var = self.variable(local);
+                self.own(var, Holds::Locals);
+                return self.assign(&self.var(var), value);
+            }
+            false if self.in_library() && !is_mutable => self.named_value(name, value),
+            false => {
+                let var = self.temporary(name, value.ty.clone());
+                self.emit(StmtKind::Let(var, Some(value)));
+                return self.name(var, local);
+            }
+        };
+        self.frame_mut().values.insert(local, value);
+    }
+
+    fn converted_for(&mut self, local: LocalId, value: Expr) -> Expr {
+        let ty = self.local_type(local);
+        self.convert(value, &ty)
     }
 
     /// Declares the names in a pattern, with no values yet.
-    pub(super) fn declare_bindings(&mut self, pattern: &Pattern) {
-        for local in pattern.locals() {
+    pub(super) fn declare_bindings(&mut self, pat: PatId) {
+        for local in locals(&self.body(), pat) {
             let var = self.variable(local);
-            self.emit(StmtKind::Let(var, None));
+            if self.program.needs_drop(&self.out.vars[var.0].ty) {
+                self.own(var, Holds::Locals)
+            } else {
+                self.emit(StmtKind::Let(var, None))
+            }
         }
     }
 
-    /// Whether `value` lies in a range.
-    pub fn contains(&self, span: &super::Span, value: &Expr) -> Expr {
-        within(value, span.low.as_ref(), span.high.as_ref(), span.inclusive)
+    /// Gives a parameter its value, and takes that apart if it is a pattern.
+    pub(super) fn bind_param(&mut self, param: tree::Param, value: Expr) {
+        match param.pat {
+            Some(pat) if !self.program.needs_drop(&value.ty) => self.bind_value(pat, value),
+            pat => {
+                self.bind_local(param.local, value);
+                pat.into_iter().for_each(|pat| self.bind(pat, &self.frame().values[&param.local].clone()));
+            }
+        }
     }
-}
 
-fn within(value: &Expr, low: Option<&Expr>, high: Option<&Expr>, inclusive: bool) -> Expr {
-    let below = if inclusive { CompareOp::Le } else { CompareOp::Lt };
-    let above = low.map_or(Expr::bool(true), |low| value.compare(CompareOp::Ge, low));
-    above.and(&high.map_or(Expr::bool(true), |high| value.compare(below, high)))
+    /// Matches a value that is no place against a pattern that cannot fail.
+    pub(super) fn bind_value(&mut self, pat: PatId, value: Expr) {
+        let access = borrow(&self.frame().body, pat);
+        let is_whole = matches!(self.frame().body[pat].kind, PatKind::Bind { by_ref: None, inner: None, .. });
+        let value = if is_whole
+            || access.is_none() && matches!(value.kind, ExprKind::Record(..)) && !self.is_owning(&value.ty)
+        {
+            value
+        } else {
+            self.matchable(value, access, false)
+        };
+        self.bind(pat, &value);
+    }
 }

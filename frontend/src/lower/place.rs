@@ -1,80 +1,21 @@
-//! Places, borrows and projections. A projection of a value that was just built is the part itself, so that the
-//! `Option` of `a.get(i)` or the pair of `enumerate` never comes into being.
+//! Places, borrows and projections.
 
-use super::{Lowerer, cast, literal};
-use crate::typed::{self, ExprKind as Source};
+use super::expr::Want;
+use super::fold::{self, distance, offset};
+use super::{Lowerer, cast, index, literal};
+use crate::instances::Target;
+use crate::names::DefId;
+use crate::tree::{BodyId, ExprId, ExprKind as Source, LocalId};
+use crate::types::{self, Head};
 use std::sync::Arc;
 use stipula_ir::*;
 
-/// The bounds of a range, lowered.
-#[derive(Clone)]
-pub(crate) struct Span {
+/// The ends of a range.
+#[derive(Clone, Default)]
+pub(crate) struct Bounds {
     pub low: Option<Expr>,
     pub high: Option<Expr>,
     pub inclusive: bool,
-}
-
-pub(crate) fn record(ty: &Ty, variant: usize, fields: impl Into<Vec<Expr>>) -> Expr {
-    Expr::new(ExprKind::Record(variant, fields.into()), ty.clone())
-}
-
-/// The condition, if `value` chooses between two different variants, and those variants.
-fn two_variants(value: &Expr) -> Option<(&Expr, [(usize, &Expr); 2])> {
-    let ExprKind::If(condition, then, otherwise) = &value.kind else { return None };
-    match (&then.kind, &otherwise.kind) {
-        (ExprKind::Record(first, _), ExprKind::Record(second, _)) if first != second => {
-            Some((condition, [(*first, then), (*second, otherwise)]))
-        }
-        _ => None,
-    }
-}
-
-pub(crate) fn is_variant(value: &Expr, variant: usize) -> Expr {
-    match (&value.kind, two_variants(value)) {
-        (ExprKind::Record(own, _), _) => Expr::bool(*own == variant),
-        (_, Some((condition, [(first, _), _]))) if first == variant => condition.clone(),
-        (_, Some((condition, [_, (second, _)]))) if second == variant => condition.negated(),
-        _ => Expr::new(ExprKind::IsVariant(value.clone(), variant), Ty::Bool),
-    }
-}
-
-/// An element. Premise: `at` is in range.
-pub(crate) fn index(sequence: &Expr, at: &Expr) -> Expr {
-    let constant = at.as_int().and_then(|at| usize::try_from(at).ok());
-    match (&sequence.kind, constant) {
-        (ExprKind::Array(elements), Some(at)) if at < elements.len() => elements[at].clone(),
-        (ExprKind::Window { base, start, .. }, _) => index(base, &offset(start, at)),
-        _ => {
-            let element = sequence.ty.element().cloned().unwrap_or_else(Ty::unit);
-            Expr::new(ExprKind::Index(sequence.clone(), at.clone()), element)
-        }
-    }
-}
-
-fn is_zero(value: &Expr) -> bool {
-    value.as_int() == Some(&BigInt::ZERO)
-}
-
-/// `start + by`, which is known to fit.
-pub(super) fn offset(start: &Expr, by: &Expr) -> Expr {
-    match (start.as_int(), by.as_int()) {
-        _ if is_zero(start) => by.clone(),
-        _ if is_zero(by) => start.clone(),
-        (Some(left), Some(right)) if start.ty.int().is_some_and(|int| int.contains(&(left + right))) => {
-            literal(left + right, start)
-        }
-        _ => start.binary(BinaryOp::Add, Overflow::Never, by),
-    }
-}
-
-/// `end - start`, which is known to fit.
-fn distance(start: &Expr, end: &Expr) -> Expr {
-    match (start.as_int(), end.as_int(), &end.kind) {
-        _ if is_zero(start) => end.clone(),
-        (Some(low), Some(high), _) if low <= high => literal(high - low, end),
-        (_, _, ExprKind::Binary(BinaryOp::Add, Overflow::Never, base, len)) if base == start => len.clone(),
-        _ => end.binary(BinaryOp::Sub, Overflow::Never, start),
-    }
 }
 
 /// Whether a value names no variable.
@@ -82,42 +23,28 @@ pub(super) fn is_closed(value: &Expr) -> bool {
     !value.any(&mut |node| matches!(node.kind, ExprKind::Var(_)))
 }
 
-impl typed::Expr {
-    /// Whether Rust takes it as a place, and does not copy it before it is borrowed.
-    pub(super) fn is_place(&self) -> bool {
-        use Source::*;
-        matches!(self.kind, Local(_) | Const(_) | Deref(_) | Field(..) | Index(..) | Slice(..))
-    }
-}
-
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// A field. Premise: `base` is of that variant.
     pub fn field(&self, base: &Expr, variant: usize, field: usize) -> Expr {
-        let chosen = two_variants(base).and_then(|(_, both)| both.into_iter().find(|(own, _)| *own == variant));
-        match &chosen.map_or(base, |(_, value)| value).kind {
-            ExprKind::Record(own, fields) if *own == variant => fields[field].clone(),
-            _ => {
-                let ty = self.unit.fields(&base.ty, variant)[field].clone();
-                Expr::new(ExprKind::Field { base: base.clone(), variant, field }, ty)
-            }
-        }
+        let ty = match &base.ty {
+            Ty::Tuple(fields) => fields.get(field),
+            Ty::Adt(id) => self.unit().adts[id.0]
+                .variants
+                .get(variant)
+                .and_then(|own| own.fields.get(field))
+                .map(|field| &field.ty),
+            _ => None,
+        };
+        ty.map_or_else(Expr::unit, |ty| fold::field(base, variant, field, ty))
     }
 
     pub fn len(&self, sequence: &Expr) -> Expr {
-        match (&sequence.kind, &sequence.ty) {
-            (_, Ty::Array(_, len)) => Expr::int(*len, self.usize()),
-            (ExprKind::Window { len, .. }, _) => len.clone(),
-            _ => Expr::new(ExprKind::Len(sequence.clone()), self.usize()),
-        }
+        fold::len(sequence, &self.usize())
     }
 
     /// Part of a sequence, as a place of type `ty`. Premise: it is in range.
     pub fn window_as(&self, ty: Ty, base: &Expr, start: &Expr, len: &Expr) -> Expr {
-        match &base.kind {
-            _ if base.ty == ty && is_zero(start) && *len == self.len(base) => base.clone(),
-            ExprKind::Window { base, start: outer, .. } => self.window_as(ty, base, &offset(outer, start), len),
-            _ => Expr::new(ExprKind::Window { base: base.clone(), start: start.clone(), len: len.clone() }, ty),
-        }
+        fold::window(ty, base, start, len)
     }
 
     pub fn window(&self, base: &Expr, start: &Expr, len: &Expr) -> Expr {
@@ -126,6 +53,11 @@ impl Lowerer<'_> {
             _ => Ty::Str,
         };
         self.window_as(ty, base, start, len)
+    }
+
+    /// All of a sequence, as a place of type `ty`.
+    pub fn whole_as(&self, ty: Ty, base: &Expr) -> Expr {
+        self.window_as(ty, base, &Expr::int(0, self.usize()), &self.len(base))
     }
 
     /// The elements from `start` up to `end`.
@@ -141,32 +73,26 @@ impl Lowerer<'_> {
     }
 
     /// Whether a range lies within `base`, and the place that it then names.
-    pub fn subslice(&self, base: &Expr, span: &Span) -> (Expr, Expr) {
+    pub fn subslice(&self, base: &Expr, bounds: &Bounds) -> (Expr, Expr) {
         let len = self.len(base);
-        let below = if span.inclusive { CompareOp::Lt } else { CompareOp::Le };
-        let low = span.low.clone().unwrap_or_else(|| literal(0, &len));
+        let below = if bounds.inclusive { CompareOp::Lt } else { CompareOp::Le };
+        let low = bounds.low.clone().unwrap_or_else(|| literal(0, &len));
         let start = cast(Overflow::Never, &low, &len.ty);
-        let (mut valid, end) = match &span.high {
+        let (mut valid, end) = match &bounds.high {
             None => (self.not_negative(&low), len),
             Some(high) => {
-                let past = offset(&cast(Overflow::Never, high, &len.ty), &literal(u8::from(span.inclusive), &len));
+                let past = offset(&cast(Overflow::Never, high, &len.ty), &literal(u8::from(bounds.inclusive), &len));
                 (self.not_negative(&low).and(&self.not_negative(high)).and(&high.compare(below, &len)), past)
             }
         };
-        if span.low.is_some() {
+        if bounds.low.is_some() {
             valid = valid.and(&low.compare(CompareOp::Le, &end));
         }
         if base.ty == Ty::Str {
-            let cuts = [(&span.low, &start), (&span.high, &end)].into_iter().filter(|(given, _)| given.is_some());
+            let cuts = [(&bounds.low, &start), (&bounds.high, &end)].into_iter().filter(|(given, _)| given.is_some());
             valid = cuts.fold(valid, |valid, (_, at)| valid.and(&self.is_char_boundary(base, at)));
         }
         (valid, self.between(base, &start, &end))
-    }
-
-    /// Checks that a range is `valid` for `base`.
-    pub fn require_cut(&mut self, base: &Expr, valid: Expr) {
-        let message = (base.ty == Ty::Str).then_some("an index is out of bounds, or not at a character boundary");
-        self.require(CheckKind::Bounds, valid, message);
     }
 
     /// Whether `at` is the end of a `str`, or the start of one of its characters.
@@ -178,68 +104,274 @@ impl Lowerer<'_> {
         at.compare(CompareOp::Eq, &literal(0, at)).or(&at.compare(CompareOp::Eq, &self.len(text))).or(&starts)
     }
 
-    pub(super) fn span(&mut self, range: &typed::Range) -> Span {
-        let bounds: Vec<&typed::Expr> = range.low.iter().chain(&range.high).collect();
-        let mut values = self.operands(&bounds).into_iter();
-        let low = range.low.as_ref().and_then(|_| values.next());
-        Span { low, high: values.next(), inclusive: range.inclusive }
+    /// The ends of a value, if it is one of the library's ranges. One that has been run to its end is empty.
+    pub fn bounds(&self, range: &Expr) -> Option<Bounds> {
+        let def = self.program.def_of(&range.ty).filter(|def| def.is_marked("range"))?;
+        let named = |name: &str| {
+            def.variants()[0]
+                .fields
+                .iter()
+                .position(|field| field.name == name)
+                .map(|at| super::arith::inexact(&self.field(range, 0, at)))
+        };
+        let (mut low, high) = (named("start"), named("end"));
+        if let (Some(start), Some(end), Some(exhausted)) =
+            (&low, &high, named("exhausted").filter(|flag| flag.as_bool() != Some(false)))
+        {
+            low =
+                Some(fold::select(&exhausted, &end.binary(BinaryOp::Add, Overflow::Saturate, &literal(1, end)), start));
+        }
+        Some(Bounds { low, high, inclusive: def.name().ends_with("Inclusive") })
     }
 
     /// Lowers an expression for reading, or with `access` as a place that can be borrowed so.
-    pub(super) fn place(&mut self, source: &typed::Expr, access: Option<Mutability>) -> Expr {
-        self.at(source.pos, |this| match &source.kind {
-            Source::Local(local) => this.local(*local, &source.ty),
-            Source::Const(id) => {
-                let constant = Expr::new(ExprKind::Const(*id), source.ty.clone());
-                // Each use of a constant is a copy of its own.
-                if access == Some(Mutability::Mutable) { this.materialise(constant, access) } else { constant }
+    pub(super) fn place(&mut self, id: ExprId, access: Option<Mutability>) -> Expr {
+        let body = self.body();
+        self.at(body[id].span, |this| match &body[id].kind {
+            _ if this.has_failed() => this.unreached(id),
+            Source::Local(local) => this.local(id, *local),
+            Source::Const(def, args, _) => {
+                let args: Vec<types::Ty> = args.iter().map(|arg| this.instantiated(arg)).collect();
+                let constant = this.constant(id, *def, args);
+                let is_static = this.world.def(*def).constant().is_some_and(|own| own.storage.is_some());
+                if is_static { constant } else { this.use_of_constant(id, constant, access) }
             }
-            Source::Deref(reference) => this.value(reference).pointee(),
+            Source::InlineConst(value) => {
+                let constant = this.inline_constant(id, *value);
+                this.use_of_constant(id, constant, access)
+            }
+            Source::Deref(pointer) => this.dereference(id, *pointer, access),
             Source::Field(base, field) => {
-                let base = this.place(base, access);
+                let base = this.place(*base, access);
                 this.field(&base, 0, *field)
             }
-            Source::Index(base, at) => {
-                let base = this.place(base, access.or(Some(Mutability::Shared)));
-                let (base, at) = this.place_before(base, |this| this.operands(&[at]).remove(0));
-                this.indexing(|this| this.checked_index(&base, &at))
-            }
-            Source::Slice(base, range) => {
-                let base = this.place(base, access.or(Some(Mutability::Shared)));
-                let (base, span) = this.place_before(base, |this| this.span(range));
-                let (valid, part) = this.subslice(&base, &span);
-                if span.low.is_some() || span.high.is_some() {
-                    this.indexing(|this| this.require_cut(&base, valid));
-                }
-                part
-            }
+            Source::Index(base, at) => this.element_at(*base, *at, access),
             _ => {
-                let value = this.value(source);
-                this.materialise(value, access)
+                let value = this.value(id);
+                this.temporary_place(id, value, access)
             }
         })
     }
 
-    fn local(&mut self, local: typed::LocalId, ty: &Ty) -> Expr {
-        let on_entry = self.frame.on_entry.get(&local).filter(|_| self.frame.in_old);
-        if let Some(value) = on_entry.or(self.frame.values.get(&local)) {
+    pub(super) fn borrow(&mut self, id: ExprId, place: ExprId) -> Expr {
+        let ty = self.source_type(id);
+        let access = ty.pointee().map_or(Mutability::Shared, |(access, _)| access);
+        let place = self.place(place, Some(access));
+        if self.program.object_behind(&ty).is_some() { self.repointed(place, &ty) } else { place.borrow(access) }
+    }
+
+    /// The place of a `dyn` is the pointer that leads to it.
+    fn dereference(&mut self, id: ExprId, pointer: ExprId, access: Option<Mutability>) -> Expr {
+        let (body, ty) = (self.body(), self.source_type(pointer));
+        match ty.pointee() {
+            Some((own, pointee)) => {
+                let access = access.filter(|access| *access == Mutability::Mutable && own == Mutability::Mutable);
+                let reference = if body.is_place(pointer) { self.place(pointer, access) } else { self.value(pointer) };
+                if matches!(pointee.head, Head::Dyn(_)) { reference } else { reference.pointee() }
+            }
+            None if self.is_lang(&ty, "Box") || self.is_lang(&ty, "Vec") => {
+                let (owner, content) = (self.place(pointer, access.or(Some(Mutability::Shared))), self.type_of(id));
+                self.content(&owner, &ty, content)
+            }
+            None => self.overloaded([("ops::Deref", "deref"), ("ops::DerefMut", "deref_mut")], pointer, None, access),
+        }
+    }
+
+    /// What a `Box` or a `Vec` owns, which has the type `content`.
+    pub(super) fn content(&self, owner: &Expr, ty: &types::Ty, content: Ty) -> Expr {
+        match ty.args[0].head {
+            _ if matches!(owner.ty, Ty::Vec(_)) => self.whole_as(content, owner),
+            Head::Dyn(_) => owner.clone(),
+            Head::Slice | Head::Str => self.whole_as(content, &self.field(owner, 0, 0)),
+            _ => index(&self.field(owner, 0, 0), &Expr::int(0, self.usize())),
+        }
+    }
+
+    /// `*base` or `base[at]`, by the one of two traits that the access needs.
+    fn overloaded(
+        &mut self,
+        methods: [(&'static str, &'static str); 2],
+        base: ExprId,
+        at: Option<ExprId>,
+        access: Option<Mutability>,
+    ) -> Expr {
+        let access = access.unwrap_or(Mutability::Shared);
+        let values = self.in_order(1 + usize::from(at.is_some()), |this, nth| match at.filter(|_| nth == 1) {
+            Some(at) => this.value(at),
+            None => {
+                let (place, ty) = (this.place(base, Some(access)), this.source_type(base).borrowed(access));
+                if this.program.object_behind(&ty).is_some() {
+                    this.repointed(place, &ty)
+                } else {
+                    place.borrow(access)
+                }
+            }
+        });
+        let args = [base].into_iter().chain(at).map(|id| self.source_type(id)).collect();
+        self.call_trait(methods[usize::from(access == Mutability::Mutable)], args, values).pointee()
+    }
+
+    fn element_at(&mut self, base: ExprId, at: ExprId, access: Option<Mutability>) -> Expr {
+        let (sequence, key) = (self.source_type(base), self.source_type(at));
+        let is_sequence =
+            matches!(sequence.head, Head::Array | Head::Slice | Head::Str) || self.is_lang(&sequence, "Vec");
+        if !is_sequence || !key.is_integer() && !key.adt().is_some_and(|id| self.world.def(id).is_marked("range")) {
+            return self.overloaded([("ops::Index", "index"), ("ops::IndexMut", "index_mut")], base, Some(at), access);
+        }
+        let base = self.place(base, access.or(Some(Mutability::Shared)));
+        let (base, at) = self.place_before(base, |this| this.operands(&[at]).remove(0));
+        self.indexing(|this| this.indexed(&base, &at))
+    }
+
+    /// `base[at]` for an index or a range, with its check.
+    pub fn indexed(&mut self, base: &Expr, at: &Expr) -> Expr {
+        let Some(bounds) = self.bounds(at) else { return self.checked_index(base, at) };
+        let (valid, part) = self.subslice(base, &bounds);
+        if bounds.low.is_some() || bounds.high.is_some() {
+            self.require(
+                CheckKind::Bounds,
+                valid,
+                (base.ty == Ty::Str).then_some("an index is out of bounds, or not at a character boundary"),
+            );
+        }
+        part
+    }
+
+    fn local(&mut self, id: ExprId, local: LocalId) -> Expr {
+        let frame = self.frame();
+        if let Some(value) = frame.on_entry.get(&local).filter(|_| frame.in_old).or(frame.values.get(&local)) {
             return value.clone();
         }
-        let message = format!("`{}` has no value at this clause", self.frame.locals[local.0].name);
+        let message = format!("`{}` has no value at this clause", frame.body[local].name);
         self.error("name-without-value", message, "name the index from `enumerate`, and read the element through it");
-        self.nothing(ty)
+        self.unreached(id)
+    }
+
+    /// The library's constants, and those that depend on a generic parameter, are computed where they are used.
+    fn constant(&mut self, id: ExprId, def: DefId, args: Vec<types::Ty>) -> Expr {
+        let (ty, target) = (self.type_of(id), self.program.resolve(def, args, self.context));
+        let named = match self.checked(target) {
+            Some(Target::Item(def, args) | Target::Builtin(def, args)) if self.world.def(def).is_library() => {
+                return self.library_constant(def, args, ty);
+            }
+            Some(Target::Item(def, args)) if args.iter().any(types::Ty::has_params) => {
+                return self.open_constant(def, args, &ty);
+            }
+            Some(Target::Item(def, args)) => self.program.constant(def, args, self.context),
+            Some(Target::Unknown(def, args) | Target::Builtin(def, args) | Target::Dynamic(def, args)) => {
+                let name = format!("{}::{}", self.world.show(&args[0]), self.world.def(def).name());
+                Ok(self.program.unknown(
+                    name,
+                    &[args, vec![types::Ty::plain(Head::FnItem(def))]].concat(),
+                    ty.clone(),
+                    Value::Missing,
+                    self.context.site,
+                ))
+            }
+            None => return self.nothing(&ty),
+        };
+        match self.checked(named) {
+            Some(named) => Expr::new(ExprKind::Const(named), ty),
+            None => self.nothing(&ty),
+        }
+    }
+
+    /// Each use of a constant is a copy of its own.
+    fn use_of_constant(&mut self, id: ExprId, constant: Expr, access: Option<Mutability>) -> Expr {
+        let is_copied =
+            access == Some(Mutability::Mutable) || !constant.is_place() || self.has_effects_in_place(&constant);
+        if is_copied { self.temporary_place(id, constant, access) } else { constant }
+    }
+
+    fn inline_constant(&mut self, id: ExprId, value: ExprId) -> Expr {
+        let (ty, args, first) = (self.type_of(id), self.frame().args.clone(), self.out.checks.len());
+        if args.iter().any(|arg| arg.has_params() || arg.any(&mut |part| matches!(part.head, Head::Round(_)))) {
+            let value = self.value(value);
+            self.out.checks[first..].iter_mut().for_each(|info| info.is_given = true);
+            return value;
+        }
+        let named = self.program.inline_constant((self.frame().id, Some(value)), &args, ty.clone(), self.context);
+        match self.checked(named) {
+            Some(named) if !ty.is_unit() => Expr::new(ExprKind::Const(named), ty),
+            _ => self.nothing(&ty),
+        }
+    }
+
+    fn library_constant(&mut self, def: DefId, args: Vec<types::Ty>, ty: Ty) -> Expr {
+        match self.world.def(def).constant().and_then(|own| own.value.as_ref()) {
+            Some(_) => self.inline(BodyId::Code(def), args, Vec::new(), false, &ty, Want::Value),
+            None => crate::library::intrinsic(self, &self.world.def(def), args, Vec::new(), ty),
+        }
+    }
+
+    /// rustc computes it for each type, and builds nothing if that fails. So its checks hold.
+    fn open_constant(&mut self, def: DefId, args: Vec<types::Ty>, ty: &Ty) -> Expr {
+        let first = self.out.checks.len();
+        let value = self.inline(BodyId::Code(def), args, Vec::new(), false, ty, Want::Value);
+        self.out.checks[first..].iter_mut().for_each(|info| info.is_given = true);
+        value
+    }
+
+    /// Whether it matters to a value where it is: it has a `Drop`, or a cell. As for rustc, `None` has neither.
+    fn has_effects_in_place(&self, value: &Expr) -> bool {
+        self.may_have_effects(&value.ty)
+            && match &value.kind {
+                ExprKind::Record(_, parts) | ExprKind::Array(parts) => {
+                    self.has_own_effects(&value.ty) || parts.iter().any(|part| self.has_effects_in_place(part))
+                }
+                ExprKind::Const(id) => self.holds_effects(&self.unit().consts[id.0].value, &value.ty),
+                _ => true,
+            }
+    }
+
+    fn holds_effects(&self, value: &Value, ty: &Ty) -> bool {
+        self.may_have_effects(ty)
+            && match (value, ty.element()) {
+                _ if self.has_own_effects(ty) => true,
+                (Value::Record(variant, fields), _) => {
+                    fields.iter().zip(self.unit().fields(ty, *variant)).any(|(field, ty)| self.holds_effects(field, ty))
+                }
+                (Value::Seq(elements), Some(own)) => elements.iter().any(|element| self.holds_effects(element, own)),
+                _ => true,
+            }
+    }
+
+    fn has_own_effects(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Cell(_)) || self.program.has_own_drop(ty)
+    }
+
+    pub(super) fn may_have_effects(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Adt(_) | Ty::Tuple(_) | Ty::Array(..) | Ty::Vec(_) | Ty::Cell(_))
+            && (self.program.needs_drop(ty) || self.unit().holds(ty, &|part| matches!(part, Ty::Cell(_))))
+    }
+
+    pub(super) fn temporary_place(&mut self, id: ExprId, value: Expr, access: Option<Mutability>) -> Expr {
+        let is_promoted = access == Some(Mutability::Shared) && is_closed(&value) && !self.has_effects_in_place(&value);
+        if self.program.needs_drop(&value.ty) && !self.is_pure() && !is_promoted {
+            self.owned_temporary(id, value)
+        } else {
+            self.materialise(value, access)
+        }
     }
 
     /// Gives a value a place that lasts as long as Rust's temporary would.
     pub fn materialise(&mut self, value: Expr, access: Option<Mutability>) -> Expr {
-        let Some(access) = access.filter(|_| !self.in_clause()) else { return value };
+        let needs_none = |access: &Mutability| self.in_clause() || self.is_for_clause && *access == Mutability::Shared;
+        let Some(access) = access.filter(|access| !needs_none(access)) else { return value };
         if access == Mutability::Shared
             && let Some(constant) = self.promote(&value)
         {
             return constant;
         }
         let var = match value.kind {
-            ExprKind::Var(var) if self.depth == 0 && self.out.vars[var.0].temporary && !self.mutable[var.0] => var,
+            ExprKind::Var(var)
+                if self.depth == 0
+                    && self.out.vars[var.0].temporary
+                    && !self.mutable[var.0]
+                    && !self.inlined[var.0] =>
+            {
+                var
+            }
             _ if self.depth == 0 => {
                 let var = self.temporary("value", value.ty.clone());
                 self.emit(StmtKind::Let(var, Some(value)));
@@ -258,39 +390,45 @@ impl Lowerer<'_> {
 
     /// A nameless constant for a value that needs no variable: a borrow of it may outlive the function.
     pub(super) fn promote(&mut self, value: &Expr) -> Option<Expr> {
-        if !is_closed(value) {
+        if !is_closed(value)
+            || self.has_effects_in_place(value)
+            || self.program.is_scaffolding(&value.ty) && self.in_library()
+        {
             return None;
         }
-        let computed = eval::constant_within(self.unit, value, eval::COMPILE_TIME_FUEL);
+        let computed = eval::constant_within(self.unit(), value, eval::COMPILE_TIME_FUEL);
         if computed == Err(eval::Stop::OutOfFuel) {
             let help = "put it in a variable first, and borrow that";
             self.error("limit", "this value is past the limit on the size of a constant", help);
         }
-        let computed = computed.ok()?;
-        let (ty, pos) = (value.ty.clone(), self.pos);
+        let (ty, pos, value) = (value.ty.clone(), self.pos(), computed.ok()?);
         // The same place in the source is lowered again for a recursive function, and may be for another instance.
         let same =
-            |old: &Const| -> bool { old.pos == pos && old.path.is_empty() && old.ty == ty && old.value == computed };
-        let id = self.unit.consts.iter().rposition(same).unwrap_or_else(|| {
-            let (path, docs) = (Vec::new(), Vec::new());
-            self.unit.consts.push(Const {
-                path,
+            |old: &Const| -> bool { old.pos == pos && old.path.is_empty() && old.ty == ty && old.value == value };
+        let consts = &mut self.program.unit.consts;
+        let id = consts.iter().rposition(same).unwrap_or_else(|| {
+            consts.push(Const {
+                path: Vec::new(),
                 ty: ty.clone(),
-                value: computed.clone(),
+                value: value.clone(),
                 is_unknown: false,
                 public: false,
-                docs,
+                docs: Vec::new(),
                 pos,
             });
-            self.unit.consts.len() - 1
+            consts.len() - 1
         });
         Some(Expr::new(ExprKind::Const(ConstId(id)), ty))
     }
 
     /// A deep copy.
     pub fn copy(&mut self, place: &Expr) -> Expr {
-        if self.in_clause() || !self.unit.owns_heap(&place.ty) {
-            return place.clone();
+        if self.is_pure() || !self.unit().owns_heap(&place.ty) {
+            return if self.program.needs_drop(&place.ty) && !self.is_pure() {
+                self.duplicate(place)
+            } else {
+                place.clone()
+            };
         }
         let source = if place.is_place() { place.clone() } else { self.store("original", place.clone()) };
         let copy = self.temporary("copy", place.ty.clone());

@@ -2,13 +2,13 @@
 
 use super::Lowerer;
 use super::clause::quantifier;
-use crate::typed;
 use std::collections::BTreeSet;
 use std::mem;
 use stipula_ir::*;
+use stipula_syntax::Span;
 
-pub(super) const NOT_NEGATIVE: &str = "the measure must not be negative";
-pub(super) const FALLS: &str = "the measure must fall";
+pub const NOT_NEGATIVE: &str = "the measure must not be negative";
+pub const FALLS: &str = "the measure must fall";
 
 /// The groups of functions that call each other directly, or in their spec bodies.
 pub(super) fn cycles(unit: &Unit) -> Vec<Vec<FnId>> {
@@ -19,59 +19,79 @@ pub(super) fn cycles(unit: &Unit) -> Vec<Vec<FnId>> {
     graph.components().iter().filter(|group| graph.is_recursive(group[0])).cloned().collect()
 }
 
-impl<'a> Lowerer<'a> {
-    /// This function's measure as it was on entry.
-    fn own_measure(&mut self) -> Option<Expr> {
-        let source = self.source;
-        let args: Vec<Expr> = source.params.iter().map(|param| self.frame.on_entry[param].clone()).collect();
-        self.measure(source, &args)
-    }
-
-    fn measure(&mut self, function: &'a typed::Function, args: &[Expr]) -> Option<Expr> {
-        let measure = function.decreases.as_ref()?;
+impl Lowerer<'_, '_> {
+    /// A function's measure for these arguments, with its source.
+    fn measure(&mut self, id: FnId, args: &[Expr]) -> Option<(Expr, Span)> {
         // A call in a measure is none of the function's own.
-        let cycle = mem::take(&mut self.typed.cycle);
-        let value = self.instantiate(function, args, |this| this.guarded(|this| this.value(measure)));
-        self.typed.cycle = cycle;
-        Some(value)
+        let cycle = mem::take(&mut self.cycle);
+        let mut measures = self.in_contracts(id, args, |this| {
+            let body = this.body();
+            body.decreases
+                .map(|measure| (this.guarded(|this| this.value(measure)), body[measure].span))
+                .into_iter()
+                .collect()
+        });
+        self.cycle = cycle;
+        measures.pop()
     }
 
     /// Checks, at the start of a body, that its measure is not negative.
-    pub(super) fn require_measure(&mut self) {
+    pub(super) fn require_measure(&mut self, is_spec: bool) {
         let params: Vec<Expr> = self.out.params.iter().map(|&param| self.var(param)).collect();
-        if let Some((value, source)) = self.measure(self.source, &params).zip(self.source.decreases.as_ref()) {
-            let not_negative = Expr::int(0, Ty::Exact).compare(CompareOp::Le, &value);
-            self.at(source.pos, |this| this.require(CheckKind::Decreases, not_negative, Some(NOT_NEGATIVE)));
+        if let Some((value, span)) = self.measure(self.id, &params) {
+            self.out.has_measure = true;
+            if !is_spec {
+                let not_negative = Expr::int(0, Ty::Exact).compare(CompareOp::Le, &value);
+                self.at(span, |this| this.require(CheckKind::Decreases, not_negative, Some(NOT_NEGATIVE)));
+            }
         }
     }
 
     /// For a recursive call: that the callee's measure is below this function's.
-    pub(super) fn measure_falls(&mut self, id: FnId, callee: &'a typed::Function, args: &[Expr]) -> Option<Expr> {
-        if !self.typed.cycle.contains(&id) {
+    pub(super) fn measure_falls(&mut self, id: FnId, is_spec: bool, args: &[Expr]) -> Option<Expr> {
+        if !self.cycle.contains(&id) {
             return None;
         }
-        let both = self.measure(callee, args).zip(self.own_measure());
-        let Some((next, own)) = both else {
-            let lacking = if callee.decreases.is_none() { &self.unit.functions[id.0] } else { &self.out };
-            let name = self.unit.path_name(&lacking.path);
-            let kind = if callee.spec { "spec function" } else { "function" };
+        let on_entry = self.params_on_entry();
+        let (next, own) = (self.measure(id, args), self.measure(self.id, &on_entry));
+        let lacking = if next.is_none() { id } else { self.id };
+        let Some(((next, _), (own, _))) = next.zip(own) else {
+            let name = self.unit().path_name(&self.unit().functions[lacking.0].path);
+            let kind = if is_spec { "spec function" } else { "function" };
             let help = "give it `#[decreases(e)]`, where `e` falls at each recursive call and is never negative";
             self.error("missing-measure", format!("recursive {kind} `{name}` without `decreases`"), help);
             return None;
         };
         let falls = next.compare(CompareOp::Lt, &own);
         // A spec function has no entry to check this at.
-        Some(if callee.spec { Expr::int(0, Ty::Exact).compare(CompareOp::Le, &own).and(&falls) } else { falls })
+        Some(if is_spec { Expr::int(0, Ty::Exact).compare(CompareOp::Le, &own).and(&falls) } else { falls })
     }
 
     /// A check for each recursive call in the body of a spec function.
     pub(super) fn spec_termination(&mut self, body: &Expr) -> Vec<Check> {
         let calls = mem::take(&mut self.recursive_calls);
-        let check = |(call, pos, falls): (Expr, Pos, Expr)| Check {
-            id: self.at(pos, |this| this.obligation(CheckKind::Decreases, Some(FALLS))),
-            condition: wherever(body, &call, &falls),
-        };
-        calls.into_iter().map(check).collect()
+        let mut found = Vec::new();
+        body.visit(&mut |node| {
+            found.extend(
+                matches!(node.kind, ExprKind::SpecCall(id, _) if self.cycle.contains(&id)).then(|| node.clone()),
+            )
+        });
+        let mut checks: Vec<Check> = Vec::new();
+        for (nth, call) in found.iter().enumerate().filter(|(nth, call)| !found[..*nth].contains(call)) {
+            let ExprKind::SpecCall(id, args) = &call.kind else { continue };
+            let span = calls
+                .iter()
+                .find(|(own, _)| own == call)
+                .or(calls.get(nth))
+                .map_or(self.context.site, |(_, span)| *span);
+            self.at(span, |this| {
+                let falls = this.measure_falls(*id, true, args).map(|falls| wherever(body, call, &falls));
+                checks.extend(
+                    falls.map(|condition| Check { id: this.obligation(CheckKind::Decreases, Some(FALLS)), condition }),
+                );
+            });
+        }
+        checks
     }
 }
 
@@ -114,6 +134,9 @@ fn given(test: &Expr, goal: Expr) -> Expr {
 }
 
 fn defined(value: &Expr) -> Expr {
-    let partial = value.any(&mut |node| matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)));
-    if partial { Expr::new(ExprKind::Defined(value.clone()), Ty::Bool) } else { Expr::bool(true) }
+    if super::fold::is_partial(value) {
+        Expr::new(ExprKind::Defined(value.clone()), Ty::Bool)
+    } else {
+        Expr::bool(true)
+    }
 }

@@ -1,17 +1,16 @@
 //! Who can call which function. The prover leans on this, so no way into an internal function may be missed.
 
-use crate::{accepted, module, read, read_file, settings};
+use crate::{Output, accepted, module, read, read_file, settings};
 use expect_test::{Expect, expect};
-use stipula_frontend::{Output, Settings};
+use stipula_frontend::Settings;
 
-/// Lists each function with its access, and `wrapped` if Rust callers reach it through the C.
+/// Lists each function with its access.
 #[track_caller]
 fn check(output: Output, expected: Expect) {
-    let Output { unit, entries, .. } = accepted(output);
+    let Output { unit, .. } = accepted(output);
     let line = |id: stipula_ir::FnId| {
         let function = &unit.functions[id.0];
-        let wrapped = if entries.iter().flatten().any(|(entry, _)| *entry == id) { " wrapped" } else { "" };
-        format!("{} {:?}{wrapped}\n", unit.path_name(&function.path), function.access)
+        format!("{} {:?}\n", unit.path_name(&function.path), function.access)
     };
     let running = unit.function_ids().filter(|id| !unit.functions[id.0].annotations.compile_time);
     expected.assert_eq(&running.map(line).collect::<String>());
@@ -26,18 +25,18 @@ fn an_entry_is_what_outside_code_can_name() {
     check(
         read(items),
         expect![[r#"
-        m::private Internal
-        m::own Internal
-        m::above Entry wrapped
-        m::wide Entry wrapped
-        m::local Internal
-        m::open::seen Entry wrapped
-        m::open::near Internal
-        m::open::far Entry wrapped
-        m::closed::unseen Internal
-        m::closed::S::method Entry wrapped
-        m::closed::S::helper Internal
-    "#]],
+            m::private Internal
+            m::own Internal
+            m::above Entry
+            m::wide Entry
+            m::local Internal
+            m::open::seen Entry
+            m::open::near Internal
+            m::open::far Entry
+            m::closed::unseen Internal
+            m::closed::S::method Internal
+            m::closed::S::helper Internal
+        "#]],
     );
 }
 
@@ -46,7 +45,7 @@ fn a_re_export_opens_a_private_module() {
     check(
         read("mod closed { pub fn f() {} fn g() {} } pub use closed::*;"),
         expect![[r#"
-        m::closed::f Entry wrapped
+        m::closed::f Entry
         m::closed::g Internal
     "#]],
     );
@@ -59,10 +58,10 @@ fn every_function_of_a_block_is_an_entry() {
     check(
         read_file(text).remove(0),
         expect![[r#"
-        f Entry wrapped
-        S::g Entry wrapped
+        f Entry
+        S::g Entry
         inner::h Internal
-        inner::i Entry wrapped
+        inner::i Entry
     "#]],
     );
 }
@@ -78,14 +77,18 @@ fn listed_instances_are_entries_and_others_are_not() {
     check(
         read(items),
         expect![[r#"
-        m::Ring<1>::len Entry wrapped
-        m::Ring<1>::twice Entry wrapped
-        m::Ring<1>::id Entry wrapped
-        m::same<u8> Entry wrapped
-        m::inside Internal
-        m::same<Ring<2>> Internal
-        m::Ring<2>::len Internal
-    "#]],
+            m::Ring<1>::len Entry
+            m::Ring<N>::len Entry
+            m::same<u8> Entry
+            m::same<T> Entry
+            m::inside Internal
+            m::same<Ring<2>> Internal
+            m::Ring<2>::len Internal
+            m::Ring<N>::unused Internal
+            m::Self::twice Internal
+            m::Self::id Internal
+            m::Ring<N>::id Internal
+        "#]],
     );
 }
 
@@ -99,17 +102,17 @@ fn plain_rust_in_the_unit_calls_twins() {
         m::leaf Internal
         m::middle Internal
         m::apart Internal
-        m::open Entry wrapped
+        m::open Entry
     "#]],
     );
     check(
-        stipula_frontend::read(&module(items), &Settings { test: true, ..settings() }),
+        crate::read_with(&module(items), Settings { cfg: vec![("test".to_owned(), None)], ..settings() }),
         expect![[r#"
         m::leaf Internal
         m::middle Internal
         m::apart Internal
-        m::open Entry wrapped
-        m::middle Twin wrapped
+        m::open Entry
+        m::middle Twin
         m::leaf Twin
     "#]],
     );
@@ -121,7 +124,7 @@ fn a_pointer_in_a_constant_leads_to_a_twin() {
         read("#[requires(x > 0)] fn f(x: u8) {} pub const F: fn(u8) = f;"),
         expect![[r#"
         m::f Internal
-        m::f Twin wrapped
+        m::f Twin
     "#]],
     );
 }
@@ -133,9 +136,9 @@ fn a_const_fn_stays_rust_and_one_that_only_makes_constants_is_not_compiled() {
     check(
         read(items),
         expect![[r#"
-        m::both Internal
-        m::open Entry
-    "#]],
+            m::open Entry
+            m::both Internal
+        "#]],
     );
 }
 
@@ -147,9 +150,9 @@ fn members_of_one_name_are_told_apart_by_their_trait() {
     check(
         read(items),
         expect![[r#"
-        m::S::From<u8>::from Entry wrapped
-        m::S::From<bool>::from Entry wrapped
-        m::S::default Entry wrapped
+        m::S::From<u8>::from Entry
+        m::S::From<bool>::from Entry
+        m::S::default Entry
     "#]],
     );
 }

@@ -109,7 +109,7 @@ fn whole_programs_with_one_word_changed() {
             let nearby = places[(at + random.below(40)).saturating_sub(20).min(places.len() - 1)];
             changed[places[at]] = if random.below(4) == 0 { "" } else { words[nearby] };
             let text = changed.concat();
-            for unit in stipula_frontend::units_in(&text, "test.rs").into_iter().flatten() {
+            for unit in stipula_frontend::units_in(&text, "test.rs", Default::default()).into_iter().flatten() {
                 let output = stipula_frontend::read(&unit, &crate::settings());
                 assert!(!output.diagnostics.is_empty() || output.unit.validate().is_empty(), "{text}");
             }

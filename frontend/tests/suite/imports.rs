@@ -1,13 +1,12 @@
 //! Units that use other units.
 
-use crate::{accepted, module, settings};
-use quote::ToTokens;
-use stipula_frontend::{Import, Output, Settings};
+use crate::{Output, accepted, module, settings};
+use stipula_frontend::{Import, Settings};
 use stipula_ir::{Body, Origin};
 
 fn wanted(items: &str) -> Vec<String> {
-    let paths = stipula_frontend::wanted_imports(&module(items));
-    paths.iter().map(|path| path.to_token_stream().to_string().replace(' ', "")).collect()
+    let outline = stipula_frontend::outline(&module(items), settings());
+    outline.links.uses.iter().map(|(path, ..)| path.join("::")).collect()
 }
 
 fn import(name: &str, items: &str, imports: Vec<Import>) -> Import {
@@ -15,19 +14,18 @@ fn import(name: &str, items: &str, imports: Vec<Import>) -> Import {
         path: vec!["crate".to_owned(), name.to_owned()],
         input: module(items),
         hash: name.to_owned(),
-        cfg: Vec::new(),
-        edition: Default::default(),
         imports,
+        ..Import::default()
     }
 }
 
 fn read_with(items: &str, imports: Vec<Import>) -> Output {
-    accepted(stipula_frontend::read(&module(items), &Settings { imports, ..settings() }))
+    accepted(crate::read_with(&module(items), Settings { imports, hash: "own".to_owned(), ..settings() }))
 }
 
 #[test]
 fn the_modules_that_are_used_are_wanted() {
-    assert_eq!(wanted("use crate::{crc, unused}; fn f() { let crc = crc::sum(); crc; }"), ["crate::crc"]);
+    assert_eq!(wanted("use crate::{Output, crc, unused}; fn f() { let crc = crc::sum(); crc; }"), ["crate::crc"]);
     assert_eq!(
         wanted("use super::a::{self, g, Kind::*}; use other::b::T; fn f(_: T) { g() }"),
         ["super::a", "other::b"]
@@ -65,7 +63,8 @@ fn a_unit_reached_twice_has_one_set_of_types() {
     let base = || import("base", BASE, Vec::new());
     let middle = import("middle", "use crate::base; pub fn pass(frame: base::Frame) {}", vec![base()]);
     let unit =
-        read_with("use crate::{base, middle}; fn f() { middle::pass(base::make(0)) }", vec![middle, base()]).unit;
+        read_with("use crate::{Output, base, middle}; fn f() { middle::pass(base::make(0)) }", vec![middle, base()])
+            .unit;
     assert_eq!((unit.sources.len(), unit.adts.len()), (3, 1));
 }
 

@@ -69,7 +69,6 @@ fn what_grows_without_end_is_refused() {
         past_a_limit("fn grow<T>(x: T) { grow([x]) } fn f() { grow(0) }");
         past_a_limit("fn grow<T: Copy>(x: T) { grow((x, x)) } fn f() { grow(0) }");
         past_a_limit("struct Grow<T>(Vec<Grow<[T; 1]>>); fn f(_: Grow<u8>) {}");
-        past_a_limit("type A = [A; 1]; fn f(_: A) {}");
         past_a_limit(&format!("fn f(x: u8) {{ {} }}", "let x = (x, x);".repeat(60)));
         past_a_limit(&(each(40, |i| format!("struct S{i}(S{0}, S{0});", i + 1)) + "struct S40(u8);"));
         past_a_limit(&(each(40, |i| format!("type T{i} = (T{0}, T{0});", i + 1)) + "type T40 = u8; fn f(_: T0) {}"));

@@ -4,14 +4,15 @@ mod access;
 mod corpus;
 mod fuzz;
 mod imports;
+mod library;
 mod limits;
-mod manual;
 mod programs;
 mod refusals;
 mod retained;
 mod rustc;
 
-use stipula_frontend::{Input, Output, Settings};
+use stipula_driver::{Compiled as Output, Options};
+use stipula_frontend::{Input, Settings};
 use stipula_ir::Diagnostic;
 
 fn settings() -> Settings {
@@ -20,18 +21,24 @@ fn settings() -> Settings {
 
 /// Reads every unit of a source file.
 fn read_file(text: &str) -> Vec<Output> {
-    let units = stipula_frontend::units_in(text, "test.rs").expect("the text is made of tokens");
-    units.iter().map(|unit| stipula_frontend::read(unit, &settings())).collect()
+    let units = stipula_frontend::units_in(text, "test.rs", Default::default()).expect("the text is made of tokens");
+    units.iter().map(|unit| read_with(unit, settings())).collect()
 }
 
 /// A unit `mod m` with these items.
 fn module(items: &str) -> Input {
     let text = format!("#[stipula::contracts] pub mod m {{ {items} \n}}");
-    stipula_frontend::units_in(&text, "test.rs").expect("the text is made of tokens").remove(0)
+    stipula_frontend::units_in(&text, "test.rs", Default::default()).expect("the text is made of tokens").remove(0)
 }
 
 fn read(items: &str) -> Output {
-    stipula_frontend::read(&module(items), &settings())
+    read_with(&module(items), settings())
+}
+
+fn read_with(input: &Input, frontend: Settings) -> Output {
+    let mut options = Options { frontend, expands: true, ..Options::default() };
+    options.rust.stipula = stipula_syntax::lex("crate::support", 0, Default::default()).unwrap();
+    stipula_driver::read(input, &options)
 }
 
 #[track_caller]

@@ -1,10 +1,9 @@
 //! Each file in `tests/programs` is a unit whose `run` asserts what it computes. It must pass both in our evaluator,
 //! with every clause checked, and as the plain Rust that we hand to rustc, which must have nothing to warn of.
 
-use crate::{describe, read_file, rustc};
+use crate::{Output, describe, read_file, rustc};
 use std::collections::BTreeMap;
 use std::path::Path;
-use stipula_frontend::Output;
 use stipula_ir::eval;
 
 /// The name and text of each program, in order.
@@ -47,8 +46,7 @@ fn they_pass_as_plain_rust() {
     let (mut units, mut calls) = (String::new(), String::new());
     for (name, output) in programs() {
         units += &format!("pub mod unit_{name} {{ {} }}\n", rustc::plain(&output));
-        let inside =
-            if matches!(output.rust.as_slice(), [syn::Item::Mod(_)]) { format!("::{name}") } else { String::new() };
+        let inside = if output.unit.name == name { format!("::{name}") } else { String::new() };
         calls += &format!("unit_{name}{inside}::run();\n");
     }
     rustc::run(&format!("#![deny(warnings)]\n{units} fn main() {{ {calls} }}"))

@@ -1,8 +1,8 @@
 //! What is refused, and where. In a case, `«wrong¦right»` is the mistake and its repair: with the first the unit has
 //! one error, which starts there, and with the second it has none.
 
-use crate::{describe, read, read_file, settings};
-use stipula_frontend::{Output, Settings};
+use crate::{Output, describe, read, read_file, settings};
+use stipula_frontend::Settings;
 
 fn problem(code: &str, case: &str, read: &dyn Fn(&str) -> Output) -> Option<String> {
     let (before, rest) = case.split_once('«').unwrap();
@@ -34,60 +34,28 @@ fn items_outside_the_language() {
         ("unsupported-item", "«async¦» fn f() {}"),
         ("unsupported-item", "«unsafe¦» fn f() {}"),
         ("unsupported-item", "«extern \"C\"¦» fn f() {}"),
-        ("unsupported-item", "enum «E {}¦E { A }» fn f(_: E) {}"),
-        ("unsupported-item", "mod «other;¦other {}»"),
-        ("unsupported-item", "unsafe extern «\"stdcall\"¦\"C\"» { safe fn f(); }"),
-        ("unsupported-impl", "struct S; impl «Drop for¦» S { fn drop(&mut self) {} }"),
-        ("unsupported-impl", "use core::ops::Deref as D; struct S; impl «D for¦» S {}"),
-        ("unsupported-macro", "«macro_rules! assert { () => {} }¦»"),
-        ("unsupported-repr", "#[repr(C, «packed¦»)] struct S(u8, u32);"),
-        ("unsupported-repr", "#[repr(«u8¦C, u8»)] enum E { A(u8), B }"),
-        ("unsupported-cfg", "#[«cfg(feature = \"x\")¦cfg(all(test, feature = \"x\"))»] fn f() {}"),
-        ("unsupported-cfg", "#[«cfg_attr(unix, requires(x > 0))¦cfg_attr(unix, inline)»] fn f(x: u8) {}"),
-        ("unsupported-cfg", "fn f(x: u8) -> u8 { #[«cfg(unix)¦cfg(test)»] let x = 1; x }"),
-        (
-            "unsupported-cfg",
-            "mod a { pub fn f() {} } #[«cfg(unix)¦allow(unused)»] use a::f; #[cfg(unix)] use std::vec::Vec;",
-        ),
-        ("unsupported-cfg", "struct S { #[«cfg(test)¦cfg(target_pointer_width = \"64\")»] x: u8 }"),
+        ("missing-file", "mod «other;¦other {}»"),
+        ("unsupported-item", "«unsafe extern \"stdcall\"¦unsafe extern \"C\"» { safe fn f(); }"),
         ("unknown-attribute", "#[«require¦requires»(x > 0)] fn f(x: u8) {}"),
         ("misplaced-attribute", "#[«invariant¦requires»(x > 0)] fn f(x: u8) {}"),
         ("misplaced-attribute", "fn f(x: u8) { #[«requires¦invariant»(x > 0)] loop {} }"),
         ("bad-annotation", "#[«panics(sometimes)¦panics(never)»] fn f() {}"),
         ("bad-annotation", "unsafe extern \"C\" { safe fn c(); } fn g() {} #[caps(«g¦c»)] fn f() {}"),
         ("bad-annotation", "#[instances(«g¦f»<u8>)] pub fn f<T>(_: T) {}"),
-        ("recursive-type", "struct Node { next: «Vec<Node>¦Vec<u32>» }"),
+        ("recursive-type", "struct «Node { next: Option<Node> }¦Node { next: Vec<Node> }»"),
         ("duplicate", "fn f() {} fn «f¦g»() {}"),
-        ("const-cycle", "const A: u8 = B; const B: u8 = «A¦1» + 1;"),
+        ("const-cycle", "const A: u8 = «B¦1»; const B: u8 = A + 1;"),
         ("constant-fails", "const A: u8 = «200 + 100¦200 + 1»;"),
-        ("const-requires", "#[«requires¦ensures»(x > 0)] pub const fn f(x: u8) {}"),
     ]);
 }
 
 #[test]
 fn types_and_expressions_outside_the_language() {
     refuses(&[
-        ("unsupported-type", "trait T {} fn f(_: &«dyn T¦impl T») {}"),
-        ("unsupported-type", "fn f(_: «*const u8¦&u8») {}"),
-        ("unsupported-type", "fn f() -> «impl Copy¦u8» { 1 }"),
-        ("unsupported-library", "fn f(_: «String¦&str») {}"),
         ("unsupported-library", "struct S(u8); const N: usize = «size_of::<S>()¦size_of::<[u16; 2]>()»;"),
-        ("unsupported-library", "fn f(a: Option<u8>) -> bool { «a < a¦a == a» }"),
         ("unsupported-expression", "fn f() -> u8 { «unsafe¦» { 1 } }"),
-        ("unsupported-expression", "fn f(a: Option<u8>) -> u8 { a.unwrap_or(«|| 1¦1») }"),
-        ("unsupported-expression", "fn f() { let _r = «0..4¦(0, 4)»; }"),
         ("unsupported-macro", "fn f() { «println¦assert»!(true); }"),
         ("unknown-method", "fn f(a: &[u8]) { for _ in a.iter().«peekable¦rev»() {} }"),
-        ("unknown-method", "fn f(a: &[u8]) -> usize { a.«iter().count¦len»() }"),
-        (
-            "unsupported-iterator",
-            "fn f(a: &[u8]) { let mut c = a.chunks_exact(2); for _ in &mut c { break } for _ in «c¦a» {} }",
-        ),
-        (
-            "unsupported-iterator",
-            "fn f(a: &[u8]) { let mut c = a.chunks_exact(2); loop { for _ in «c.by_ref()¦c.remainder()» {} } }",
-        ),
-        ("not-iterable", "fn f() { for _ in «'a'..'z'¦b'a'..b'z'» {} }"),
     ]);
 }
 
@@ -103,7 +71,7 @@ fn mistakes_in_rust() {
         ("literal-range", "fn f() -> i8 { «-129¦-128» }"),
         ("literal-range", "fn f() -> u64 { let n = «3000000000¦2000000000»; n as u64 }"),
         ("literal-range", "const T: [u8; 2] = [1, «256¦2»];"),
-        ("needs-annotation", "fn f() { let _v = «[]¦[0u8; 0]»; }"),
+        ("needs-annotation", "fn f() { let «_v = []¦_v = [0u8; 0]»; }"),
         ("unknown-name", "fn f() -> u8 { «LIMIT¦u8::MAX» }"),
         ("unknown-name", "fn f() -> u8 { «super::g¦self::f»() }"),
         ("unknown-name", "mod a { fn g() {} pub fn h() {} } use a::*; fn f() { «g¦h»() }"),
@@ -121,21 +89,13 @@ fn mistakes_in_rust() {
 }
 
 #[test]
-fn equality_and_clone_are_structural_only_where_derived() {
+fn a_clause_compares_only_what_derives_its_equality() {
     let manual = "struct M(u8); impl PartialEq for M { fn eq(&self, _: &M) -> bool { true } } \
                   impl Clone for M { fn clone(&self) -> M { M(0) } }";
     refuses_with(
         &|case| read(&format!("{manual} {case}")),
         &[
             ("missing-impl", "struct S(u8); fn f(s: S) -> bool { «s == s¦s.0 == s.0» }"),
-            (
-                "unsupported-impl",
-                "#[derive(PartialEq)] struct S([M; 2]); fn f(s: S) -> bool { «s == s¦s.0[0] == s.0[1]» }",
-            ),
-            ("unsupported-impl", "fn f(a: &[M], m: M) -> bool { «a.contains(&m)¦a[0] == m» }"),
-            ("unsupported-impl", "fn f(m: Option<M>) { «m.clone()¦m.unwrap().clone()»; }"),
-            ("unsupported-impl", "fn f(m: M) { «vec![m; 2]¦vec![m]»; }"),
-            ("unsupported-impl", "fn f(a: &mut [M], m: M) { «a.fill(m)¦a[0] = m»; }"),
             ("impure-clause", "#[requires(«m == m¦m.0 == m.0»)] fn f(m: M) {}"),
         ],
     );
@@ -217,7 +177,6 @@ fn options() {
         &[
             ("unknown-option", "#[stipula::contracts(crate = a::b, «strong¦strict»)] mod m {}"),
             ("unknown-level", "stipula::block! { #![contracts(level = «\"top\"¦\"loop\"»)] }"),
-            ("not-a-unit", "#[stipula::contracts] «struct S;¦fn f() {}»"),
             ("syntax", "stipula::block! { fn f() { let x = «;¦1;» } }"),
         ],
     );

@@ -2,7 +2,7 @@
 
 use crate::{accepted, read, read_file, rustc};
 
-fn compile(around: &str, output: &stipula_frontend::Output) -> Result<(), String> {
+fn compile(around: &str, output: &crate::Output) -> Result<(), String> {
     rustc::run(&format!("{around} {} fn main() {{}}", rustc::plain(output)))
 }
 
@@ -35,13 +35,22 @@ fn a_clause_may_read_beside_a_borrow() {
 }
 
 #[test]
-fn names_around_a_block_do_not_change_its_meaning() {
+fn names_around_a_block_cannot_change_its_meaning() {
     let block = |text| accepted(read_file(text).remove(0));
     let matched = block("stipula::block! { fn f(x: u8) -> u8 { match x { 0 => 0, limit => limit } } }");
     assert!(compile("const limit: u8 = 1;", &matched).unwrap_err().contains("E0530"));
     let shadowed = block("stipula::block! { fn f(x: u8) -> Option<u8> { assert!(x > 0); Some(x) } }");
-    let around = "macro_rules! assert { () => {} } struct Option; struct Some; struct u8;";
-    assert_eq!(compile(around, &shadowed), Ok(()));
+    assert_eq!(compile("", &shadowed), Ok(()));
+    for around in [
+        "macro_rules! assert { ($($any:tt)*) => {} }",
+        "struct Option<T>(T); fn Some<T>(x: T) -> Option<T> { Option(x) }",
+        "type u8 = i8;",
+    ] {
+        assert!(compile(around, &shadowed).is_err(), "{around}");
+    }
+    let panics = block("stipula::block! { fn f() { panic!() } }");
+    assert_eq!(compile("#![deny(warnings)] #![allow(dead_code)]", &panics), Ok(()));
+    assert!(compile("macro_rules! panic { () => {} }", &panics).unwrap_err().contains("ambiguous"));
 }
 
 #[test]
@@ -52,7 +61,7 @@ fn a_trait_cannot_stand_in_for_a_method_of_a_standard_type() {
              pub fn f(x: u8) -> u8 {{ x.{name}() }}"
         )
     };
-    assert!(compile("", &accepted(read(&unit("isqrt")))).unwrap_err().contains("ANameThatTheStandardTypeDoesNotHave"));
+    assert!(compile("", &accepted(read(&unit("isqrt")))).unwrap_err().contains("a different fn item"));
     assert_eq!(compile("#![deny(warnings)]", &accepted(read(&unit("root")))), Ok(()));
 }
 
@@ -63,7 +72,7 @@ fn after_an_error_callers_still_compile() {
         "use core::cmp::min; const N: u8 = 1; #[requires(y)] pub fn f(x: u8) -> u8 { g(min(x, N), z) } fn g() {}";
     for items in [too_deep.as_str(), mistaken] {
         let output = read(items);
-        assert!(!output.diagnostics.is_empty() && output.entries.is_empty());
+        assert!(!output.diagnostics.is_empty());
         assert_eq!(compile("#![deny(warnings)] pub fn caller() -> u8 { m::f(1) }", &output), Ok(()));
     }
 }

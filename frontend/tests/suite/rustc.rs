@@ -1,31 +1,27 @@
 //! Asks rustc about the plain Rust of a unit.
 
-use quote::quote;
+use crate::Output;
 use std::process::Command;
-use stipula_frontend::Output;
-use syn::visit_mut::VisitMut;
 
-/// The retained items, without the marks that are meant for the bridge.
+const SUPPORT: &str =
+    "#[allow(unused)] mod support { pub mod __boundary { pub const fn same<F: Copy>(f: F, _: F) -> F { f } } }";
+
+/// The unit with our reading written in.
 pub fn plain(output: &Output) -> String {
-    struct Unmark;
-
-    impl VisitMut for Unmark {
-        fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
-            attributes.retain(|attribute| !attribute.path().is_ident("stipula_entry"));
-        }
-    }
-
-    let mut items = output.rust.clone();
-    items.iter_mut().for_each(|item| Unmark.visit_item_mut(item));
-    quote!(#(#items)*).to_string().replace(" ; ", " ;\n")
+    let spelled = |token: &stipula_syntax::Token| {
+        token.spelling() + if token.kind == stipula_syntax::Kind::Joint { "" } else { " " }
+    };
+    output.expansion.whole().iter().map(spelled).collect::<String>().replace(" ; ", " ;\n")
 }
 
 /// Builds and runs a program. The error is what rustc or the program wrote.
 pub fn run(source: &str) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("main.rs"), source).unwrap();
+    std::fs::write(folder.path().join("main.rs"), format!("{source} {SUPPORT}")).unwrap();
     let mut build = Command::new("rustc");
-    build.args(["--edition=2024", "main.rs"]).current_dir(folder.path());
+    build
+        .args(["--edition=2024", "--force-warn=unused_parens", "--force-warn=unused_braces", "main.rs"])
+        .current_dir(folder.path());
     for mut command in [build, Command::new(folder.path().join("main"))] {
         let done = command.output().unwrap();
         if !done.status.success() {

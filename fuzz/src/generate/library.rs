@@ -1,10 +1,10 @@
-//! Calls of any entry in the front end's table of library functions, written from its signature, so that a new entry
+//! Calls of any entry in `signatures.txt`, written from its signature, so that a new entry
 //! is tested with no change here.
 
 use super::Generator;
 use super::scope::Access;
+use crate::signatures::{self, Method, Owner};
 use crate::types::{Binding, Int, Mode, Ty, U8, U32, U64, USIZE, list};
-use stipula_driver::frontend::library::{self, Method, Owner};
 
 /// Rust leaves open which zero these give, or they show the sign and payload of a NaN, which it leaves open too.
 const UNSPECIFIED_FOR_FLOATS: [&str; 7] =
@@ -58,7 +58,7 @@ struct Arguments {
 
 impl Generator {
     pub(super) fn library_call(&mut self) -> Option<()> {
-        let method = self.random.pick(&library::all().collect::<Vec<_>>());
+        let method = self.random.pick(&signatures::all().collect::<Vec<_>>());
         let t = self.subject_of(method)?;
         // Arrays and `Vec`s have these; a slice has them only on nightly Rust.
         (!matches!(method.name, "as_slice" | "as_mut_slice")).then_some(())?;

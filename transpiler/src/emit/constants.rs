@@ -19,7 +19,7 @@ impl Emitter<'_> {
 
     /// Whether the header declares a constant.
     pub(super) fn is_exported(&self, constant: &Const) -> bool {
-        constant.public && constant.pos.file == 0 && !crate::abi::is_absent(self.unit, &constant.ty)
+        constant.public && !crate::abi::is_absent(self.unit, &constant.ty)
     }
 
     fn static_initializer(&mut self, value: &Expr) -> c::Expr {

@@ -3,10 +3,6 @@
 use super::Emitter;
 use crate::code::*;
 
-/// The most characters of a clause or message that a trap repeats. With four bytes to each, the whole stays within
-/// what C99 promises of a string.
-const LONGEST_QUOTE: usize = 300;
-
 /// Doc comments, without the space that follows `///` and the blank lines around them.
 pub const TUNED_COPIES: &str = "\
 Faster copies of the functions above that loop, which compute the same. A copy has
@@ -23,30 +19,11 @@ pub fn paragraphs(parts: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&String::new())
 }
 
-fn quote(text: &str) -> String {
-    let mut chars = text.chars();
-    let start: String = chars.by_ref().take(LONGEST_QUOTE).collect();
-    start.replace('\0', "\\0") + if chars.next().is_some() { "..." } else { "" }
-}
-
 impl Emitter<'_> {
     pub(super) fn trap_message(&self, source: FnId, id: CheckId) -> String {
-        let (unit, function) = (self.unit, &self.unit.functions[source.0]);
-        let check = &function.checks[id.0];
         let is_unsound = self.options.audit && self.proof.verdict(source, id).is_proven();
         let alarm = if is_unsound { "STIPULA AUDIT: A PROVEN CHECK FAILED, which is a bug in Stipula: " } else { "" };
-        let callee = check.callee.map(|(callee, _)| format!(" of {}", unit.path_name(&unit.functions[callee.0].path)));
-        let message = check.message.as_deref().map(|message| format!(": {}", quote(message)));
-        format!(
-            "{alarm}{} check failed: `{}`{} in {} at {}:{}{}",
-            check.kind.name(),
-            quote(&check.text),
-            callee.unwrap_or_default(),
-            quote(&unit.path_name(&function.path)),
-            self.file_name(check.pos),
-            check.pos.line,
-            message.unwrap_or_default(),
-        )
+        format!("{alarm}{}", self.unit.failure_message(source, id))
     }
 
     pub(super) fn file_name(&self, pos: Pos) -> &str {

@@ -102,20 +102,20 @@ fn a_question_mark_leaves_one_named_temporary() {
         Proofs::On,
         items,
         expect![[r#"
-        static stp_option_u8 m_digit(uint8_t byte) {
-            if (byte >= '0') return (stp_option_u8){.tag = STP_SOME, .some = (uint8_t)(byte - '0')};
-            return (stp_option_u8){.tag = STP_NONE};
-        }
-        stp_option_u32 m_f(const uint8_t text[2]) {
-            const stp_option_u8 tens_result = m_digit(text[0]);
-            if (tens_result.tag != STP_SOME) return (stp_option_u32){.tag = STP_NONE};
-            const uint32_t tens = tens_result.some;
-            const stp_option_u8 ones_result = m_digit(text[1]);
-            if (ones_result.tag != STP_SOME) return (stp_option_u32){.tag = STP_NONE};
-            const uint8_t ones = ones_result.some;
-            return (stp_option_u32){.tag = STP_SOME, .some = tens * 10 + ones};
-        }
-    "#]],
+            static stp_option_u8 m_digit(uint8_t byte) {
+                if (byte >= '0') return (stp_option_u8){.tag = STP_SOME, .some = (uint8_t)(byte - '0')};
+                return (stp_option_u8){.tag = STP_NONE};
+            }
+            stp_option_u32 m_f(const uint8_t text[2]) {
+                const stp_option_u8 tens_result = m_digit(text[0]);
+                if (tens_result.tag == STP_NONE) return (stp_option_u32){.tag = STP_NONE};
+                const uint32_t tens = tens_result.some;
+                const stp_option_u8 ones_result = m_digit(text[1]);
+                if (ones_result.tag == STP_NONE) return (stp_option_u32){.tag = STP_NONE};
+                const uint8_t ones = ones_result.some;
+                return (stp_option_u32){.tag = STP_SOME, .some = tens * 10 + ones};
+            }
+        "#]],
     );
 }
 

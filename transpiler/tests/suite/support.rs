@@ -26,7 +26,7 @@ pub fn read(text: &str, pointer_bits: u32) -> Vec<Unit> {
         assert!(!output.diagnostics.iter().any(Diagnostic::is_error), "{:?}", output.diagnostics);
         output.unit
     };
-    stipula_frontend::units_in(text, "m.rs").unwrap().into_iter().map(read).collect()
+    stipula_frontend::units_in(text, "m.rs", Default::default()).unwrap().into_iter().map(read).collect()
 }
 
 /// The unit `m`, with these items from its first line on.

@@ -39,7 +39,7 @@ pub fn units_in(file: &str) -> Vec<Unit> {
             assert!(!output.diagnostics.iter().any(|it| it.is_error()), "{file}\n{:#?}", output.diagnostics);
             output.unit
         };
-        stipula_frontend::units_in(file, "test.rs").unwrap().iter().map(read).collect()
+        stipula_frontend::units_in(file, "test.rs", Default::default()).unwrap().iter().map(read).collect()
     })
 }
 

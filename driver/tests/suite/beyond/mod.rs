@@ -10,10 +10,10 @@ mod patch;
 mod recursion;
 
 use crate::support::*;
+use stipula_driver::Compiled;
 use stipula_driver::discharge::solver::Solvers;
 use stipula_driver::ir::eval::{self, Stop};
 use stipula_driver::ir::{Unit, Value};
-use stipula_driver::{Compiled, frontend};
 
 fn patched(items: &str) -> Unit {
     let mut unit = lower(&format!("{}{items}", patch::STAND_INS));
@@ -26,9 +26,7 @@ fn patched(items: &str) -> Unit {
 fn finish(unit: Unit) -> Compiled {
     let environment = with_solver();
     let options = options(&environment, None);
-    let mut front = frontend::read(&inputs(&unit_of(""))[0], &options.frontend);
-    front.unit = unit;
-    let compiled = stipula_driver::finish(front, &options, &Solvers::new(environment.solver_options(None)));
+    let compiled = stipula_driver::finish(unit, &options, &Solvers::new(environment.solver_options(None)));
     assert!(compiled.diagnostics.iter().all(|it| it.code != "internal"), "{}", describe_all(&compiled.diagnostics));
     compiled
 }

@@ -1,8 +1,8 @@
-//! The cases. Those of library functions come from the library's own table, so a new entry is tested as it is added.
+//! The cases. Those of library functions come from the fuzzer's table of signatures, so a new entry is tested as it is added.
 
 use super::program::{Case, Table, inside, split};
-use stipula_driver::frontend::library::{self, Method, Owner};
 use stipula_driver::ir::{BigInt, IntTy};
+use stipula_fuzz::signatures::{self, Method, Owner};
 
 const SIGNED: [&str; 6] = ["i8", "i16", "i32", "i64", "i128", "isize"];
 const UNSIGNED: [&str; 6] = ["u8", "u16", "u32", "u64", "u128", "usize"];
@@ -86,7 +86,7 @@ pub fn all() -> Vec<Case> {
     let mut cases = operators();
     cases.extend(conversions());
     cases.extend(indexing());
-    cases.extend(library::all().flat_map(library_cases));
+    cases.extend(signatures::all().flat_map(library_cases));
     cases
 }
 

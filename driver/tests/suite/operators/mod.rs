@@ -36,7 +36,7 @@ fn compare(exhaustive: bool) {
     let errors = compiled.diagnostics.iter().filter(|it| it.is_error());
     let errors: Vec<_> = errors.map(|it| (&it.message, &it.notes, lines[it.pos.line as usize - 1])).collect();
     assert!(errors.is_empty(), "{errors:#?}");
-    let unit = &compiled.front.unit;
+    let unit = &compiled.unit;
     let names: std::collections::BTreeMap<_, _> = unit.function_ids().map(|id| (unit.function_name(id), id)).collect();
     let ids: Vec<FnId> = (0..cases.len()).map(|n| names[&format!("m::case_{n}")]).collect();
 

@@ -1,0 +1,163 @@
+//! Checked Rust: a function's own body, with the checks that its C has and that Rust lacks. Those are its open clauses,
+//! and its open overflow checks in every profile. Rust's own checks all stay, so this code is safe whatever was proven.
+
+mod contract;
+mod loops;
+mod numbers;
+mod operators;
+mod parts;
+mod printer;
+mod shapes;
+mod verdicts;
+
+pub use verdicts::Verdicts;
+
+use crate::text::quoted;
+use printer::Printer;
+use stipula_frontend::instances::{Code, Program};
+use stipula_frontend::lower::Alone;
+use stipula_frontend::names::{Def, DefId, OWN};
+use stipula_frontend::tree::BodyId;
+use stipula_frontend::types::Head;
+use stipula_ir::{CheckInfo, CheckKind, Diagnostic, FnId, Function, Pos};
+use stipula_syntax::Span;
+
+/// Stands for the path of the support code.
+pub const SUPPORT: &str = "__stipula_support";
+
+#[derive(Default)]
+pub struct Checked {
+    pub edits: Vec<(Span, String)>,
+    /// The statements before the body.
+    pub before: String,
+    /// Those after it, where its value is `__result`.
+    pub after: String,
+    /// With any of those, how the body is kept from leaving early.
+    pub enclosure: (String, String),
+    pub tracks_caller: bool,
+    /// The C checks it better: with numbers of any size, with no recursion, or with fewer copies.
+    pub is_limited: bool,
+    /// It has an open `decreases` of a function, which only the C checks.
+    pub is_incomplete: bool,
+    /// The first of its checks that could not be written.
+    pub obstacle: Option<Obstacle>,
+    /// The operations whose overflow it checks.
+    operations: Vec<Span>,
+}
+
+/// What keeps a function from running as Rust.
+#[derive(Clone)]
+pub struct Obstacle {
+    pub pos: Pos,
+    pub what: &'static str,
+}
+
+/// With what cannot be written.
+type Written<T> = Result<T, &'static str>;
+
+impl Obstacle {
+    pub fn diagnostic(&self, root: &Function, reason: &str) -> Diagnostic {
+        let name = root.path.last().map_or("", |last| &last.name);
+        Diagnostic::error("cannot-check", self.pos, format!("this is not proven, and Rust cannot check {}", self.what))
+            .label(root.pos, format!("`{name}` runs as Rust, since {reason}"))
+            .help("prove it, or say it in a simpler way")
+    }
+}
+
+struct Checker<'a, 'w> {
+    program: &'a Program<'w>,
+    verdicts: &'a Verdicts,
+    /// An instance of the function, which gives its name.
+    id: FnId,
+    def: &'a Def,
+    printer: Printer<'a, 'w>,
+    alone: &'a Alone,
+    out: Checked,
+}
+
+/// The item of the own unit in whose source an instance has its code.
+pub fn source_of(program: &Program, id: FnId) -> Option<DefId> {
+    let instance = &program.instances[id.0];
+    let def = match instance.code {
+        Code::Item(def) => def,
+        Code::Call(_) if let Head::Closure(BodyId::Code(def), _) = instance.args[0].head => def,
+        _ => return None,
+    };
+    Some(def).filter(|def| program.world.def(*def).home == OWN && !program.world.def(*def).item.is("spec"))
+}
+
+impl Checked {
+    /// `scratch` is a program for clauses alone.
+    pub fn new<'w>(
+        program: &Program<'w>,
+        scratch: &mut Program<'w>,
+        verdicts: &Verdicts,
+        id: FnId,
+        def: DefId,
+    ) -> Checked {
+        let (world, def) = (program.world, program.world.def(def));
+        let body = (!def.item.is("plain") && !program.is_foreign(def.id))
+            .then(|| world.checked(BodyId::Code(def.id)).ok())
+            .flatten();
+        let has_clauses = def.function().is_some_and(|own| own.body.is_some())
+            && contract::may_have_open_clauses(program, verdicts, def.id, body.as_deref());
+        let alone = if has_clauses { scratch.clauses_alone(def.id) } else { Some(Alone::default()) };
+        let lacking =
+            alone.is_none().then(|| Obstacle { pos: world.pos(def.span()), what: "its clauses for all types" });
+        let alone = alone.unwrap_or_default();
+        let printer = Printer::new(scratch, &def, &alone);
+        let mut checker = Checker { program, verdicts, id, def: &def, printer, alone: &alone, out: Checked::default() };
+        body.iter().for_each(|body| checker.operators(body));
+        let outcomes = [
+            checker.requires(),
+            checker.ensures(body.as_deref()),
+            body.map_or(Ok(()), |body| checker.inner_clauses(&body)),
+        ];
+        let Checker { printer, mut out, .. } = checker;
+        out.obstacle = lacking.or(outcomes.into_iter().find_map(Result::err));
+        out.before = printer.preamble() + &out.before + &printer.snapshots();
+        out.is_limited = printer.is_limited;
+        out
+    }
+
+    /// Whether it has the check of an operation.
+    pub fn covers(&self, site: Span) -> bool {
+        self.operations.contains(&site)
+    }
+}
+
+/// The open checks of an instance that Rust makes only where its profile asks for them.
+pub fn open_overflows<'a>(program: &'a Program, verdicts: &'a Verdicts, id: FnId) -> impl Iterator<Item = Span> + 'a {
+    let checks = program.unit.functions[id.0].checks.iter().zip(&program.instances[id.0].sites);
+    let is_open = |(info, site): &(&CheckInfo, &Span)| {
+        matches!(info.kind, CheckKind::Overflow | CheckKind::Shift) && verdicts.inner.contains_key(&(**site, info.kind))
+    };
+    checks.filter(is_open).map(|(_, site)| *site)
+}
+
+impl Checker<'_, '_> {
+    fn is_open(&self, site: Span, kind: CheckKind) -> bool {
+        self.verdicts.is_open(self.def.id, site, kind)
+    }
+
+    fn obstacle(&self, site: Span) -> impl Fn(&'static str) -> Obstacle + use<> {
+        let pos = self.program.world.pos(site);
+        move |what| Obstacle { pos, what }
+    }
+
+    fn message(&self, site: Span, kind: CheckKind, more: Option<&str>) -> String {
+        let (world, id) = (self.program.world, self.verdicts.inner.get(&(site, kind)).map_or(self.id, |(id, _)| *id));
+        let info = CheckInfo::new(kind, world.pos(site), world.tokens.text(site), more.map(str::to_owned));
+        quoted(&self.program.unit.failure_of(id, &info))
+    }
+
+    /// A block that fails a check.
+    fn failure(&self, site: Span, kind: CheckKind, more: Option<&str>) -> String {
+        raise(site, &self.message(site, kind, more))
+    }
+}
+
+/// The panic has its location at the site.
+fn raise(site: Span, message: &str) -> String {
+    format!("{{ use {SUPPORT}::trap as __raise; {} __raise({} {message}) }}", site.as_if_written_here(), site.here())
+}

@@ -1,0 +1,143 @@
+//! The operations that overflow silently in an optimised build, as calls of their checked forms.
+
+use super::{Checker, SUPPORT};
+use crate::text::primitive;
+use stipula_frontend::tree::{Body, ExprId, ExprKind, Use, UseForm};
+use stipula_frontend::types::Head;
+use stipula_ir::{BinaryOp, CheckKind, IntTy};
+use stipula_syntax::Span;
+
+/// The methods of integers that have a `checked_` twin with the same arguments.
+const METHODS: [&str; 4] = ["pow", "abs", "next_power_of_two", "next_multiple_of"];
+
+/// An integer operand, or a reference to one: its type, and the stars that give its value.
+fn operand(body: &Body, id: ExprId) -> Option<(IntTy, &'static str)> {
+    let ty = &body[id].ty;
+    let Head::Int(int) = ty.pointee().map_or(ty, |(_, pointee)| pointee).head else { return None };
+    Some((int, if ty.pointee().is_some() { "*" } else { "" }))
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn operators(&mut self, body: &Body) {
+        for id in (0..body.exprs.len()).map(ExprId).filter(|id| !body[*id].in_clause) {
+            let site = body[id].span;
+            let is_open = [CheckKind::Overflow, CheckKind::Shift, CheckKind::Division]
+                .iter()
+                .any(|kind| self.is_open(site, *kind));
+            if let Some(text) = is_open.then(|| self.operation(body, id)).flatten() {
+                self.out.edits.push((site, text));
+                self.out.operations.push(site);
+            }
+        }
+    }
+
+    /// The text on each side of the operator that stands between two operands.
+    fn sides(&self, whole: Span, left: Span, width: u32) -> Option<(Span, Span)> {
+        let is_closing = |token: &stipula_syntax::Token| token.kind == stipula_syntax::Kind::Close;
+        let rest = Some(Span { lo: left.hi, ..whole }).filter(|_| whole.contains(left))?;
+        let at = left.hi
+            + self.program.world.tokens.with(rest, |tokens| tokens.iter().position(|token| !is_closing(token)))? as u32;
+        Some((Span { hi: at, ..whole }, Span { lo: at + width, ..whole }))
+    }
+
+    fn operation(&self, body: &Body, id: ExprId) -> Option<String> {
+        let (site, width) =
+            (body[id].span, |op: BinaryOp| if matches!(op, BinaryOp::Shl | BinaryOp::Shr) { 2 } else { 1 });
+        let or_fail = |value: String| self.or_fail(&value, site, CheckKind::Overflow);
+        Some(match &body[id].kind {
+            ExprKind::Binary(op, left, right) => {
+                let ((int, first), (_, second), (left, right)) =
+                    (operand(body, *left)?, operand(body, *right)?, self.sides(site, body[*left].span, width(*op))?);
+                format!(
+                    "(match ({first}({left}), {second}({right})) {{ (__left, __right) => {} }})",
+                    self.binary(*op, int, "__left", site)?
+                )
+            }
+            // With a reference on the right it is a method, whose receiver comes first.
+            ExprKind::Update(op, left, right) => {
+                let ((int, _), (_, star), (left, right)) = (
+                    operand(body, *left)?,
+                    operand(body, *right)?,
+                    self.sides(site, body[*left].span, width(*op) + 1)?,
+                );
+                let (parts, names) = match star {
+                    "" => (format!("{right}, &mut {left}"), "__right, __left"),
+                    _ => (format!("&mut {left}, *({right})"), "__left, __right"),
+                };
+                format!("(match ({parts}) {{ ({names}) => *__left = {} }})", self.binary(*op, int, "*__left", site)?)
+            }
+            ExprKind::Neg(value) => {
+                let (int, star) = operand(body, *value)?;
+                or_fail(format!("<{}>::checked_neg({star}({}))", primitive(int), Span { lo: site.lo + 1, ..site }))
+            }
+            ExprKind::Call(callee, args)
+                if let (
+                    ExprKind::Function(Use { form: UseForm::Method(method), .. }),
+                    Head::FnItem(def),
+                    Head::Int(int),
+                ) = (&body[*callee].kind, body[*callee].ty.head, body[id].ty.head) =>
+            {
+                let (def, receiver, int) = (
+                    Some(self.program.world.def(def)).filter(|def| def.is_library())?,
+                    Span { hi: method.name.lo - 1, ..site },
+                    primitive(int),
+                );
+                match def.name() {
+                    name if METHODS.contains(&name) && !self.is_open(site, CheckKind::Division) => or_fail(format!(
+                        "<{int}>::checked_{name}({}, {})",
+                        crate::spelling::adjusted(body, args[0], receiver),
+                        method.parentheses.inside()
+                    )),
+                    // Another `impl` could make an integer of any items.
+                    name @ ("sum" | "product")
+                        if self.has_no_impl(if name == "sum" { "iter::Sum" } else { "iter::Product" }) =>
+                    {
+                        let (start, step) = if name == "sum" { (0, "add") } else { (1, "mul") };
+                        let step =
+                            or_fail(format!("<{int}>::checked_{step}(__left, {SUPPORT}::item::<{int}>(__right))"));
+                        format!(
+                            "::core::iter::Iterator::fold({}, {start}, |__left, __right| {step})",
+                            crate::spelling::adjusted(body, args[0], receiver)
+                        )
+                    }
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn has_no_impl(&self, of: &'static str) -> bool {
+        let world = self.program.world;
+        world.impls_of(world.lang(of)).iter().all(|block| world.def(*block).is_library())
+    }
+
+    fn or_fail(&self, value: &str, site: Span, kind: CheckKind) -> String {
+        format!(
+            "(match {value} {{ ::core::option::Option::Some(__value) => __value, _ => {} }})",
+            self.failure(site, kind, None)
+        )
+    }
+
+    fn binary(&self, op: BinaryOp, int: IntTy, left: &str, site: Span) -> Option<String> {
+        let call = |name: &str, right: &str| format!("<{}>::{name}({left}, {right})", primitive(int));
+        let name = format!("{op:?}").to_lowercase();
+        let checked = || self.or_fail(&call(&format!("checked_{name}"), "__right"), site, CheckKind::Overflow);
+        Some(match op {
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => checked(),
+            BinaryOp::Div | BinaryOp::Rem => {
+                format!("if __right == 0 {} else {{ {} }}", self.failure(site, CheckKind::Division, None), checked())
+            }
+            BinaryOp::Shl | BinaryOp::Shr => {
+                let shifted = call(&format!("wrapping_{name}"), &format!("__right as {}", primitive("u32")));
+                format!(
+                    "if (__right as {}) < {} {{ {shifted} }} else {}",
+                    primitive("u128"),
+                    int.bits,
+                    self.failure(site, CheckKind::Shift, None)
+                )
+            }
+            _ => return None,
+        })
+    }
+}

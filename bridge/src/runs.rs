@@ -1,0 +1,308 @@
+//! Decides, for each way into a unit from Rust, whether it runs the C or the Rust.
+
+use crate::checked::{self, Checked, Obstacle, Verdicts};
+use crate::sizes::{c_size, is_direct, needs_loan};
+use crate::{Settings, call, lending};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+use stipula_frontend::Run;
+use stipula_frontend::instances::{Code, Program};
+use stipula_frontend::names::DefId;
+use stipula_ir::{Body, Diagnostic, FnId, Graph, Proof, StmtKind, Ty};
+use stipula_transpiler::abi::{parameter_types, reachable, signature};
+
+/// A copy of more bytes than this costs more than a loop in C is likely to save.
+const CHEAP_COPY: u64 = 256;
+
+/// Why a function runs as Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Asked,
+    Tool,
+    Faster,
+    Generic,
+    Const,
+    Plain,
+    Types,
+    Lends,
+    Drops,
+}
+
+impl Reason {
+    pub fn text(self) -> &'static str {
+        match self {
+            Reason::Asked => "`run` says so",
+            Reason::Tool => "Miri and coverage need Rust",
+            Reason::Faster => "a call of the C would cost more than it saves",
+            Reason::Generic => "it is for the caller's own types",
+            Reason::Const => "it is a `const fn`",
+            Reason::Plain => "it reaches plain Rust, or a type from outside the unit",
+            Reason::Types => "a type in its signature cannot cross to C",
+            Reason::Lends => "a reference could point into a converted copy",
+            Reason::Drops => "a panic must run its `Drop`s",
+        }
+    }
+
+    /// Whether the C could not serve.
+    fn is_needed(self) -> bool {
+        !matches!(self, Reason::Asked | Reason::Tool | Reason::Faster | Reason::Drops)
+    }
+}
+
+/// For each entry and twin, why it runs as Rust, if it does.
+pub type Runs = BTreeMap<FnId, Option<Reason>>;
+
+/// What a Rust program needs of a unit's C.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Link {
+    #[default]
+    Nothing,
+    /// The whole build was asked to run Rust. Only a function that cannot would call it, from another unit.
+    IfPossible,
+    Needed,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub runs: Runs,
+    pub errors: Vec<Diagnostic>,
+    pub(crate) checked: FxHashMap<DefId, Checked>,
+    /// The generic functions that Rust may use only as the unit does.
+    restricted: FxHashSet<DefId>,
+    /// The functions that may run as Rust, and have no loop.
+    small: FxHashSet<DefId>,
+    /// With no function that runs as C.
+    least: Link,
+}
+
+struct Planner<'a, 'w> {
+    program: &'a mut Program<'w>,
+    graph: Graph,
+    /// For each function, whether it reaches a loop or recursion.
+    repeats: Vec<bool>,
+    names_lifetimes: bool,
+}
+
+impl Plan {
+    /// `unfit` are the open instances that are not proven as their unit or their annotations demand.
+    pub fn new(program: &mut Program, proof: &Proof, unfit: &[FnId], run: Run, settings: &Settings) -> Plan {
+        let least = match settings.run {
+            None if run == Run::Rust => Link::Nothing,
+            Some(Run::Rust) => Link::IfPossible,
+            _ => Link::Needed,
+        };
+        let (run, graph, unit) = (settings.run.unwrap_or(run), program.unit.reference_graph(), &program.unit);
+        let has_loop = |id: FnId| {
+            let mut found = graph.is_recursive(id) && matches!(unit.functions[id.0].body, Body::Code(_))
+                || matches!(unit.functions[id.0].body, Body::Imported { .. } | Body::Foreign(_));
+            unit.functions[id.0].visit(&mut |stmt| found |= matches!(stmt.kind, StmtKind::Loop(_)));
+            // Another unit's generic code has only the checks that it needs for all types.
+            if found || !unit.is_own(unit.functions[id.0].pos) { vec![()] } else { Vec::new() }
+        };
+        let repeats = graph.gather(has_loop).iter().map(|found| !found.is_empty()).collect();
+        let mut planner = Planner { names_lifetimes: lending::names_lifetimes(program.world), program, graph, repeats };
+        let mut plan = Plan { least, ..Plan::default() };
+        for id in planner.program.entries.iter().flat_map(|entry| entry.functions()).collect::<Vec<_>>() {
+            plan.runs.insert(id, planner.need(id).or_else(|| planner.wish(id, proof, run, settings)));
+        }
+        let is_restricted = |entry: &&stipula_frontend::instances::Entry| {
+            !entry.is_twin
+                && !planner.program.world.params(entry.def).is_empty()
+                && entry.open.is_none_or(|open| unfit.contains(&open))
+        };
+        plan.restricted = planner.program.entries.iter().filter(is_restricted).map(|entry| entry.def).collect();
+        planner.add_checks(&mut plan, proof, settings);
+        plan
+    }
+
+    pub fn runs_as_c(&self, id: FnId) -> bool {
+        self.runs.get(&id) == Some(&None)
+    }
+
+    pub(crate) fn in_c(&self) -> impl Iterator<Item = FnId> {
+        self.runs.keys().copied().filter(|id| self.runs_as_c(*id))
+    }
+
+    pub fn link(&self) -> Link {
+        if self.in_c().next().is_some() { Link::Needed } else { self.least }
+    }
+
+    pub(crate) fn uses_c(&self) -> bool {
+        self.link() != Link::Nothing
+    }
+
+    pub(crate) fn is_restricted(&self, def: DefId) -> bool {
+        self.restricted.contains(&def)
+    }
+
+    pub(crate) fn is_small(&self, def: DefId) -> bool {
+        self.small.contains(&def)
+    }
+}
+
+impl Planner<'_, '_> {
+    /// Why the C cannot serve.
+    fn need(&mut self, id: FnId) -> Option<Reason> {
+        let (instance, world) = (&self.program.instances[id.0], self.program.world);
+        let (def, context, types) = (
+            world.def(instance.def()?),
+            instance.context,
+            [&instance.params[..], std::slice::from_ref(&instance.result)].concat(),
+        );
+        let hides_its_result = world
+            .signature(def.id)
+            .result
+            .any(&mut |part| matches!(part.head, stipula_frontend::types::Head::Opaque(..)));
+        Some(match &self.program.unit.functions[id.0] {
+            _ if instance.is_open() => Reason::Generic,
+            _ if def.function().is_some_and(|own| own.is_const) => Reason::Const,
+            function if !function.is_emitted() || def.item.is("plain") => Reason::Plain,
+            _ if hides_its_result || !types.iter().all(|ty| self.program.has_c_type(ty, context)) => Reason::Types,
+            _ => {
+                let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
+                lending::lends_a_copy(
+                    unit,
+                    &parameter_types(function).collect::<Vec<_>>(),
+                    function.return_type(),
+                    self.names_lifetimes,
+                )
+                .then_some(Reason::Lends)?
+            }
+        })
+    }
+
+    /// Why the Rust would serve better.
+    fn wish(&self, id: FnId, proof: &Proof, run: Run, settings: &Settings) -> Option<Reason> {
+        let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
+        let is_costly = |ty: &Ty| match ty {
+            Ty::Slice(element) | Ty::Vec(element) => !is_direct(unit, element),
+            Ty::Ref(_, pointee) => needs_loan(unit, ty) && c_size(unit, pointee) > CHEAP_COPY,
+            _ => false,
+        };
+        match run {
+            _ if matches!(function.body, Body::Foreign(_)) => None,
+            _ if settings.needs_rust => Some(Reason::Tool),
+            Run::Rust => Some(Reason::Asked),
+            Run::C => None,
+            Run::Auto if settings.unwinds && self.may_skip_drops(id, proof) => Some(Reason::Drops),
+            Run::Auto => (settings.optimises
+                && (!self.repeats[id.0] || reachable(unit, signature(function)).into_iter().any(is_costly)))
+            .then_some(Reason::Faster),
+        }
+    }
+
+    /// A failed check leaves the C at once, and frees only memory.
+    fn may_skip_drops(&self, id: FnId, proof: &Proof) -> bool {
+        let unit = &self.program.unit;
+        self.program.world.has_written_drops() && {
+            let reached = self.graph.reached_from([id]);
+            let functions = || unit.function_ids().filter(|other| reached[other.0].is_some());
+            let may_fail = |other: FnId| {
+                unit.functions[other.0]
+                    .checks
+                    .iter()
+                    .zip(&proof.functions[other.0].verdicts)
+                    .any(|(check, verdict)| !verdict.is_proven() && check.kind != stipula_ir::CheckKind::Requires)
+            };
+            functions().any(may_fail)
+                && functions()
+                    .any(|other| unit.functions[other.0].vars.iter().any(|var| self.program.needs_drop(&var.ty)))
+        }
+    }
+
+    /// The functions whose Rust may run if that of `root` does. An entry that has C can always fall back on it.
+    fn rust_reached(&self, plan: &Plan, root: FnId) -> Vec<FnId> {
+        let (mut found, mut seen, mut next) = (vec![root], FxHashSet::from_iter([root]), 0);
+        while let Some(id) = found.get(next) {
+            let is_inside =
+                |callee: &FnId| plan.runs.get(callee).is_none_or(|reason| reason.is_some_and(Reason::is_needed));
+            found.extend(
+                self.graph
+                    .callees(*id)
+                    .iter()
+                    .copied()
+                    .filter(|callee| is_inside(callee) && seen.insert(*callee))
+                    .collect::<Vec<_>>(),
+            );
+            next += 1;
+        }
+        found
+    }
+
+    fn add_checks(&self, plan: &mut Plan, proof: &Proof, settings: &Settings) {
+        let (program, verdicts) = (&*self.program, Verdicts::new(self.program, proof));
+        let (mut made, mut scratch): (FxHashMap<DefId, Checked>, _) =
+            (FxHashMap::default(), Program::new(program.world));
+        let (mut running, own) = (FxHashSet::default(), |id: &FnId| checked::source_of(program, *id));
+        let mut roots: Vec<(FnId, Reason)> =
+            plan.runs.iter().filter_map(|(id, reason)| Some((*id, (*reason)?))).collect();
+        let unverified = program.unit.function_ids().filter(|id| {
+            program.instances[id.0].context.is_twin && own(id).is_some_and(|def| verdicts.is_unverified(def))
+        });
+        roots.extend(unverified.filter(|id| !plan.runs.contains_key(id)).map(|id| (id, Reason::Generic)));
+        for (root, reason) in roots {
+            let (reached, mut obstacle) = (self.rust_reached(plan, root), None);
+            for id in &reached {
+                let found = own(id).map(|def| {
+                    made.entry(def)
+                        .or_insert_with(|| Checked::new(program, &mut scratch, &verdicts, *id, def))
+                        .obstacle
+                        .clone()
+                });
+                obstacle = obstacle.or(found.flatten()).or_else(|| self.foreign_obstacle(*id));
+            }
+            let all = || reached.iter().filter_map(|id| made.get(&own(id)?));
+            let mut overflows = reached
+                .iter()
+                .filter(|_| !settings.checks_overflow)
+                .flat_map(|id| checked::open_overflows(program, &verdicts, *id));
+            let prefers_c = matches!(reason, Reason::Faster | Reason::Drops | Reason::Asked)
+                && (reason == Reason::Faster && all().any(|own| own.is_limited)
+                    || all().any(|own| own.is_incomplete)
+                    || overflows.any(|site| !all().any(|own| own.covers(site))));
+            match obstacle {
+                Some(_) if !reason.is_needed() => _ = plan.runs.insert(root, None),
+                // Nothing can call it, or no test has a right to.
+                Some(_)
+                    if self.program.instances[root.0].def().is_some_and(|def| self.is_given_up(plan, def, root)) => {}
+                Some(obstacle) => {
+                    plan.errors.push(obstacle.diagnostic(&self.program.unit.functions[root.0], reason.text()))
+                }
+                None if prefers_c => _ = plan.runs.insert(root, None),
+                None => {}
+            }
+            running.extend(
+                reached.iter().filter(|_| !plan.runs_as_c(root)).filter_map(|id| Some((own(id)?, self.repeats[id.0]))),
+            );
+        }
+        plan.small = running.iter().filter(|(def, _)| !running.contains(&(*def, true))).map(|(def, _)| *def).collect();
+        plan.checked = made
+            .into_iter()
+            .filter(|(def, _)| [false, true].iter().any(|repeats| running.contains(&(*def, *repeats))))
+            .collect();
+    }
+
+    /// A generic function that cannot be checked as Rust is kept to its listed instances, if those all run as C.
+    fn is_given_up(&self, plan: &mut Plan, def: DefId, root: FnId) -> bool {
+        let entry =
+            self.program.entries.iter().find(|entry| entry.def == def && entry.open.is_none_or(|open| open == root));
+        let has_others = self.program.instances.iter().any(|other| other.code == Code::Item(def) && !other.is_open());
+        self.program.instances[root.0].context.is_twin
+            || entry.is_some_and(|_| {
+                has_others && {
+                    plan.restricted.insert(def);
+                    true
+                }
+            })
+    }
+
+    /// Rust would pass a slice or a struct in another way than the C that the function was written for.
+    fn foreign_obstacle(&self, id: FnId) -> Option<Obstacle> {
+        let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
+        let is_plain =
+            |ty: &Ty| call::scalar(ty).is_some() || ty.is_unit() || matches!(ty, Ty::Ref(..)) && is_direct(unit, ty);
+        let has_twin = self.program.entries.iter().any(|entry| Some(entry.def) == self.program.instances[id.0].def());
+        (matches!(function.body, Body::Foreign(_)) && !has_twin && !signature(function).all(is_plain))
+            .then_some(Obstacle { pos: function.pos, what: "a call of this foreign function" })
+    }
+}

@@ -1,0 +1,221 @@
+//! Each call by the full path of its callee, and the probes that show that the author's text means no other.
+
+use super::Namer;
+use crate::Context;
+use crate::text::ident;
+use std::collections::BTreeSet;
+use stipula_frontend::names::{Def, DefId, ScopeId};
+use stipula_frontend::tree::{Body, ExprId, ExprKind, MethodUse, Use, UseForm};
+use stipula_frontend::types::{Head, Ty};
+use stipula_ir::Mutability;
+use stipula_syntax::Span;
+
+pub struct Calls<'a> {
+    context: Context<'a>,
+    def: &'a Def,
+    body: &'a Body,
+    /// Statements for the start of the function, which never run.
+    witnesses: BTreeSet<String>,
+    needs_alloc: bool,
+}
+
+impl<'a> Calls<'a> {
+    pub fn new(context: Context<'a>, def: &'a Def, body: &'a Body) -> Calls<'a> {
+        Calls { context, def, body, witnesses: BTreeSet::new(), needs_alloc: false }
+    }
+
+    pub fn witnesses(&self) -> String {
+        self.witnesses.iter().map(String::as_str).collect()
+    }
+
+    pub fn needs_alloc(&self) -> bool {
+        self.needs_alloc
+    }
+
+    /// What `spell` writes at a place. A constant has no block in which to declare `__alloc`.
+    fn naming(&mut self, scope: ScopeId, spell: impl FnOnce(&Namer) -> Option<String>) -> Option<String> {
+        let namer = Namer::new(self.context, scope);
+        let text = spell(&namer).filter(|_| self.def.function().is_some() || !namer.needs_alloc.get())?;
+        self.needs_alloc |= namer.needs_alloc.get();
+        Some(text)
+    }
+
+    pub fn call(&mut self, id: ExprId, callee: ExprId, args: &[ExprId]) {
+        let (ExprKind::Function(Use { scope, form }), Head::FnItem(def)) =
+            (&self.body[callee].kind, self.body[callee].ty.head)
+        else {
+            return;
+        };
+        let (context, def, generics, written) =
+            (self.context, self.context.world.def(def), &self.body[callee].ty.args, self.body[callee].span);
+        match form {
+            UseForm::Method(method) => self.method(id, &def, generics, args, *scope, method),
+            _ => {
+                if let Some(ours) = self.naming(*scope, |namer| {
+                    Some(owner(namer, context, &def, generics)? + &own_args(namer, context, &def, generics))
+                }) {
+                    self.context.edit(written, format!("{}::same({written}, {ours})", self.context.support()));
+                }
+            }
+        }
+    }
+
+    fn method(&mut self, id: ExprId, def: &Def, generics: &[Ty], args: &[ExprId], scope: ScopeId, method: &MethodUse) {
+        let (context, whole, name) = (self.context, self.body[id].span, method.name);
+        self.probe_earlier_receivers(def, scope, method);
+        let rival =
+            method.is_extension.then(|| self.naming(scope, |namer| rival(namer, context, def, &generics[0]))).flatten();
+        let own =
+            |namer: &Namer| if name.hi > name.lo + 1 { String::new() } else { own_args(namer, context, def, generics) };
+        let path = self
+            .naming(scope, |namer| Some(format!("{}{name}{}", qualifier(namer, context, def, generics)?, own(namer))));
+        let Some(path) = path.filter(|_| whole.run == name.run) else { return };
+        let path = rival.as_ref().map_or(path.clone(), |rival| format!("{}::same({rival}, {path})", context.support()));
+        if !self.may_borrow_in_two_phases(args) {
+            let receiver = adjusted(self.body, args[0], Span { hi: name.lo - 1, ..whole });
+            context.edit(
+                whole,
+                format!(
+                    "{} {path}({} ({receiver}), {})",
+                    name.as_if_written_here(),
+                    name.here(),
+                    method.parentheses.inside()
+                ),
+            );
+        } else if rival.is_some() && context.world.first_own(def) == generics.len() {
+            self.witnesses.extend((scope == self.def.inner).then(|| format!("let _ = {path};")));
+        }
+    }
+
+    /// Only a method call may read a variable in its arguments that it has already borrowed mutably for its receiver.
+    fn may_borrow_in_two_phases(&self, args: &[ExprId]) -> bool {
+        let (body, mut borrowed) = (self.body, Vec::new());
+        body.any(args[0], &mut |id| {
+            borrowed.extend(if let ExprKind::Local(local) = body[id].kind { Some(local) } else { None });
+            false
+        });
+        let is_named = |arg: &ExprId| {
+            body.any(*arg, &mut |id| matches!(body[id].kind, ExprKind::Local(local) if borrowed.contains(&local)))
+        };
+        body[args[0]].ty.head == Head::Ref(Mutability::Mutable) && args[1..].iter().any(is_named)
+    }
+
+    /// For each type that the receiver had before the one with our method: it has no method of that name, where code that
+    /// we have not read could give it one. Ours for all types is then the only one.
+    fn probe_earlier_receivers(&mut self, def: &Def, scope: ScopeId, method: &MethodUse) {
+        let world = self.context.world;
+        let owner = def.parent.filter(|parent| !world.def(*parent).is_trait()).map(|parent| world.type_of(parent).head);
+        let may_have_one = |ty: &&Ty| match ty.peeled().head {
+            _ if ty.is_unsized()
+                || scope != self.def.inner && world.is_open(scope) != world.is_open(self.def.inner) =>
+            {
+                false
+            }
+            _ if world.is_open(scope) => true,
+            head if Some(head) == owner => false,
+            Head::Adt(id) if !world.def(id).is_library() => true,
+            Head::Param(..) | Head::Projection(_) => false,
+            _ => !def.is_library(),
+        };
+        for ty in method.tried[..method.tried.len() - 1].iter().filter(may_have_one).collect::<Vec<_>>() {
+            let Some(ty) = self.naming(self.def.inner, |namer| namer.exactly(ty)) else { continue };
+            self.witnesses.insert(rust!(
+                "if false {
+                    struct NoMethodOfThisNameOutsideTheUnit;
+                    trait Probe: ::core::marker::Sized { fn #name(self) -> NoMethodOfThisNameOutsideTheUnit { loop {} } }
+                    impl<T> Probe for T {}
+                    let __receiver: #ty = loop {};
+                    #here let _: NoMethodOfThisNameOutsideTheUnit = __receiver.#name();
+                }",
+                name = ident(def.name()),
+                here = method.name.here(),
+                ty,
+            ));
+        }
+    }
+
+    /// A trait's constant that is named by way of its type has the value of any inherent one that hides it.
+    pub fn constant(&mut self, id: ExprId) {
+        let (expr, context) = (&self.body[id], self.context);
+        let ExprKind::Const(def, generics, Use { scope, form: UseForm::Path(Some(_)) }) = &expr.kind else { return };
+        let def = context.world.def(*def);
+        let (Some(rival), Some(ours)) = (
+            self.naming(*scope, |namer| rival(namer, context, &def, &generics[0])),
+            self.naming(*scope, |namer| owner(namer, context, &def, generics)),
+        ) else {
+            return;
+        };
+        if expr.ty.is_scalar() && !generics.iter().any(Ty::has_params) && *scope == self.def.inner {
+            self.witnesses.insert(format!(
+                "const _: () = ::core::assert!({rival} == {ours}, \"a constant outside the unit hides the trait's\");"
+            ));
+        }
+    }
+}
+
+/// A receiver with the dereferences and the borrow that the call adds.
+pub fn adjusted(body: &Body, id: ExprId, written: Span) -> String {
+    let expr = &body[id];
+    match expr.kind {
+        ExprKind::Deref(inner) if expr.is_implicit => format!("*{}", adjusted(body, inner, written)),
+        ExprKind::Borrow(inner) if expr.is_implicit => format!(
+            "& {} {}",
+            if expr.ty.head == Head::Ref(Mutability::Mutable) { "mut" } else { "" },
+            adjusted(body, inner, written)
+        ),
+        ExprKind::Unsize(inner) if expr.is_implicit => adjusted(body, inner, written),
+        _ => written.to_string(),
+    }
+}
+
+/// What stands before the name of a member.
+fn qualifier(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
+    let (world, parent): (_, DefId) = (context.world, def.parent?);
+    if world.def(parent).is_trait() {
+        return Some(format!(
+            "<{} as {}{}>::",
+            namer.ty(&generics[0]),
+            namer.path(parent)?,
+            namer.args(parent, &generics[..world.first_own(def)], 1, "")
+        ));
+    }
+    Some(namer.ty(&world.type_of(parent).subst(generics))).filter(|ty| ty != "_").map(|ty| format!("<{ty}>::"))
+}
+
+/// The path of a function or a constant, without its own generic arguments.
+fn owner(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
+    match def.parent {
+        Some(_) if !context.program.is_foreign(def.id) => {
+            Some(qualifier(namer, context, def, generics)? + &ident(def.name()))
+        }
+        _ => namer.path(def.id),
+    }
+}
+
+/// Those that the arguments do not show. The library need not have the others as Rust's has them.
+fn own_args(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> String {
+    let (world, signature) = (context.world, context.world.signature(def.id));
+    let (first, params) = (world.first_own(def), world.params(def.id));
+    let is_shown = |ty: &Ty| signature.params.iter().any(|param| param.any(&mut |part| part == ty));
+    let is_result = |ty: &Ty| !is_shown(ty) && (!def.is_library() || params.len() == first + 1);
+    let is_needed = params[first..].iter().any(|param| is_result(&param.ty))
+        && params[first..].iter().all(|param| param.anonymous.is_none());
+    if is_needed { namer.args(def.id, generics, first, "::") } else { String::new() }
+}
+
+/// `<Type>::name`, which is an inherent member if the type has one that we do not know. `None` if it could not have, or if
+/// that path would mean something else that we know of.
+fn rival(namer: &Namer, context: Context, def: &Def, ty: &Ty) -> Option<String> {
+    let world = context.world;
+    let is_known = |member: &DefId| {
+        world.def(*member).parent.is_some_and(|parent| {
+            world.type_of(parent).head == ty.head
+                || matches!(world.type_of(parent).head, Head::Param(..)) && ty.is_scalar()
+        })
+    };
+    let is_possible = ty.adt().is_some_and(|id| !world.def(id).is_library())
+        || !def.is_library() && !matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Ref(_) | Head::Dyn(_));
+    let is_clear =
+        world.traits_with(namer.scope, def.name()).len() == 1 && !world.inherent(def.name()).iter().any(is_known);
+    (is_possible && is_clear).then(|| Some(format!("<{}>::{}", namer.exactly(ty)?, ident(def.name()))))?
+}

@@ -1,0 +1,112 @@
+//! Our reading, written into the author's text. Safety does not rest on our agreeing with rustc: what it checks names
+//! each callee by its path, with each adjustment, and where the text could mean something else the build fails.
+
+mod bindings;
+mod calls;
+mod items;
+mod names;
+mod reads;
+mod witnesses;
+
+pub use bindings::local_name;
+pub use calls::adjusted;
+pub use items::{inline_files, remove_contracts};
+pub use names::Namer;
+pub use reads::{reads_before, reads_what_is_lent};
+
+use crate::Context;
+use crate::text::QUIET;
+use stipula_frontend::names::{Def, OWN};
+use stipula_frontend::tree::{Body, BodyId, ExprId, ExprKind};
+use stipula_frontend::types::Head;
+use stipula_syntax::Kind;
+use stipula_syntax::literal::Literal;
+
+pub fn spell(context: Context) {
+    let world = context.world;
+    let mut bodies = world.checked_bodies();
+    bodies.sort_by_key(|(_, body)| body.exprs.first().map(|first| first.span));
+    for (id, body) in &bodies {
+        witnesses::outside_constants(context, body);
+        if let BodyId::Code(def) = id
+            && let def = world.def(*def)
+            && def.home == OWN
+            && !def.item.is("spec")
+        {
+            spell_body(context.within(def.inner), &def, body);
+        }
+    }
+    witnesses::names(context);
+    witnesses::conditions(context);
+    world.defs_of(OWN).iter().filter(|def| !def.is_aside.get()).for_each(|def| witnesses::no_drop(context, def));
+}
+
+fn spell_body(context: Context, def: &Def, body: &Body) {
+    let (mut calls, namer) = (calls::Calls::new(context, def, body), Namer::new(context, def.inner));
+    bindings::spell(context, def, body);
+    for id in (0..body.exprs.len()).map(ExprId).filter(|id| !body[*id].in_clause) {
+        match &body[id].kind {
+            ExprKind::Literal { .. } => literal(context, body, id),
+            ExprKind::Call(callee, args) => calls.call(id, *callee, args),
+            ExprKind::Const(..) => calls.constant(id),
+            // Its message would show the edits.
+            ExprKind::Assert(assert)
+                if assert.message.is_none() && context.world.tokens.text(assert.path).ends_with("assert") =>
+            {
+                let condition = context.world.tokens.text(assert.input.inside());
+                let comma = if condition.ends_with(',') { "" } else { "," };
+                let message = format!("assertion failed: {}", condition.trim_end_matches(','));
+                context.edit(assert.input, format!("({}{comma} \"{{}}\", {message:?})", assert.input.inside()));
+            }
+            _ => {}
+        }
+    }
+    let (Some(function), Ok(block)) =
+        (def.function(), def.function().map_or(Err(()), |_| context.world.body(def).map_err(drop)))
+    else {
+        return;
+    };
+    let signature = context.world.signature(def.id);
+    let written =
+        function.params.iter().map(|param| &param.ty).zip(&signature.params).skip(usize::from(function.has_receiver));
+    let types: String = written
+        .chain(function.result.iter().map(|result| (result, &signature.result)))
+        .map(|(written, ty)| namer.confirm(written.span, ty))
+        .collect();
+    let (witnesses, preamble) =
+        (types + &calls.witnesses(), if calls.needs_alloc() { Namer::ALLOC.to_owned() } else { namer.preamble() });
+    if !witnesses.is_empty() || !preamble.is_empty() {
+        context.edit(block.contents, format!("{preamble} {QUIET} {{ if false {{ {witnesses} }} }} {}", block.contents));
+    }
+}
+
+/// A literal gets the suffix of its type. Where an `impl` outside could have given it another, rustc compares the sizes.
+fn literal(context: Context, body: &Body, id: ExprId) {
+    let ExprKind::Literal { value: Literal::Int(.., "") | Literal::Float(_, ""), is_doubtful, token, .. } =
+        &body[id].kind
+    else {
+        return;
+    };
+    let (ty, Some(written)) = (
+        &body[id].ty,
+        context.world.tokens.token(*token).filter(|own| own.kind == Kind::Literal && token.hi == token.lo + 1),
+    ) else {
+        return;
+    };
+    let suffix = context.world.show(ty);
+    match ty.head {
+        Head::Int(int)
+            if *is_doubtful
+                && int.bits != 32
+                && body[id].span == *token
+                && !body.pats.iter().any(|pat| pat.span.contains(*token)) =>
+        {
+            context.edit(*token, format!("(match {token} {{ __value => {{ if false {{ let _: {suffix} = unsafe {{ ::core::mem::transmute(__value) }}; }} __value }} }})"));
+        }
+        Head::Int(_) | Head::Float(_) => {
+            let zero = if written.text.ends_with('.') { "0" } else { "" };
+            context.edit(*token, format!("{} {}{zero}{suffix}", token.as_if_written_here(), written.text));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,153 @@
+use crate::intrinsics::*;
+use crate::mem::ManuallyDrop;
+
+pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut make: F) -> [T; N] {
+    array_from(&mut make)
+}
+
+impl<T, const N: usize> [T; N] {
+    pub const fn as_slice(&self) -> &[T] {
+        self
+    }
+
+    pub const fn as_mut_slice(&mut self) -> &mut [T] {
+        self
+    }
+
+    pub fn map<F: FnMut(T) -> U, U>(self, mut change: F) -> [U; N] {
+        let items = ManuallyDrop::new(self);
+        from_fn(|at| change(unsafe { items.value[at] }))
+    }
+}
+
+impl<T: Clone, const N: usize> Clone for [T; N] {
+    fn clone(&self) -> [T; N] {
+        if is_plain_clone::<T>() { deep_copy(self) } else { from_fn(|at| T::clone(unsafe { &self[at] })) }
+    }
+}
+
+impl<T: Default, const N: usize> Default for [T; N] {
+    fn default() -> [T; N] {
+        if is_integer::<T>() { [T::default(); N] } else { from_fn(|_| T::default()) }
+    }
+}
+
+macro_rules! equal {
+    ($left:ty, $right:ty) => {
+        impl<A: PartialEq<B>, B, const N: usize> PartialEq<$right> for $left {
+            fn eq(&self, other: &$right) -> bool { self[..] == other[..] }
+        }
+    };
+}
+
+equal!([A; N], [B; N]);
+equal!([A; N], [B]);
+equal!([A], [B; N]);
+equal!([A; N], &[B]);
+equal!(&[A], [B; N]);
+equal!([A; N], &mut [B]);
+equal!(&mut [A], [B; N]);
+
+impl<T: Eq, const N: usize> Eq for [T; N] {}
+
+impl<T: PartialOrd, const N: usize> PartialOrd for [T; N] {
+    fn partial_cmp(&self, other: &[T; N]) -> Option<crate::cmp::Ordering> {
+        <[T]>::partial_cmp(self, other)
+    }
+}
+
+impl<T: Ord, const N: usize> Ord for [T; N] {
+    fn cmp(&self, other: &[T; N]) -> crate::cmp::Ordering {
+        <[T]>::cmp(self, other)
+    }
+}
+
+impl<T, const N: usize> AsRef<[T]> for [T; N] {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T, const N: usize> AsMut<[T]> for [T; N] {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+impl<T, I: crate::slice::SliceIndex<[T]>, const N: usize> crate::ops::Index<I> for [T; N] {
+    type Output = I::Output;
+    fn index(&self, index: I) -> &I::Output {
+        element(self, index)
+    }
+}
+
+impl<T, I: crate::slice::SliceIndex<[T]>, const N: usize> crate::ops::IndexMut<I> for [T; N] {
+    fn index_mut(&mut self, index: I) -> &mut I::Output {
+        element(self, index)
+    }
+}
+
+#[crosses]
+#[derive(Clone, Copy)]
+pub struct TryFromSliceError;
+
+impl<'a, T, const N: usize> TryFrom<&'a [T]> for &'a [T; N] {
+    type Error = TryFromSliceError;
+    fn try_from(slice: &'a [T]) -> Result<Self, TryFromSliceError> {
+        if slice.len() == N { Ok(array_at(slice, 0)) } else { Err(TryFromSliceError) }
+    }
+}
+
+impl<'a, T, const N: usize> TryFrom<&'a mut [T]> for &'a mut [T; N] {
+    type Error = TryFromSliceError;
+    fn try_from(slice: &'a mut [T]) -> Result<Self, TryFromSliceError> {
+        if slice.len() == N { Ok(array_at(slice, 0)) } else { Err(TryFromSliceError) }
+    }
+}
+
+impl<T: Copy, const N: usize> TryFrom<&[T]> for [T; N] {
+    type Error = TryFromSliceError;
+    fn try_from(slice: &[T]) -> Result<Self, TryFromSliceError> {
+        if slice.len() == N { Ok(*array_at::<_, &[T; N]>(slice, 0)) } else { Err(TryFromSliceError) }
+    }
+}
+
+impl<T: Copy, const N: usize> TryFrom<&mut [T]> for [T; N] {
+    type Error = TryFromSliceError;
+    fn try_from(slice: &mut [T]) -> Result<Self, TryFromSliceError> {
+        Self::try_from(&*slice)
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a [T; N] {
+    type Item = &'a T;
+    type IntoIter = crate::slice::Iter<'a, T>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a mut [T; N] {
+    type Item = &'a mut T;
+    type IntoIter = crate::slice::IterMut<'a, T>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<T, const N: usize> IntoIterator for [T; N] {
+    type Item = T;
+    type IntoIter = IntoIter<T, N>;
+    fn into_iter(self) -> IntoIter<T, N> {
+        IntoIter { items: ManuallyDrop::new(self), front: 0, back: N }
+    }
+}
+
+/// It still has the items from `front` up to `back`.
+pub struct IntoIter<T, const N: usize> {
+    items: ManuallyDrop<[T; N]>,
+    front: usize,
+    back: usize,
+}
+
+owning_iterator!([T, const N: usize] IntoIter<T, N>);

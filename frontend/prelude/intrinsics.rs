@@ -1,0 +1,133 @@
+//! What the library is built from: the kinds of scalars, and the functions of the front end's table.
+
+#[rule]
+pub trait Scalar: Copy + PartialEq + PartialOrd + Default {}
+/// An integer or a float.
+#[rule]
+pub trait Number: Scalar {}
+/// An integer or a `bool`.
+#[rule]
+pub trait Bits: Scalar {}
+#[rule]
+pub trait Integer: Number + Bits + Ord {
+    type Unsigned: Integer + Unsigned;
+    type Signed: Integer + Signed;
+    type Bytes;
+}
+#[rule]
+pub trait Float: Number + Negates {
+    type Unsigned: Integer + Unsigned;
+    type Bytes;
+}
+#[rule]
+pub trait Signed {}
+#[rule]
+pub trait Unsigned {}
+#[rule]
+pub trait Negates: Scalar {}
+/// There is a `From`, to another scalar.
+#[rule]
+pub trait Widens<To>: Scalar {}
+/// There is a `TryFrom` that can fail, to another integer.
+#[rule]
+pub trait Narrows<To>: Scalar {}
+
+/// Whether `clone` copies each scalar, and nothing has a `Drop`.
+pub const fn is_plain_clone<T: ?Sized>() -> bool;
+/// Whether `==` compares each scalar.
+pub const fn is_plain_eq<A: ?Sized, B: ?Sized>() -> bool;
+pub const fn has_drop<T: ?Sized>() -> bool;
+pub const fn is_integer<T>() -> bool;
+pub const fn is_in_a_clause() -> bool;
+pub const fn has_wide_pointers() -> bool;
+pub const fn discriminant_of<T>(value: &T) -> i128;
+pub const fn fits<T, To>(value: T) -> bool;
+
+/// Each traps unless the condition holds, as a failure of its own kind. The first message that is a literal is shown.
+pub const fn expect(condition: bool, message: &str, otherwise: &str);
+pub const fn in_bounds(condition: bool, message: &str);
+pub const fn no_overflow(condition: bool);
+pub const fn unreachable() -> !;
+
+/// `&whole[at]` for an index or a range, as mutable as the result.
+pub const fn element<S, I, R>(whole: S, at: I) -> R;
+/// The same elements, as a slice or a `str`.
+pub const fn reinterpret<S, R>(whole: S) -> R;
+/// The elements from `start` on, as an array.
+pub const fn array_at<S, R>(whole: S, start: usize) -> R;
+/// For `is_plain_eq`.
+pub const fn same_elements<A: ?Sized, B: ?Sized>(left: &A, right: &B) -> bool;
+/// For `is_plain_clone`.
+pub const fn deep_copy<T>(original: &T) -> T;
+/// Runs the written `Drop`s.
+pub const fn drop_in_place<T: ?Sized>(place: &mut T);
+pub const fn swap_elements<T>(whole: &mut [T], first: usize, second: usize);
+pub const fn fill_with_copies<T>(whole: &mut [T], value: T);
+/// They have one length, and may overlap.
+pub const fn copy_elements<T>(to: &mut [T], from: &[T]);
+pub const fn array_from<T, const N: usize, F: FnMut(usize) -> T>(make: &mut F) -> [T; N];
+/// The struct with this one field.
+pub const fn rewrap<T, R>(content: T) -> R;
+
+/// How many integers of at most 64 bits lie between two, or `usize::MAX` if there are more.
+pub const fn count_between<T>(start: T, end: T, inclusive: bool) -> usize;
+/// `start + count`, which fits.
+pub const fn count_from<T>(start: T, count: usize) -> T;
+/// `count + 1`, where that counts the items of an iterator.
+pub const fn one_more(count: usize) -> usize;
+/// Says what the clauses of the `for` that is being run know the coming round by.
+pub const fn count_by<F: Fn() -> int>(number: F);
+
+/// The `impl`s of an iterator that moves its `items` out, and still has those from `front` up to `back`.
+macro_rules! owning_iterator {
+    ([$($generics:tt)*] $name:ty) => {
+        impl<$($generics)*> Iterator for $name {
+            type Item = T;
+            const __COUNTED: bool = !has_drop::<T>();
+            const __PURE: bool = Self::__COUNTED;
+
+            fn next(&mut self) -> Option<T> {
+                if self.front < self.back {
+                    let at = self.front;
+                    unsafe { self.front += 1 };
+                    Some(unsafe { self.items.value[at] })
+                } else {
+                    None
+                }
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                (self.__len(), Some(self.__len()))
+            }
+
+            fn __len(&self) -> usize {
+                unsafe { self.back - self.front }
+            }
+
+            fn __at(&mut self, at: usize) -> T {
+                unsafe { self.items.value[self.front + at] }
+            }
+        }
+
+        impl<$($generics)*> DoubleEndedIterator for $name {
+            fn next_back(&mut self) -> Option<T> {
+                if self.front < self.back {
+                    unsafe { self.back -= 1 };
+                    Some(unsafe { self.items.value[self.back] })
+                } else {
+                    None
+                }
+            }
+        }
+
+        impl<$($generics)*> ExactSizeIterator for $name {}
+
+        impl<$($generics)*> Drop for $name {
+            fn drop(&mut self) {
+                drop_in_place(unsafe { &mut self.items.value[self.front..self.back] });
+            }
+        }
+    };
+}
+
+pub(crate) use owning_iterator;

@@ -1,0 +1,130 @@
+//! The standard library, as far as a unit can use it, written from its documentation in the language of units.
+//!
+//! It is read by Stipula alone, and so may do what Rust may not:
+//! - A function or a constant without a body is in the front end's table.
+//! - In an `unsafe` block nothing is checked: the code around it makes sure. Tests turn that into obligations.
+//! - No borrow checker runs. It keeps the borrow rules all the same, as the prover leans on them, but a result may
+//!   outlive the reborrow that it came of.
+//! - `impl<T: Integer> T` is an inherent `impl` of each such type.
+//! - A member of a trait whose name starts with `__` is its own.
+//!
+//! Each function is inlined unless it is `#[outlined]`, and an `if` on what a type is keeps only the branch that is taken.
+//! A function whose body is one expression, with no `return`, `?` or `mut`, leaves no statement behind.
+
+pub mod array;
+mod bools;
+pub mod borrow;
+pub mod boxed;
+pub mod char;
+pub mod clone;
+pub mod cmp;
+pub mod convert;
+pub mod default;
+mod floats;
+pub mod fmt;
+pub mod hint;
+mod integers;
+mod intrinsics;
+pub mod iter;
+pub mod marker;
+pub mod mem;
+pub mod num;
+pub mod ops;
+pub mod option;
+pub mod result;
+pub mod slice;
+pub mod str;
+pub mod string;
+pub mod vec;
+
+pub mod primitive {}
+pub mod stipula {}
+
+pub mod prelude {
+    pub mod v1 {}
+    pub mod rust_2018 {}
+    pub mod rust_2021 {}
+    pub mod rust_2024 {}
+}
+
+pub mod ffi {
+    pub type c_schar = i8;
+    pub type c_uchar = u8;
+    pub type c_short = i16;
+    pub type c_ushort = u16;
+    pub type c_int = i32;
+    pub type c_uint = u32;
+    pub type c_longlong = i64;
+    pub type c_ulonglong = u64;
+    pub type c_float = f32;
+    pub type c_double = f64;
+}
+
+pub mod os {
+    pub mod raw {
+        pub use crate::ffi::*;
+    }
+}
+
+pub mod f32;
+pub mod f64;
+
+pub mod u8 {
+    pub const MIN: u8 = <u8>::MIN;
+    pub const MAX: u8 = <u8>::MAX;
+}
+
+pub mod u16 {
+    pub const MIN: u16 = <u16>::MIN;
+    pub const MAX: u16 = <u16>::MAX;
+}
+
+pub mod u32 {
+    pub const MIN: u32 = <u32>::MIN;
+    pub const MAX: u32 = <u32>::MAX;
+}
+
+pub mod u64 {
+    pub const MIN: u64 = <u64>::MIN;
+    pub const MAX: u64 = <u64>::MAX;
+}
+
+pub mod u128 {
+    pub const MIN: u128 = <u128>::MIN;
+    pub const MAX: u128 = <u128>::MAX;
+}
+
+pub mod usize {
+    pub const MIN: usize = <usize>::MIN;
+    pub const MAX: usize = <usize>::MAX;
+}
+
+pub mod i8 {
+    pub const MIN: i8 = <i8>::MIN;
+    pub const MAX: i8 = <i8>::MAX;
+}
+
+pub mod i16 {
+    pub const MIN: i16 = <i16>::MIN;
+    pub const MAX: i16 = <i16>::MAX;
+}
+
+pub mod i32 {
+    pub const MIN: i32 = <i32>::MIN;
+    pub const MAX: i32 = <i32>::MAX;
+}
+
+pub mod i64 {
+    pub const MIN: i64 = <i64>::MIN;
+    pub const MAX: i64 = <i64>::MAX;
+}
+
+pub mod i128 {
+    pub const MIN: i128 = <i128>::MIN;
+    pub const MAX: i128 = <i128>::MAX;
+}
+
+pub mod isize {
+    pub const MIN: isize = <isize>::MIN;
+    pub const MAX: isize = <isize>::MAX;
+}

@@ -1,0 +1,44 @@
+pub trait Copy: Clone {}
+pub trait Sized {}
+#[auto]
+pub trait Send {}
+#[auto]
+pub trait Sync {}
+#[auto]
+pub trait Unpin {}
+
+pub struct PhantomData<T: ?Sized>;
+
+impl<T: ?Sized> Copy for PhantomData<T> {}
+
+impl<T: ?Sized> Clone for PhantomData<T> {
+    fn clone(&self) -> Self {
+        PhantomData
+    }
+}
+
+impl<T: ?Sized> Default for PhantomData<T> {
+    fn default() -> Self {
+        PhantomData
+    }
+}
+
+impl<T: ?Sized> Eq for PhantomData<T> {}
+
+impl<T: ?Sized> PartialEq for PhantomData<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T: ?Sized> PartialOrd for PhantomData<T> {
+    fn partial_cmp(&self, _: &Self) -> Option<crate::cmp::Ordering> {
+        Some(crate::cmp::Ordering::Equal)
+    }
+}
+
+impl<T: ?Sized> Ord for PhantomData<T> {
+    fn cmp(&self, _: &Self) -> crate::cmp::Ordering {
+        crate::cmp::Ordering::Equal
+    }
+}

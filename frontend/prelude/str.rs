@@ -1,0 +1,116 @@
+use crate::intrinsics::*;
+use crate::slice::SliceIndex;
+
+impl str {
+    pub const fn len(&self) -> usize;
+    pub const fn is_char_boundary(&self, at: usize) -> bool;
+    pub fn get<I: SliceIndex<str>>(&self, index: I) -> Option<&I::Output>;
+
+    pub const fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub const fn as_bytes(&self) -> &[u8] {
+        reinterpret(self)
+    }
+
+    pub fn bytes(&self) -> Bytes<'_> {
+        Bytes { iter: self.as_bytes().iter() }
+    }
+
+    pub const fn split_at(&self, at: usize) -> (&str, &str) {
+        (&self[..at], unsafe { &self[at..] })
+    }
+
+    pub fn starts_with(&self, prefix: &str) -> bool {
+        self.as_bytes().starts_with(prefix.as_bytes())
+    }
+
+    pub fn ends_with(&self, suffix: &str) -> bool {
+        self.as_bytes().ends_with(suffix.as_bytes())
+    }
+
+    pub fn strip_prefix(&self, prefix: &str) -> Option<&str> {
+        if self.starts_with(prefix) { Some(unsafe { &self[prefix.len()..] }) } else { None }
+    }
+
+    pub fn strip_suffix(&self, suffix: &str) -> Option<&str> {
+        if self.ends_with(suffix) { Some(unsafe { &self[..self.len() - suffix.len()] }) } else { None }
+    }
+}
+
+#[derive(Clone)]
+pub struct Bytes<'a> {
+    iter: crate::slice::Iter<'a, u8>,
+}
+
+impl<'a> Iterator for Bytes<'a> {
+    type Item = u8;
+    const __COUNTED: bool = true;
+    const __PURE: bool = true;
+
+    fn next(&mut self) -> Option<u8> {
+        self.iter.next().copied()
+    }
+
+    fn __len(&self) -> usize {
+        self.iter.__len()
+    }
+
+    fn __at(&mut self, at: usize) -> u8 {
+        *self.iter.__at(at)
+    }
+}
+
+impl<'a> DoubleEndedIterator for Bytes<'a> {
+    fn next_back(&mut self) -> Option<u8> {
+        self.iter.next_back().copied()
+    }
+}
+
+impl<'a> ExactSizeIterator for Bytes<'a> {}
+
+impl<I: SliceIndex<str>> crate::ops::Index<I> for str {
+    type Output = I::Output;
+    fn index(&self, index: I) -> &I::Output {
+        element(self, index)
+    }
+}
+
+impl PartialEq for str {
+    fn eq(&self, other: &str) -> bool {
+        same_elements(self, other)
+    }
+}
+
+impl Eq for str {}
+
+impl PartialOrd for str {
+    fn partial_cmp(&self, other: &str) -> Option<crate::cmp::Ordering> {
+        Some(Ord::cmp(self, other))
+    }
+}
+
+impl Ord for str {
+    fn cmp(&self, other: &str) -> crate::cmp::Ordering {
+        <[u8]>::cmp(self.as_bytes(), other.as_bytes())
+    }
+}
+
+impl AsRef<str> for str {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl AsRef<[u8]> for str {
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl Default for &str {
+    fn default() -> Self {
+        ""
+    }
+}

@@ -1,0 +1,127 @@
+//! The macros that have a meaning of their own.
+
+use super::{Expect, Inference};
+use crate::log::Checked;
+use crate::tree::{Assert, ExprId, ExprKind};
+use crate::types::{Head, Ty};
+use stipula_ir::{CompareOp, Mutability};
+use stipula_syntax::ast::{self, BuiltinCall, ExprKind as Syntax, Operator};
+use stipula_syntax::literal::Literal;
+use stipula_syntax::{Builtin, Span};
+
+impl Inference<'_> {
+    pub(super) fn builtin(&mut self, call: &BuiltinCall, expect: &Expect, span: Span) -> Checked<ExprId> {
+        if self.clause.is_some() && call.which != Builtin::Matches {
+            return Err(self.fail(
+                "impure-clause",
+                span,
+                "the only standard macro in a clause is `matches!`",
+                "write a condition, or an array",
+            ));
+        }
+        Ok(match (call.which, call.args.as_slice()) {
+            (Builtin::Assert(is_debug), [condition, message @ ..]) => {
+                let condition = self.expr_as(condition, &Ty::bool());
+                self.assertion(call, condition, message, is_debug, span)
+            }
+            (Builtin::AssertEqual(equal, is_debug), [left, right, message @ ..]) => {
+                let condition = self.comparison(
+                    if equal { CompareOp::Eq } else { CompareOp::Ne },
+                    left,
+                    right,
+                    true,
+                    left.span.to(right.span),
+                );
+                self.assertion(call, condition, message, is_debug, span)
+            }
+            (Builtin::Panic(prefix), message) => {
+                let (text, operands) = self.message(message);
+                let text = match (prefix, text) {
+                    ("", text) => text.unwrap_or_else(|| "explicit panic".to_owned()),
+                    (prefix, Some(text)) => format!("{prefix}: {text}"),
+                    (prefix, None) => prefix.to_owned(),
+                };
+                self.add(ExprKind::Panic(text, operands), Ty::plain(Head::Never), span)
+            }
+            (Builtin::Matches, [test]) => self.infer(test),
+            (Builtin::Vec, [elements]) => self.array(elements, expect, true, span),
+            (Builtin::Claim, [clause]) => {
+                let clause = self.defer(clause, true, Ty::bool());
+                self.add(ExprKind::Claim(clause), Ty::unit(), span)
+            }
+            (Builtin::Write | Builtin::Format | Builtin::FormatArgs | Builtin::Print | Builtin::Block, _) => {
+                self.formatting(call, span)?
+            }
+            _ => {
+                return Err(self.fail(
+                    "argument-count",
+                    span,
+                    "this macro needs more arguments",
+                    "give it its condition, or both its sides",
+                ));
+            }
+        })
+    }
+
+    /// A format string, and the borrows of what it is given.
+    fn message(&mut self, args: &[ast::Expr]) -> (Option<String>, Vec<ExprId>) {
+        let text = args.first().map(|format| match &format.bare().kind {
+            Syntax::Literal(Literal::Str(text)) => text.clone(),
+            _ => self.world.tokens.text(format.span),
+        });
+        // Before 2021, a lone argument could be any value.
+        let is_format = args.first().is_some_and(|first| matches!(first.bare().kind, Syntax::Literal(_)));
+        let operand = |arg: &ast::Expr| {
+            let value =
+                self.infer(if let Syntax::Binary(Operator::Assign, _, value) = &arg.kind { value } else { arg });
+            self.adjust(value, ExprKind::Borrow, self.ty(value).borrowed(Mutability::Shared))
+        };
+        (text, args.iter().skip(usize::from(is_format)).map(operand).collect())
+    }
+
+    fn assertion(
+        &mut self,
+        call: &BuiltinCall,
+        condition: ExprId,
+        message: &[ast::Expr],
+        is_debug: bool,
+        span: Span,
+    ) -> ExprId {
+        let (diverges, (message, operands)) = (self.diverges && !is_debug, self.message(message));
+        self.diverges = diverges;
+        let assert = Assert { condition, message, operands, is_debug, path: call.path.span, input: call.input };
+        self.add(ExprKind::Assert(Box::new(assert)), Ty::unit(), span)
+    }
+
+    /// Formatting has no C. In a crate that is only scanned, it is a call of code that we do not see.
+    fn formatting(&mut self, call: &BuiltinCall, span: Span) -> Checked<ExprId> {
+        if self.world.home(self.world.scope(self.scope).home).unit().is_some() || call.which == Builtin::Block {
+            let message = format!("the macro `{}!` is not supported in a unit", call.path.last_name());
+            return Err(self.fail(
+                "unsupported-macro",
+                call.path.span,
+                message,
+                "format the values outside the unit, or in a function marked `#[plain]`",
+            ));
+        }
+        let (target, message) = call.args.split_at(call.args.len().min(usize::from(call.which == Builtin::Write)));
+        let mut operands: Vec<ExprId> = target.iter().map(|target| self.infer(target)).collect();
+        for target in operands.clone() {
+            let is_writer = |this: &mut Self, ty: &Ty| {
+                (this.is_lang(ty, "Formatter") || this.is_lang(ty, "String")).then(|| ty.clone())
+            };
+            let writer = self
+                .autoderef(target, is_writer)?
+                .ok_or_else(|| self.lacks("writing to anything but a `Formatter` or a `String`", span))?;
+            self.adjust(target, ExprKind::Borrow, writer.borrowed(Mutability::Mutable));
+        }
+        operands.extend(self.message(message).1);
+        let ty = match call.which {
+            Builtin::Write => self.world.type_of(self.world.lang("fmt::Result")),
+            Builtin::Format => self.lang_type("string::String", Vec::new()),
+            Builtin::FormatArgs => self.lang_type("fmt::Arguments", Vec::new()),
+            _ => Ty::unit(),
+        };
+        Ok(self.add(ExprKind::Format(operands), ty, span))
+    }
+}

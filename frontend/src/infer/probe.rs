@@ -1,0 +1,209 @@
+//! Finds the function or constant that a name means for a type, in the order in which rustc looks.
+
+use crate::names::{DefId, ScopeId};
+use crate::solve::{Answer, Solver};
+use crate::types::{Head, Predicate, TraitRef, Ty};
+use stipula_ir::Edition;
+use stipula_syntax::Name;
+
+#[derive(Clone)]
+enum Candidate {
+    /// A member of an inherent `impl`, for this type.
+    Inherent(DefId, Ty),
+    /// A member of a trait that a bound gives, or that a `dyn` is of.
+    Bound(DefId, TraitRef),
+    /// A member of a trait in scope.
+    Extension(DefId),
+}
+
+pub(super) struct Pick {
+    pub member: DefId,
+    /// The arguments of its `impl` or trait.
+    pub args: Vec<Ty>,
+    pub is_extension: bool,
+}
+
+/// What a member is looked for by.
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'t> {
+    /// The type of its `self`.
+    Receiver(&'t Ty),
+    /// The type before the `::`.
+    Owner(&'t Ty),
+}
+
+pub(super) struct Probe {
+    name: Name,
+    scope: ScopeId,
+    edition: Edition,
+    inherent: Vec<Candidate>,
+    /// Those that are not visible here. They count only if there is no other.
+    private: Vec<Candidate>,
+    extensions: Option<Vec<Candidate>>,
+}
+
+/// Members of several traits or `impl`s fit.
+pub(super) struct Ambiguous;
+
+impl Candidate {
+    fn member(&self) -> DefId {
+        let (Candidate::Inherent(member, _) | Candidate::Bound(member, _) | Candidate::Extension(member)) = self;
+        *member
+    }
+}
+
+/// The modules of the library with the inherent `impl`s of a built-in type, the most needed first.
+fn modules(solver: &Solver, ty: &Ty) -> &'static [&'static str] {
+    match ty.head {
+        Head::Var(_) => &[],
+        Head::Slice => &crate::names::SLICE_MODULES,
+        Head::Str => &crate::names::STR_MODULES,
+        Head::Array => &["array"],
+        Head::Bool => &["bools"],
+        Head::Char => &["char"],
+        _ if solver.table.is_integer(ty) => &crate::names::INTEGER_MODULES,
+        _ if solver.table.is_float(ty) => &["floats"],
+        _ => &[],
+    }
+}
+
+impl Probe {
+    pub fn new(name: Name, scope: ScopeId, edition: Edition) -> Probe {
+        Probe { name, scope, edition, inherent: Vec::new(), private: Vec::new(), extensions: None }
+    }
+
+    /// Adds what a type has of its own.
+    pub fn add_type(&mut self, solver: &mut Solver, ty: &Ty) {
+        let world = solver.world;
+        let fitting = |solver: &Solver| -> Vec<DefId> {
+            let is_for_it = |member: &DefId| {
+                let own = world.type_of(world.def(*member).parent.unwrap_or(*member));
+                // The library has one `impl` for all integers, and one for both floats.
+                if let Head::Param(..) = own.head { solver.table.is_scalar(ty) } else { own.head == ty.head }
+            };
+            world.inherent(self.name).into_iter().filter(is_for_it).collect()
+        };
+        for module in modules(solver, ty) {
+            world.read_library(module);
+            if fitting(solver)
+                .iter()
+                .any(|member| world.scope(world.def(*member).scope).path[1..].join("::") == *module)
+            {
+                break;
+            }
+        }
+        for member in fitting(solver).into_iter().filter(|_| !matches!(ty.head, Head::Var(_) | Head::Ref(_))) {
+            let def = world.def(member);
+            let is_visible = world.is_visible(def.visibility, self.scope)
+                || def.is_library() && world.scope(self.scope).home == def.home;
+            match is_visible {
+                true => self.inherent.push(Candidate::Inherent(member, ty.clone())),
+                false => self.private.extend((!def.is_library()).then(|| Candidate::Inherent(member, ty.clone()))),
+            }
+        }
+        let bounds = match ty.head {
+            Head::Param(..) => solver.environment.to_vec(),
+            Head::Dyn(_) => world.declared_bounds(ty),
+            _ => return,
+        };
+        for bound in bounds {
+            if let Predicate::Implements(of) = bound
+                && of.args[0] == *ty
+                && let Some(member) = world.member(of.def, self.name, false)
+            {
+                self.inherent.push(Candidate::Bound(member, of));
+            }
+        }
+    }
+
+    /// The member that fits a subject, with what that infers.
+    pub fn pick(&mut self, solver: &mut Solver, subject: Subject) -> Result<Option<Pick>, Ambiguous> {
+        if let Some(pick) = self.among(solver, &self.inherent, subject)? {
+            return Ok(Some(pick));
+        }
+        if self.extensions.is_none() {
+            let traits = solver.world.traits_with(self.scope, self.name);
+            self.extensions = Some(traits.into_iter().map(|(_, member)| Candidate::Extension(member)).collect());
+        }
+        self.among(solver, self.extensions.as_deref().unwrap_or_default(), subject)
+    }
+
+    /// Makes the private members count. rustc refuses a body that needs one, but a clause may.
+    pub fn admit_private(&mut self) -> bool {
+        self.inherent = std::mem::take(&mut self.private);
+        !self.inherent.is_empty()
+    }
+
+    fn among(
+        &self,
+        solver: &mut Solver,
+        candidates: &[Candidate],
+        subject: Subject,
+    ) -> Result<Option<Pick>, Ambiguous> {
+        let applies = |candidate: &&Candidate| {
+            solver.probe(|solver| {
+                self.consider(solver, candidate, subject).is_some() && solver.evaluate_pending() > Answer::No
+            })
+        };
+        let applicable: Vec<&Candidate> = candidates.iter().filter(applies).collect();
+        let chosen = match applicable.as_slice() {
+            [] => return Ok(None),
+            [only] => (*only).clone(),
+            // Bounds such as `From<u8> + From<u16>` give one member, whose arguments are inferred later.
+            [first, rest @ ..]
+                if rest.iter().all(|other| other.member() == first.member())
+                    && !matches!(first, Candidate::Inherent(..)) =>
+            {
+                Candidate::Extension(first.member())
+            }
+            [first, rest @ ..] if rest.iter().all(|other| other.member() == first.member()) => (*first).clone(),
+            _ => return Err(Ambiguous),
+        };
+        let is_extension = matches!(applicable[0], Candidate::Extension(_));
+        // The caller requires all that the member needs, once it has its own arguments too.
+        let pending = solver.pending.len();
+        let args = self.consider(solver, &chosen, subject);
+        let kept =
+            solver.pending.split_off(pending).into_iter().filter(|own| matches!(own.predicate, Predicate::Equals(..)));
+        solver.pending.extend(kept.collect::<Vec<_>>());
+        Ok(args.map(|args| Pick { member: chosen.member(), args, is_extension }))
+    }
+
+    /// Unifies a candidate with the subject, and requires what its `impl` or trait needs.
+    fn consider(&self, solver: &mut Solver, candidate: &Candidate, subject: Subject) -> Option<Vec<Ty>> {
+        let (world, member) = (solver.world, candidate.member());
+        let def = world.def(member);
+        let parent = def.parent?;
+        let args = if let Candidate::Bound(_, of) = candidate { of.args.clone() } else { solver.fresh_args(parent) };
+        if let Candidate::Inherent(_, ty) = candidate {
+            let own = solver.normalize(&world.type_of(parent).subst(&args));
+            solver.table.unify(&own, ty).then_some(())?;
+        }
+        match subject {
+            Subject::Receiver(receiver) => {
+                def.function().filter(|function| function.has_receiver)?;
+                let own = solver.normalize(&world.signature(member).params[0].subst(&args));
+                // Before 2021, `array.into_iter()` went by the array's reference.
+                let is_skipped = self.edition < Edition::E2021
+                    && receiver.head == Head::Array
+                    && world.is_lang(parent, "IntoIterator");
+                (!is_skipped && solver.table.unify(&own, receiver)).then_some(())?;
+            }
+            Subject::Owner(owner) if matches!(candidate, Candidate::Extension(_)) => {
+                solver.table.unify(&args[0], owner).then_some(())?
+            }
+            Subject::Owner(_) => {}
+        }
+        match candidate {
+            Candidate::Inherent(..) => {
+                solver.require_all(&world.predicates(parent), &args);
+                solver.require_sizes(&world.predicates(parent), &args);
+            }
+            Candidate::Extension(_) => {
+                solver.require(Predicate::Implements(TraitRef { def: parent, args: args.clone() }))
+            }
+            Candidate::Bound(..) => {}
+        }
+        Some(args)
+    }
+}

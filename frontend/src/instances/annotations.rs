@@ -1,0 +1,118 @@
+//! What a function's attributes say, besides its contract.
+
+use super::paths::plain;
+use super::{Code, Context, Program};
+use crate::log::Checked;
+use crate::names::{Def, Namespace, OWN, Partial, Res};
+use crate::tree::BodyId;
+use crate::types::Ty;
+use stipula_ir::{Annotations, FnId};
+use stipula_syntax::ast::{self, Attribute};
+
+impl Program<'_> {
+    /// Those of its trait's declaration count too.
+    pub fn annotations(&mut self, id: FnId) -> Annotations {
+        let mut annotations =
+            Annotations { compile_time: self.unit.functions[id.0].annotations.compile_time, ..Annotations::default() };
+        let instance = &self.instances[id.0];
+        let (Code::Item(own), args, context) = (instance.code, instance.args.clone(), instance.context) else {
+            return annotations;
+        };
+        let declared = self.declaration(own, &args, context).map(|(id, _)| id);
+        for def in declared.into_iter().chain([own]).map(|id| self.world.def(id)) {
+            for attribute in def
+                .item
+                .attrs
+                .iter()
+                .filter(|attribute| attribute.ours && attribute.clause.is_none() || attribute.name == "inline")
+            {
+                let known =
+                    self.world.log.within(Some(def.id), || self.annotate(&def, attribute, &mut annotations, context));
+                known.unwrap_or_else(|reported| self.fail(reported));
+            }
+        }
+        let def = self.world.def(own);
+        if def.home == OWN && !context.is_twin && !self.instances[id.0].is_open() {
+            for example in ast::clauses(&def.item.attrs, "example") {
+                match self.example(&def, example, args.to_vec(), context) {
+                    Ok(function) => annotations.examples.push(function),
+                    Err(reported) => self.fail(reported),
+                }
+            }
+        }
+        annotations
+    }
+
+    fn example(&mut self, def: &Def, example: &ast::Expr, args: Vec<Ty>, context: Context) -> Checked<FnId> {
+        self.world.checked_expr(def.inner, Some(def.id), example, &Ty::bool())?;
+        let function = self.instance(
+            Code::Value(BodyId::Anonymous(example.span), None),
+            args,
+            Context { site: example.span, ..context },
+        )?;
+        self.unit.functions[function.0].path = [self.module_path(def.scope), vec![plain("example")]].concat();
+        Ok(function)
+    }
+
+    fn annotate(
+        &mut self,
+        def: &Def,
+        attribute: &Attribute,
+        annotations: &mut Annotations,
+        context: Context,
+    ) -> Checked<()> {
+        let (world, name, is_bare) = (self.world, attribute.name, attribute.input.is_empty());
+        let (pos, words) = (
+            world.pos(attribute.meta),
+            attribute.entries(&world.tokens).into_iter().map(|(word, ..)| word).collect::<Vec<_>>(),
+        );
+        match (name, words.as_slice()) {
+            ("inline", ["always" | "never"]) => annotations.inline = Some(words[0] == "always"),
+            ("inline" | "instances" | "requires" | "ensures" | "decreases" | "example" | "invariant", _) => {}
+            ("panics", ["never"]) => annotations.never_panics = Some(pos),
+            ("mem", ["no_alloc"]) => annotations.no_alloc = Some(pos),
+            ("terminates", _) if is_bare => annotations.terminates = Some(pos),
+            ("unchecked_entry", _) if is_bare => annotations.unchecked_entry = true,
+            ("spec" | "plain", _) if is_bare => {}
+            ("caps", _) if let Some(paths) = world.with_reader(def.inner, |reader| reader.paths(attribute.input)) => {
+                annotations.caps =
+                    Some((pos, paths.iter().map(|path| self.capability(def, path, context)).collect::<Checked<_>>()?));
+            }
+            _ => {
+                let arguments = match name {
+                    "panics" => "(never)",
+                    "mem" => "(no_alloc)",
+                    "caps" => "(foreign_function, ..)",
+                    _ => "",
+                };
+                let message = format!("`#[{name}]` is not written this way");
+                return Err(world.fail(
+                    "bad-annotation",
+                    attribute.meta,
+                    message,
+                    format!("write `#[{name}{arguments}]`"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn capability(&mut self, def: &Def, path: &ast::Path, context: Context) -> Checked<FnId> {
+        match self.world.resolve(def.inner, path, Namespace::Value) {
+            Some(Partial { res: Res::Def(id), rest: 0 })
+                if self.is_foreign(id) && self.world.def(id).function().is_some() =>
+            {
+                self.callee(Code::Item(id), Vec::new(), context)
+            }
+            _ => {
+                let message = format!("`{}` is not a foreign function", path.last_name());
+                Err(self.world.fail(
+                    "bad-annotation",
+                    path.span,
+                    message,
+                    "name a `safe fn` of an `unsafe extern \"C\"` block",
+                ))
+            }
+        }
+    }
+}

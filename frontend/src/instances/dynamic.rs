@@ -1,0 +1,125 @@
+//! `dyn Trait`. The unit makes every pointer to one that its C can meet, so such a pointer is an enum, with a variant for
+//! each type that is ever put behind it. Variant 0 stands for the types of code outside.
+
+use super::paths::plain;
+use super::types::{field, variant};
+use super::{Context, Program};
+use crate::types::{Head, Ty};
+use stipula_ir::{self as ir, AdtId, IntTy, Mutability, Origin};
+
+#[derive(Default)]
+pub(super) struct Objects {
+    known: Vec<Object>,
+    /// Grows whenever one of them does.
+    changes: usize,
+}
+
+struct Object {
+    ty: Ty,
+    behind: Vec<Ty>,
+    /// Its pointer types so far, each with its enum.
+    pointers: Vec<(Ty, AdtId)>,
+    /// Code outside the unit can make one, or be given one.
+    is_open: bool,
+}
+
+impl Objects {
+    pub fn count(&self) -> usize {
+        self.changes
+    }
+
+    fn of(&mut self, ty: &Ty) -> &mut Object {
+        let at = self.known.iter().position(|object| object.ty == *ty).unwrap_or_else(|| {
+            self.known.push(Object { ty: ty.clone(), behind: Vec::new(), pointers: Vec::new(), is_open: false });
+            self.known.len() - 1
+        });
+        &mut self.known[at]
+    }
+}
+
+impl Program<'_> {
+    /// The `dyn` that a reference or a `Box` points to.
+    pub fn object_behind(&self, pointer: &Ty) -> Option<Ty> {
+        let pointee = pointer.args.first().filter(|pointee| matches!(pointee.head, Head::Dyn(_)))?;
+        (pointer.pointee().is_some() || pointer.adt().is_some_and(|id| self.world.is_lang(id, "Box")))
+            .then(|| pointee.clone())
+    }
+
+    pub(super) fn pointer_to_object(&mut self, pointer: &Ty, object: &Ty, context: Context) -> ir::Ty {
+        if let Some((_, known)) = self.objects.of(object).pointers.iter().find(|(own, _)| own == pointer) {
+            return ir::Ty::Adt(*known);
+        }
+        // The first variant has what any other may, so that the answers about the type never change.
+        let (kind, like) = match pointer.pointee() {
+            Some((Mutability::Shared, _)) => ("ref", None),
+            Some((access, _)) => ("mut", Some(ir::Ty::Int(IntTy::U8).borrowed(access))),
+            None => ("box", Some(ir::Ty::Vec(ir::Ty::Int(IntTy::U8).into()))),
+        };
+        let name = self.world.show(object).replace(' ', "_");
+        let id = self.add_adt(pointer, vec![plain(&format!("{name}_{kind}"))], Origin::Core);
+        self.unit.adts[id.0].tag = Some(IntTy::new(false, 16));
+        self.unit.adts[id.0].variants =
+            vec![variant("Unknown", 0, like.map(|ty| field("0", ty)).into_iter().collect())];
+        if kind == "box"
+            && self
+                .world
+                .homes()
+                .iter()
+                .any(|home| home.id != crate::names::LIBRARY && self.world.declares_drop(home.id))
+        {
+            self.mark_dropping(id);
+        }
+        self.objects.of(object).pointers.push((pointer.clone(), id));
+        self.add_variants(object, context);
+        ir::Ty::Adt(id)
+    }
+
+    fn add_variants(&mut self, object: &Ty, context: Context) {
+        for (pointer, id) in self.objects.of(object).pointers.clone() {
+            while let Some(ty) = self.objects.of(object).behind.get(self.unit.adts[id.0].variants.len() - 1).cloned() {
+                let index = self.unit.adts[id.0].variants.len();
+                let name = ty.adt().map_or("Value", |id| self.world.def(id).name());
+                let is_taken = self.unit.adts[id.0].variants.iter().any(|other| other.name == name);
+                let name = if is_taken { format!("{name}{index}") } else { name.to_owned() };
+                self.unit.adts[id.0].variants.push(variant(&name, index, Vec::new()));
+                let payload = self.ty(&Ty::new(pointer.head, vec![ty]), context);
+                self.unit.adts[id.0].variants[index].fields.push(field("0", payload));
+            }
+        }
+    }
+
+    /// The variant of the pointers to a `dyn` that is for one type.
+    pub fn variant_behind(&mut self, object: &Ty, ty: &Ty, context: Context) -> usize {
+        if let Some(at) = self.objects.of(object).behind.iter().position(|own| own == ty) {
+            return at + 1;
+        }
+        self.objects.changes += 1;
+        self.objects.of(object).behind.push(ty.clone());
+        let index = self.objects.of(object).behind.len();
+        self.add_variants(object, context);
+        if self.objects.of(object).is_open {
+            self.escape(ty, context);
+        }
+        index
+    }
+
+    pub(super) fn pointer_variant(&mut self, pointer: &Ty, object: &Ty, variant: usize) -> Vec<Ty> {
+        let behind = variant.checked_sub(1).map(|at| self.objects.of(object).behind[at].clone());
+        behind.map(|ty| Ty::new(pointer.head, vec![ty])).into_iter().collect()
+    }
+
+    /// The types behind a `dyn` so far, and whether there may be others. The function that asks is lowered again if that
+    /// changes.
+    pub fn types_behind(&mut self, object: &Ty, asker: ir::FnId) -> (Vec<Ty>, bool) {
+        self.instances[asker.0].objects_seen.get_or_insert(self.objects.changes);
+        let object = self.objects.of(object);
+        (object.behind.clone(), object.is_open)
+    }
+
+    pub(super) fn open_object(&mut self, object: &Ty, context: Context) {
+        if !std::mem::replace(&mut self.objects.of(object).is_open, true) {
+            self.objects.changes += 1;
+            self.objects.of(object).behind.clone().iter().for_each(|ty| self.escape(ty, context));
+        }
+    }
+}

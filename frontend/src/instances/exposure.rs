@@ -1,0 +1,264 @@
+//! What code outside the unit can name, or get hold of.
+//!
+//! The prover trusts that it sees every call of an internal function. So a method is an entry as soon as a value of its
+//! type can leave the unit, by whatever way.
+
+use super::{Code, Context, Program};
+use crate::names::{Def, DefId, HomeId, OWN, Visibility};
+use crate::types::{Head, Ty};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+use stipula_ir::{Access, Mutability};
+use stipula_syntax::Name;
+use stipula_syntax::ast::ItemKind;
+
+#[derive(Default)]
+pub(super) struct Exposure {
+    reachable: FxHashMap<HomeId, Rc<FxHashMap<DefId, Vec<Name>>>>,
+    /// The `impl`s of a home, by the names of their members and those of their traits.
+    impls: FxHashMap<HomeId, FxHashMap<Name, Vec<DefId>>>,
+    /// The structs and enums that cannot be named outside, but whose values get there.
+    escaped: FxHashSet<DefId>,
+    seen: FxHashSet<Ty>,
+    crossing: FxHashMap<Ty, bool>,
+    has_c: FxHashMap<HomeId, bool>,
+}
+
+impl Exposure {
+    pub fn count(&self) -> usize {
+        self.escaped.len()
+    }
+}
+
+impl Program<'_> {
+    pub fn reachable(&mut self, home: HomeId) -> Rc<FxHashMap<DefId, Vec<Name>>> {
+        self.exposure.reachable.entry(home).or_insert_with(|| self.world.reachable(home).into()).clone()
+    }
+
+    pub(super) fn impls_with(&mut self, home: HomeId, name: Name) -> Vec<DefId> {
+        let world = self.world;
+        let index = || {
+            let mut index: FxHashMap<Name, Vec<DefId>> = FxHashMap::default();
+            for block in world
+                .defs_of(home)
+                .iter()
+                .filter(|def| def.implementation().is_some() && !def.is_aside.get() && !def.is_library())
+            {
+                let of_trait = world.trait_of(block.id).map(|id| world.def(id)).filter(|def| def.home == home);
+                let members = block.members().iter().chain(of_trait.iter().flat_map(|def| def.members()));
+                let names: FxHashSet<Name> = members.map(|id| world.def(*id).name()).collect();
+                names.into_iter().for_each(|name| index.entry(name).or_default().push(block.id));
+            }
+            index
+        };
+        self.exposure.impls.entry(home).or_insert_with(index).get(name).cloned().unwrap_or_default()
+    }
+
+    /// Whether code outside an item's unit can use it by names alone. That depends on nothing but its own unit.
+    pub fn is_nameable(&mut self, def: &Def) -> bool {
+        self.is_usable(def, &FxHashSet::default())
+    }
+
+    /// Whether it can, with the values that have escaped so far.
+    pub(super) fn is_exposed(&mut self, def: &Def) -> bool {
+        let escaped = std::mem::take(&mut self.exposure.escaped);
+        let is_exposed = self.is_usable(def, &escaped);
+        self.exposure.escaped = escaped;
+        is_exposed
+    }
+
+    fn is_usable(&mut self, def: &Def, escaped: &FxHashSet<DefId>) -> bool {
+        let (world, reachable) = (self.world, self.reachable(def.home));
+        let is_private = |def: &Def| matches!(def.visibility, Visibility::Within(_));
+        let is_hidden = |ty: &Ty| {
+            ty.adt().is_some_and(|id| {
+                world.def(id).home == def.home && !reachable.contains_key(&id) && !escaped.contains(&id)
+            })
+        };
+        match (&def.item.kind, def.parent.map(|id| world.def(id))) {
+            _ if is_private(def) && def.implementation().is_none() => false,
+            (ItemKind::Impl(_), _) => match world.header(def.id) {
+                // A trait that cannot be named may still be a bound of one that can.
+                Some(of) => {
+                    !is_private(&world.def(of.def)) && !of.args.iter().any(|arg| arg.any(&mut |part| is_hidden(part)))
+                }
+                None => !world.type_of(def.id).any(&mut |part| is_hidden(part)),
+            },
+            (ItemKind::Trait { .. }, _) => true,
+            (_, Some(parent)) if !matches!(parent.item.kind, ItemKind::Foreign(..)) => self.is_usable(&parent, escaped),
+            _ => reachable.contains_key(&def.id),
+        }
+    }
+
+    pub(super) fn is_entry(&mut self, def: &Def, args: &[Ty]) -> bool {
+        let is_own = |entry: &super::Entry| {
+            entry.def == def.id && !entry.is_twin && entry.functions().any(|id| *self.instances[id.0].args == *args)
+        };
+        def.home == OWN && self.entries.iter().any(is_own)
+    }
+
+    /// Whether other units call a function by its symbol.
+    pub fn is_exported(&mut self, def: &Def, context: Context) -> bool {
+        let has_code = def.function().is_some_and(|own| own.body.is_some() && !own.is_const) && !def.item.is("spec");
+        has_code && self.world.params(def.id).is_empty() && self.is_nameable(def) && self.has_only_c(def.home) && {
+            let signature = self.world.signature(def.id);
+            signature.params.iter().chain([&signature.result]).all(|ty| self.has_c_type(ty, context))
+        }
+    }
+
+    /// Whether all the functions of another unit are sure to have C. If not, its users compile what they call of it.
+    fn has_only_c(&mut self, home: HomeId) -> bool {
+        if let Some(known) = self.exposure.has_c.get(&home) {
+            return *known;
+        }
+        self.exposure.has_c.insert(home, true);
+        let (world, own) = (self.world, self.world.home(home));
+        let is_foreign = |ty: &Ty| {
+            ty.any(&mut |part| {
+                matches!(part.head, Head::Dyn(_) | Head::Outside(_) | Head::Pointer(_))
+                    || part.adt().is_some_and(|id| {
+                        world.is_opaque(&world.def(id)) || world.home(world.def(id).home).is_outside()
+                    })
+            })
+        };
+        let may_lack = |def: &Rc<Def>| match &def.item.kind {
+            _ if def.is_aside.get() => false,
+            ItemKind::Fn(_) => def.item.is("plain") || world.signature(def.id).params.iter().any(is_foreign),
+            _ => (0..def.variants().len()).any(|variant| world.fields(def.id, variant).iter().any(is_foreign)),
+        };
+        let used: Vec<HomeId> = own
+            .unit()
+            .into_iter()
+            .flat_map(|unit| unit.used.borrow().iter().map(|(_, used)| *used).collect::<Vec<_>>())
+            .collect();
+        let is_sure = own.unit().is_some_and(|unit| !unit.runs_as_rust)
+            && !world.defs_of(home).iter().any(may_lack)
+            && used.into_iter().all(|used| {
+                world.read_all(used);
+                self.has_only_c(used)
+            });
+        self.exposure.has_c.insert(home, is_sure);
+        is_sure
+    }
+
+    /// Whether values of a type can cross between Rust and C, if those of its generic parameters can.
+    pub fn has_c_type(&mut self, ty: &Ty, context: Context) -> bool {
+        !ty.any(&mut |part| matches!(part.head, Head::Opaque(..))) && {
+            let ty = self.instantiated(ty, &[], context);
+            self.crosses(&ty, context)
+        }
+    }
+
+    fn crosses(&mut self, ty: &Ty, context: Context) -> bool {
+        let parts = match ty.head {
+            _ if ty.is_scalar() => return true,
+            _ if let Some(known) = self.exposure.crossing.get(ty) => return *known,
+            Head::Str | Head::Never | Head::Number(_) | Head::Flag(_) | Head::Param(..) | Head::Projection(_) => {
+                return true;
+            }
+            Head::FnPtr if ty.args.iter().any(|part| part.head == Head::Never) => return false,
+            Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::FnPtr => ty.args.clone(),
+            Head::Adt(id) => match self.world.def(id) {
+                def if def.is_library() && def.name() == "PhantomData" => ty.args.clone(),
+                def if def.is_library() && def.is_marked("crosses") => ty.args.clone(),
+                def if def.is_library() => return false,
+                def if self.world.home(def.home).is_outside()
+                    || self.world.is_opaque(&def)
+                    || def.variants().is_empty()
+                    || self.world.has_drop(&def) =>
+                {
+                    return false;
+                }
+                def if self.world.repr(&def).is_ok_and(|repr| repr.is_foreign) => return false,
+                def => (0..def.variants().len())
+                    .flat_map(|variant| self.field_types(ty, variant, context))
+                    .chain(ty.args.clone())
+                    .collect(),
+            },
+            _ => return false,
+        };
+        // The conversion of a type that contains itself would have no end.
+        self.exposure.crossing.insert(ty.clone(), false);
+        let crosses = ty.size < crate::types::MAX_TYPE_SIZE && parts.iter().all(|part| self.crosses(part, context));
+        self.exposure.crossing.insert(ty.clone(), crosses);
+        crosses
+    }
+
+    /// Tells that code outside may get a value of this type, or give one.
+    pub fn escape(&mut self, ty: &Ty, context: Context) {
+        if ty.size > crate::types::MAX_TYPE_SIZE || ty.is_scalar() || !self.exposure.seen.insert(ty.clone()) {
+            return;
+        }
+        let world = self.world;
+        let mut parts = ty.args.clone();
+        match ty.head {
+            Head::Adt(id) if !world.def(id).is_library() && !world.is_opaque(&world.def(id)) => {
+                let def = world.def(id);
+                self.exposure.escaped.insert(id);
+                for (index, variant) in def.variants().iter().enumerate() {
+                    let fields = variant.fields.iter().zip(world.fields(id, index).to_vec());
+                    // A `dyn` in a private field is the unit's to make, unless plain Rust makes it.
+                    let is_visible = |field: &stipula_syntax::ast::Field| {
+                        def.is_enum()
+                            || !matches!(world.visibility(&field.visibility, def.scope), Visibility::Within(_))
+                    };
+                    parts.extend(
+                        fields
+                            .filter(|(field, _)| is_visible(field))
+                            .map(|(_, own)| self.instantiated(&own, &[], Context { owner: Some(id), ..context })),
+                    );
+                }
+            }
+            Head::Dyn(_) => self.open_object(ty, context),
+            Head::Closure(..) | Head::FnItem(_) => return self.escape_callable(ty, context),
+            _ => {}
+        }
+        parts.iter().for_each(|part| self.escape(part, context));
+    }
+
+    /// Whoever has a closure may call it with anything, as often as its type allows.
+    fn escape_callable(&mut self, ty: &Ty, context: Context) {
+        let Some((params, result)) = self.solver(context).call_signature(ty) else { return };
+        let mut parts = self.all_instantiated(&[params, vec![result]].concat(), &[], context);
+        parts.iter().for_each(|part| self.escape(part, context));
+        parts.insert(0, self.calling(ty, context).map_or_else(|| ty.clone(), |access| ty.borrowed(access)));
+        match self.instance(
+            Code::Call(true),
+            vec![ty.clone(), Ty::new(Head::FnPtr, parts)],
+            Context { is_twin: false, ..context },
+        ) {
+            Ok(id) => self.unit.functions[id.0].access = Access::Entry,
+            Err(reported) => self.fail(reported),
+        }
+    }
+
+    /// How a call borrows what is called. `None` if it takes it.
+    pub fn calling(&mut self, ty: &Ty, context: Context) -> Option<Mutability> {
+        match ty.head {
+            Head::Closure(body, index) => {
+                let body = self.world.checked(body).ok()?;
+                let changes = body.closures[index].captures.iter().any(|capture| capture.is_changed);
+                (!body.closures[index].is_once).then_some(if changes {
+                    Mutability::Mutable
+                } else {
+                    Mutability::Shared
+                })
+            }
+            Head::FnItem(_) | Head::Constructor(..) | Head::FnPtr => Some(Mutability::Shared),
+            _ => {
+                let mut solver = self.solver(context);
+                let mut has = |path: &'static str| {
+                    let of = crate::types::TraitRef {
+                        def: self.world.lang(path),
+                        args: vec![ty.clone(), solver.table.any()],
+                    };
+                    solver.evaluate(&crate::types::Predicate::Implements(of)) > crate::solve::Answer::No
+                };
+                [("ops::Fn", Mutability::Shared), ("ops::FnMut", Mutability::Mutable)]
+                    .into_iter()
+                    .find(|(path, _)| has(path))
+                    .map(|(_, access)| access)
+            }
+        }
+    }
+}

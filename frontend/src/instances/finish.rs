@@ -1,0 +1,101 @@
+//! What can be said of the instances only when all are lowered: which have no C, and which errors count.
+
+use super::Program;
+use stipula_ir::{Access, Body, Diagnostic, ExprKind, FnId, Graph, Supplier, Ty, Value};
+
+impl Program<'_> {
+    /// Gives the errors of the instances that are needed.
+    pub fn finish(&mut self) -> Vec<Diagnostic> {
+        crate::lower::recursive_functions(self);
+        let graph = self.unit.reference_graph();
+        let warnings = self.withdraw_open_instances(&graph);
+        let graph = self.unit.reference_graph();
+        self.mark_proof_only(&graph);
+        self.excuse_capacities(&graph);
+        let errors = self.instances.iter().flat_map(|instance| instance.errors.iter().cloned());
+        errors.chain(self.above_level.values().map(|(_, error)| error.clone())).chain(warnings).collect()
+    }
+
+    /// Whether an open instance may be given up, as its item has others.
+    fn is_optional(&self, id: FnId) -> bool {
+        let own = &self.instances[id.0];
+        own.is_open()
+            && (own.context.is_twin || self.instances.iter().any(|other| other.code == own.code && !other.is_open()))
+    }
+
+    /// What cannot be said of all types, such as a clause that compares them, leaves an item with its other instances.
+    /// Gives a warning for each private item that is then left with none.
+    fn withdraw_open_instances(&mut self, graph: &Graph) -> Vec<Diagnostic> {
+        let failing = graph
+            .gather(|id| self.instances[id.0].errors.first().map(|error| error.message.clone()).into_iter().collect());
+        let is_internal =
+            |id: FnId| self.instances[id.0].is_open() && self.unit.functions[id.0].access != Access::Entry;
+        let is_spare = |id: FnId| {
+            self.is_optional(id)
+                || is_internal(id)
+                    && (!failing[id.0].is_empty()
+                        || graph.callers(id).iter().any(|caller| !graph.leads_back(id, *caller)))
+        };
+        let (needed, mut warnings) =
+            (graph.reached_from(self.unit.function_ids().filter(|id| !is_spare(*id))), Vec::new());
+        for id in self.unit.function_ids().filter(|id| needed[id.0].is_none()).collect::<Vec<_>>() {
+            self.unit.functions[id.0].annotations.is_optional = true;
+            let Some(why) = failing[id.0].first() else { continue };
+            if !self.is_optional(id) && graph.callers(id).iter().all(|caller| graph.leads_back(id, *caller)) {
+                let function = &self.unit.functions[id.0];
+                let message =
+                    format!("`{}` is not proven, since nothing instantiates it", self.unit.path_name(&function.path));
+                warnings.push(
+                    Diagnostic::warning("no-instance", function.pos, message)
+                        .note(format!("for all types: {why}"))
+                        .help("use it, or list types in `#[instances(..)]`"),
+                );
+            }
+            let function = &mut self.unit.functions[id.0];
+            (function.requires, function.ensures, function.checks, function.access) = Default::default();
+            (function.body, function.annotations.proof_only) = (Body::Opaque(Supplier::Caller), true);
+            self.instances[id.0].errors.clear();
+            self.entries.iter_mut().filter(|entry| entry.open == Some(id)).for_each(|entry| entry.open = None);
+        }
+        warnings
+    }
+
+    fn mark_proof_only(&mut self, graph: &Graph) {
+        let unit = &self.unit;
+        let lacks_c = |id: FnId| {
+            let function = &unit.functions[id.0];
+            let is_unknown = |ty: &Ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_) | Ty::GenericArray(..)));
+            let mut found = self.instances[id.0].is_open() || matches!(function.body, Body::Opaque(_));
+            found |= function.vars.iter().any(|var| is_unknown(&var.ty));
+            function.visit_exprs(&mut |expr| match expr.kind {
+                ExprKind::Const(id) => found |= unit.consts[id.0].value == Value::Missing,
+                ExprKind::Record(..) | ExprKind::Array(_) => found = found || is_unknown(&expr.ty),
+                _ => {}
+            });
+            if found { vec![()] } else { Vec::new() }
+        };
+        for (function, found) in graph.gather(lacks_c).into_iter().enumerate() {
+            self.unit.functions[function].annotations.proof_only |= !found.is_empty();
+        }
+    }
+
+    /// The operation on memory traps by itself, which counts as running out of memory unless a function says that it never
+    /// panics.
+    fn excuse_capacities(&mut self, graph: &Graph) {
+        let is_unit = self.world.home(crate::names::OWN).unit().is_some();
+        let promised = graph.reached_from(
+            self.unit
+                .function_ids()
+                .filter(|id| !is_unit || self.unit.functions[id.0].annotations.never_panics.is_some()),
+        );
+        for (id, function) in self
+            .unit
+            .functions
+            .iter_mut()
+            .enumerate()
+            .filter(|(id, function)| promised[*id].is_none() && !function.checks.is_empty())
+        {
+            self.instances[id].capacities.iter().for_each(|check| function.checks[check.0].is_given = true);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What the library asks about types, how it reports a failure, and what it tells a `for`.
+
+use super::{Call, Table};
+use crate::lower::{Lowerer, Want, cast, fits, folded, literal};
+use crate::types::{self, Head};
+use stipula_ir::BinaryOp::{Add, Max, Sub};
+use stipula_ir::Overflow::{Never, Saturate};
+use stipula_ir::{CheckKind, Expr, ExprKind, IntTy, Ty, Value};
+
+pub(super) const TABLE: Table = &[
+    ("is_plain_clone", |l, c| {
+        Expr::bool(l.program.is_structural("Clone", &c.types[0], l.context) && !needs_drop(l, c))
+    }),
+    ("is_plain_eq", |l, c| {
+        Expr::bool(c.types[0] == c.types[1] && l.program.is_structural("PartialEq", &c.types[0], l.context))
+    }),
+    ("has_drop", |l, c| Expr::bool(needs_drop(l, c))),
+    ("is_integer", |_, c| Expr::bool(c.types[0].is_integer())),
+    ("is_in_a_clause", |l, _| Expr::bool(l.is_pure())),
+    ("size_of", size_of),
+    ("discriminant_of", |l, c| l.discriminant(&c.target(), &c.ty)),
+    ("fits", |l, c| l.lowered(&c.types[1]).int().map_or(Expr::bool(true), |int| fits(c.first(), int))),
+    ("expect", |l, c| require(l, c, CheckKind::Panic)),
+    ("in_bounds", |l, c| require(l, c, CheckKind::Bounds)),
+    ("no_overflow", |l, c| require(l, c, CheckKind::Overflow)),
+    ("unreachable", |l, c| {
+        l.never();
+        l.nothing(&c.ty)
+    }),
+    ("count_between", count_between),
+    ("count_from", |l, c| {
+        let work = counting_type(l, &c.ty, false);
+        cast(Never, &folded(&cast(Never, c.first(), &work).binary(Add, Never, &cast(Never, &c.args[1], &work))), &c.ty)
+    }),
+    ("one_more", |l, c| {
+        l.require_next_count(c.first());
+        c.first().binary(Add, Never, &literal(1, c.first()))
+    }),
+    ("count_by", |l, c| {
+        let signature = types::Ty::new(Head::FnPtr, vec![types::Ty::plain(Head::Exact)]);
+        l.announce_counter(|l| l.call_value(&c.types[0], c.first().clone(), Vec::new(), &signature, Want::Value));
+        Expr::unit()
+    }),
+    ("has_wide_pointers", |l, _| Expr::bool(l.unit().pointer_bits >= 64)),
+];
+
+fn needs_drop(lowerer: &mut Lowerer, call: &Call) -> bool {
+    let ty = lowerer.lowered(&call.types[0]);
+    lowerer.program.needs_drop(&ty)
+}
+
+/// The message is the first of the other arguments that is a literal.
+fn require(lowerer: &mut Lowerer, call: &Call, kind: CheckKind) -> Expr {
+    let message = call.args[1..]
+        .iter()
+        .find_map(|text| if let ExprKind::Bytes(bytes) = &text.kind { str::from_utf8(bytes).ok() } else { None });
+    lowerer.require(kind, call.first().clone(), message.filter(|text| !text.is_empty()));
+    Expr::unit()
+}
+
+/// Rust promises the size of few types.
+fn size_of(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    fn is_promised(ty: &Ty) -> bool {
+        match ty {
+            Ty::Array(element, len) => *len == 0 || is_promised(element),
+            Ty::Ref(_, pointee) => pointee.element().is_none() || matches!(**pointee, Ty::Array(..) | Ty::Vec(_)),
+            _ => ty.is_integer() || ty.is_unit() || matches!(ty, Ty::Bool | Ty::Float(_) | Ty::FnPtr(..)),
+        }
+    }
+    let (source, ty) = (&call.types[0], lowerer.lowered(&call.types[0]));
+    if source.has_params() {
+        let name = format!("size_of::<{}>()", lowerer.world.show(source));
+        return Expr::new(
+            ExprKind::Const(lowerer.program.unknown(
+                name,
+                &call.types,
+                call.ty.clone(),
+                Value::Missing,
+                lowerer.context.site,
+            )),
+            call.ty.clone(),
+        );
+    } else if !is_promised(&ty) {
+        let message = format!("the size of a `{}` is not known in a unit", lowerer.world.show(source));
+        lowerer.error("unsupported-library", message, "write the number, or ask in a function marked `#[plain]`");
+    }
+    Expr::int(lowerer.unit().min_size(&ty), call.ty.clone())
+}
+
+/// A type that holds every value of an integer type of at most 64 bits, and each distance between two.
+fn counting_type(lowerer: &Lowerer, ty: &Ty, inclusive: bool) -> Ty {
+    let usize = lowerer.unit().usize();
+    match ty.int() {
+        None => Ty::Exact,
+        Some(int) if !int.signed && (int.bits < usize.bits || int.bits == usize.bits && !inclusive) => Ty::Int(usize),
+        Some(int) if int.bits < usize.bits => Ty::Int(IntTy { signed: true, ..usize }),
+        Some(_) => Ty::Int(IntTy::new(true, 128)),
+    }
+}
+
+/// How many integers a range has, or the greatest `usize` if it has more.
+fn count_between(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    let inclusive = call.args[2].as_bool() == Some(true);
+    let work = counting_type(lowerer, &call.first().ty, inclusive);
+    let [low, high] = call.args().map(|end| cast(Never, end, &work));
+    let end = folded(&high.binary(Add, Never, &literal(u8::from(inclusive), &high)));
+    let count = match work.int().is_some_and(|int| !int.signed) {
+        true => folded(&end.binary(Sub, Saturate, &low)),
+        false => folded(&folded(&end.binary(Sub, Never, &low)).binary(Max, Never, &literal(0, &low))),
+    };
+    cast(if work.int().is_some_and(|int| int.bits < 128) { Never } else { Saturate }, &count, &call.ty)
+}

@@ -1,0 +1,122 @@
+//! Pointers to a `dyn`, which are enums: making them, converting them, and calling through them.
+
+use super::expr::{Want, access};
+use super::{Lowerer, record};
+use crate::instances::Code;
+use crate::names::DefId;
+use crate::tree::ExprId;
+use crate::types::{self, Head};
+use stipula_ir::*;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn unsize(&mut self, id: ExprId, pointer: ExprId) -> Expr {
+        let (from, to, value) = (self.source_type(pointer), self.source_type(id), self.operands(&[pointer]).remove(0));
+        self.unsized_pointer(value, &from, &to)
+    }
+
+    fn unsized_pointer(&mut self, value: Expr, from: &types::Ty, to: &types::Ty) -> Expr {
+        let ty = self.lowered(to);
+        match (self.program.object_behind(to), ty.pointee()) {
+            (Some(_), _) if self.program.object_behind(from).is_some() => {
+                self.call_instance(Code::Convert, vec![from.clone(), to.clone()], vec![value])
+            }
+            (Some(object), _) => {
+                record(&ty, self.program.variant_behind(&object, &from.args[0], self.context), [value])
+            }
+            (None, Some(slice)) => self.whole_as(slice.clone(), &value.pointee()).borrow(access(&ty)),
+            (None, None) => {
+                self.invoke(self.world.lang("boxed::unsize_array"), from.args[0].args.clone(), vec![value], Want::Value)
+            }
+        }
+    }
+
+    /// Borrows the place of a `dyn`, which is known by a pointer of any kind.
+    pub(super) fn repointed(&mut self, pointer: Expr, to: &types::Ty) -> Expr {
+        match (self.program.source_of(&pointer.ty).cloned(), to.pointee()) {
+            (Some(from), Some((access, _))) if from.pointee().is_none() => {
+                self.call_instance(Code::Convert, vec![from.borrowed(access), to.clone()], vec![pointer.borrow(access)])
+            }
+            (Some(from), _) if from != *to => self.call_instance(Code::Convert, vec![from, to.clone()], vec![pointer]),
+            _ => pointer,
+        }
+    }
+
+    /// One arm for each type that a pointer may lead to, and one for the types outside if there can be any.
+    pub(super) fn by_object(
+        &mut self,
+        pointer: &Expr,
+        object: &types::Ty,
+        ty: &Ty,
+        mut lower: impl FnMut(&mut Self, Option<(Expr, &types::Ty)>) -> Expr,
+    ) -> Expr {
+        let (behind, is_open) = self.program.types_behind(object, self.id);
+        self.by_variant(pointer, behind.len() + 1, ty, |this, variant| match variant.checked_sub(1) {
+            Some(at) => lower(this, Some((this.field(pointer, variant, 0), &behind[at]))),
+            None if is_open => lower(this, None),
+            None => {
+                this.never();
+                this.nothing(ty)
+            }
+        })
+    }
+
+    /// The body of a function that makes one pointer of another. A `Box` that is only borrowed is behind a reference.
+    pub(super) fn converted(&mut self, value: Expr, from: &types::Ty, to: &types::Ty) -> Expr {
+        let is_lent = self.program.object_behind(from).is_none();
+        let (pointer, from, ty) = if is_lent {
+            (value.pointee(), &from.args[0], self.lowered(to))
+        } else {
+            (value.clone(), from, self.lowered(to))
+        };
+        self.by_object(&pointer, &from.args[0], &ty, |this, known| {
+            let Some((own, behind)) = known else {
+                let from = if is_lent { from.borrowed(access(&value.ty)) } else { from.clone() };
+                return this.call_instance(
+                    Code::Unknown(this.world.lang("convert::identity_of")),
+                    vec![to.args[0].clone(), from, to.clone()],
+                    vec![value.clone()],
+                );
+            };
+            let content = this.lowered(behind);
+            let place = if from.pointee().is_some() {
+                own.pointee()
+            } else {
+                this.content(&own, &types::Ty::new(from.head, vec![behind.clone()]), content)
+            };
+            let own = to.pointee().map_or(own, |(access, _)| place.borrow(access));
+            this.unsized_pointer(own, &types::Ty::new(to.head, vec![behind.clone()]), to)
+        })
+    }
+
+    /// The body of a method of a `dyn`.
+    pub(super) fn dispatched(&mut self, method: DefId, args: &[types::Ty], values: Vec<Expr>) -> Expr {
+        let ty = self.result_type(method, args);
+        self.by_object(&values[0], &args[0], &ty, |this, known| match known {
+            Some((own, behind)) => this.invoke(
+                method,
+                [std::slice::from_ref(behind), &args[1..]].concat(),
+                [&[own], &values[1..]].concat(),
+                Want::Value,
+            ),
+            None => this.call_instance(Code::Unknown(method), args.to_vec(), values.clone()),
+        })
+    }
+
+    /// The body of a call of a `dyn Fn`. The signature starts with the pointer.
+    pub(super) fn dispatched_call(&mut self, object: &types::Ty, signature: &types::Ty, values: Vec<Expr>) -> Expr {
+        let (inner, ty) = (types::Ty::new(Head::FnPtr, signature.args[1..].to_vec()), self.out.return_type().clone());
+        self.by_object(&values[0], object, &ty, |this, known| match known {
+            Some((own, behind)) => this.call_value(
+                &types::Ty::new(signature.args[0].head, vec![behind.clone()]),
+                own,
+                values[1..].to_vec(),
+                &inner,
+                Want::Value,
+            ),
+            None => {
+                let unknown = types::Ty::new(Head::Outside("caller"), vec![object.clone()]);
+                this.call_instance(Code::Call(true), vec![unknown, signature.clone()], values.clone())
+            }
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The standard library's macros. Some have a meaning of their own; the others give a literal, or a file's tokens.
+
+use crate::ast::{Expr, ExprKind, MacroCall};
+use crate::literal::Literal;
+use crate::parse::Reader;
+use crate::{Failure, Kind, Token, intern, lex};
+use stipula_ir::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// Whether it is `debug_assert!`.
+    Assert(bool),
+    /// Whether it is `assert_eq!` and not `assert_ne!`, and whether it is the `debug_` form.
+    AssertEqual(bool, bool),
+    /// With what Rust's message starts with.
+    Panic(&'static str),
+    Matches,
+    Vec,
+    Claim,
+    /// `write!` and `writeln!`.
+    Write,
+    Format,
+    FormatArgs,
+    /// `println!` and its kin.
+    Print,
+    Try,
+    Cfg,
+    /// `stipula::block!`
+    Block,
+    Concat,
+    Stringify,
+    Include,
+    IncludeStr,
+    IncludeBytes,
+    Env,
+    Line,
+    Column,
+    File,
+    CompileError,
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<Builtin> {
+        use Builtin::*;
+        Some(match name {
+            "assert" | "debug_assert" => Assert(name != "assert"),
+            "assert_eq" | "debug_assert_eq" => AssertEqual(true, name != "assert_eq"),
+            "assert_ne" | "debug_assert_ne" => AssertEqual(false, name != "assert_ne"),
+            "panic" => Panic(""),
+            "unreachable" => Panic("internal error: entered unreachable code"),
+            "todo" => Panic("not yet implemented"),
+            "unimplemented" => Panic("not implemented"),
+            "matches" => Matches,
+            "vec" => Vec,
+            "write" | "writeln" => Write,
+            "format" => Format,
+            "format_args" => FormatArgs,
+            "print" | "println" | "eprint" | "eprintln" => Print,
+            "try" => Try,
+            "cfg" => Cfg,
+            "concat" => Concat,
+            "stringify" => Stringify,
+            "include" => Include,
+            "include_str" => IncludeStr,
+            "include_bytes" => IncludeBytes,
+            "env" => Env,
+            "line" => Line,
+            "column" => Column,
+            "file" => File,
+            "compile_error" => CompileError,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn gives_tokens(self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            Concat | Stringify | Include | IncludeStr | IncludeBytes | Env | Line | Column | File | CompileError
+        )
+    }
+
+    pub(crate) fn expand(self, reader: Reader, call: &MacroCall) -> Result<Vec<Token>, Failure> {
+        let (pos, name) = (reader.tokens.pos(call.span), call.path.last_name());
+        let fail = |message: String| Box::new(Diagnostic::error("bad-macro", pos, message).help("correct the call"));
+        let texts = || arguments(reader, call).ok_or_else(|| fail(format!("`{name}!` takes only literals")));
+        let first = || texts().map(|texts| texts.into_iter().next().unwrap_or_default());
+        let file = || first().and_then(|path| reader.host.include(call.span, &path).map_err(fail));
+        let text_of = |bytes: Vec<u8>| String::from_utf8(bytes).map_err(|_| fail("the file is not UTF-8".to_owned()));
+        let like = reader.tokens.token(call.span).ok_or_else(|| fail(String::new()))?;
+        let literal = match self {
+            Builtin::Concat => format!("{:?}", texts()?.concat()),
+            Builtin::Stringify => format!("{:?}", reader.tokens.text(call.input.inside())),
+            Builtin::IncludeStr => format!("{:?}", text_of(file()?.0)?),
+            Builtin::IncludeBytes => format!("b\"{}\"", file()?.0.escape_ascii()),
+            Builtin::Include => return file().and_then(|(bytes, number)| lex(&text_of(bytes)?, number, like.edition)),
+            Builtin::Env => {
+                let name = first()?;
+                let unset = || fail(format!("the environment variable `{name}` is not set"));
+                format!("{:?}", reader.host.variable(&name).ok_or_else(unset)?)
+            }
+            Builtin::Line => format!("{}u32", pos.line),
+            Builtin::Column => format!("{}u32", pos.column),
+            Builtin::File => format!("{:?}", reader.host.file_name(pos.file)),
+            Builtin::CompileError => return Err(fail(first()?)),
+            _ => return Err(fail(format!("`{name}!` cannot stand here"))),
+        };
+        Ok(vec![like.with(Kind::Literal, intern(&literal))])
+    }
+}
+
+/// The text of each argument, as `concat!` would join them.
+fn arguments(reader: Reader, call: &MacroCall) -> Option<Vec<String>> {
+    reader.arguments(call)?.iter().map(text).collect()
+}
+
+fn text(expr: &Expr) -> Option<String> {
+    match &expr.bare().kind {
+        ExprKind::Neg(number) => text(number).map(|digits| format!("-{digits}")),
+        ExprKind::Literal(Literal::Bool(value)) => Some(value.to_string()),
+        ExprKind::Literal(Literal::Int(value, ..)) => Some(value.to_string()),
+        ExprKind::Literal(Literal::Char(value)) => Some(value.to_string()),
+        ExprKind::Literal(Literal::Str(value) | Literal::Float(value, _)) => Some(value.clone()),
+        _ => None,
+    }
+}
