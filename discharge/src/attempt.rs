@@ -205,8 +205,9 @@ impl<'a> Attempt<'a> {
             Tier::Syntactic
         };
         self.settle(0, tier, &mut |session, open, facts| {
-            session.follows(facts, open.goal.claim)
-                || session.by_induction(open.goal.claim).is_some_and(|step| session.follows(facts, step))
+            let Goal { path, claim, .. } = open.goal;
+            session.follows_at(path, claim)
+                || session.by_induction(claim).is_some_and(|step| session.follows(facts, step))
         });
     }
 

@@ -1,5 +1,6 @@
 //! Gives each check of a unit its verdict.
 
+mod arms;
 mod attempt;
 mod explanation;
 mod factoring;

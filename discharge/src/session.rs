@@ -107,13 +107,6 @@ impl<'a> Session<'a> {
                 })
     }
 
-    pub fn follows_at(&mut self, path: Path, goal: Term) -> bool {
-        self.terms.as_bool(goal) == Some(true) || {
-            let facts = self.facts(path);
-            self.follows(&facts, goal)
-        }
-    }
-
     /// Proves each of `Run::answers` with either tier.
     pub fn prove_answers(mut self) -> Result<(), Cause> {
         std::mem::take(&mut self.run.answers).into_iter().try_for_each(|(path, holds)| {
@@ -130,10 +123,5 @@ impl<'a> Session<'a> {
         let (facts, _) = self.question(facts, term);
         let (lo, hi) = self.decider.bounds(&mut self.terms, &facts, term);
         Range { lo: lo.map(Num::from), hi: hi.map(Num::from) }
-    }
-
-    pub fn bounds_at(&mut self, path: Path, term: Term) -> Range {
-        let facts = if self.terms.number(term).is_some() { Vec::new() } else { self.facts(path) };
-        self.bounds(&facts, term)
     }
 }

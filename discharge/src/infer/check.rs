@@ -324,8 +324,9 @@ impl Checker {
             self.answers.clear();
         }
         let known = self.answers.entry(facts.clone()).or_default();
-        let mut ask = |goal: &Term| *known.entry(*goal).or_insert_with(|| session.follows(&facts, *goal));
-        let mut holds: Vec<bool> = goals.iter().map(&mut ask).collect();
+        let new: Vec<Term> = goals.iter().copied().filter(|goal| !known.contains_key(goal)).collect();
+        known.extend(new.iter().copied().zip(session.which_follow(path, &new)));
+        let mut holds: Vec<bool> = goals.iter().map(|goal| known[goal]).collect();
         let open: Vec<usize> = (0..goals.len()).filter(|index| !holds[*index]).collect();
         let asked: Vec<Term> = open.iter().map(|index| goals[*index]).collect();
         let answers = match means {

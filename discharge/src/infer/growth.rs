@@ -41,7 +41,7 @@ impl Guesser<'_, '_> {
         let step = self.session.terms.sum(self.step(variable));
         match self.session.terms.range(step).clone() {
             range if self.effort == Effort::Quick && range.bits().is_some_and(|bits| bits <= NARROW_BITS) => range,
-            _ => self.session.bounds(&self.facts, step),
+            _ => self.bounds(self.step(variable)),
         }
     }
 

@@ -5,7 +5,7 @@ use super::check::{Dependence, Guess, Scope, tightens};
 use crate::logic::{Linear, Node, Num, Range, Term, Terms};
 use crate::projection::{Bound, Inequalities, is_modest};
 use crate::session::Session;
-use crate::symbolic::{Variable, VariableKind};
+use crate::symbolic::{Path, Variable, VariableKind};
 use rustc_hash::FxHashSet;
 
 /// The most integer variables of one loop about which guesses are made.
@@ -21,7 +21,8 @@ pub struct Guesser<'s, 'a> {
     /// Starts at 0, and rises by 1 in each round.
     pub rounds: Term,
 
-    /// What is known at the end of a round.
+    /// The end of a round, and what is known there.
+    back: Path,
     pub facts: Vec<Term>,
     pub inequalities: Inequalities,
     pub guesses: Vec<Guess>,
@@ -60,6 +61,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
             numbers,
             rounds,
 
+            back,
             facts,
             inequalities,
             guesses,
@@ -119,7 +121,7 @@ impl<'s, 'a> Guesser<'s, 'a> {
     /// Bounds of a form at the end of a round.
     pub fn bounds(&mut self, form: Linear) -> Range {
         let term = self.session.terms.sum(form);
-        self.session.bounds(&self.facts, term)
+        self.session.bounds_at(self.back, term)
     }
 
     pub fn bounds_on_entry(&mut self, variable: &Variable) -> Range {

@@ -161,7 +161,8 @@ impl Terms {
     ) -> Term {
         let Some(oldest) = replacements.iter().map(|pair| pair.0).min() else { return term };
         let mut changed: FxHashMap<Term, Term> = replacements.iter().copied().collect();
-        let enter = |term: Term| term > oldest && !matches!(self.node(term), Node::Forall(..));
+        let enter =
+            |term: Term| term > oldest && !matches!(self.node(term), Node::Forall(..)) && !is_kept(self.node(term));
         for old in self.subterms_where(&[term], enter) {
             if old <= oldest || changed.contains_key(&old) {
                 continue;
@@ -180,6 +181,21 @@ impl Terms {
             }
         }
         *changed.get(&term).unwrap_or(&term)
+    }
+
+    /// The same term where a condition has this truth. Only the outermost choices are looked at.
+    pub fn given(&mut self, term: Term, condition: Term, holds: bool) -> Term {
+        let (opposite, is_choice) = (self.not(condition), |node: &Node| matches!(node, Node::Ite(..)));
+        let mut known = vec![(condition, self.bool(holds)), (opposite, self.bool(!holds))];
+        for part in self.subterms_where(&[term], |part| part > condition.min(opposite) && !is_choice(self.node(part))) {
+            match *self.node(part) {
+                Node::Ite(test, a, b) if test == condition || test == opposite => {
+                    known.push((part, if (test == condition) == holds { a } else { b }));
+                }
+                _ => {}
+            }
+        }
+        self.substitute_outside(term, &known, &is_choice)
     }
 
     /// Leaves the bound constants alone, and renames those that a replacement mentions.

@@ -22,7 +22,7 @@ mod unknown;
 mod unreached;
 mod value;
 
-pub use paths::Path;
+pub use paths::{Join, Path};
 pub use run::*;
 pub use value::{Kind, Val};
 

@@ -9,6 +9,8 @@ pub struct Path(usize);
 
 /// More facts than this from one side of a join stay together, so that nested joins take linear time.
 const MAX_SEPARATE: usize = 24;
+/// Where this many paths have met, questions are put to each.
+const WIDE: usize = 12;
 
 #[derive(Clone, Copy)]
 enum Fact {
@@ -20,6 +22,19 @@ enum Fact {
     Invariants(usize),
     /// Under the condition, the facts after the first point up to the second.
     When(Term, Path, Path),
+    /// Says nothing. It follows the `When` facts of a join.
+    Joined(Join),
+}
+
+/// Where two paths have met.
+#[derive(Clone, Copy)]
+pub struct Join {
+    pub fork: Path,
+    pub arms: [Path; 2],
+    /// It holds exactly if the first arm was taken.
+    pub took_first: Term,
+    /// How many paths have met here, with those of the widest join in each arm.
+    pub width: usize,
 }
 
 struct Step {
@@ -28,6 +43,7 @@ struct Step {
     fact: Fact,
     /// No loop with this index or a later one had begun.
     loops: usize,
+    last_wide_join: Option<Path>,
     /// The facts of a `When`, and the `Paths::version` for which they were made if they hold invariants.
     expanded: Option<(Option<usize>, Vec<Term>)>,
 }
@@ -81,7 +97,30 @@ impl Paths {
                 path = self.push(path, Fact::When(condition, fork, end));
             }
         }
+        if path != fork {
+            let width =
+                [first, second].iter().map(|arm| self.widest_join(fork, *arm).map_or(1, |(_, it)| it.width)).sum();
+            path = self.push(path, Fact::Joined(Join { fork, arms: [first, second], took_first, width }));
+        }
         (path, took_first)
+    }
+
+    /// The widest join after `from` on the way to `to`, and of those the latest, with the point where it is complete.
+    pub fn widest_join(&self, from: Path, to: Path) -> Option<(Path, Join)> {
+        let join =
+            |point: Path| if let Fact::Joined(join) = self.step(point).fact { Some((point, join)) } else { None };
+        self.between(from, to).into_iter().filter_map(join).max_by_key(|(_, join)| join.width)
+    }
+
+    /// The latest join on the way to a point at which many paths have met.
+    pub fn last_wide_join(&self, path: Path) -> Option<(Path, Join)> {
+        let point = if path.0 == 0 { None } else { self.step(path).last_wide_join }?;
+        self.widest_join(self.step(point).parent, point)
+    }
+
+    /// What is known at `to` and not yet at `from`.
+    pub fn facts_after(&mut self, terms: &mut Terms, from: Path, to: Path) -> Vec<Term> {
+        self.facts_between(terms, from, to).0
     }
 
     /// All that is known at a point, oldest first.
@@ -106,7 +145,7 @@ impl Paths {
         let condition = |point: Path| match self.step(point).fact {
             Fact::Holds(fact) => Some((fact, false)),
             Fact::Decided(outcome) | Fact::Rejoined(outcome) => Some((outcome, true)),
-            Fact::Invariants(_) | Fact::When(..) => None,
+            Fact::Invariants(_) | Fact::When(..) | Fact::Joined(_) => None,
         };
         self.between(self.fork(from, to), to).into_iter().filter_map(condition).collect()
     }
@@ -149,7 +188,7 @@ impl Paths {
         for point in self.between(from, to) {
             match self.step(point).fact {
                 Fact::Holds(fact) | Fact::Decided(fact) => facts.push(fact),
-                Fact::Rejoined(_) => {}
+                Fact::Rejoined(_) | Fact::Joined(_) => {}
                 Fact::Invariants(index) => {
                     facts.extend_from_slice(&self.invariants[index]);
                     has_invariants = true;
@@ -217,7 +256,12 @@ impl Paths {
     }
 
     fn push(&mut self, parent: Path, fact: Fact) -> Path {
+        let last_wide_join = match fact {
+            Fact::Joined(join) if join.width >= WIDE => Some(Path(self.steps.len() + 1)),
+            _ => parent.0.checked_sub(1).and_then(|at| self.steps[at].last_wide_join),
+        };
         self.steps.push(Step {
+            last_wide_join,
             parent,
             depth: self.depth(parent) + 1,
             fact,
