@@ -1,5 +1,6 @@
 //! Proves the goals of one function, with the cheapest means first.
 
+use crate::budget::Budget;
 use crate::factoring;
 use crate::failure::Search;
 use crate::infer::{Effort, Inference, Need, Pass};
@@ -10,12 +11,14 @@ use crate::symbolic::{Context, Goal, Obligation, Plan, Sight};
 use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
-use stipula_ir::{Cause, CheckId, CheckKind, Counterexample, FnId, Tier, Unit};
+use stipula_ir::{Cause, CheckId, CheckKind, Counterexample, FnId, Tier};
 
 /// How often inference starts again from what it has found, at one effort.
 const MAX_PASSES: usize = 4;
-/// Once the solver has used its whole budget this often in one function, it is asked no more.
-const MAX_TIMEOUTS: usize = 12;
+/// A run with more terms than this is too dear to infer for twice.
+const LARGE: usize = 10_000;
+/// The share of the budget, in percent, with which several goals are first put to the solver.
+const FIRST_SHARE: u32 = 20;
 
 /// One run of a function, with how far its goals have got.
 pub struct Attempt<'a> {
@@ -25,7 +28,8 @@ pub struct Attempt<'a> {
     pub open: Vec<OpenGoal>,
     /// Obligations that the function has been seen to fail.
     pub refuted: BTreeMap<Obligation, Counterexample>,
-    timeouts: usize,
+    pub budget: Budget,
+    pub sight: Sight,
     /// The highest tier that a goal of each obligation has needed.
     tiers: BTreeMap<Obligation, Tier>,
 }
@@ -33,8 +37,8 @@ pub struct Attempt<'a> {
 pub struct OpenGoal {
     pub goal: Goal,
     pub cause: Cause,
-    /// A hash of the facts with which each tier last failed.
-    tried: [Option<u64>; 2],
+    /// A hash of the facts with which it was last put to tier 1, to the solver briefly, and to the solver.
+    tried: [Option<u64>; 3],
 }
 
 impl<'a> Attempt<'a> {
@@ -42,7 +46,7 @@ impl<'a> Attempt<'a> {
     pub fn best(context: Context, function: FnId, solvers: &'a Solvers) -> Attempt<'a> {
         let begin = |sight: Sight, proven: BTreeMap<Obligation, Tier>| {
             let plan = Plan { trusts_unchecked: solvers.options.enabled, sight };
-            let mut attempt = Attempt::new(Session::new(context, plan, function, solvers), proven);
+            let mut attempt = Attempt::new(context, Session::new(context, plan, function, solvers), sight, proven);
             attempt.begin();
             attempt
         };
@@ -55,21 +59,26 @@ impl<'a> Attempt<'a> {
             if attempt.open.is_empty() {
                 break;
             }
+            let was_disturbed = attempt.session.decider.is_disturbed;
             attempt = begin(sight, attempt.proven());
+            attempt.session.decider.is_disturbed |= was_disturbed;
         }
-        attempt.finish(context.unit, Search::new(context.unit, function, &attempt.session));
+        attempt.finish(context, Search::new(context.unit, function, &attempt.session));
         attempt
     }
 
-    pub fn new(session: Session<'a>, proven: BTreeMap<Obligation, Tier>) -> Attempt<'a> {
+    fn new(context: Context, session: Session<'a>, sight: Sight, proven: BTreeMap<Obligation, Tier>) -> Attempt<'a> {
         let goals = session.run.goals.iter().filter(|goal| !proven.contains_key(&goal.obligation));
-        let open = goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None; 2] });
+        let open =
+            goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None; 3] }).collect();
+        let budget = Budget::new(&session, session.run.goals.iter().any(|goal| is_claim(context, goal.obligation)));
         Attempt {
-            open: open.collect(),
+            open,
             session,
             inference: Inference::default(),
             refuted: BTreeMap::new(),
-            timeouts: 0,
+            budget,
+            sight,
             tiers: proven,
         }
     }
@@ -94,6 +103,10 @@ impl<'a> Attempt<'a> {
         if self.session.run.multiplies {
             self.factor();
         }
+        // What is inferred would be lost to the next attempt.
+        if self.session.run.size > LARGE && self.session.run.wider_sight.is_some() {
+            return;
+        }
         // Where the author has written the proof, what tier 1 leaves is more likely hard than in want of an invariant.
         let run = &self.session.run;
         let is_written_out = run.is_specified && run.loops.iter().all(|it| it.is_annotated || !it.is_own);
@@ -117,7 +130,7 @@ impl<'a> Attempt<'a> {
     fn learn(&mut self, pass: Pass) {
         let needs = self.needs();
         if !needs.is_empty() && !self.session.run.loops.is_empty() {
-            self.inference.learn(&mut self.session, &needs, pass);
+            self.budget.inference(&mut self.session, |session| self.inference.learn(session, &needs, pass));
             self.ask_tier1();
             self.infer(Effort::Deep);
         }
@@ -125,8 +138,11 @@ impl<'a> Attempt<'a> {
 
     fn learn_with_solver(&mut self) {
         for _ in 0..MAX_PASSES {
-            let (needs, has_solver) = (self.needs(), self.session.decider.solvers.availability().is_ok());
-            if !has_solver || !self.inference.learn_with_solver(&mut self.session, &needs) {
+            let needs = self.needs();
+            let learn = |session: &mut Session| {
+                session.decider.availability().is_ok() && self.inference.learn_with_solver(session, &needs)
+            };
+            if !self.budget.inference(&mut self.session, learn) {
                 return;
             }
             self.ask_tier1();
@@ -144,11 +160,11 @@ impl<'a> Attempt<'a> {
     }
 
     /// A failing input is cheaper to find than a proof is to give up on, so the search for one comes in between.
-    fn finish(&mut self, unit: &Unit, mut search: Search) {
+    fn finish(&mut self, context: Context, mut search: Search) {
         self.refuted = search.try_edges(&self.hopeful());
         self.use_theory();
         self.infer(Effort::Deep);
-        if self.hopeful().iter().any(|goal| is_claim(unit, goal.obligation)) || self.session.run.is_specified {
+        if self.budget.is_generous {
             for pass in [Pass::Plain, Pass::Wide] {
                 self.learn(pass);
                 self.learn_with_solver();
@@ -156,14 +172,18 @@ impl<'a> Attempt<'a> {
         } else {
             self.learn(Pass::Brief);
         }
+        if !self.hopeful().iter().any(|goal| is_claim(context, goal.obligation)) {
+            self.budget.lose_patience(&self.session);
+        }
         self.ask_solver();
         let goals = self.hopeful();
+        self.budget.begin_stage(&mut self.session);
         self.refuted = search.try_models(&mut self.session, &goals);
         if self.advance(Effort::Rare) && self.advance(Effort::Rare) {
             self.infer(Effort::Quick);
         }
         self.ask_solver();
-        if self.session.decider.solvers.availability().is_ok() && self.advance(Effort::Solver) {
+        if self.advance(Effort::Solver) {
             self.infer(Effort::Deep);
             self.ask_solver();
         }
@@ -189,9 +209,14 @@ impl<'a> Attempt<'a> {
 
     fn advance(&mut self, effort: Effort) -> bool {
         let needs = self.needs();
-        let has_advanced = !needs.is_empty()
-            && !self.session.run.loops.is_empty()
-            && self.inference.advance(&mut self.session, &needs, effort);
+        let advance = |session: &mut Session| {
+            let has_means = effort != Effort::Solver || session.decider.availability().is_ok();
+            has_means
+                && !needs.is_empty()
+                && !session.run.loops.is_empty()
+                && self.inference.advance(session, &needs, effort)
+        };
+        let has_advanced = self.budget.inference(&mut self.session, advance);
         if has_advanced {
             self.ask_tier1();
         }
@@ -211,32 +236,36 @@ impl<'a> Attempt<'a> {
         });
     }
 
+    /// What is true is mostly proven at once, so one hard goal must not use up the time for the others.
     fn ask_solver(&mut self) {
+        if self.open.len() > 2 {
+            self.ask_solver_with(FIRST_SHARE);
+        }
+        self.ask_solver_with(100);
+    }
+
+    fn ask_solver_with(&mut self, share: u32) {
         let (mut failed, refuted) = (BTreeSet::new(), self.refuted.keys().copied().collect::<BTreeSet<_>>());
-        let mut timeouts = self.timeouts;
-        self.settle(1, Tier::Smt, &mut |session, open, facts| {
+        let means = if share == 100 { 2 } else { 1 };
+        self.budget.begin_stage(&mut self.session);
+        self.settle(means, Tier::Smt, &mut |session, open, facts| {
             let Goal { obligation, claim, .. } = open.goal;
             // One open goal leaves its obligation open, so the others are not worth the solver's time.
             if failed.contains(&obligation) {
-                open.tried[1] = None;
+                open.tried[means] = None;
                 return false;
             }
+            let was_settled = open.tried[1] == open.tried[2] && open.cause == Cause::NotImplied;
             let answer = match &open.goal.unknown_target {
                 Some(name) => Err(Cause::UnknownTarget(name.clone())),
-                None if refuted.contains(&obligation) => Err(Cause::NotImplied),
-                None if timeouts >= MAX_TIMEOUTS => Err(Cause::OutOfBudget),
-                None => session.solve(facts, claim).or_else(|cause| {
-                    session
-                        .by_induction(claim)
-                        .filter(|step| session.solves_quickly(facts, *step))
-                        .map(drop)
-                        .ok_or(cause)
+                None if refuted.contains(&obligation) || was_settled => Err(Cause::NotImplied),
+                None => session.solve(facts, claim, share).or_else(|cause| {
+                    let step = session.by_induction(claim).filter(|_| share == 100);
+                    step.filter(|step| session.solves_quickly(facts, *step)).map(drop).ok_or(cause)
                 }),
             };
-            timeouts += usize::from(answer == Err(Cause::OutOfBudget));
             answer.map_err(|cause| (open.cause, _) = (cause, failed.insert(obligation))).is_ok()
         });
-        self.timeouts = timeouts;
     }
 
     /// Closes the open goals that `prove` proves. It is not asked again what it has failed at.
@@ -260,8 +289,10 @@ impl<'a> Attempt<'a> {
         });
     }
 }
-/// Whether the author has stated it, and so believes it.
-fn is_claim(unit: &Unit, (function, check): Obligation) -> bool {
-    let kind = unit.functions[function.0].checks[check.0].kind;
-    matches!(kind, CheckKind::Ensures | CheckKind::Assert)
+/// Whether the author has stated it of the function by itself. A helper's assertion mostly rests on its callers.
+fn is_claim(context: Context, (function, check): Obligation) -> bool {
+    match context.unit.functions[function.0].checks[check.0].kind {
+        CheckKind::Assert => !context.survey.summary(function).is_enclosed(),
+        kind => matches!(kind, CheckKind::Ensures | CheckKind::Invariant | CheckKind::Decreases),
+    }
 }

@@ -109,7 +109,7 @@ impl Attempt<'_> {
         measures::falls(&mut self.session, path, &changes) || {
             let falls = changes.iter().map(|change| self.session.terms.at_most_zero(change.clone().shifted(&Num::ONE)));
             let needs: Vec<Need> = falls.map(|claim| Need { path, claim }).collect();
-            self.inference.advance(&mut self.session, &needs, Effort::Quick);
+            self.budget.inference(&mut self.session, |session| self.inference.advance(session, &needs, Effort::Quick));
             measures::falls(&mut self.session, path, &changes)
         }
     }

@@ -2,6 +2,7 @@
 
 mod arms;
 mod attempt;
+mod budget;
 mod explanation;
 mod factoring;
 mod failure;
@@ -9,6 +10,7 @@ mod findings;
 mod infer;
 pub mod logic;
 mod measures;
+pub mod memory;
 mod parallel;
 mod projection;
 mod sample;
@@ -36,13 +38,23 @@ pub const SOURCE_HASH: &str = env!("STIPULA_SOURCE_HASH");
 ///
 /// `known` has the proofs that need not be made again, by function; it may be empty.
 pub fn prove(unit: &Unit, solvers: &solver::Solvers, known: Vec<Option<FunctionProof>>) -> Proof {
-    Prover::new(unit, solvers, &known).prove(known)
+    Prover::new(unit, solvers, &known, None).prove(known)
+}
+
+/// The same, with the outcomes that a memory recalls. It is given the others to keep.
+pub fn prove_with_memory(
+    unit: &Unit,
+    solvers: &solver::Solvers,
+    known: Vec<Option<FunctionProof>>,
+    memory: &dyn memory::Memory,
+) -> Proof {
+    Prover::new(unit, solvers, &known, Some(memory)).prove(known)
 }
 
 /// Each goal of a function's own checks. A check has one for each way in which it is reached.
 pub fn explain(unit: &Unit, solvers: &solver::Solvers, function: FnId) -> Vec<Explanation> {
     on_large_stack(|| {
-        let mut session = Prover::new(unit, solvers, &[]).attempt_of(function).session;
+        let mut session = Prover::new(unit, solvers, &[], None).attempt_of(function).session;
         let mut goals = std::mem::take(&mut session.run.goals);
         goals.retain(|goal| goal.obligation.0 == function);
         goals.iter().map(|goal| Explanation::of(&mut session, goal)).collect()
@@ -55,7 +67,7 @@ pub fn example_is_loose(unit: &Unit, solvers: &solver::Solvers, example: FnId) -
         let plan = Plan { trusts_unchecked: true, sight: Sight::Contracts };
         let run =
             |context: Context| Session::new(Context { debts: &|_| Debts::new(), ..context }, plan, example, solvers);
-        let answer = unit::surviving(|| Prover::new(unit, solvers, &[]).with_context(run).prove_answers());
+        let answer = unit::surviving(|| Prover::new(unit, solvers, &[], None).with_context(run).prove_answers());
         matches!(answer, Ok(Err(Cause::NotImplied | Cause::Quantifiers)))
     })
 }

@@ -63,16 +63,20 @@ impl<'a> Session<'a> {
         if self.has_lemmas() { conjuncts(&self.terms, goal) } else { vec![goal] }
     }
 
-    /// The solver, with the whole budget.
-    pub fn solve(&mut self, facts: &[Term], goal: Term) -> Result<(), Cause> {
+    /// The solver, with a share of the budget in percent.
+    pub fn solve(&mut self, facts: &[Term], goal: Term, share: u32) -> Result<(), Cause> {
         let (mut parts, mut is_changed) = (self.parts(goal), false);
         parts.retain(|part| *part == goal || !self.follows(facts, *part));
         let answer = parts.into_iter().try_for_each(|part| {
             let (asked, subject) = self.question(facts, part);
             is_changed = !asked.starts_with(facts);
-            self.decider.solve(&mut self.terms, &asked, subject)
+            self.decider.solve_within(&mut self.terms, &asked, subject, share)
         });
-        if answer.is_err() && is_changed { self.decider.solve(&mut self.terms, facts, goal) } else { answer }
+        if answer.is_err() && is_changed {
+            self.decider.solve_within(&mut self.terms, facts, goal, share)
+        } else {
+            answer
+        }
     }
 
     /// The solver, with a small budget.
@@ -111,7 +115,7 @@ impl<'a> Session<'a> {
     pub fn prove_answers(mut self) -> Result<(), Cause> {
         std::mem::take(&mut self.run.answers).into_iter().try_for_each(|(path, holds)| {
             let facts = self.facts(path);
-            if self.follows(&facts, holds) { Ok(()) } else { self.solve(&facts, holds) }
+            if self.follows(&facts, holds) { Ok(()) } else { self.solve(&facts, holds, 100) }
         })
     }
 

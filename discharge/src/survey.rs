@@ -1,8 +1,11 @@
 //! What is known of a unit's functions before any is proven: who calls whom, and which can be seen through.
 
+use crate::symbolic::Sight;
 use std::collections::BTreeSet;
 use stipula_ir::{Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, Unit};
 
+/// A callee with no loop and at most this many statements is always seen through.
+pub const SMALL: usize = 24;
 /// The most statements, its own seen-through callees' included, of a function that is seen through.
 pub const MAX_SEEN_SIZE: usize = 1500;
 
@@ -22,11 +25,11 @@ pub struct Summary {
     /// Its statements, with those of the callees that can be seen through.
     pub size: usize,
     pub is_recursive: bool,
-    features: BTreeSet<Feature>,
+    pub features: BTreeSet<Feature>,
 }
 
 /// Something that holds of a function, or of one that it refers to.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
     Loop,
     PointerCall,
@@ -75,8 +78,20 @@ impl Survey {
         &self.functions[function.0]
     }
 
+    /// The least sight with which a caller runs the function's body, if it has at most this many statements.
+    pub fn sight_for(&self, unit: &Unit, function: FnId, has_debts: bool, max_size: usize) -> Option<Sight> {
+        let summary = self.summary(function);
+        self.is_transparent(unit, function, max_size).then(|| match () {
+            () if has_debts || summary.size <= SMALL && !summary.has(Feature::Loop) => Sight::Near,
+            () if unit.functions[function.0].ensures.is_empty() && summary.has(Feature::Specification) => {
+                Sight::Wrappers
+            }
+            () => Sight::All,
+        })
+    }
+
     /// Whether a caller may run the function's body in place of reading its contract.
-    pub fn is_transparent(&self, unit: &Unit, function: FnId, max_size: usize) -> bool {
+    fn is_transparent(&self, unit: &Unit, function: FnId, max_size: usize) -> bool {
         let summary = self.summary(function);
         matches!(unit.functions[function.0].body, Body::Code(_)) && !summary.is_recursive && summary.size <= max_size
     }

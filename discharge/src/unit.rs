@@ -5,6 +5,7 @@
 //! every execution once each chain of callers has proven it.
 
 use crate::attempt::Attempt;
+use crate::memory::{Memory, Outcome, View};
 use crate::session::Session;
 use crate::solver::Solvers;
 use crate::survey::Survey;
@@ -13,24 +14,15 @@ use crate::{failure, parallel};
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
-use stipula_ir::{
-    Access, Body, Cause, Counterexample, FnId, Function, FunctionProof, Proof, Tier, Unit, Verdict, on_large_stack,
-};
-
-/// What the proof of one function has found.
-#[derive(Default)]
-struct Outcome {
-    proof: FunctionProof,
-    debts: Debts,
-    /// Its callees' debts that it has proven.
-    paid: BTreeMap<Obligation, Tier>,
-    /// Those that it has been seen to fail.
-    refuted: BTreeMap<Obligation, Counterexample>,
-}
+use std::sync::atomic::{AtomicBool, Ordering};
+use stipula_ir::{Access, Body, Cause, FnId, Function, FunctionProof, Proof, Tier, Unit, Verdict, on_large_stack};
 
 pub struct Prover<'a> {
     unit: &'a Unit,
     solvers: &'a Solvers,
+    /// It is set aside once the solver has failed on a spec function, since any outcome may rest on that.
+    memory: Option<&'a dyn Memory>,
+    is_disturbed: AtomicBool,
     survey: Survey,
     ending_specs: BTreeSet<FnId>,
     total_specs: BTreeSet<FnId>,
@@ -40,11 +32,18 @@ pub struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     /// Settles which spec functions end, since any clause may use them.
-    pub fn new(unit: &'a Unit, solvers: &'a Solvers, known: &[Option<FunctionProof>]) -> Prover<'a> {
+    pub fn new(
+        unit: &'a Unit,
+        solvers: &'a Solvers,
+        known: &[Option<FunctionProof>],
+        memory: Option<&'a dyn Memory>,
+    ) -> Prover<'a> {
         let outcomes = unit.functions.iter().map(|_| OnceLock::new()).collect();
         let mut prover = Prover {
             unit,
             solvers,
+            memory,
+            is_disturbed: AtomicBool::new(false),
             survey: Survey::of(unit),
             ending_specs: BTreeSet::new(),
             total_specs: BTreeSet::new(),
@@ -69,6 +68,7 @@ impl<'a> Prover<'a> {
                 prover.ending_specs.extend(&component);
             }
             prover.settle_meaning(&component);
+            prover.memory = prover.memory.filter(|_| !prover.is_disturbed.load(Ordering::Relaxed));
         }
         prover
     }
@@ -89,7 +89,9 @@ impl<'a> Prover<'a> {
         self.total_specs.extend(cycle);
         let plan = Plan { trusts_unchecked: false, sight: Sight::Contracts };
         let is_total = |id: &FnId| {
-            self.with_context(|context| Session::new(context, plan, *id, self.solvers)).prove_answers().is_ok()
+            let answer = self.with_context(|context| Session::new(context, plan, *id, self.solvers)).prove_answers();
+            self.is_disturbed.fetch_or(matches!(answer, Err(Cause::SolverFailed(_))), Ordering::Relaxed);
+            answer.is_ok()
         };
         if on_large_stack(|| surviving(|| cycle.iter().all(is_total))) != Ok(true) {
             self.total_specs.retain(|id| !cycle.contains(id));
@@ -175,13 +177,27 @@ impl<'a> Prover<'a> {
         } else if function.access == Access::Twin || !has_body && function.requires.is_empty() {
             given_up(Cause::Boundary)
         } else {
-            surviving(|| self.attempt(id)).unwrap_or_else(given_up)
+            surviving(|| self.recall_or_attempt(id)).unwrap_or_else(given_up)
         }
     }
 
-    fn attempt(&self, id: FnId) -> Outcome {
-        let (function, is_enclosed) = (&self.unit.functions[id.0], self.survey.summary(id).is_enclosed());
+    fn recall_or_attempt(&self, id: FnId) -> Outcome {
+        let memory = self.memory.map(|memory| (memory, self.with_context(|context| View::of(context, id))));
+        if let Some(outcome) = memory.as_ref().and_then(|(memory, view)| memory.recall(view)) {
+            return outcome;
+        }
         let mut attempt = self.with_context(|context| Attempt::best(context, id, self.solvers));
+        let (outcome, is_disturbed) = (self.conclude(id, &mut attempt), attempt.session.decider.is_disturbed);
+        self.is_disturbed.fetch_or(is_disturbed, Ordering::Relaxed);
+        if let Some((memory, view)) = memory.filter(|_| !is_disturbed) {
+            let reach = self.with_context(|context| view.reach(context, attempt.sight, attempt.open.is_empty()));
+            memory.keep(&view, reach, &outcome);
+        }
+        outcome
+    }
+
+    fn conclude(&self, id: FnId, attempt: &mut Attempt) -> Outcome {
+        let (function, is_enclosed) = (&self.unit.functions[id.0], self.survey.summary(id).is_enclosed());
         let unaccounted = match function.body {
             Body::Code(_) | Body::Spec { .. } => Cause::Internal("this check was neither reached nor ruled out".into()),
             _ => Cause::Boundary,
@@ -195,7 +211,7 @@ impl<'a> Prover<'a> {
                 outcome.paid.insert(obligation, tier);
             }
         }
-        for (obligation, open) in failure::describe(self.unit, id, &mut attempt, !is_enclosed) {
+        for (obligation, open) in failure::describe(self.unit, id, attempt, !is_enclosed) {
             if is_enclosed && !attempt.session.run.unpaid.contains(&obligation) {
                 outcome.debts.insert(obligation);
             }

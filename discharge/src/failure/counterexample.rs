@@ -57,7 +57,7 @@ impl<'s> Search<'s> {
     }
 
     fn try_goal(&mut self, session: &mut Session, goal: &Goal, scalars: &[(Term, bool)]) {
-        if session.decider.solvers.availability().is_err() || scalars.is_empty() {
+        if session.decider.availability().is_err() || scalars.is_empty() {
             return;
         }
         let (known, wanted) = (session.facts(goal.path), scalars.iter().map(|it| it.0).collect::<Vec<_>>());

@@ -1,7 +1,7 @@
 //! Which loops and variables may bear on the open goals.
 
 use super::{Effort, Need};
-use crate::logic::{Node, Term};
+use crate::logic::{Node, Term, distinct};
 use crate::projection::helpful_forms;
 use crate::session::Session;
 use rustc_hash::FxHashSet;
@@ -24,13 +24,13 @@ pub struct Relevance {
 
 impl Relevance {
     pub fn of(session: &mut Session, goals: &[Need], effort: Effort) -> Relevance {
-        let mut relevance = Relevance::default();
+        let (mut relevance, mut deciders) = (Relevance::default(), BTreeMap::new());
         for goal in goals {
             let outcomes = session.run.paths.last_decisions(goal.path, NEAREST.0);
             let claim = wanted(session, goal.claim, &outcomes);
             let mut roots = deciding(session, &outcomes);
             roots.push(claim);
-            let (cone, mut loops) = cone(session, roots);
+            let (cone, mut loops) = cone(session, roots, &mut deciders);
             if effort > Effort::Quick {
                 loops.extend(session.run.paths.loops(goal.path).into_iter().rev().take(NEAREST.1));
             }
@@ -62,8 +62,13 @@ fn deciding(session: &mut Session, outcomes: &[Term]) -> Vec<Term> {
     atoms.filter(|atom| matches!(session.terms.node(*atom), Node::Apply(..))).collect()
 }
 
-/// The terms that some others depend on, and the loops whose variables are among them.
-fn cone(session: &mut Session, mut pending: Vec<Term>) -> (FxHashSet<Term>, BTreeSet<usize>) {
+/// The terms that some others depend on, and the loops whose variables are among them. `deciders` keeps, for
+/// each loop, the unknowns that its branches compare.
+fn cone(
+    session: &mut Session,
+    mut pending: Vec<Term>,
+    deciders: &mut BTreeMap<usize, Vec<Term>>,
+) -> (FxHashSet<Term>, BTreeSet<usize>) {
     let (mut cone, mut loops) = (FxHashSet::default(), BTreeSet::new());
     while let Some(term) = pending.pop().filter(|_| cone.len() < MAX_FOLLOWED) {
         if !cone.insert(term) {
@@ -74,8 +79,12 @@ fn cone(session: &mut Session, mut pending: Vec<Term>) -> (FxHashSet<Term>, BTre
         pending.extend([variable.entry, variable.back]);
         let repeat = &session.run.loops[index];
         if let (true, Some(back)) = (loops.insert(index), repeat.back) {
-            let outcomes: Vec<Term> = session.run.paths.branches(repeat.head, back);
-            pending.splice(..0, deciding(session, &outcomes));
+            let head = repeat.head;
+            let own = deciders.entry(index).or_insert_with(|| {
+                let outcomes = session.run.paths.branches(head, back);
+                distinct(deciding(session, &outcomes))
+            });
+            pending.splice(..0, own.iter().copied());
         }
     }
     (cone, loops)

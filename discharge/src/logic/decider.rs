@@ -9,6 +9,8 @@ use stipula_ir::{BigInt, Cause, Tier};
 /// The parts of the budget that a question about guesses gets, and a search for a model.
 const GUESS_PERCENT: u32 = 10;
 const MODEL_PERCENT: u32 = 25;
+/// Writing a question and reading it takes about a millisecond for this many bytes.
+const BYTES_PER_MS: usize = 700;
 /// How many guesses are tried one by one, when the solver cannot settle them together.
 const MAX_SINGLE_GUESSES: usize = 8;
 
@@ -31,11 +33,19 @@ pub struct Decider<'a> {
     slicer: Slicer,
     /// Once [`Decider::work`] has reached this, tier 1 proves nothing.
     pub deadline: u64,
+    /// The milliseconds that the solver has spent on questions that proved nothing. They are reckoned from the size of
+    /// each and from its answer, so they are the same on every machine.
+    pub wasted: u64,
+    /// Once they have reached this, it is asked no more.
+    pub patience: u64,
+    /// The solver has died, or given no proper answer. It might do better another time.
+    pub is_disturbed: bool,
 }
 
 impl<'a> Decider<'a> {
     pub fn new(solvers: &'a Solvers) -> Decider<'a> {
-        Decider { solvers, tier1: Tier1::default(), slicer: Slicer::default(), deadline: u64::MAX }
+        let (tier1, slicer, wasted, is_disturbed) = Default::default();
+        Decider { solvers, tier1, slicer, deadline: u64::MAX, wasted, patience: u64::MAX, is_disturbed }
     }
 
     /// Tier 1: whether the goal follows from the facts, with no solver and in bounded work.
@@ -77,10 +87,12 @@ impl<'a> Decider<'a> {
 
     fn cross_check(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) {
         if terms.as_bool(goal) != Some(true) {
-            let doubt = self.solve(terms, facts, goal).or_else(|_| self.solve_with(terms, facts, goal)).err();
+            let (wasted, patience) = (self.wasted, std::mem::replace(&mut self.patience, u64::MAX));
+            let doubt = self.solve(terms, facts, goal).or_else(|_| self.solve_with(terms, facts, goal, 100)).err();
             let script = |cause| (cause, format!("; {}\n{}", terms.show(goal), self.script(terms, facts, goal)));
             let doubt = doubt.map(script);
             self.solvers.record_cross_check(doubt);
+            (self.wasted, self.patience) = (wasted, patience);
         }
     }
 
@@ -94,14 +106,25 @@ impl<'a> Decider<'a> {
 
     /// The solver alone, with the whole budget.
     pub fn solve(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Result<(), Cause> {
+        self.solve_within(terms, facts, goal, 100)
+    }
+
+    /// The same with a `share` of the budget, in percent.
+    pub fn solve_within(&mut self, terms: &mut Terms, facts: &[Term], goal: Term, share: u32) -> Result<(), Cause> {
+        self.availability()?;
+        let (facts, wasted) = (self.slicer.relevant(terms, facts, &[goal]), self.wasted);
+        self.solve_with(terms, &facts, goal, share).inspect(|()| self.wasted = wasted)
+    }
+
+    /// Why the solver cannot be asked.
+    pub fn availability(&self) -> Result<(), Cause> {
         self.solvers.availability()?;
-        let facts = self.slicer.relevant(terms, facts, &[goal]);
-        self.solve_with(terms, &facts, goal)
+        if self.wasted < self.patience { Ok(()) } else { Err(Cause::OutOfBudget) }
     }
 
     /// The solver alone, on integers and with a small budget.
     pub fn solves_quickly(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> bool {
-        self.solvers.availability().is_ok() && {
+        self.availability().is_ok() && {
             let mut assertions = self.slicer.relevant(terms, facts, &[goal]);
             assertions.push(opposite(terms, goal));
             let reply = self.ask(&smt::in_integers(terms, &assertions, &[]), false, GUESS_PERCENT);
@@ -110,10 +133,10 @@ impl<'a> Decider<'a> {
     }
 
     /// Tries integers, then bit-vectors if bits matter, then a search for instances if there are quantifiers.
-    fn solve_with(&mut self, terms: &mut Terms, facts: &[Term], goal: Term) -> Result<(), Cause> {
+    fn solve_with(&mut self, terms: &mut Terms, facts: &[Term], goal: Term, share: u32) -> Result<(), Cause> {
         let opposite = opposite(terms, goal);
         let integers = smt::in_integers(terms, &[facts, &[opposite]].concat(), &[]);
-        let percent = 100 / (1 + u32::from(integers.has_opaque_bits) + u32::from(integers.has_quantifiers));
+        let percent = share / (1 + u32::from(integers.has_opaque_bits) + u32::from(integers.has_quantifiers));
         let mut outcome = self.ask(&integers, false, percent)?.outcome;
         let is_open_to_instances = outcome == Outcome::Incomplete && integers.has_quantifiers;
         if outcome != Outcome::Unsatisfiable
@@ -148,8 +171,19 @@ impl<'a> Decider<'a> {
         smt::in_bitvectors(terms, &facts, needed, wanted, &mut |terms, term| self.tier1.bounds(terms, &facts, term))
     }
 
-    fn ask(&self, encoding: &Encoding, searches_instances: bool, percent: u32) -> Result<Reply, Cause> {
-        self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, percent })
+    fn ask(&mut self, encoding: &Encoding, searches_instances: bool, percent: u32) -> Result<Reply, Cause> {
+        let reply =
+            self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, percent });
+        let (budget, size) =
+            (u64::from(self.solvers.options.budget_ms), 1 + (encoding.text.len() / BYTES_PER_MS) as u64);
+        self.wasted += match reply.as_ref().map(|reply| reply.outcome) {
+            Ok(Outcome::Unsatisfiable) => 0,
+            Ok(Outcome::Satisfiable | Outcome::Incomplete) => size,
+            Ok(Outcome::OutOfBudget) => size + budget * u64::from(percent) / 100,
+            Err(_) => 2 * budget,
+        };
+        self.is_disturbed |= matches!(reply, Err(Cause::SolverFailed(_)));
+        reply
     }
 
     /// The solver alone, with a small budget: which of many guesses follow. One model rules out all that it falsifies.
@@ -182,6 +216,7 @@ impl<'a> Decider<'a> {
 
     /// Looks for a state where one of these formulas holds, and asks which.
     fn find_any(&mut self, terms: &mut Terms, facts: &[Term], formulas: &[Term]) -> Option<Reply> {
+        self.availability().ok()?;
         let mut assertions = self.slicer.relevant(terms, facts, formulas);
         assertions.push(terms.or(formulas.iter().copied()));
         self.ask(&smt::in_integers(terms, &assertions, formulas), false, GUESS_PERCENT).ok()
@@ -189,7 +224,7 @@ impl<'a> Decider<'a> {
 
     /// The values of `wanted` in a state where the facts may hold. It is a guess: quantified facts may be false in it.
     pub fn model(&mut self, terms: &mut Terms, facts: &[Term], wanted: &[Term]) -> Option<Model> {
-        self.solvers.availability().ok()?;
+        self.availability().ok()?;
         let integers = smt::in_integers(terms, facts, wanted);
         let exact = integers.has_opaque_bits.then(|| self.in_bitvectors(terms, facts, &[], wanted)).flatten();
         match exact.map(|bitvectors| self.ask(&bitvectors, false, MODEL_PERCENT)) {

@@ -140,6 +140,13 @@ impl Terms {
         parts.into_iter().filter_map(read).collect()
     }
 
+    /// Whether it has at most this many subterms. It looks at no more.
+    pub fn is_small(&self, term: Term, most: usize) -> bool {
+        let mut left = most + 1;
+        self.subterms_where(&[term], |_| left.checked_sub(1).map(|less| left = less).is_some());
+        left > 0
+    }
+
     pub fn mentions(&self, term: Term, part: Term) -> bool {
         self.subterms_where(&[term], |above| above > part).contains(&part)
     }

@@ -15,10 +15,12 @@ pub use protocol::{Outcome, Query, Reply};
 use process::Fault;
 use protocol::Solver;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use stipula_ir::Cause;
+
+/// The cached answer to a question that overran its budget.
+const KILLED: &str = "killed";
 
 #[derive(Clone, Debug)]
 pub struct SolverOptions {
@@ -47,7 +49,6 @@ pub struct Solvers {
     version: OnceLock<Result<String, String>>,
     cache: Cache,
     idle: Mutex<Vec<Solver>>,
-    disturbances: AtomicUsize,
     cross_check: Option<Mutex<CrossCheck>>,
 }
 
@@ -55,8 +56,8 @@ impl Solvers {
     /// Starts no process: that waits for the first question that the cache cannot answer.
     pub fn new(options: SolverOptions) -> Solvers {
         let cache = Cache::new(options.cache.clone());
-        let (program, version, idle, disturbances) = Default::default();
-        Solvers { options, verdicts_only: false, program, version, cache, idle, disturbances, cross_check: None }
+        let (program, version, idle) = Default::default();
+        Solvers { options, verdicts_only: false, program, version, cache, idle, cross_check: None }
     }
 
     /// Like [`Solvers::new`], but everything that tier 1 claims is put to the solver as well.
@@ -82,11 +83,6 @@ impl Solvers {
 
     pub fn cache(&self) -> &Cache {
         &self.cache
-    }
-
-    /// How many questions so far ended in a kill or a failure. What rests on such an answer must not be cached.
-    pub fn disturbances(&self) -> usize {
-        self.disturbances.load(Ordering::SeqCst)
     }
 
     /// Starts a process in the background, unless the cache has been used with this solver before.
@@ -115,25 +111,22 @@ impl Solvers {
 
     pub(crate) fn ask(&self, query: &Query) -> Result<Reply, Cause> {
         self.availability()?;
-        let reply = self.recall_or_solve(self.program().ok_or(Cause::SolverMissing)?, query);
-        self.disturbances.fetch_add(reply.is_err().into(), Ordering::SeqCst);
-        reply
-    }
-
-    fn recall_or_solve(&self, program: &Path, query: &Query) -> Result<Reply, Cause> {
+        let program = self.program().ok_or(Cause::SolverMissing)?;
         let script = query.script(self.options.budget_ms);
         let key = Cache::key(&["reply", self.version(program)?, &script, &query.wanted.join(" ")]);
-        if let Some(reply) = self.cache.read(&key).and_then(|text| Reply::from_record(&text, query.wanted.len())) {
-            return Ok(reply);
+        match self.cache.read(&key) {
+            Some(record) if record == KILLED => return Err(Cause::OutOfBudget),
+            Some(record) if let Some(reply) = Reply::from_record(&record, query.wanted.len()) => return Ok(reply),
+            _ => {}
         }
         let limit = 2 * Duration::from_millis(self.options.budget_ms.into());
-        let reply = self.with_solver(program, |solver| solver.solve(&script, query.wanted, limit));
-        let reply = reply.map_err(|fault| match fault {
-            Fault::Killed => Cause::OutOfBudget,
-            Fault::Failed(reason) => Cause::SolverFailed(reason),
-        })?;
-        self.cache.write(&key, &reply.to_record());
-        Ok(reply)
+        let (reply, record) = match self.with_solver(program, |solver| solver.solve(&script, query.wanted, limit)) {
+            Ok(reply) => (Ok(reply.clone()), reply.to_record()),
+            Err(Fault::Killed) => (Err(Cause::OutOfBudget), KILLED.to_owned()),
+            Err(Fault::Failed(reason)) => return Err(Cause::SolverFailed(reason)),
+        };
+        self.cache.write(&key, &record);
+        reply
     }
 
     fn program(&self) -> Option<&Path> {

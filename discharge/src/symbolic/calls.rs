@@ -3,12 +3,10 @@
 use super::value::Val;
 use super::{Debts, Executor, Frame, Goal, Jump, Origin, Sight};
 use crate::logic::{Node, Term};
-use crate::survey::{Feature, MAX_SEEN_SIZE};
+use crate::survey::{Feature, MAX_SEEN_SIZE, SMALL};
 use std::collections::BTreeSet;
 use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, Var, VarId};
 
-/// A callee with no loop and at most this many statements is always seen through.
-const SMALL: usize = 24;
 /// Roughly the most statements that seeing through may add to one function.
 const MAX_ADDED: usize = 12_000;
 /// A pointer with more possible targets counts as unknown.
@@ -96,22 +94,14 @@ impl<'a> Executor<'a> {
     fn body_to_see(&mut self, callee: FnId, has_debts: bool) -> Option<&'a Block> {
         let survey = self.context.survey;
         let Body::Code(body) = &self.unit.functions[callee.0].body else { return None };
-        let (summary, root) = (survey.summary(callee), survey.summary(self.frames[0].function));
+        let root = survey.summary(self.frames[0].function);
         let max_size = if root.size <= MAX_ADDED {
             MAX_SEEN_SIZE
         } else {
             (MAX_ADDED / root.calls.max(1)).clamp(SMALL, MAX_SEEN_SIZE)
         };
-        if self.plan.sight == Sight::Contracts || !survey.is_transparent(self.unit, callee, max_size) {
-            return None;
-        }
-        let needed = match () {
-            () if has_debts || summary.size <= SMALL && !summary.has(Feature::Loop) => Sight::Near,
-            () if self.unit.functions[callee.0].ensures.is_empty() && summary.has(Feature::Specification) => {
-                Sight::Wrappers
-            }
-            () => Sight::All,
-        };
+        let needed =
+            survey.sight_for(self.unit, callee, has_debts, max_size).filter(|_| self.plan.sight > Sight::Contracts)?;
         if needed > self.plan.sight {
             self.run.wider_sight = Some(self.run.wider_sight.map_or(needed, |other| other.min(needed)));
         }

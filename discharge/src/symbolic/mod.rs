@@ -71,6 +71,7 @@ pub enum Sight {
 pub fn run(context: Context, plan: Plan, function: FnId) -> (Terms, Run) {
     let mut executor = Executor::new(context, plan, function);
     executor.root(function);
+    executor.run.size = executor.terms.count();
     (executor.terms, executor.run)
 }
 

@@ -41,6 +41,8 @@ pub struct Run {
     pub definedness: FxHashSet<Term>,
     /// The facts that unfold a recursive function for all values of a clause's variable.
     pub quantified_unfoldings: FxHashSet<Term>,
+    /// How many terms it has made.
+    pub size: usize,
     pub theory: Theory,
     /// The `ensures` of callees that were not seen through.
     pub promises: FxHashSet<Term>,

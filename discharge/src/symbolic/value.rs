@@ -144,6 +144,7 @@ impl Executor<'_> {
             _ if a == b => a.clone(),
             (Val::Parts(Kind::Enum, _), _) if self.terms.sort(a.parts()[0].term()) == Sort::Int => {
                 a.map_parts(|index, part| match index.checked_sub(1) {
+                    _ if *part == b.parts()[index] => part.clone(),
                     Some(variant) if self.cannot_be(b, variant) => part.clone(),
                     Some(variant) if self.cannot_be(a, variant) => b.parts()[index].clone(),
                     _ => self.choose(condition, part, &b.parts()[index]),

@@ -121,7 +121,7 @@ fn only_a_clean_unsat_proves() {
         let mock = Mock::answering(action);
         let solvers = mock.solvers(5000);
         assert!(matches!(solve(&solvers, FALSE), Err(Cause::SolverFailed(_))), "{action}");
-        assert_eq!((mock.entries().len(), solvers.disturbances()), (1, 1), "only the version is cached after {action}");
+        assert_eq!(mock.entries().len(), 1, "only the version is cached after {action}");
         mock.assert_all_ended();
     }
 }
@@ -152,12 +152,12 @@ fn a_program_that_is_no_solver_is_started_once() {
 }
 
 #[test]
-fn a_solver_that_hangs_is_killed_with_its_children_and_asked_again() {
+fn a_solver_that_hangs_is_killed_with_its_children_and_not_asked_again() {
     for action in ["sleep 600 & echo $! >> \"$log\"; wait", "while :; do :; done"] {
         let mock = Mock::answering(action);
         let solvers = mock.solvers(50);
         assert_eq!([(); 2].map(|()| solve(&solvers, FALSE)), [(); 2].map(|()| Err(Cause::OutOfBudget)));
-        assert_eq!((mock.entries().len(), solvers.disturbances()), (1, 2));
+        assert_eq!(mock.entries().len(), 2);
         mock.assert_all_ended();
     }
 }
@@ -184,7 +184,7 @@ fn the_budget_ends_a_hard_question_before_the_clock_does() {
     let mock = Mock::real();
     let solvers = mock.solvers(100);
     assert_eq!(solve(&solvers, HARD), Err(Cause::OutOfBudget));
-    assert_eq!((solve(&solvers, TRUE), solvers.disturbances(), mock.starts().len()), (Ok(()), 0, 1));
+    assert_eq!((solve(&solvers, TRUE), mock.starts().len()), (Ok(()), 1));
 }
 
 #[test]

@@ -1,34 +1,50 @@
 //! Keeps all that the prover found out about a function, among the solver's cached answers.
 //!
-//! An entry names a function by its fingerprint, and a position by its place among a function's, so it survives edits
+//! An entry names a function by its digest, and a position by its place among a function's, so it survives edits
 //! elsewhere. Whatever cannot be written or read back exactly is a miss.
 
+use super::encode::Encoded;
+use super::keys::Keys;
 use super::lock::{fits, read_index, read_list, read_proven, write_proven};
 use serde_json::{Value as Json, json};
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use stipula_discharge::solver::{Cache, Solvers};
+use std::sync::OnceLock;
+use stipula_discharge::memory::{Memory, Outcome, Reach, View};
+use stipula_discharge::solver::Solvers;
 use stipula_ir::*;
 
 pub struct FunctionCache<'a> {
     unit: &'a Unit,
     solvers: &'a Solvers,
-    fingerprints: &'a [String],
-    by_fingerprint: OnceCell<BTreeMap<&'a str, FnId>>,
-    by_position: OnceCell<BTreeMap<Pos, (FnId, usize)>>,
-    solver: OnceCell<Json>,
+    keys: Keys<'a>,
+    by_position: OnceLock<BTreeMap<Pos, (FnId, usize)>>,
+    solver: OnceLock<Json>,
+}
+
+impl Memory for FunctionCache<'_> {
+    fn recall(&self, view: &View) -> Option<Outcome> {
+        let read = |reach: Reach| self.solvers.cache().read(&self.keys.key(view, reach)?);
+        let entry: Json = serde_json::from_str(&read(Reach::View).or_else(|| read(Reach::All))?).ok()?;
+        let tier = |paid: &Json| Some(if paid.as_bool()? { Tier::Smt } else { Tier::Syntactic });
+        Some(Outcome {
+            proof: self.read(view.0[0].function, &entry)?,
+            debts: self.read_by_check(&entry["debts"], |_| Some(()))?.into_keys().collect(),
+            paid: self.read_by_check(&entry["paid"], tier)?,
+            refuted: self.read_by_check(&entry["refuted"], |run| self.read_run(run))?,
+        })
+    }
+
+    fn keep(&self, view: &View, reach: Reach, outcome: &Outcome) {
+        if let Some((key, entry)) = self.keys.key(view, reach).zip(self.whole_entry(view.0[0].function, outcome)) {
+            self.solvers.cache().write(&key, &entry.to_string());
+        }
+    }
 }
 
 impl<'a> FunctionCache<'a> {
-    pub fn new(unit: &'a Unit, solvers: &'a Solvers, fingerprints: &'a [String]) -> FunctionCache<'a> {
-        let (by_fingerprint, by_position, solver) = Default::default();
-        FunctionCache { unit, solvers, fingerprints, by_fingerprint, by_position, solver }
-    }
-
-    fn key(&self, id: FnId) -> String {
-        let options = &self.solvers.options;
-        let mode = format!("{} {}", options.enabled, options.budget_ms);
-        Cache::key(&["function", &self.fingerprints[id.0], SOURCE_HASH, stipula_discharge::SOURCE_HASH, &mode])
+    pub fn new(unit: &'a Unit, solvers: &'a Solvers, encoded: &'a [Encoded]) -> FunctionCache<'a> {
+        let (by_position, solver) = Default::default();
+        FunctionCache { unit, solvers, keys: Keys::new(unit, solvers, encoded), by_position, solver }
     }
 
     /// It is in the entry and not in the key, so that a cold run need not wait for the solver to start.
@@ -37,9 +53,8 @@ impl<'a> FunctionCache<'a> {
         self.solver.get_or_init(|| json!(self.solvers.options.enabled.then(version)))
     }
 
-    pub fn read(&self, id: FnId) -> Option<FunctionProof> {
-        let entry: Json = serde_json::from_str(&self.solvers.cache().read(&self.key(id))?).ok()?;
-        let mut proof = read_proven(&entry).filter(|_| entry["solver"] == *self.solver())?;
+    fn read(&self, id: FnId, entry: &Json) -> Option<FunctionProof> {
+        let mut proof = read_proven(entry).filter(|_| entry["solver"] == *self.solver())?;
         proof.inferred = read_list(&entry["inferred"], |note| self.read_note(id, note))?;
         proof.contradiction = read_list(&entry["contradiction"], |check| read_index(check).map(CheckId))?;
         for (at, verdict) in proof.verdicts.iter_mut().filter(|verdict| !verdict.is_proven()).enumerate() {
@@ -48,12 +63,48 @@ impl<'a> FunctionCache<'a> {
         fits(self.unit, id, &proof).then_some(proof)
     }
 
-    pub fn write(&self, id: FnId, proof: &FunctionProof) {
-        if self.solvers.options.cache.is_some()
-            && let Some(entry) = self.entry(id, proof)
-        {
-            self.solvers.cache().write(&self.key(id), &entry.to_string());
+    fn whole_entry(&self, id: FnId, Outcome { proof, debts, paid, refuted }: &Outcome) -> Option<Json> {
+        let mut entry = self.entry(id, proof)?;
+        entry["debts"] = self.write_by_check(debts.iter().map(|debt| (*debt, Some(Json::Null))))?;
+        entry["paid"] =
+            self.write_by_check(paid.iter().map(|(debt, tier)| (*debt, Some(json!(*tier == Tier::Smt)))))?;
+        entry["refuted"] = self.write_by_check(refuted.iter().map(|(debt, run)| (*debt, self.write_run(run))))?;
+        Some(entry)
+    }
+
+    /// A map from each function to a list of its checks, each with a value.
+    fn write_by_check(&self, values: impl Iterator<Item = ((FnId, CheckId), Option<Json>)>) -> Option<Json> {
+        let mut lists: BTreeMap<&str, Vec<Json>> = BTreeMap::new();
+        for ((function, check), value) in values {
+            lists.entry(self.keys.name(function)?).or_default().push(json!([check.0, value?]));
         }
+        Some(json!(lists))
+    }
+
+    fn read_by_check<T>(
+        &self,
+        lists: &Json,
+        read: impl Fn(&Json) -> Option<T>,
+    ) -> Option<BTreeMap<(FnId, CheckId), T>> {
+        let mut values = BTreeMap::new();
+        for (name, list) in lists.as_object()? {
+            let function = self.keys.named(name)?;
+            let check = |pair: &Json| {
+                read_index(&pair[0]).filter(|check| *check < self.unit.functions[function.0].checks.len())
+            };
+            values.extend(read_list::<_, Vec<_>>(list, |pair| {
+                Some(((function, CheckId(check(pair)?)), read(&pair[1])?))
+            })?);
+        }
+        Some(values)
+    }
+
+    fn write_run(&self, Counterexample { function, args }: &Counterexample) -> Option<Json> {
+        Some(json!([self.keys.name(*function)?, self.write_values(args)?]))
+    }
+
+    fn read_run(&self, run: &Json) -> Option<Counterexample> {
+        Some(Counterexample { function: self.read_function(&run[0])?, args: self.read_values(&run[1])? })
     }
 
     fn entry(&self, id: FnId, proof: &FunctionProof) -> Option<Json> {
@@ -75,9 +126,7 @@ impl<'a> FunctionCache<'a> {
             Cause::UnknownTarget(pointer) => json!([pointer]),
             plain => PLAIN_CAUSES.iter().position(|cause| cause == plain)?.into(),
         };
-        let counterexample = counterexample
-            .as_ref()
-            .map(|Counterexample { function, args }| json!([self.fingerprints[function.0], self.write_values(args)]));
+        let counterexample = counterexample.as_ref().map_or(Some(Json::Null), |run| self.write_run(run))?;
         Some(json!([cause, on_entry, self.write_notes(id, hints)?, suggestion, counterexample]))
     }
 
@@ -89,7 +138,7 @@ impl<'a> FunctionCache<'a> {
         };
         let counterexample = match counterexample {
             Json::Null => None,
-            run => Some(Counterexample { function: self.read_function(&run[0])?, args: self.read_values(&run[1])? }),
+            run => Some(self.read_run(run)?),
         };
         let (hints, suggestion) = (read_list(hints, |hint| self.read_note(id, hint))?, suggestion.as_str());
         Some(Open {
@@ -101,9 +150,8 @@ impl<'a> FunctionCache<'a> {
         })
     }
 
-    fn read_function(&self, fingerprint: &Json) -> Option<FnId> {
-        let all = || self.fingerprints.iter().map(String::as_str).zip(self.unit.function_ids()).collect();
-        self.by_fingerprint.get_or_init(all).get(fingerprint.as_str()?).copied()
+    fn read_function(&self, name: &Json) -> Option<FnId> {
+        self.keys.named(name.as_str()?)
     }
 
     fn write_notes(&self, id: FnId, notes: &[(Pos, String)]) -> Option<Json> {
@@ -114,7 +162,8 @@ impl<'a> FunctionCache<'a> {
                 return Some(json!([text, at]));
             }
             let all = self.by_position.get_or_init(|| self.unit.function_ids().flat_map(numbered).collect());
-            all.get(pos).map(|(owner, at)| json!([text, at, self.fingerprints[owner.0]]))
+            let (owner, at) = all.get(pos)?;
+            Some(json!([text, at, self.keys.name(*owner)?]))
         };
         notes.iter().map(write).collect()
     }
@@ -124,16 +173,18 @@ impl<'a> FunctionCache<'a> {
         Some((*positions(&self.unit.functions[owner.0]).get(read_index(&note[1])?)?, note[0].as_str()?.into()))
     }
 
-    fn write_values(&self, values: &[Value]) -> Json {
-        let write = |value: &Value| match value {
-            Value::Missing => Json::Null,
-            Value::Bool(value) => json!(value),
-            Value::Int(value) => json!(value.to_string()),
-            Value::Float(value) => json!(value.to_bits()),
-            Value::Record(variant, fields) => json!(["record", self.write_values(fields), variant]),
-            Value::Seq(elements) => json!(["seq", self.write_values(elements)]),
-            Value::Ref(pointee) => json!(["ref", self.write_values(std::slice::from_ref(pointee))]),
-            Value::Fn(function) => json!(["fn", self.fingerprints[function.0]]),
+    fn write_values(&self, values: &[Value]) -> Option<Json> {
+        let write = |value: &Value| {
+            Some(match value {
+                Value::Missing => Json::Null,
+                Value::Bool(value) => json!(value),
+                Value::Int(value) => json!(value.to_string()),
+                Value::Float(value) => json!(value.to_bits()),
+                Value::Record(variant, fields) => json!(["record", self.write_values(fields)?, variant]),
+                Value::Seq(elements) => json!(["seq", self.write_values(elements)?]),
+                Value::Ref(pointee) => json!(["ref", self.write_values(std::slice::from_ref(pointee))?]),
+                Value::Fn(function) => json!(["fn", self.keys.name(*function)?]),
+            })
         };
         values.iter().map(write).collect()
     }
@@ -163,7 +214,7 @@ const PLAIN_CAUSES: [Cause; 6] = [
     Cause::NotImplied,
 ];
 
-/// The places in a function that a note can point at. Two functions with one fingerprint have as many.
+/// The places in a function that a note can point at. Two functions with one digest have as many.
 fn positions(function: &Function) -> Vec<Pos> {
     let mut all = vec![function.pos];
     function.visit(&mut |stmt| all.push(stmt.pos));

@@ -19,8 +19,11 @@ pub struct Encoded {
     pub meaning: String,
     /// A hash of the rest of what the prover's findings show: the names, and the numbers and order that the IR has.
     pub spelling: String,
-    /// The functions that it names, in order.
+    /// A hash of what a caller that does not run its body can know of it, with the names.
+    pub contract: String,
+    /// The functions that it names, in order, and how many of them its contract does.
     pub references: Vec<FnId>,
+    pub contract_references: usize,
     pub vars: Numbering<VarId>,
     pub labels: Numbering<Label>,
     pub checks: Numbering<CheckId>,
@@ -130,10 +133,8 @@ struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     fn new(unit: &'a Unit, function: &'a Function, tables: &'a mut Tables) -> Encoder<'a> {
-        let (mut left, adts, consts, bytes, mut spelling, encoded): (BTreeSet<Label>, _, _, _, Bytes, _) =
-            Default::default();
+        let (mut left, adts, consts, bytes, spelling, encoded): (BTreeSet<Label>, _, _, _, _, _) = Default::default();
         function.visit(&mut |stmt| {
-            spelling.put(b's', &stmt.blocks().iter().map(|block| block.len()).collect::<Vec<_>>());
             if let StmtKind::Break(label) = stmt.kind {
                 left.insert(label);
             }
@@ -158,15 +159,26 @@ impl<'a> Encoder<'a> {
         params.iter().chain([result]).for_each(|var| self.var(*var));
         self.checks(requires);
         self.checks(ensures);
+        self.spell_the_signature();
+        self.encoded.contract = sha256(format!("{}{}", sha256(&self.bytes.0), sha256(&self.spelling.0)).as_bytes());
+        self.encoded.contract_references = self.encoded.references.len();
         self.body(body);
         self.spell_the_rest();
         Encoded { meaning: sha256(&self.bytes.0), spelling: sha256(&self.spelling.0), ..take(&mut self.encoded) }
     }
 
-    fn spell_the_rest(&mut self) {
-        let (function, Encoded { vars, labels, checks, .. }) = (self.function, &self.encoded);
+    fn spell_the_signature(&mut self) {
+        let function = self.function;
         self.spelling.text(self.unit.path_name(&function.path));
         self.spelling.named(b'a', &(function.access, function.annotations.compile_time));
+        self.encoded.vars.in_order.iter().for_each(|var| self.spelling.text(&function.vars[var.0].name));
+    }
+
+    fn spell_the_rest(&mut self) {
+        let (function, Encoded { vars, labels, checks, .. }) = (self.function, &self.encoded);
+        function.visit(&mut |stmt| {
+            self.spelling.put(b's', &stmt.blocks().iter().map(|block| block.len()).collect::<Vec<_>>())
+        });
         for var in &function.vars {
             self.spelling.put(b'v', &[usize::from(var.temporary)]);
             self.spelling.text(&var.name);

@@ -9,20 +9,9 @@ use crate::digest::sha256;
 use std::collections::BTreeMap;
 use stipula_ir::{Body, FnId, Function, Graph, Unit};
 
-/// One for each function, from the hashes that `own` takes of each.
-///
-/// `imports_are_verified`: the solver is on, so the other units would not have built with a clause that is neither
-/// proven nor checked. Without that, no stored verdict that may rest on one is found.
-pub fn fingerprints(
-    unit: &Unit,
-    encoded: &[Encoded],
-    own: fn(&Encoded) -> String,
-    imports_are_verified: bool,
-) -> Vec<String> {
-    let mark = |function: &Function| if !imports_are_verified && is_taken_on_trust(unit, function) { "?" } else { "" };
-    let own: Vec<String> = encoded.iter().zip(&unit.functions).map(|(it, function)| own(it) + mark(function)).collect();
-    let graph = Graph::new(encoded.iter().map(|it| it.references.iter().copied().collect()).collect());
-    let mut closed = with_callees(&own, encoded, &graph);
+/// One for each function.
+pub fn fingerprints(unit: &Unit, encoded: &[Encoded], imports_are_verified: bool) -> Vec<String> {
+    let mut closed = with_callees(&own_digests(unit, encoded, |it| it.meaning.clone(), imports_are_verified), encoded);
     let references = unit.reference_graph();
     let callers = unit.enclosing_callers(&references);
     for id in references.components().iter().flatten().rev().filter(|id| !callers[id.0].is_empty()) {
@@ -37,6 +26,20 @@ pub fn fingerprints(
     closed
 }
 
+/// What `digest` takes of each function.
+///
+/// `imports_are_verified`: the solver is on, so the other units would not have built with a clause that is neither
+/// proven nor checked. Without that, no stored verdict that may rest on one is found.
+pub fn own_digests(
+    unit: &Unit,
+    encoded: &[Encoded],
+    digest: fn(&Encoded) -> String,
+    imports_are_verified: bool,
+) -> Vec<String> {
+    let mark = |function: &Function| if !imports_are_verified && is_taken_on_trust(unit, function) { "?" } else { "" };
+    encoded.iter().zip(&unit.functions).map(|(it, function)| digest(it) + mark(function)).collect()
+}
+
 /// Whether a function of another unit promises what only a proof there can make true. Its body is in no fingerprint here.
 fn is_taken_on_trust(unit: &Unit, function: &Function) -> bool {
     matches!(function.body, Body::Imported { .. })
@@ -46,7 +49,8 @@ fn is_taken_on_trust(unit: &Unit, function: &Function) -> bool {
 /// Hashes into each function's hash those of all that it reaches, in time linear in the graph.
 ///
 /// A cycle is numbered from any one member, so a member is told by its number even where two have the same code.
-fn with_callees(own: &[String], encoded: &[Encoded], graph: &Graph) -> Vec<String> {
+pub fn with_callees(own: &[String], encoded: &[Encoded]) -> Vec<String> {
+    let graph = Graph::new(encoded.iter().map(|it| it.references.iter().copied().collect()).collect());
     let mut closed = vec![String::new(); own.len()];
     for component in graph.components() {
         let first = *component.iter().min_by_key(|id| &own[id.0]).expect("a component has a member");

@@ -6,6 +6,7 @@ mod aliases;
 mod cache;
 mod encode;
 mod fingerprint;
+mod keys;
 mod lock;
 
 pub use lock::Lock;
@@ -13,7 +14,6 @@ pub use lock::Lock;
 use crate::analysis::is_subject;
 use crate::environment::LOCK_FILE;
 use cache::FunctionCache;
-use encode::Encoded;
 use fingerprint::fingerprints;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -37,32 +37,25 @@ pub(crate) fn prove(unit: &Unit, solvers: &Solvers, lock: Option<&Path>) -> Prov
     let (encoded, is_verified) = (encode::encode(unit), solvers.options.enabled);
     let open = |path: &Path| {
         let lock = Lock::read(path)?;
-        Ok((lock.proofs(unit, &encoded, &fingerprints(unit, &encoded, meaning, is_verified))?, lock))
+        Ok((lock.proofs(unit, &encoded, &fingerprints(unit, &encoded, is_verified))?, lock))
     };
     let ((locked, lock), warning) = match lock.map(open).transpose() {
         Ok(opened) => (opened.unwrap_or_default(), None),
         Err(problem) => (Default::default(), Some(ignored(unit, problem))),
     };
-    let with_names = fingerprints(unit, &encoded, |it| format!("{}{}", it.meaning, it.spelling), is_verified);
-    let cache = FunctionCache::new(unit, solvers, &with_names);
     // A solver may have more to say of what a lock leaves open: a counterexample, or a proof with a larger budget.
     let settles =
         |id: FnId| locked.get(&id).filter(|it| lock::is_whole(unit, id, it) || solvers.availability().is_err());
-    let known: Vec<_> = unit.function_ids().map(|id| settles(id).cloned().or_else(|| cache.read(id))).collect();
-    let fresh: Vec<_> = unit.function_ids().filter(|id| known[id.0].is_none()).collect();
-    let disturbances = solvers.disturbances();
-    let mut proof = stipula_discharge::prove(unit, solvers, known);
-    // A solver that was killed, or died, might answer another time.
-    if solvers.disturbances() == disturbances {
-        fresh.iter().for_each(|id| cache.write(*id, &proof.functions[id.0]));
-    }
+    let known = unit.function_ids().map(|id| settles(id).cloned()).collect();
+    let mut proof = match solvers.options.cache {
+        Some(_) => {
+            stipula_discharge::prove_with_memory(unit, solvers, known, &FunctionCache::new(unit, solvers, &encoded))
+        }
+        None => stipula_discharge::prove(unit, solvers, known),
+    };
     locked.iter().for_each(|(id, locked)| overlay(&mut proof.functions[id.0], locked));
     let warning = warning.or_else(|| lapsed(unit, &lock, &proof));
     Proven { proof, locked: locked.into_keys().collect(), warning }
-}
-
-fn meaning(encoded: &Encoded) -> String {
-    encoded.meaning.clone()
 }
 
 /// Says why a lock is of no use, to a build that has no solver for a function that it names.
@@ -99,7 +92,7 @@ fn overlay(proof: &mut FunctionProof, locked: &FunctionProof) {
 /// The lock that holds a unit's proofs. A function with `requires` that nothing meets is left out, to keep its warning.
 pub(crate) fn record(unit: &Unit, proof: &Proof) -> Lock {
     let encoded = encode::encode(unit);
-    let keys = fingerprints(unit, &encoded, meaning, true);
+    let keys = fingerprints(unit, &encoded, true);
     let kept = |id: &FnId| is_subject(&unit.functions[id.0]) && proof.functions[id.0].contradiction.is_empty();
     let entry = |id: FnId| (id, keys[id.0].as_str(), lock::in_key_order(&proof.functions[id.0], &encoded[id.0]));
     Lock::of(unit, unit.function_ids().filter(kept).map(entry))

@@ -54,3 +54,32 @@ fn a_computed_table_of_65536_entries() {
     let compiled = assert_wholly_proven(&format!("{table} {LOOKUP}"), 2);
     assert!(compiled.c.unwrap().source.contains("38745"));
 }
+
+/// Its one false check is in the last state.
+#[test]
+fn a_state_machine_of_three_hundred_states() {
+    let arm = |n: usize| {
+        let (next, other) = ((n + 1) % 300, n * 7 % 300);
+        let step = [
+            "buffer[len] = byte; len = (len + 1) % 64;",
+            "if depth < 15 { depth += 1; stack[depth] = byte; }",
+            "if depth > 0 && stack[depth] == byte { depth -= 1; }",
+            "sum = (sum + u32::from(byte) * 9) % 65521;",
+        ][n % 4];
+        format!("{n} => {{ {step} if byte < 99 {{ {next} }} else {{ {other} }} }}")
+    };
+    let machine = |last: &str| {
+        format!(
+            "pub fn run(input: &[u8]) {{
+                let (mut buffer, mut len, mut stack, mut depth, mut sum, mut state) = ([0; 64], 0, [0; 16], 0, 0, 0);
+                for &byte in input {{ state = match state {{ {} 299 => {{ {last} 0 }} _ => unreachable!() }}; }}
+            }}",
+            (0..299).map(arm).collect::<String>()
+        )
+    };
+    assert_wholly_proven(&machine("len = 63;"), 600);
+    let faulty = compile(&machine("len = 64;"), &solver_off());
+    let is_open = |it: &&serde_json::Value| it["status"] != "proven";
+    let open: Vec<_> = faulty.report["obligations"].as_array().unwrap().iter().filter(is_open).collect();
+    assert!(open.len() == 75 && open.iter().all(|it| it["text"] == "buffer[len]"), "{open:?}");
+}

@@ -339,7 +339,53 @@ fn an_edit_caches_again_only_what_rests_on_it() {
     let files = cache_files(folder.path()).len();
     let edited = LAYERS.replace("helper(7)", "helper(255)");
     assert_eq!(compile(&edited, &environment).report, compile(&edited, &solver_off()).report);
-    assert_eq!(cache_files(folder.path()).len(), files + 2);
+    assert_eq!(cache_files(folder.path()).len(), files + 1);
+}
+
+/// Makes each edit by itself, and counts the functions that are proven again. Each report must be as with no cache.
+fn proven_again(items: &str, edits: &[(&str, &str)]) -> Vec<usize> {
+    let count = |(from, to): &(&str, &str)| {
+        let (folder, edited) = (tempfile::tempdir().unwrap(), items.replacen(from, to, 1));
+        let environment = cached(&folder, solver_off());
+        compile(items, &environment);
+        let files = cache_files(folder.path()).len();
+        assert!(edited != items);
+        assert_eq!(compile(&edited, &environment).report, compile(&edited, &solver_off()).report, "{to}");
+        cache_files(folder.path()).len() - files
+    };
+    edits.iter().map(count).collect()
+}
+
+#[test]
+fn a_caller_is_proven_again_only_if_its_view_has_changed() {
+    let items = "#[spec] fn small(x: usize) -> bool { x < 9 }
+        #[ensures(small(result))] fn find(a: &[u8; 9]) -> usize { for i in 0..9 { if a[i] == 0 { return i; } } 8 }
+        fn at(a: &[u8; 9], i: usize) -> u8 { a[i] }
+        pub fn first(a: &[u8; 9]) -> u8 { at(a, find(a)) }
+        pub fn second(a: &[u8; 9]) -> u8 { at(a, 2) }";
+    let edits = [
+        ("a[i] == 0", "a[i] == 1"),
+        ("at(a, 2)", "at(a, 9)"),
+        ("{ a[i] }", "{ a[i + 1] }"),
+        ("small(result)", "result < 10"),
+        ("x < 9", "x < 10"),
+        // The helper now leaves a check to its caller, who must look into it.
+        ("a[i] == 0", "a[i] + 1 == 0"),
+    ];
+    assert_eq!(proven_again(items, &edits), [1, 1, 3, 2, 3, 2]);
+}
+
+#[test]
+fn a_caller_that_looked_further_rests_on_all_that_it_reaches() {
+    let items = "pub fn count(a: &[u8; 9]) -> usize { let mut n = 0; for i in 0..8 { n += usize::from(a[i] & 1); } n }
+        pub fn pick(a: &[u8; 9]) -> u8 { a[count(a)] }";
+    assert_eq!(proven_again(items, &[("0..8", "0..9")]), [2]);
+}
+
+#[test]
+fn a_debt_is_paid_to_the_function_that_has_it() {
+    let items = "fn g(x: u8) -> u8 { x + 1 } fn h(x: u8) -> u8 { x + 1 } pub fn f(x: u8) { g(1); h(x); } pub fn e() { g(1); h(1); }";
+    assert_eq!(proven_again(items, &[("g(1); h(x)", "h(1); g(x)"), ("fn h", "pub fn h")]), [1, 3]);
 }
 
 #[test]
@@ -406,13 +452,13 @@ fn dying_solver(folder: &tempfile::TempDir) -> Environment {
 
 #[cfg(unix)]
 #[test]
-fn nothing_is_cached_from_a_run_in_which_the_solver_died() {
+fn nothing_is_cached_of_a_function_on_which_the_solver_died() {
     let folder = tempfile::tempdir().unwrap();
     let environment = Environment { cache: Some(folder.path().join("cache")), ..dying_solver(&folder) };
     let items = format!("//~ warning[solver-failed]{NEEDS_SOLVER}\npub fn plain() {{}}");
     assert_eq!(obligation(&check_in(&environment, &items), "add", "ensures")["status"], "unknown");
     let is_function = |file: &std::path::PathBuf| std::fs::read_to_string(file).unwrap().contains("verdicts");
-    assert!(!cache_files(&folder.path().join("cache")).iter().any(is_function));
+    assert_eq!(cache_files(&folder.path().join("cache")).into_iter().filter(is_function).count(), 1);
     std::fs::remove_file(folder.path().join("dies")).unwrap();
     assert_eq!(obligation(&compile(&items, &environment), "add", "ensures")["status"], "proven");
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 /// The most formulas with no index, with one and with two.
 const MAX_BODIES: [usize; 3] = [64, 40, 8];
+const MAX_SOURCES: usize = 60;
 const MAX_TERMS: usize = 400;
 
 /// A formula that may hold where its guard does, under some further condition.
@@ -49,7 +50,12 @@ pub struct Gatherer<'g, 'a, 'f> {
 pub fn gather(session: &mut Session, frame: &mut Frame, goals: &[Term], decisions: &[Term]) -> Subjects {
     let mut found = Subjects::default();
     let restated = |formulas: &[Term]| {
-        distinct(distinct(formulas.to_vec()).into_iter().flat_map(|it| frame.restated(session, it)).collect())
+        let mut formulas = distinct(formulas.to_vec());
+        formulas.retain(|formula| session.terms.is_small(*formula, MAX_TERMS));
+        formulas.truncate(MAX_SOURCES / frame.pass.thrift());
+        let mut forms = distinct(formulas.into_iter().flat_map(|it| frame.restated(session, it)).collect());
+        forms.retain(|form| session.terms.is_small(*form, MAX_TERMS));
+        forms
     };
     let [goals, decisions] = [goals, decisions].map(restated);
     frame.find_limits(session, &[&goals[..], &decisions].concat());
@@ -94,7 +100,7 @@ impl Gatherer<'_, '_, '_> {
             variables.iter().copied().zip(self.session.run.element_indices.clone()).collect();
         let body = Body { guard: terms.substitute(guard, &renamed), formula: terms.substitute(formula, &renamed) };
         let is_new = !bodies.contains(&body) && terms.as_bool(whole).is_none();
-        let fits = terms.subterms(&[whole]).len() <= MAX_TERMS && !is_about_limits(terms, formula);
+        let fits = terms.is_small(whole, MAX_TERMS) && !is_about_limits(terms, formula);
         bodies.extend((is_new && fits && self.frame.is_in_scope(terms, whole)).then_some(body));
     }
 

@@ -15,7 +15,7 @@ use super::linear::Linear;
 use super::number::Num;
 use super::range::Range;
 use super::{Node, Sort, Term, Terms};
-use formula::{Formula, Statement, Translator};
+use formula::{Cases, Formula, Statement, Translator};
 use instances::Instances;
 use rows::{Reasons, Rows};
 use search::{Clause, Stop};
@@ -206,7 +206,19 @@ impl Tier1 {
             Formula::Row(sum) if self.rows.is_redundant(sum) => {}
             Formula::Row(sum) => self.rows.push(sum.clone(), reasons, false),
             Formula::All(parts) => parts.iter().for_each(|part| self.assume(part, reasons, defined)),
+            // So the tests of a `match` on 0, 1, 2 and so on become one bound.
+            Formula::Any(cases) if let Some(only) = self.only_case(cases) => self.assume(only, reasons, defined),
             Formula::Any(cases) => self.clauses.push(Clause::new(cases.clone(), reasons, defined)),
+        }
+    }
+
+    /// The one of two rows that is left, where what rests on no case rules the other out.
+    fn only_case<'c>(&self, cases: &'c Cases) -> Option<&'c Formula> {
+        let [first @ Formula::Row(_), second @ Formula::Row(_)] = cases.options.as_slice() else { return None };
+        match self.open {
+            0 if first.is_ruled_out(&self.rows) => Some(second),
+            0 if second.is_ruled_out(&self.rows) => Some(first),
+            _ => None,
         }
     }
 
