@@ -6,7 +6,7 @@ pub mod unpacker {
 
     const MIN_MATCH: usize = 4;
     /// Short runs are copied in one move of this size where there is room; later output overwrites the excess.
-    const WIDE: usize = 18;
+    const WIDE: usize = 16;
 
     struct Source<'a> {
         data: &'a [u8],
@@ -45,8 +45,8 @@ pub mod unpacker {
     }
 
     fn copy_literals(from: &[u8], to: &mut [u8], len: usize) -> Result<(), Error> {
-        if len <= 16 && from.len() >= 16 && to.len() >= 16 {
-            to[..16].copy_from_slice(&from[..16]);
+        if len <= WIDE && from.len() >= WIDE && to.len() >= WIDE {
+            to[..WIDE].copy_from_slice(&from[..WIDE]);
         } else {
             let literals = from.get(..len).ok_or(Error::Truncated)?;
             to.get_mut(..len).ok_or(Error::OutputFull)?.copy_from_slice(literals);
@@ -74,6 +74,27 @@ pub mod unpacker {
         }
     }
 
+    /// Unpacks sequences for as long as they are of the commonest kind: both lengths are in the token, the match does
+    /// not overlap itself, and both ends are far. Returns how much of the block is left, and the new end.
+    #[requires(end <= output.len())]
+    #[ensures(result.0 <= rest.len() && end <= result.1 && result.1 <= output.len())]
+    fn short_sequences(mut rest: &[u8], output: &mut [u8], mut end: usize) -> (usize, usize) {
+        let mut token = usize::from(rest.first().copied().unwrap_or(0));
+        while rest.len() >= WIDE + 3 && end + 2 * WIDE <= output.len() {
+            let (literals, len) = (token >> 4, (token & 0x0F) + MIN_MATCH);
+            // Each round waits for its token, so that is read early: with the offset, as the top of one word.
+            let word = u32::from_le_bytes([rest[literals], rest[literals + 1], rest[literals + 2], rest[literals + 3]]);
+            let (offset, middle) = (usize::from((word >> 8) as u16), end + literals);
+            if literals == 15 || len > WIDE || offset < len || offset > middle {
+                break;
+            }
+            output[end..end + WIDE].copy_from_slice(&rest[1..1 + WIDE]);
+            output.copy_within(middle - offset..middle - offset + WIDE, middle);
+            (token, rest, end) = ((word >> 24) as usize, &rest[3 + literals..], middle + len);
+        }
+        (rest.len(), end)
+    }
+
     /// Unpacks a block after the first `history` bytes of `output`, which its matches may reach into. Returns where it
     /// ends. Bytes past that may be overwritten.
     #[panics(never)]
@@ -84,6 +105,8 @@ pub mod unpacker {
         let mut source = Source { data: block, at: 0 };
         let mut end = history;
         loop {
+            let (left, reached) = short_sequences(&block[source.at..], output, end);
+            (source.at, end) = (block.len() - left, reached);
             let token = source.byte()?;
             let literals = source.length(token >> 4)?;
             copy_literals(&block[source.at..], &mut output[end..], literals)?;
