@@ -153,11 +153,6 @@ STP_STATIC_ASSERT(sizeof(ptrdiff_t) == sizeof(size_t), ptrdiff_t_must_be_as_wide
 #define STP_HALT() for (;;) STP_MAY_SPIN()
 #endif
 
-/* Microsoft's compiler has the keyword only in its C11 mode. Its own headers, which are included by now, use the word. */
-#if defined(_MSC_VER) && !STP_ATTRIBUTES
-#define restrict __restrict
-#endif
-
 #ifndef STP_CUSTOM_TRAP_HANDLER
 #ifdef STP_WEAK
 STP_WEAK

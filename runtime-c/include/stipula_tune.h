@@ -26,9 +26,17 @@
 
 #define STP_SMALL static STP_ALWAYS_INLINE STP_UNUSED
 
+/* With the keyword, an older clang hands loaded elements on from round to round, and then cannot vectorise the loop. */
+#if defined(__clang__) && __clang_major__ < 16
+#define STP_RESTRICT
+#else
+#define STP_RESTRICT restrict
+#endif
+
 /* ---- Branches and loops ---- */
 
 #define STP_RARELY(...) __builtin_expect(__VA_ARGS__, 0)
+#define STP_USUALLY(...) __builtin_expect(__VA_ARGS__, 1)
 
 /* STP_INDEPENDENT stands before a loop in which no round touches memory that another writes, and STP_UNROLL before one
  * that gcc should unroll; clang chooses well by itself. STP_SCALAR before a loop, with STP_ONE_BY_ONE() inside it, keeps a
@@ -112,7 +120,15 @@ STP_WORD_STORE(u64, uint64_t)
 STP_SMALL void stp_copy_short(void *target, const void *source, size_t bytes) {
     unsigned char *to = target;
     const unsigned char *from = source;
-    if (bytes - 4 <= 12) {
+    if (__builtin_constant_p(bytes) && bytes <= 32) {
+        /* A compiler keeps two parts in registers more readily than one. */
+        const size_t first = bytes > 16 ? 16 : bytes > 8 ? 8 : bytes > 4 ? 4 : bytes / 2;
+        unsigned char head[16], tail[16];
+        __builtin_memcpy(head, from, first);
+        __builtin_memcpy(tail, from + first, bytes - first);
+        __builtin_memcpy(to, head, first);
+        __builtin_memcpy(to + first, tail, bytes - first);
+    } else if (bytes - 4 <= 12) {
         /* Four moves cover any of these lengths, with no further branch. */
         const size_t second = bytes / 8 * 4, third = bytes - 4 - second;
         uint32_t words[4];
@@ -234,6 +250,30 @@ STP_SMALL size_t stp_predicted(size_t count, size_t small) {
     STP_SMALL T stp_##N##_remainder(T n, T d, T reciprocal) { return n - stp_##N##_quotient(n, d, reciprocal) * d; }
 STP_DIVISION(u32, uint32_t, uint64_t, 32)
 STP_DIVISION(u64, uint64_t, __uint128_t, 64)
+
+/* `n % d`, where `n` is mostly less. */
+STP_SMALL size_t stp_usize_wrapped(size_t n, size_t d) {
+    if (STP_RARELY(n >= d)) {
+        __asm__ __volatile__("");
+        return n % d;
+    }
+    return n;
+}
+
+/* `n / d` for a positive `d`, in a form that has vectors. In floats, both must be below 2^18 in magnitude. With a half
+ * added, the quotient is too far from any integer for rounding to matter. Other operands give some value. */
+#if defined(__SSE2_MATH__) || (defined(__aarch64__) && defined(__ARM_FP))
+STP_SMALL int32_t stp_float_quotient(int32_t n, int32_t d) {
+    const int32_t twice = (int32_t)((uint32_t)n << 10) >> 9;
+    return (int32_t)((float)(twice + (n >> 31 | 1)) / (float)stp_i32_max(d, 1) * 0.5f);
+}
+STP_SMALL int32_t stp_double_quotient(int32_t n, int32_t d) {
+    return (int32_t)(((double)n + 0.5 * (double)(n >> 31 | 1)) / (double)stp_i32_max(d, 1));
+}
+#else
+STP_SMALL int32_t stp_double_quotient(int32_t n, int32_t d) { return n / stp_i32_max(d, 1); }
+#define stp_float_quotient stp_double_quotient
+#endif
 
 /* ---- Newer instructions ----
  *

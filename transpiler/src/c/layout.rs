@@ -20,7 +20,7 @@ pub fn declarator(ty: &Type, name: &str) -> String {
         Type::Const(inner) if matches!(**inner, Type::Pointer(_)) => declarator(inner, &spaced("const")),
         Type::Const(inner) => format!("const {}", declarator(inner, name)),
         Type::Volatile(inner) => format!("volatile {}", declarator(inner, name)),
-        Type::Restrict(inner) => declarator(inner, &spaced("restrict")),
+        Type::Restrict(inner) => declarator(inner, &spaced("STP_RESTRICT")),
         Type::Static(inner) => format!("static {}", declarator(inner, name)),
         Type::Pointer(inner) => declarator(inner, &format!("*{name}")),
         Type::Array(element, len) => declarator(element, &format!("{tight}[{len}]")),

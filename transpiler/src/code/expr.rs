@@ -90,6 +90,10 @@ pub enum Helper {
     Reciprocal,
     Quotient,
     Remainder,
+    Wrapped,
+    Usually,
+    FloatQuotient,
+    DoubleQuotient,
     HasCrc,
     Crc,
 }

@@ -113,7 +113,7 @@ pub struct Loop {
     pub measure: Option<Measure>,
     pub pace: Pace,
     /// How many rounds a compiler should lay end to end.
-    pub unrolled: u32,
+    pub unrolled: Option<u32>,
     pub head: LoopHead,
     pub body: Block,
 }
@@ -277,7 +277,7 @@ pub fn repeat(label: Label, head: LoopHead, body: Block) -> StmtKind {
         ends: false,
         measure: None,
         pace: Pace::Free,
-        unrolled: 1,
+        unrolled: None,
         head,
         body,
     }))

@@ -57,6 +57,10 @@ impl Writer<'_, '_> {
             Helper::Reciprocal => typed("reciprocal"),
             Helper::Quotient => typed("quotient"),
             Helper::Remainder => typed("remainder"),
+            Helper::Wrapped => typed("wrapped"),
+            Helper::FloatQuotient => "stp_float_quotient".into(),
+            Helper::DoubleQuotient => "stp_double_quotient".into(),
+            Helper::Usually => "STP_USUALLY".into(),
             Helper::HasCrc => "stp_has_crc".into(),
             Helper::Crc => "stp_crc".into(),
         };
@@ -122,7 +126,7 @@ impl Writer<'_, '_> {
             Pace::OneByOne | Pace::Remainder => Some("STP_SCALAR"),
             Pace::Free | Pace::Vector => None,
         };
-        let unrolled = (repeat.unrolled > 1).then(|| format!("STP_UNROLL({})", repeat.unrolled));
+        let unrolled = repeat.unrolled.map(|times| format!("STP_UNROLL({times})"));
         self.out.extend(pace.map(String::from).into_iter().chain(unrolled).map(c::Stmt::Pragma));
     }
 
@@ -144,8 +148,11 @@ impl Writer<'_, '_> {
     /// The function that copies a number of elements.
     pub(super) fn copier(&self, target: &Expr) -> &'static str {
         let count = crate::tidy::simplify(self.unit, &crate::exprs::len(self.unit, target));
-        let is_small = self.unit.min_size(element_type(&target.ty)) <= 8;
-        if self.is_tuned() && is_small && count.as_int().is_none() { "stp_copy_short" } else { "stp_copy" }
+        let size = self.unit.min_size(element_type(&target.ty));
+        // gcc calls `memmove` even for a few bytes, unless one move takes them.
+        let is_odd = |bytes: BigInt| bytes <= 32.into() && (bytes > 16.into() || bytes.magnitude().count_ones() > 1);
+        let is_short = count.as_int().map_or(size <= 8, |count| is_odd(count * size));
+        if self.is_tuned() && is_short { "stp_copy_short" } else { "stp_copy" }
     }
 
     /// Tells a loop what the borrow rules promise: what a parameter writes, no other reaches.

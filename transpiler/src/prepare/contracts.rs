@@ -82,7 +82,7 @@ impl Remaining<'_> {
             ends: self.proof.functions[id.0].ending_loops.contains(&source.label),
             measure: source.measure.as_ref().and_then(|measure| self.measure(id, measure)),
             pace: Pace::Free,
-            unrolled: 1,
+            unrolled: None,
             head: head.clone(),
             body: self.block(builder, &source.body),
         };

@@ -1,17 +1,68 @@
-//! Divides by a number that a loop does not change by multiplying with its reciprocal, which is computed once.
+//! Spares loops the instruction that divides by a variable, which is slow and has no vector form.
 
 use super::analysis::{Facts, is_loop, written};
 use crate::code::*;
 use crate::interval::Intervals;
-use crate::linear::keeps_value;
+use crate::linear::Linear;
 use std::collections::BTreeSet;
 
-pub fn by_reciprocals(unit: &Unit, routine: &mut Routine) {
+/// The bits of the largest operands of `stp_float_quotient`.
+const FLOAT_BITS: u64 = 18;
+/// An index that goes up by no more than this seldom passes its modulus.
+const SMALL_STEP: u32 = 4;
+
+pub fn cheapen(unit: &Unit, routine: &mut Routine) {
     let facts = Facts::of(unit, routine);
+    let mut indices = Vec::new();
+    routine.visit(&mut |stmt| {
+        let mut note =
+            |node: &Expr| indices.extend(matches!(node.kind, ExprKind::Index(..)).then(|| node.operands()[1].clone()));
+        stmt.exprs().into_iter().for_each(|expr| expr.visit(&mut note));
+    });
+    visit_mut(&mut routine.body, &mut |kind| match kind {
+        StmtKind::Loop(repeat) if repeat.pace.is_vector() => {
+            map_exprs(&mut repeat.body, &mut |expr| by_floats(&facts.proven, expr))
+        }
+        StmtKind::Assign(place, value)
+            if let Some(next) = wrapped(place, value).filter(|_| indices.contains(place)) =>
+        {
+            *value = next
+        }
+        _ => {}
+    });
     let body = std::mem::take(&mut routine.body);
     routine.body = Divider { facts: &facts }.block(&mut Builder::new(unit, routine), body);
 }
 
+/// The next index in a ring, which is divided only when it passes the end.
+fn wrapped(index: &Expr, value: &Expr) -> Option<Expr> {
+    let ExprKind::Binary(BinaryOp::Rem, _, next, len) = &value.kind else { return None };
+    let is_step =
+        Linear::between(index, next, 0).as_constant().is_some_and(|step| (1.into()..=SMALL_STEP.into()).contains(step));
+    let is_mask = len.as_int().is_some_and(|len| len.magnitude().count_ones() == 1);
+    (is_step && !is_mask && value.ty.int()?.pointer_sized && !value.ty.int()?.signed)
+        .then(|| value.with(ExprKind::Helper(Helper::Wrapped, vec![next.clone(), len.clone()])))
+}
+
+/// A vector of floats can be divided, and exactly enough where the operands are small.
+fn by_floats(known: &Intervals, expr: &Expr) -> Expr {
+    let node = expr.map(&mut |operand| by_floats(known, operand));
+    let ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Rem), _, a, b) = &node.kind else { return node };
+    let ranges = known.of(expr.operands()[0]).zip(known.of(expr.operands()[1]));
+    let Some((own, by)) = ranges.filter(|(own, by)| {
+        b.as_int().is_none() && own.fits(IntTy::I32) && by.fits(IntTy::I32) && by.low >= BigInt::ZERO
+    }) else {
+        return node;
+    };
+    let is_small = own.magnitude().max(by.high).bits() <= FLOAT_BITS;
+    let [a, b] = [a, b].map(|side| side.cast(&Ty::Int(IntTy::I32)));
+    let helper = if is_small { Helper::FloatQuotient } else { Helper::DoubleQuotient };
+    let quotient = a.with(ExprKind::Helper(helper, vec![a.clone(), b.clone()]));
+    let rest = || a.binary(BinaryOp::Sub, Overflow::Wrap, &quotient.binary(BinaryOp::Mul, Overflow::Wrap, &b));
+    if *op == BinaryOp::Div { quotient.clone() } else { rest() }.cast(&node.ty)
+}
+
+/// Divides by a number that a loop does not change by multiplying with its reciprocal, which is computed once.
 struct Divider<'a> {
     facts: &'a Facts<'a>,
 }
@@ -76,11 +127,7 @@ impl Divider<'_> {
             ExprKind::Var(var) => {
                 self.facts.is_private(*var) && !changed.contains(var) && !self.facts.unset.contains(var)
             }
-            ExprKind::Cast(overflow, inner) => {
-                keeps_value(*overflow, &inner.ty, &value.ty)
-                    && *overflow != Overflow::Never
-                    && self.is_fixed(inner, changed)
-            }
+            ExprKind::Cast(Overflow::Wrap, inner) => inner.ty.int().is_some() && self.is_fixed(inner, changed),
             ExprKind::Len(sequence) => {
                 matches!(&sequence.kind, ExprKind::Deref(slice) if !matches!(sequence.ty, Ty::Vec(_)) && self.is_fixed(slice, changed))
             }

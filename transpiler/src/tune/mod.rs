@@ -106,7 +106,7 @@ impl Tuner<'_> {
         self.clean(routine);
         self.pass("runs", routine, &mut |routine| has_vectors = runs::add_runs(unit, routine, is_hot));
         self.clean(routine);
-        self.pass("divisions", routine, &mut |routine| divisions::by_reciprocals(unit, routine));
+        self.pass("divisions", routine, &mut |routine| divisions::cheapen(unit, routine));
         if has_vectors {
             self.pass("narrow", routine, &mut |routine| narrow::narrow(unit, routine));
         }

@@ -1,7 +1,7 @@
 //! Divides and shifts in the narrowest type that is proven to hold the operand. A compiler then narrows what feeds the
 //! operation too, and fits twice the lanes in a vector.
 
-use super::analysis::Facts;
+use super::analysis::{BYTE, Facts};
 use crate::code::*;
 use crate::interval::Intervals;
 
@@ -14,8 +14,21 @@ pub fn narrow(unit: &Unit, routine: &mut Routine) {
     });
 }
 
+/// The widened distance between two bytes, in the form for which compilers know an instruction.
+fn as_distance(expr: &Expr) -> Option<Expr> {
+    let ExprKind::Cast(_, gap) = &expr.kind else { return None };
+    let ExprKind::Binary(BinaryOp::Sub, _, high, low) = &gap.kind else { return None };
+    let ExprKind::Binary(BinaryOp::Max, _, a, b) = &high.kind else { return None };
+    (gap.ty == BYTE && expr.ty.int()?.bits >= 32 && *low == a.apply(BinaryOp::Min, b)).then_some(())?;
+    let difference = a.cast(&Ty::Int(IntTy::I32)).apply(BinaryOp::Sub, &b.cast(&Ty::Int(IntTy::I32)));
+    Some(difference.with(ExprKind::Unary(UnaryOp::Abs, difference.clone())).cast(&expr.ty))
+}
+
 fn rewrite(expr: &Expr, intervals: &Intervals) -> Expr {
     let inner = expr.map(&mut |operand| rewrite(operand, intervals));
+    if let Some(distance) = as_distance(&inner) {
+        return distance;
+    }
     let (ExprKind::Binary(op, _, operand, by), ExprKind::Binary(_, _, rewritten, _)) = (&expr.kind, &inner.kind) else {
         return inner;
     };

@@ -1,6 +1,6 @@
 //! Tells a compiler which innermost loops to unroll.
 
-use super::analysis::{BYTE, has_node, is_loop, size};
+use super::analysis::{BYTE, is_loop, size};
 use crate::code::*;
 use crate::exprs::opposite;
 use num_traits::ToPrimitive;
@@ -9,6 +9,8 @@ use num_traits::ToPrimitive;
 const SMALL: usize = 160;
 const WHOLE: usize = 8000;
 const MOST_ROUNDS: u32 = 80;
+/// A round that reads so many bytes compares words.
+const TWO_WORDS: usize = 16;
 
 /// The routine `is_hot` if a loop or a recursion calls it.
 pub fn choose(block: &mut Block, is_hot: bool) {
@@ -18,7 +20,7 @@ pub fn choose(block: &mut Block, is_hot: bool) {
         let whole = std::slice::from_ref(&*stmt);
         let StmtKind::Loop(repeat) = &stmt.kind else { continue };
         let unrolled = if stmt.blocks().into_iter().any(|inner| contains(inner, &is_loop)) {
-            1
+            None
         } else {
             times(repeat, whole, is_hot)
         };
@@ -27,7 +29,7 @@ pub fn choose(block: &mut Block, is_hot: bool) {
             // gcc unrolls a loop by its first test alone.
             if let LoopHead::While(_, test) = &mut repeat.head
                 && let ExprKind::And(first, second) = test.kind.clone()
-                && unrolled > 1
+                && unrolled > Some(1)
             {
                 let exit = vec![Stmt { kind: StmtKind::Break(repeat.label), pos: stmt.pos }];
                 repeat
@@ -39,7 +41,7 @@ pub fn choose(block: &mut Block, is_hot: bool) {
     }
 }
 
-fn times(repeat: &Loop, whole: &[Stmt], is_hot: bool) -> u32 {
+fn times(repeat: &Loop, whole: &[Stmt], is_hot: bool) -> Option<u32> {
     let calls = |kind: &StmtKind| {
         matches!(kind, StmtKind::Call { .. })
             || matches!(kind, StmtKind::Memory(op) if !matches!(op, MemoryOp::StoreWord(..)))
@@ -49,15 +51,23 @@ fn times(repeat: &Loop, whole: &[Stmt], is_hot: bool) -> u32 {
     let rounds =
         range.and_then(|range| (range.high.as_int()? - range.low.as_int()? + u8::from(range.inclusive)).to_u32());
     // A loop that stops at a byte reads a token, and most of those are short.
-    let is_token = is_hot
-        && (leaves_early || range.is_none())
-        && has_node(whole, &|node| node.ty == BYTE && matches!(node.kind, ExprKind::Index(..)));
+    let mut bytes = 0;
+    visit(whole, &mut |stmt| {
+        let mut count = |node: &Expr| bytes += usize::from(node.ty == BYTE && matches!(node.kind, ExprKind::Index(..)));
+        stmt.exprs().into_iter().for_each(|expr| expr.visit(&mut count));
+    });
+    let is_token = is_hot && (leaves_early || range.is_none()) && (1..TWO_WORDS).contains(&bytes);
+    // So are most walks along a chain, whose every step waits for a load.
+    let first_test = |test: &Expr| if let ExprKind::And(first, _) = &test.kind { first.clone() } else { test.clone() };
+    let is_walk = is_hot
+        && matches!(&repeat.head, LoopHead::While(_, test) if first_test(test).any(&mut |node| matches!(node.kind, ExprKind::Index(..))));
     match rounds {
-        _ if repeat.pace == Pace::Remainder || is_token || contains(&repeat.body, &calls) => 1,
-        Some(_) if repeat.pace.is_vector() => 1,
-        Some(rounds) if rounds <= MOST_ROUNDS && rounds as usize * size <= WHOLE && !leaves_early => rounds,
-        _ if size <= SMALL / 3 => 8,
-        _ if size <= SMALL || (repeat.pace.is_vector() && size <= 2 * SMALL) => 4,
-        _ => 1,
+        _ if repeat.pace == Pace::Remainder || is_token || is_walk || contains(&repeat.body, &calls) => None,
+        // gcc would lay these rounds end to end before it looks for vectors.
+        Some(rounds) if repeat.pace.is_vector() => (8..=16).contains(&rounds).then_some(1),
+        Some(rounds) if rounds <= MOST_ROUNDS && rounds as usize * size <= WHOLE && !leaves_early => Some(rounds),
+        _ if size <= SMALL / 3 => Some(8),
+        _ if size <= SMALL || (repeat.pace.is_vector() && size <= 2 * SMALL) => Some(4),
+        _ => None,
     }
 }

@@ -78,9 +78,9 @@ fn nothing_is_left_that_microsofts_compiler_refuses() {
                  pub fn odd(x: f32) -> f32 { x + 1.0 / 0.0 + f32::INFINITY + f32::NAN }
                  pub fn share() -> u8 { const BY: u8 = 0; if BY != 0 { 8 / BY } else { 0 } }";
     let folder = Folder::of(&emitted(&unit(items), Proofs::On));
-    folder.write("all.c", "#include \"m_glue.c\"\nvoid tuned(int *restrict items);\n");
+    folder.write("all.c", "#include \"m_glue.c\"\n");
     let text = folder.must(&format!("{CL} -EP -U__clang__ all.c"));
-    for refused in ["*restrict", "/ 0", "__attribute", "__builtin", "__asm"] {
+    for refused in ["restrict", "/ 0", "__attribute", "__builtin", "__asm"] {
         assert!(!text.contains(refused), "{:?}", text.lines().find(|line| line.contains(refused)));
     }
     // Its preprocessor hands `__VA_ARGS__` to another macro as one argument.

@@ -160,7 +160,7 @@ fn only_code_that_cannot_trap_midway_is_restricted() {
     let is_restricted = |helper: &str| {
         emitted(&crate::support::unit(&format!("{copy} fn g(x: u8) -> u8 {{ {helper} }}")), Proofs::On)
             .source
-            .contains("restrict")
+            .contains("STP_RESTRICT")
     };
     assert!(is_restricted("!x"));
     assert!(!is_restricted("assert!(x > 0); x"));

@@ -56,7 +56,7 @@ fn a_cell_is_read_anew_after_a_write_through_another_name() {
         printf("%d %d %d %d", sum, out[0], out[39], m_owned(pair.first));
     }"#;
     assert_eq!(printed(&output, main, ""), "223 1 40 110");
-    assert!(!output.source.contains("restrict") && !output.header.contains("const m_Pair"), "{}", output.source);
+    assert!(!output.source.contains("STP_RESTRICT") && !output.header.contains("const m_Pair"), "{}", output.source);
 }
 
 #[test]

@@ -180,7 +180,8 @@ impl Runner<'_, '_> {
             return found;
         }
         let reads = self.facts.aliases.reads(expr);
-        let is_stale = self.trace.stores.iter().any(|store| reads.iter().any(|read| read.overlaps(&store.access)));
+        let mut overlapping = self.trace.stores.iter().filter(|it| reads.iter().any(|read| read.overlaps(&it.access)));
+        let is_stale = overlapping.any(|store| !store.guard.iter().any(|test| state.guard.contains(&opposite(test))));
         self.trace.loads.push((found.clone(), reads));
         if is_stale { self.unknown(&expr.ty) } else { found }
     }

@@ -66,7 +66,9 @@ fn made_total(facts: &Facts, node: Expr) -> Option<(Expr, Expr)> {
                     .is_some_and(|range| range.low > value.ty.int().map_or(0.into(), IntTy::min_value))
             },
         ),
-        Unary(..) => Expr::bool(true),
+        Unary(..) | Helper(crate::code::Helper::FloatQuotient | crate::code::Helper::DoubleQuotient, _) => {
+            Expr::bool(true)
+        }
         Cast(Overflow::Never, value) if value.ty.is_integer() && node.ty.int().is_some() => {
             return Some((node.with(Cast(Overflow::Wrap, value.clone())), Expr::bool(true)));
         }

@@ -1,7 +1,7 @@
 //! Guesses which way the tests of a round mostly go. A wrong guess costs time and nothing else.
 
 use crate::code::*;
-use crate::exprs::opposite;
+use crate::exprs::{mirrored, opposite};
 use crate::linear::Linear;
 use crate::tune::analysis::{ByteClass, Choice, declared_in, written};
 use crate::tune::selects::is_record;
@@ -32,11 +32,12 @@ pub struct Guide<'a> {
     limits: Vec<Expr>,
     /// The variables that hold the best so far.
     bests: Vec<Expr>,
+    has_loops: bool,
 }
 
 impl<'a> Guide<'a> {
     /// `limits` are the expressions that the loop's own test stands on.
-    pub fn new(unit: &'a Unit, round: &[Stmt], limits: &[&Expr]) -> Guide<'a> {
+    pub fn new(unit: &'a Unit, round: &[Stmt], limits: &[&Expr], has_loops: bool) -> Guide<'a> {
         let (mut rising, mut others) = (BTreeSet::new(), BTreeSet::new());
         let (declared, mut bests) = (declared_in(round), Vec::new());
         visit(round, &mut |stmt| {
@@ -55,7 +56,7 @@ impl<'a> Guide<'a> {
             }
         });
         let limits = limits.iter().flat_map(|limit| Linear::of(limit).terms).map(|(term, _)| term).collect();
-        Guide { unit, changed: written(round), rising: &rising - &others, limits, bests }
+        Guide { unit, changed: written(round), rising: &rising - &others, limits, bests, has_loops }
     }
 
     pub fn side(&self, policy: Policy, test: &Expr, choice: Choice) -> Option<bool> {
@@ -66,6 +67,11 @@ impl<'a> Guide<'a> {
                 Some(if matches!(test.kind, ExprKind::And(..)) { sides.0 && sides.1 } else { sides.0 || sides.1 })
             }
             ExprKind::Compare(op, a, b) if let Some(holds) = self.of_counter(*op, a, b, choice) => Some(holds),
+            // An inner loop is seldom empty.
+            ExprKind::Compare(op, a, b) if self.has_loops && self.is_fixed(test) && (a.is(0) || b.is(0)) => {
+                let order = if a.is(0) { *op } else { mirrored(*op) };
+                Some(matches!(order, CompareOp::Lt | CompareOp::Le | CompareOp::Ne))
+            }
             _ if policy == Policy::Data && choice == Choice::Branches => self.of_data(test),
             _ => None,
         }

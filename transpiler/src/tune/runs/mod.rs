@@ -6,8 +6,11 @@
 //! was, and does whatever is left: so each exit and each trap is still its own.
 
 mod crc;
+mod delays;
+mod filter;
 mod guide;
 mod normal;
+mod overflow;
 mod plan;
 mod recurrences;
 mod room;
@@ -18,6 +21,7 @@ mod work;
 
 use super::analysis::{Facts, Trace, is_loop, size};
 use crate::code::*;
+use delays::Delays;
 use guide::{Guide, Policy};
 use plan::{Outcome, Planner};
 use round::Round;
@@ -29,7 +33,7 @@ const LARGEST_OUTER: usize = 1500;
 /// Returns whether some loop can be expected to be vectorised. The routine `is_hot` if a loop or a recursion calls it.
 pub fn add_runs(unit: &Unit, routine: &mut Routine, is_hot: bool) -> bool {
     let mut has_vectors = false;
-    for is_outer in [false, true] {
+    for is_outer in [true, false] {
         // Each loop stands beside its normal form for a while, so that the facts cover both.
         let mut pairs = BTreeSet::new();
         let body = std::mem::take(&mut routine.body);
@@ -50,17 +54,13 @@ pub fn add_runs(unit: &Unit, routine: &mut Routine, is_hot: bool) -> bool {
 fn pair(builder: &mut Builder, block: Block, is_outer: bool, pairs: &mut BTreeSet<Label>) -> Block {
     let paired = |mut stmt: Stmt| {
         let normal = match &stmt.kind {
+            StmtKind::Loop(repeat) if repeat.pace != Pace::Free => None,
             StmtKind::Loop(_) if !is_outer => normal::innermost(builder, &stmt),
-            StmtKind::Loop(repeat) if repeat.pace == Pace::Free && size(&repeat.body) <= LARGEST_OUTER => {
-                normal::outer(builder, &stmt)
-            }
+            StmtKind::Loop(repeat) if size(&repeat.body) <= LARGEST_OUTER => normal::outer(builder, &stmt),
             _ => None,
         };
-        if !is_outer || normal.is_none() {
-            stmt.kind
-                .blocks_mut()
-                .into_iter()
-                .for_each(|inner| *inner = pair(builder, std::mem::take(inner), is_outer, pairs));
+        for inner in stmt.kind.blocks_mut() {
+            *inner = pair(builder, std::mem::take(inner), is_outer, pairs);
         }
         let Some(normal) = normal else { return stmt };
         let (label, pos) = (builder.routine.label(), stmt.pos);
@@ -123,7 +123,7 @@ impl Chooser<'_> {
                 limits.extend(matches!(node.kind, ExprKind::Compare(..)).then(|| node.operands()).into_iter().flatten())
             })
         });
-        let guide = Guide::new(self.facts.unit, &code, &limits);
+        let guide = Guide::new(self.facts.unit, &code, &limits, self.is_outer);
         let (mut best, mut seen) = (None::<Outcome>, Vec::new());
         for policy in [Policy::Counters, Policy::Data, Policy::Nothing] {
             let side = |test: &Expr, choice| guide.side(policy, test, choice);
@@ -133,10 +133,23 @@ impl Chooser<'_> {
                 continue;
             }
             seen.push(assumed);
-            let round = Round::new(self.facts, trace);
-            let outcome = Planner { round: &round, setup, repeat, after, is_hot }.outcome(builder);
+            let plan =
+                |builder: &mut Builder, round: &Round| Planner { round, setup, repeat, after, is_hot }.outcome(builder);
+            let round = Round::new(self.facts, trace, Delays::default());
+            let is_vector = |outcome: &Outcome| outcome.gain == plan::Gain::Vectors;
+            let mut outcome = plan(builder, &round);
+            if !outcome.as_ref().is_some_and(is_vector)
+                && let delays = Delays::of(&round)
+                && !delays.values.is_empty()
+                && let code = [builder.block(|builder| delays.assign(builder)), code.clone()].concat()
+                && let Some(trace) = Trace::of(self.facts, builder.routine, &code, repeat.label, &side)
+                && delays.fit(&round.trace, &trace)
+            {
+                let undelayed = plan(builder, &Round::new(self.facts, trace, delays));
+                outcome = undelayed.filter(|it| is_vector(it) && it.code.is_some()).or(outcome);
+            }
             if let Some(outcome) = outcome.filter(|outcome| best.as_ref().is_none_or(|best| outcome.gain > best.gain)) {
-                if outcome.gain == plan::Gain::Vectors {
+                if is_vector(&outcome) {
                     return Some(outcome);
                 }
                 best = Some(outcome);

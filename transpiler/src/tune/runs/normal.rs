@@ -2,10 +2,13 @@
 
 use crate::code::*;
 use crate::interval::Intervals;
-use crate::tune::analysis::is_loop;
+use crate::tune::analysis::{has_node, is_loop, size};
 use crate::tune::flatten::{is_short, round, unroll_short_loops};
 use crate::tune::rename::duplicate;
 use stipula_ir::BinaryOp::{Add, Div, Mul, Sub};
+
+/// As [`size`] counts.
+const LARGEST_PEELED: usize = 80;
 
 /// The normal form of a loop that has none inside it but short ones, which are unrolled.
 pub fn innermost(builder: &mut Builder, original: &Stmt) -> Option<Block> {
@@ -17,16 +20,42 @@ pub fn innermost(builder: &mut Builder, original: &Stmt) -> Option<Block> {
 
 /// That of a loop that has others inside it, on some of its paths.
 pub fn outer(builder: &mut Builder, original: &Stmt) -> Option<Block> {
-    let body = *original.blocks().last()?;
-    (contains(body, &is_loop) && !always_loops(body)).then_some(())?;
-    let repeat = copy(builder, original)?;
-    normal_form(builder, repeat, original.pos)
+    contains(original.blocks().last()?, &|kind| is_loop(kind) && !is_short(kind)).then_some(())?;
+    let mut repeat = copy(builder, original)?;
+    if always_loops(&repeat.body) {
+        repeat.body = builder.expand_block(std::mem::take(&mut repeat.body), &mut |builder, kind| {
+            let peeled = peeled(builder, &kind);
+            builder.push(peeled.unwrap_or(kind));
+        });
+    }
+    (!always_loops(&repeat.body)).then(|| normal_form(builder, repeat, original.pos))?
+}
+
+/// A loop that compares two sequences mostly ends in its first round. This is that round, and then the loop.
+fn peeled(builder: &mut Builder, kind: &StmtKind) -> Option<StmtKind> {
+    let (StmtKind::Loop(repeat), pos) = (kind, builder.pos) else { return None };
+    let is_match = |node: &Expr| matches!(&node.kind, ExprKind::Compare(CompareOp::Eq | CompareOp::Ne, a, b) if [a, b].iter().all(|side| matches!(side.kind, ExprKind::Index(..))));
+    let code = round(repeat, pos);
+    let stores = |kind: &StmtKind| is_loop(kind) || kind.targets().iter().any(|target| target.as_var().is_none());
+    (size(&code) <= LARGEST_PEELED && has_node(&code, &is_match) && !contains(&code, &stores)).then_some(())?;
+    let mut block = normal_form(builder, repeat.clone(), pos)?;
+    let StmtKind::Loop(normal) = &block.last()?.kind else { return None };
+    let (mut first, done, next) =
+        (duplicate(builder.routine, &round(normal, pos)), builder.routine.label(), builder.routine.label());
+    visit_mut(&mut first, &mut |kind| match kind {
+        StmtKind::Break(to) if *to == repeat.label => *to = done,
+        StmtKind::Continue(to) if *to == repeat.label => *kind = StmtKind::Break(next),
+        _ => {}
+    });
+    block.insert(block.len() - 1, Stmt { kind: StmtKind::Block(Some(next), first), pos });
+    Some(StmtKind::Block(Some(done), block))
 }
 
 fn always_loops(block: &Block) -> bool {
-    block
-        .iter()
-        .any(|stmt| is_loop(&stmt.kind) || (!stmt.blocks().is_empty() && stmt.blocks().into_iter().all(always_loops)))
+    let is_peeled = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Block(Some(label), inner) if inner.last().is_some_and(|last| is_loop(&last.kind)) && contains(&inner[..inner.len() - 1], &|kind| matches!(kind, StmtKind::Break(to) if to == label)));
+    let holds =
+        |stmt: &Stmt| !stmt.blocks().is_empty() && !is_peeled(stmt) && stmt.blocks().into_iter().all(always_loops);
+    block.iter().any(|stmt| is_loop(&stmt.kind) || holds(stmt))
 }
 
 fn copy(builder: &mut Builder, original: &Stmt) -> Option<Box<Loop>> {

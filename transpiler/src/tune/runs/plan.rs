@@ -4,8 +4,8 @@ use super::recurrences::ROUNDS;
 use super::room::Room;
 use super::round::Round;
 use super::search::{Search, VECTOR_BYTES};
-use super::tables;
 use super::work::{Rounds, Work, build_copy};
+use super::{filter, tables};
 use crate::code::*;
 use crate::exprs::opposite;
 use crate::tune::analysis::{Assumption, all, has_node, size};
@@ -14,6 +14,8 @@ use std::collections::BTreeSet;
 /// A run of plain rounds must be this long to pay for working out its length.
 const SHORTEST_RUN: u32 = 4;
 const SHORT_LOOP: u32 = 12;
+/// In bytes.
+const WIDEST_VECTOR: u32 = 64;
 /// A run that is not vectorised must save this many tests a round.
 const FEWEST_TESTS: usize = 3;
 /// And one for this much of the round's [`cost`].
@@ -59,6 +61,10 @@ struct Plan<'a> {
 
 impl<'a> Planner<'a> {
     pub fn outcome(&self, builder: &mut Builder) -> Option<Outcome> {
+        // A loop that only uses up a number, such as the bits in a buffer, has few rounds.
+        let reads = self.round.trace.loads.iter().any(|(place, _)| !self.round.is_invariant(place));
+        let falls = self.round.counters.iter().any(|(_, step)| *step < BigInt::from(-1));
+        (reads || !falls || !self.is_hot).then_some(())?;
         let number = builder.routine.temporary("round", builder.size(0).ty.clone());
         let number = builder.routine.var(number);
         let searching = self.plan(&number, true).filter(|plan| plan.kept.is_empty() && !plan.search.is_empty());
@@ -70,10 +76,21 @@ impl<'a> Planner<'a> {
     fn plan(&self, number: &Expr, searches: bool) -> Option<Plan<'a>> {
         let (room, search) = (Room::new(self.round), Search::new(number.clone()));
         let mut plan = Plan { room, search, kept: BTreeSet::new(), saved: 0, resumes: false };
+        let delays = &self.round.delays;
+        for test in
+            delays.tests.iter().cloned().chain(delays.values.iter().map(|(slot, it)| slot.compare(CompareOp::Eq, it)))
+        {
+            plan.room.test_first(&test)?;
+            plan.resumes = true;
+        }
         for Assumption { guard, condition, test, is_check } in &self.round.trace.assumptions {
             let whole = opposite(&all(guard)).or(condition);
             let is_sure = plan.room.attempt(|room| room.establish(&whole, *is_check)).is_some();
-            if is_sure || (searches && plan.search.add(self.round, &mut plan.room, &whole).is_some()) {
+            let mut search = || {
+                let (search, room) = (&mut plan.search, &mut plan.room);
+                search.add(self.round, room, &whole).or_else(|| search.add_headroom(self.round, room, condition))
+            };
+            if is_sure || (searches && search().is_some()) {
                 plan.saved += 1;
                 // A total that nears its limit by the worst case seldom does so in fact.
                 let is_total = *is_check && self.round.carried().iter().any(|(slot, _)| whole.has_part(slot));
@@ -118,14 +135,13 @@ impl<'a> Planner<'a> {
     }
 
     fn without_search(&self, builder: &mut Builder, mut plan: Plan<'a>) -> Option<Outcome> {
-        let work = if plan.kept.is_empty() {
-            Work::choose(self.round, &mut plan.room, plan.search.number())
-        } else {
-            Work::Rounds
-        };
         let (rounds, (is_vector, _)) = (self.rounds(&plan), self.vectorises(&plan));
+        let work = match plan.kept.is_empty().then(|| Work::choose(self.round, &mut plan.room, plan.search.number())) {
+            Some(Work::Rounds) if is_vector && let Some(size) = self.row_block(&plan) => Work::Overlapping(size),
+            chosen => chosen.unwrap_or(Work::Rounds),
+        };
         let is_plain = matches!(work, Work::Rounds | Work::Nothing);
-        let has_vectors = matches!(work, Work::Recurrence(_)) || (is_plain && is_vector);
+        let has_vectors = matches!(work, Work::Recurrence(_) | Work::Overlapping(_)) || (is_plain && is_vector);
         let divides = |block: &[Stmt]| {
             has_node(
                 block,
@@ -134,7 +150,7 @@ impl<'a> Planner<'a> {
         };
         let is_worthwhile = match is_vector {
             _ if !is_plain => true,
-            true => plan.saved > 1 || rounds.computes_tables,
+            true => plan.saved > 1 || !self.round.delays.values.is_empty() || rounds.computes_tables,
             false => {
                 plan.saved > FEWEST_TESTS.max(2 * plan.kept.len()).max(cost(&rounds.body) / COST_PER_TEST)
                     || (divides(&self.repeat.body) && !divides(&rounds.body))
@@ -147,7 +163,9 @@ impl<'a> Planner<'a> {
             return Some(Outcome { code: None, pace, gain: if is_vector { gain } else { Gain::None }, has_vectors });
         }
         let shortest = match work {
-            Work::Recurrence(_) => ROUNDS,
+            Work::Recurrence(_) if !is_vector => ROUNDS,
+            Work::Filter(_) => filter::ROUNDS,
+            Work::Overlapping(size) => size,
             Work::Copy { .. } | Work::Crc(_) => 1,
             _ => SHORTEST_RUN,
         };
@@ -155,12 +173,25 @@ impl<'a> Planner<'a> {
         let run = self
             .run(builder, &mut plan, comment, shortest, &|builder, count| self.work(builder, &work, &rounds, count))?;
         let (once, each) = if plan.resumes { (Block::new(), run) } else { (run, Block::new()) };
-        Some(Outcome { code: Some(self.assembled(builder, once, each)), pace: Pace::Free, gain, has_vectors })
+        let rest = if matches!(work, Work::Overlapping(_)) { rounds.pace } else { Pace::Remainder };
+        Some(Outcome { code: Some(self.assembled(builder, once, each, rest)), pace: Pace::Free, gain, has_vectors })
+    }
+
+    /// The rounds in a vector, for a loop that is likely to be only a few vectors long, as a row of pixels is.
+    fn row_block(&self, plan: &Plan) -> Option<u32> {
+        let count = self.round.facts.proven.of(&plan.room.rounds()?)?;
+        let is_whole =
+            plan.saved == 1 && !plan.resumes && count.low != count.high && self.round.lookups().next().is_none();
+        let size = WIDEST_VECTOR / self.round.narrowest().filter(|bytes| (1..=2).contains(bytes))? as u32;
+        (self.is_hot && is_whole && count.high >= size.into() && self.round.is_repeatable()).then_some(size)
     }
 
     fn with_search(&self, builder: &mut Builder, mut plan: Plan<'a>) -> Option<Outcome> {
         let unit = builder.unit;
-        let work = Work::choose(self.round, &mut plan.room, plan.search.number());
+        let work = match Work::choose(self.round, &mut plan.room, plan.search.number()) {
+            Work::Recurrence(_) => Work::Rounds,
+            work => work,
+        };
         let (rounds, (is_vector, _)) = (self.rounds(&plan), self.vectorises(&plan));
         let is_light = matches!(work, Work::Nothing | Work::Copy { .. });
         (is_light || (is_vector && matches!(work, Work::Rounds))).then_some(())?;
@@ -220,11 +251,11 @@ impl<'a> Planner<'a> {
                 });
             })?);
         }
-        let code = Some(self.assembled(builder, once, each));
+        let code = Some(self.assembled(builder, once, each, Pace::Remainder));
         Some(Outcome { code, pace: Pace::Free, gain: Gain::Vectors, has_vectors: blocks.is_some() })
     }
 
-    /// Does `count` rounds, or for a recurrence as many of them as fill its blocks.
+    /// Does `count` rounds, or at least those that fill its blocks.
     fn work(&self, builder: &mut Builder, work: &Work, rounds: &Rounds, count: &Expr) {
         match work {
             Work::Nothing => {}
@@ -232,11 +263,22 @@ impl<'a> Planner<'a> {
             Work::Crc(crc) => crc.build(builder, count),
             Work::Rounds => return rounds.build(builder, count),
             Work::Recurrence(recurrence) => {
-                return by_blocks(builder, count, ROUNDS, &|builder, _| {
+                by_blocks(builder, count, ROUNDS, &|builder, _| {
                     recurrence.build(builder);
                     self.round.advance(builder, &builder.size(ROUNDS));
                 });
+                if rounds.pace.is_vector() {
+                    rounds.build(builder, &count.apply(BinaryOp::Rem, &count.number(ROUNDS)));
+                }
+                return;
             }
+            Work::Filter(kept) => {
+                return by_blocks(builder, count, filter::ROUNDS, &|builder, _| {
+                    kept.build(builder);
+                    self.round.advance(builder, &builder.size(filter::ROUNDS));
+                });
+            }
+            Work::Overlapping(size) => return rounds.build_overlapping(builder, count, *size),
         }
         self.round.advance(builder, count);
     }
@@ -267,12 +309,12 @@ impl<'a> Planner<'a> {
     }
 
     /// The loop, with code before it and code before each of its rounds.
-    fn assembled(&self, builder: &Builder, once: Block, each: Block) -> Block {
+    fn assembled(&self, builder: &Builder, once: Block, each: Block, pace: Pace) -> Block {
         let mut repeat = self.repeat.clone();
         if let LoopHead::While(before, _) = &mut repeat.head {
             before.splice(..0, each);
         }
-        repeat.pace = Pace::Remainder;
+        repeat.pace = pace;
         [self.setup.to_vec(), once, vec![Stmt { kind: StmtKind::Loop(Box::new(repeat)), pos: builder.pos }]].concat()
     }
 }

@@ -6,9 +6,11 @@ use super::room::Room;
 use super::round::Round;
 use super::search::Search;
 use crate::code::*;
-use crate::exprs::element;
+use crate::exprs::{element, opposite};
 use crate::interval::Interval;
 use crate::linear::{Linear, keeps_value};
+use crate::tune::analysis::BYTE;
+use crate::tune::selects::without_branches;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use stipula_ir::BinaryOp::{Add, Mul, Rem, Shl, Sub};
 
@@ -62,6 +64,18 @@ impl Reader<'_> {
                 form.add_term(value, &BigInt::one());
                 Some(form)
             }
+            // What is added under a condition is the condition times that.
+            ExprKind::If(test, a, b) if !self.state.iter().any(|slot| test.has_part(slot)) => {
+                let base = self.form(b)?;
+                let gap = self.form(a)?.minus(&base);
+                let is_positive = |(_, factor): &(Expr, BigInt)| factor.is_positive();
+                if gap.constant.is_negative() || !gap.terms.iter().all(is_positive) {
+                    let is_turned = !gap.constant.is_positive() && !gap.terms.iter().any(is_positive);
+                    return is_turned
+                        .then(|| self.form(&value.with(ExprKind::If(opposite(test), b.clone(), a.clone()))))?;
+                }
+                Some(base.combined(&self.gated(test, &gap)?, &BigInt::one()))
+            }
             ExprKind::Cast(overflow, inner) if keeps_value(*overflow, &inner.ty, &value.ty) || keeps(overflow) => {
                 self.form(inner)
             }
@@ -78,6 +92,17 @@ impl Reader<'_> {
             },
             _ => None,
         }
+    }
+
+    /// A form where a test holds, and otherwise 0.
+    fn gated(&self, test: &Expr, form: &Linear) -> Option<Linear> {
+        let mut gated = Linear::default();
+        gated.add_term(&test.cast(&BYTE), &form.constant);
+        for (term, factor) in &form.terms {
+            (!self.state.contains(term)).then_some(())?;
+            gated.add_term(&test.choose(term, &term.number(0)), factor);
+        }
+        Some(gated)
     }
 }
 
@@ -113,8 +138,9 @@ impl Recurrence {
         let identity: Matrix =
             (0..=state.len()).map(|row| (0..=state.len()).map(|at| u8::from(at == row).into()).collect()).collect();
         let step: Matrix = forms.iter().map(row).chain(identity.last().cloned()).collect();
-        // A compiler does as well with totals that do not feed each other.
-        (is_reduced || step.iter().zip(&identity).any(|(a, b)| a[..state.len()] != b[..state.len()])).then_some(())?;
+        // A compiler does as well with totals that do not feed each other, unless they are far wider than their data.
+        let is_fed = is_reduced || step.iter().zip(&identity).any(|(a, b)| a[..state.len()] != b[..state.len()]);
+        (is_fed || u64::from(int.bits / 8) >= 4 * round.narrowest()?).then_some(())?;
         let stepped = |column: &Vec<BigInt>| -> Vec<BigInt> {
             step.iter().map(|row| reduce(row.iter().zip(column).map(|(a, b)| a * b).sum())).collect()
         };
@@ -129,13 +155,14 @@ impl Recurrence {
         for term in terms {
             let Interval { low, high: most } = round.trace.intervals.of(term)?;
             (!is_reduced || (!low.is_negative() && (&most * &modulus * ROUNDS).bits() < 60)).then_some(())?;
+            (is_fed || (!low.is_negative() && most.bits() <= if int.bits == 64 { 8 } else { 1 })).then_some(())?;
             let columns: Matrix = after(forms.iter().map(|form| factor(form, term)).chain([BigInt::ZERO]).collect())
                 .take(ROUNDS as usize)
                 .collect();
             let weights =
                 (0..state.len()).map(|at| columns.iter().rev().map(|column| column[at].clone()).collect()).collect();
             let most = if low.is_negative() { U64.max_value() } else { most };
-            inputs.push(Input { value: search.value(round, room, term)?, most, weights });
+            inputs.push(Input { value: without_branches(&search.value(round, room, term)?), most, weights });
         }
         let columns: Matrix = identity.iter().filter_map(|unit| after(unit.clone()).nth(ROUNDS as usize)).collect();
         let carry = (0..state.len()).map(|at| columns.iter().map(|column| column[at].clone()).collect()).collect();
@@ -197,8 +224,10 @@ impl Recurrence {
         let narrowest = |most: BigInt, least: u64| {
             Ty::Int(IntTy::new(false, most.bits().min(enough).max(least).next_power_of_two() as u32))
         };
-        let (product, total) = (narrowest(heaviest * &input.most, 16), narrowest(heaviest * &input.most * ROUNDS, 32));
-        let weight = match weights.iter().all(|weight| weight == heaviest) {
+        let (is_even, most) = (weights.iter().all(|weight| weight == heaviest), heaviest * &input.most);
+        let (least_product, least_total) = if is_even && heaviest.is_one() { (8, 8) } else { (16, 32) };
+        let (product, total) = (narrowest(most.clone(), least_product), narrowest(most * ROUNDS, least_total));
+        let weight = match is_even {
             true => Expr::int(heaviest.clone(), product.clone()),
             false => {
                 let table = weights.iter().map(|weight| Expr::int(weight.clone(), narrowest(heaviest.clone(), 16)));

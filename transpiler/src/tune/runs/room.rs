@@ -57,11 +57,7 @@ impl<'a> Room<'a> {
         use CompareOp::*;
         match &condition.kind {
             ExprKind::Bool(holds) => holds.then_some(()),
-            _ if self.round.is_invariant(condition) => {
-                let test = self.invariant(condition)?;
-                self.tests.extend((!self.tests.contains(&test)).then_some(test));
-                Some(())
-            }
+            _ if self.round.is_invariant(condition) => self.test_first(condition),
             ExprKind::And(a, b) => self.establish(a, is_check).and_then(|()| self.establish(b, is_check)),
             ExprKind::Or(a, b) => {
                 [b, a].into_iter().find_map(|side| self.attempt(|room| room.establish(side, is_check)))
@@ -90,6 +86,13 @@ impl<'a> Room<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Makes sure that a condition holds when the first round begins.
+    pub fn test_first(&mut self, condition: &Expr) -> Option<()> {
+        let test = self.invariant(condition)?;
+        self.tests.extend((!self.tests.contains(&test)).then_some(test));
+        Some(())
     }
 
     /// An invariant expression, as one that can be computed once the tests have passed.
@@ -134,13 +137,19 @@ impl<'a> Room<'a> {
                 bound.varying.push((term.clone(), factor.abs()));
             }
         }
+        // A counter is seldom past the end of a sequence.
+        let is_end = |(term, factor): &(Expr, BigInt)| {
+            factor.is_negative() && matches!(&term.kind, ExprKind::Len(_)) && self.round.is_invariant(term)
+        };
+        (is_check || !bound.slope.is_positive() || !bound.form.terms.iter().any(is_end)).then_some(())?;
         // What is left of a limit after the worst that data alone can do must leave some room.
         let mut spare = self.extremes(&bound.form)?.high;
         for (term, factor) in &bound.varying {
             let worst = self.magnitude(term, &number(&FEWEST_STEPS.into()))?;
             spare -= factor * self.round.trace.intervals.of(&worst)?.low;
         }
-        (!spare.is_negative()).then_some(())?;
+        let least = i32::from(is_limit && !bound.varying.is_empty() && !bound.form.terms.is_empty());
+        (spare >= least.into()).then_some(())?;
         self.add(bound)
     }
 
@@ -174,29 +183,10 @@ impl<'a> Room<'a> {
         if self.round.is_invariant(term) {
             return term.ty.int().map(|_| Interval::point(0));
         }
-        let ranges: Option<Vec<Interval>> = self.addends(term)?.iter().map(|addend| self.extremes(addend)).collect();
+        let ranges: Option<Vec<Interval>> =
+            self.round.addends(term)?.iter().map(|addend| self.extremes(addend)).collect();
         let steps = ranges?.into_iter().reduce(|all, next| all.hull(&next))?;
         (steps.magnitude() * FEWEST_STEPS <= term.ty.int()?.max_value()).then_some(steps)
-    }
-
-    /// What the paths of a round add to a total.
-    fn addends(&self, total: &Expr) -> Option<Vec<Linear>> {
-        let (mut pending, mut addends) = (vec![Linear::between(total, self.round.last_value(total)?, 0)], Vec::new());
-        while let Some(form) = pending.pop() {
-            let Some((term, factor)) = form.terms.iter().find(|(term, _)| term.has_part(total)) else {
-                addends.push(form);
-                continue;
-            };
-            let choice =
-                form.terms.iter().find(|(term, _)| matches!(term.kind, ExprKind::If(..)) && term.has_part(total));
-            let (term, factor) = choice.map_or((term, factor), |(term, factor)| (term, factor));
-            let ExprKind::If(_, a, b) = &term.kind else { return None };
-            let mut rest = form.clone();
-            rest.add_term(term, &-factor);
-            pending.extend([a, b].map(|side| rest.clone().combined(&Linear::of(side), factor)));
-            (pending.len() + addends.len() <= 16).then_some(())?;
-        }
-        Some(addends)
     }
 
     fn apply(&self, op: BinaryOp, a: &Expr, b: &Expr) -> Expr {
@@ -266,7 +256,7 @@ impl<'a> Room<'a> {
             step = if shrinks { step } else { number(&known.abs()) };
         } else {
             let carried = self.round.carried();
-            for addend in self.addends(total)? {
+            for addend in self.round.addends(total)? {
                 let mut sum = number(&addend.constant.abs());
                 for (term, factor) in &addend.terms {
                     (!carried.iter().any(|(slot, _)| term.has_part(slot))).then_some(())?;

@@ -1,9 +1,10 @@
 //! What stays the same from round to round of a loop, what moves in steps, and which memory each round touches.
 
+use super::delays::Delays;
 use crate::code::*;
 use crate::exprs::{element, len};
 use crate::linear::Linear;
-use crate::tune::analysis::{Access, Facts, Trace, fold_node, is_slot, is_unknown};
+use crate::tune::analysis::{Access, Facts, Store, Trace, fold_node, is_slot, is_unknown};
 use num_traits::{Signed, ToPrimitive, Zero};
 
 /// The common paths through a round. Its expressions are over the values with which the round begins.
@@ -12,6 +13,8 @@ pub struct Round<'a> {
     pub trace: Trace<'a>,
     /// The integers that each round moves by a constant. The length of a slice that is used up from its front is one.
     pub counters: Vec<(Expr, BigInt)>,
+    /// The variables that the round begins by assigning. They do not count among its changes.
+    pub delays: Delays,
 }
 
 /// `start + slope * k` in round `k`.
@@ -66,14 +69,15 @@ pub fn element_of(place: &Expr) -> Option<&Expr> {
 }
 
 impl<'a> Round<'a> {
-    pub fn new(facts: &'a Facts<'a>, trace: Trace<'a>) -> Round<'a> {
+    pub fn new(facts: &'a Facts<'a>, mut trace: Trace<'a>, delays: Delays) -> Round<'a> {
+        trace.changes.retain(|(slot, _)| delays.values.iter().all(|(delayed, _)| delayed != slot));
         let counter = |(slot, value): &(Expr, Expr)| match slot.ty {
             Ty::Int(IntTy { bits: ..=64, .. }) => {
                 Some((slot.clone(), Linear::between(slot, value, 0).as_constant()?.clone()))
             }
             _ => consumed(facts.unit, slot, value).map(|(length, count)| (length, -count)),
         };
-        Round { facts, counters: trace.changes.iter().filter_map(counter).collect(), trace }
+        Round { facts, counters: trace.changes.iter().filter_map(counter).collect(), trace, delays }
     }
 
     pub fn step(&self, atom: &Expr) -> Option<&BigInt> {
@@ -95,6 +99,26 @@ impl<'a> Round<'a> {
     /// The slots that change, and are no counters.
     pub fn carried(&self) -> Vec<&(Expr, Expr)> {
         self.trace.changes.iter().filter(|(slot, _)| self.step_of_slot(slot).is_none()).collect()
+    }
+
+    /// What the paths of a round add to a total.
+    pub fn addends(&self, total: &Expr) -> Option<Vec<Linear>> {
+        let (mut pending, mut addends) = (vec![Linear::between(total, self.last_value(total)?, 0)], Vec::new());
+        while let Some(form) = pending.pop() {
+            let Some((term, factor)) = form.terms.iter().find(|(term, _)| term.has_part(total)) else {
+                addends.push(form);
+                continue;
+            };
+            let choice =
+                form.terms.iter().find(|(term, _)| matches!(term.kind, ExprKind::If(..)) && term.has_part(total));
+            let (term, factor) = choice.map_or((term, factor), |(term, factor)| (term, factor));
+            let ExprKind::If(_, a, b) = &term.kind else { return None };
+            let mut rest = form.clone();
+            rest.add_term(term, &-factor);
+            pending.extend([a, b].map(|side| rest.clone().combined(&Linear::of(side), factor)));
+            (pending.len() + addends.len() <= 16).then_some(())?;
+        }
+        Some(addends)
     }
 
     fn is_stored_to(&self, reads: &[Access]) -> bool {
@@ -150,6 +174,36 @@ impl<'a> Round<'a> {
                 && !own.index.slope.is_zero()
                 && own.index.start.minus(&other.index.start).as_constant().is_some_and(is_missed)
         })
+    }
+
+    /// For each store that may reach what a stream reads, by how many elements the stream is ahead of it. Where none of
+    /// these is negative, each round reads what was there before the first.
+    pub fn leads(&self, own: &Stream, reads: &[Access]) -> Option<Vec<Linear>> {
+        let overlapping =
+            self.trace.stores.iter().filter(|store| reads.iter().any(|read| read.overlaps(&store.access)));
+        let lead = |store: &Store| {
+            let other = self.stream(element_of(&store.place)?)?;
+            let is_alike = own.sequence == other.sequence && own.index.slope == other.index.slope;
+            let lead =
+                Linear::default().combined(&own.index.start.minus(&other.index.start), &own.index.slope.signum());
+            (is_alike && !own.index.slope.is_zero() && !lead.as_constant().is_some_and(Signed::is_negative))
+                .then_some(lead)
+        };
+        overlapping.map(lead).collect()
+    }
+
+    /// Whether to do a round again changes nothing, once the counters are set back.
+    pub fn is_repeatable(&self) -> bool {
+        self.trace.changes.iter().all(|(slot, _)| self.step(slot).is_some())
+            && self.is_independent()
+            && !self.trace.loads.iter().any(|(_, reads)| self.is_stored_to(reads))
+    }
+
+    /// The size of the smallest element that successive rounds reach.
+    pub fn narrowest(&self) -> Option<u64> {
+        let places =
+            self.trace.loads.iter().map(|(place, _)| place).chain(self.trace.stores.iter().map(|it| &it.place));
+        places.filter(|place| !self.is_invariant(place)).map(|place| self.facts.unit.min_size(&place.ty)).min()
     }
 
     /// Whether rounds may run in any order, as far as memory goes.
@@ -244,7 +298,7 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// Moves the counters on by a number of rounds, a `usize`.
+    /// Moves the counters on by a number of rounds, a `usize`. Integers move back if that has wrapped.
     pub fn advance(&self, builder: &mut Builder, rounds: &Expr) {
         for (slot, _) in &self.trace.changes {
             let Some(step) = self.step_of_slot(slot) else { continue };
@@ -263,5 +317,6 @@ impl<'a> Round<'a> {
             };
             builder.assign(slot, value);
         }
+        self.delays.assign(builder);
     }
 }

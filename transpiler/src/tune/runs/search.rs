@@ -1,5 +1,6 @@
 //! Tests the data of rounds ahead of their turn, a vector at a time, to find the first that leaves the common path.
 
+use super::overflow::{Headroom, without_flags};
 use super::room::Room;
 use super::round::{Affine, Round, Stream};
 use super::tables::without_lookups;
@@ -12,6 +13,8 @@ use num_traits::{One, Zero};
 
 /// The bytes in the vectors of a [`Find`].
 pub const VECTOR_BYTES: u32 = 16;
+/// The rounds in a block of bytes.
+const LARGEST_BLOCK: u32 = 128;
 /// The most ranges of bytes that a [`Find`] tests.
 const MOST_RANGES: usize = 6;
 /// Below this share of passing bytes, runs are too short to gain from vectors.
@@ -47,9 +50,26 @@ impl Search {
 
     /// Adds a condition, if [`Search::value`] can.
     pub fn add(&mut self, round: &Round, room: &mut Room, condition: &Expr) -> Option<()> {
+        self.add_tests(round, room, std::slice::from_ref(condition), &without_flags)
+    }
+
+    /// Adds conditions under which a check on a running total passes throughout a block.
+    pub fn add_headroom(&mut self, round: &Round, room: &mut Room, check: &Expr) -> Option<()> {
+        let headroom = Headroom::of(round, check, LARGEST_BLOCK)?;
+        self.add_tests(round, room, &headroom.terms, &|value| Some(headroom.allows(value)))
+    }
+
+    fn add_tests(
+        &mut self,
+        round: &Round,
+        room: &mut Room,
+        values: &[Expr],
+        test: &dyn Fn(&Expr) -> Option<Expr>,
+    ) -> Option<()> {
         let mut trial = self.clone();
-        let condition = room.attempt(|room| trial.value(round, room, condition))?;
-        trial.conditions.push(condition);
+        let tests: Vec<Expr> =
+            room.attempt(|room| values.iter().map(|value| test(&trial.value(round, room, value)?)).collect())?;
+        trial.conditions.extend(tests);
         *self = trial;
         Some(())
     }
@@ -81,7 +101,12 @@ impl Search {
             return Some(counter.at(unit, &self.round).cast(&expr.ty));
         }
         if let Some(stream) = round.stream(expr) {
-            round.is_own(expr, &round.facts.aliases.reads(expr)).then_some(())?;
+            let reads = round.facts.aliases.reads(expr);
+            if !round.is_own(expr, &reads) {
+                for start in round.leads(&stream, &reads)? {
+                    room.require_affine(&Affine { start, slope: BigInt::ZERO })?;
+                }
+            }
             let stream = within_bounds(room, unit, stream)?;
             self.streams.push(stream.clone());
             return Some(stream.at(unit, &self.round));
@@ -172,8 +197,8 @@ impl Search {
             .min()?;
         let is_short =
             |stream: &Stream| !stream.index.slope.is_zero() && stream.index.slope.magnitude() <= &4u32.into();
-        self.streams.iter().all(is_short).then_some(())?;
-        Some((self.by_classes(unit, false)?, (128 / narrowest.clamp(1, 4)) as u32))
+        (narrowest <= 8 && self.streams.iter().all(is_short)).then_some(())?;
+        Some((self.by_classes(unit, false)?, LARGEST_BLOCK / narrowest.clamp(1, 4) as u32))
     }
 
     /// Builds a test of so many rounds, and gives whether one of them fails.

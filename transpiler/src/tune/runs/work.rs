@@ -1,6 +1,7 @@
 //! The ways to do the work of many rounds that are known to take the common path.
 
 use super::crc::Crc;
+use super::filter::Filter;
 use super::recurrences::Recurrence;
 use super::room::Room;
 use super::round::{Round, Stream};
@@ -23,8 +24,11 @@ pub enum Work {
     },
     Crc(Crc),
     Recurrence(Recurrence),
+    Filter(Filter),
     /// A counted loop over the round's own statements.
     Rounds,
+    /// The same, in blocks of so many rounds. The last block repeats some, and so leaves none to be done one by one.
+    Overlapping(u32),
 }
 
 impl Work {
@@ -36,6 +40,7 @@ impl Work {
             ([], false) => room
                 .attempt(|room| Crc::of(round, room).map(Work::Crc))
                 .or_else(|| room.attempt(|room| Recurrence::of(round, room, number).map(Work::Recurrence))),
+            ([_], false) => room.attempt(|room| Filter::of(round, room, number).map(Work::Filter)),
             _ => None,
         };
         special.unwrap_or(Work::Rounds)
@@ -91,5 +96,18 @@ impl Rounds<'_> {
             builder.out = body;
         });
         builder.set_pace(self.pace);
+        self.round.delays.assign(builder);
+    }
+
+    /// There are at least `size` rounds.
+    pub fn build_overlapping(&self, builder: &mut Builder, rounds: &Expr, size: u32) {
+        use BinaryOp::*;
+        let (size, one) = (builder.size(size), builder.size(1));
+        builder.for_each(rounds.apply(Sub, &one).apply(Div, &size).apply(Add, &one), |builder, block| {
+            let left = rounds.apply(Sub, &block.apply(Mul, &size));
+            let back = builder.bind("back", left.apply(Min, &size).binary(Sub, Overflow::Wrap, &size));
+            self.round.advance(builder, &back);
+            self.build(builder, &size);
+        });
     }
 }

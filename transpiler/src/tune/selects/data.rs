@@ -21,7 +21,7 @@ impl<'a> Data<'a> {
         data
     }
 
-    fn reaches(&self, expr: &Expr) -> bool {
+    pub fn reaches(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Var(var) => self.vars.contains(var),
             ExprKind::Index(..) => true,

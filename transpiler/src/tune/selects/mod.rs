@@ -41,6 +41,17 @@ pub fn eager(test: &Expr) -> Expr {
     }
 }
 
+/// Likewise for any value.
+pub fn without_branches(value: &Expr) -> Expr {
+    let node = value.map(&mut without_branches);
+    match &node.kind {
+        ExprKind::If(test, a, b) if is_word(&node.ty) => {
+            node.with(ExprKind::Select(test.clone(), a.clone(), b.clone()))
+        }
+        _ => eager(&node),
+    }
+}
+
 /// The places in memory that evaluating an expression is sure to reach.
 fn certain_places(expr: &Expr, places: &mut Vec<Expr>) {
     match &expr.kind {
@@ -72,6 +83,7 @@ struct Speculation<'a> {
     facts: &'a Facts<'a>,
     certain: Vec<Expr>,
     premises: Vec<Expr>,
+    largest: usize,
 }
 
 impl Converter<'_> {
@@ -95,33 +107,39 @@ impl Converter<'_> {
                     .into_iter()
                     .for_each(|block| *block = self.block(builder, std::mem::take(block), inner));
                 if place.is_hot && matches!(stmt.kind, StmtKind::Let(..) | StmtKind::Assign(..) | StmtKind::Return(_)) {
-                    stmt.kind.exprs_mut().into_iter().for_each(|expr| *expr = self.value(expr));
+                    stmt.kind.exprs_mut().into_iter().for_each(|expr| *expr = self.value(expr, place));
                 }
                 builder.out.push(stmt);
             }
         })
     }
 
-    fn speculation(&self, test: &Expr) -> Speculation<'_> {
+    fn speculation(&self, test: &Expr, place: Place) -> Speculation<'_> {
         let mut certain = Vec::new();
         certain_places(test, &mut certain);
-        Speculation { facts: self.facts, certain, premises: Vec::new() }
+        // A vector pays for much.
+        let largest = LARGEST_VALUE * if place.is_vector { 3 } else { 1 };
+        Speculation { facts: self.facts, certain, premises: Vec::new(), largest }
     }
 
     /// `expr`, with the unpredictable choices in it as selects.
-    fn value(&self, expr: &Expr) -> Expr {
+    fn value(&self, expr: &Expr, place: Place) -> Expr {
         if let Some(limited) = as_limit(self.facts.unit, expr) {
             return limited;
         }
         if let ExprKind::If(test, ..) = &expr.kind
-            && self.data.is_unpredictable(test)
+            && self.is_wanted(test, place)
         {
-            let mut speculation = self.speculation(test);
+            let mut speculation = self.speculation(test, place);
             if let Some(select) = speculation.value(expr).filter(|_| speculation.premises.is_empty()) {
                 return select;
             }
         }
-        expr.map(&mut |operand| self.value(operand))
+        expr.map(&mut |operand| self.value(operand, place))
+    }
+
+    fn is_wanted(&self, test: &Expr, place: Place) -> bool {
+        if place.is_vector { self.data.reaches(test) } else { self.data.is_unpredictable(test) }
     }
 
     /// An `if` statement as selects, if it can be and should be.
@@ -137,7 +155,7 @@ impl Converter<'_> {
             return Some(vec![Stmt { kind, pos: stmt.pos }]);
         }
         let code = std::slice::from_ref(stmt);
-        (super::analysis::size(code) <= 3 * LARGEST_VALUE && self.data.is_unpredictable(test)).then_some(())?;
+        (super::analysis::size(code) <= 3 * LARGEST_VALUE && self.is_wanted(test, place)).then_some(())?;
         let trace = verify::trace(self.facts, builder.routine, code)?;
         let is_forked = matches!(&trace.body[..], [Stmt { kind: StmtKind::If(..), .. }]);
         (is_forked && (1..=MOST_PLACES).contains(&(trace.changes.len() + trace.stores.len().div_ceil(2))))
@@ -146,7 +164,7 @@ impl Converter<'_> {
             |store: &Store| store.place.root().is_some_and(|var| contains(code, &|kind| kind.declared() == Some(var)));
         (self.is_worthwhile(test, &trace, place) && !trace.stores.iter().any(is_own)).then_some(())?;
 
-        let mut speculation = self.speculation(test);
+        let mut speculation = self.speculation(test, place);
         for assumption in &trace.assumptions {
             // Only a check, or the room in a `Vec`, is likely to hold on the side that does not ask for it.
             (assumption.is_check || assumption.condition.any(&mut |node| matches!(node.kind, ExprKind::Capacity(_))))
@@ -163,7 +181,8 @@ impl Converter<'_> {
             return Some(selects);
         }
         let fallback = duplicate(builder.routine, code);
-        Some(vec![Stmt { kind: StmtKind::If(all(&premises), selects, fallback), pos: stmt.pos }])
+        let usually = Expr::new(ExprKind::Helper(Helper::Usually, vec![all(&premises)]), Ty::Bool);
+        Some(vec![Stmt { kind: StmtKind::If(usually, selects, fallback), pos: stmt.pos }])
     }
 
     fn is_worthwhile(&self, test: &Expr, trace: &Trace, place: Place) -> bool {
@@ -187,7 +206,7 @@ impl Speculation<'_> {
             }
             kind => matches!(kind, ExprKind::Binary(BinaryOp::Pow, ..) | ExprKind::Unary(UnaryOp::Sqrt, _)),
         };
-        (!expr.exceeds(LARGEST_VALUE) && !expr.any(&mut |node| is_slow(node))).then_some(())?;
+        (!expr.exceeds(self.largest) && !expr.any(&mut |node| is_slow(node))).then_some(())?;
         wrapping(self.facts, expr, &|node| self.certain.contains(node), &mut self.premises)
     }
 

@@ -38,6 +38,7 @@ pub const PRELUDE: &str = r#"
     fn half(byte: u8) -> Option<u8> { if byte == b'"' { None } else { Some(byte / 2) } }
     fn bump(slot: &mut u8, by: u8) { *slot = slot.wrapping_add(by); }
     fn size(token: Token) -> usize { match token { Token::Word(w) => w.len(), Token::Byte(_) => 1, Token::Pair(_, at) => at as usize, Token::End => 0 } }
+    #[inline(never)] fn look(s: &State) -> usize { s.pos % 8 }
     #[inline(never)] fn far(slot: &mut u8, by: u8) { *slot += by & 1; }
 "#;
 
@@ -60,6 +61,7 @@ const RULES: &[(&str, &[&str])] = &[
             "$SCAN",
             "$SCAN",
             "$SCAN",
+            "$TRICKY",
             "for _ in 0..2 { $HEAD { $S } $SCAN }",
             "'outer: for y0 in 0..3 { $HEAD { if a[i] == k { continue 'outer; } $S z += y0; } }",
         ],
@@ -209,6 +211,26 @@ const RULES: &[(&str, &[&str])] = &[
             "sum = (w[i] >> 8).min((a[i] as u32).min(sum) + 1);",
             "big = (w[i] as u64 + 2).max(big.max(b[i] as u64) + 1);",
             "if w[i] < w[z] { z = i; }",
+            "out[i] = a[i].wrapping_sub(y); y = $D;",
+            "out[i] = x ^ y; x = y; y = a[i] / 2;",
+            "if a[i] < 97 { seen = false; } else if !seen { seen = true; z += 1; }",
+            "if a[i] != y { big += 1; } y = a[i];",
+            "if $C { z += 1; }",
+            "if $C { sum += 1; } else { s.sum += 1; }",
+            "if a[i] > k { big += b[i] as u64; }",
+            "if $C { out[z] = $V; z += 1; }",
+            "if a[i] > b[i] { s.buf.push(a[i] ^ k); }",
+            "signed += w[i] as i32 >> (k & 31);",
+            "signed -= w[i] as i16 as i32 * b[i] as i32;",
+            "big += w[i] as u64 * w[i] as u64; big += 1;",
+            "out[i] = (w[i] as i32 * (k as i32 - 100) - w[i + 1] as i32) as u8;",
+            "out[i] = (w[i] as i64 * s.bits as i64 + signed as i64) as u8;",
+            "out[i] = out[i].max(out[i + (k as usize & 3) - 1] + (k & 1));",
+            "out[i] = ((a[i] as i32 * 300 - 40_000) / (b[i] as i32 + 1)) as u8;",
+            "out[i] = (w[i] as i32 % (w[i + 1] as u16 as i32 + 1)) as u8;",
+            "sum += a[i].abs_diff(b[i]) as u32;",
+            "x ^= a[z]; z = (z + 3) % n;",
+            "out[i] = match out[i] { c @ b'a'..=b'z' => (c - 84) % 26, c @ b'0'..=b'9' => c / 2, c => c };",
         ],
     ),
     ("P", &["x", "y", "x", "s.last", "out[i]", "out[i - 1]", "s.table[2]", "out[z]"]),
@@ -284,6 +306,46 @@ const RULES: &[(&str, &[&str])] = &[
             "sum = sum.wrapping_add((a[i] as i8) as u32); s.sum = s.sum.wrapping_sub(sum);",
         ],
     ),
+    // Each is one step from a rewrite, which would be wrong for it or must take care.
+    (
+        "TRICKY",
+        &[
+            "for i in 0..n { s.last ^= a[i]; s.last = s.last.rotate_left(1); x ^= s.last; y ^= s.last; if a[i] == k { far(&mut s.last, 1); } }",
+            "for i in 0..n { s.pos += 1; s.pos ^= 1; s.pos += a[i] as usize; far(&mut x, a[i]); }",
+            "for i in 0..n { s.pos += 1; s.pos ^= 1; s.pos += a[i] as usize; s.pos ^= 4; if a[i] == k { z ^= look(s); } }",
+            "'all: { for i in 0..n { s.pos += 1; s.pos ^= a[i] as usize; if a[i] == k { break 'all; } } z = 1; }",
+            "own.push(1); for i in 0..n { x ^= own[0]; own.push(a[i]); if a[i] == k { own = vec![x, y]; } }",
+            "for i in 0..n { if a[i] > b[i] { out[i] = x; y = out[i / 2 * 2]; } }",
+            "for i in 0..n { out[i] = a[i] ^ 1; out[i + 1] = out[i]; if out[i] == k { break; } }",
+            "for i in 0..n { out[i] = a[(i + n - 2) % n].wrapping_add(a[(i + n - 1) % n]); }",
+            "for i in 0..n { if a[i] < b[i] { signed = w[i] as i32 + 0x7FFF_FF00; } else { sum ^= 1; } }",
+            "for i in 0..n { if a[i] < 32 { sum ^= w[i] << a[i]; } else { x ^= 1; } }",
+            "for i in 0..n { let r = &mut out[z]; z = i; *r ^= a[i]; }",
+            "for i in 0..n { let mut t = a[i]; let r = if a[i] > k { &mut t } else { &mut y }; *r ^= 1; t = 5; far(&mut t, 1); x ^= t; }",
+            "for i in 0..n { for j in (0..3).rev() { sum = sum.rotate_left(3) ^ (a[i] as u32) << j; } }",
+            "signed = -signed.max(0); for i in 0..n { signed -= a[i] as i32; }",
+            "signed = -signed.max(0); for i in 0..n { signed -= (w[i] as i32).min(1 << 23); }",
+            "for i in 0..n { out[i] = out[3].wrapping_add(a[i]); if out[5] == k { break; } }",
+            "for i in 1..n { if out[2] == a[i] { break; } out[i] = b[i]; }",
+            "for i in 4..n { out[i] = out[i - z - 4].wrapping_add(a[i]); }",
+            "for row in 0..2 { for i in 20..n { out[i] = out[i - 20].wrapping_add(a[i] + row); } }",
+            "for i in 0..n { if a[i] == k { seen = !seen; } out[i] = a[i] ^ seen as u8; }",
+            "for i in 0..n { out[i] = a[i] ^ seen as u8; seen = a[i] > k && !seen; }",
+            "for i in 0..n { big ^= w[i] as u64 * s.bits; }",
+            "for i in 0..n { if a[i] > k { out[z] = a[i]; } if b[i] > 100 { z += 1; } }",
+            "for i in 1..n { if out[i - 1] >= 0x80 { break; } out[i] = a[i]; }",
+            "for i in 0..n { if a[i] > b[i] { out[i] = a[i]; } }",
+            "for i in 0..n { sum = (sum % 255 + a[i] as u32) % 255; s.sum = (s.sum % 255 + sum) % 251; }",
+            "for i in 0..n { sum = (sum + a[i] as u32) % 255; s.sum = (s.sum + sum) % 255 % 251; }",
+            "for i in 0..n { x = x.saturating_add(a[i] & 1); y = y.wrapping_add(x); }",
+            "for i in 0..n { if a[i] > 110 && b[i + 9] > 110 { x ^= b[i + 9]; y ^= 1; } else { x ^= 3; } }",
+            "for i in 0..n { sum ^= w[i] / (x as u32 + 1); big ^= w[i] as u64 % (z + 1) as u64; z += 1; }",
+            "z = 1; for i in 0..n { big ^= i as u64 * 999 / z as u64; z += 1; }",
+            "for i in 0..n { let small = (w[i] & 0xFF) + 7; out[i] = (small / 65_539 + small % 65_541) as u8; }",
+            "for i in 0..n { match a[i] { b'a' => x ^= 1, b'b' => y ^= 1, b'c' => z += 1, b'd' => sum ^= 1, b'e' => big ^= 1, b'#' => break, _ => {} } }",
+            "for i in 0..n { let t = a[i]; if t < b'b' { x ^= 1; } else if t == b'b' { y ^= 1; } else if t == b'c' { s.stir(); } else if t <= b'e' { z += 1; } else { sum ^= 1; } }",
+        ],
+    ),
     ("STOP", &["b'\"'", "b'#' | b'\\n'", "0x80..", "b'\"' | b'\\\\' | 0..=0x1f", "b'0'..=b'9' | b'A'..=b'Z' | b'#'"]),
     (
         "SCAN",
@@ -303,6 +365,10 @@ const RULES: &[(&str, &[&str])] = &[
             "for j in 0..n as u8 { if a[j as usize] == b'#' { break; } x = j; }",
             "for j in -3..n as i32 { signed += j; out[(j + 3) as usize] = j as u8; }",
             "loop { match c.token().ok()? { Token::End => break, token => z += size(token) } }",
+            "for row in 0..3 { for i in row..n { out[row + i] = a[i].min(b[i]) ^ row as u8; } }",
+            "for row in 0..3 { for i in row..n { out[i] = out[i].wrapping_add(a[i - row]); } }",
+            "for i in 0..n { let mut j = 0; while j < k as usize % 4 && a[i + j] == b[j] { j += 1; } if j == k as usize % 4 { z += 1; } }",
+            "'at: for i in 0..n { for j in 0..z + b.len() % 3 { if a[i + j] != b[j] { continue 'at; } } return Some(i as u64); }",
         ],
     ),
 ];
@@ -314,7 +380,7 @@ fn rule(name: &str) -> &'static [&'static str] {
 /// Each shape once in its plainest loop.
 pub fn shapes() -> impl Iterator<Item = String> {
     let rounds = ["STREAM", "MIX"].into_iter().flat_map(rule).map(|round| format!("for i in 0..n {{ {round} }}"));
-    rounds.chain(rule("SCAN").iter().map(|scan| scan.to_string()))
+    rounds.chain(["SCAN", "TRICKY"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
 }
 
 pub struct Generator(pub u64);
@@ -337,9 +403,9 @@ impl Generator {
         format!(
             "pub fn f{nth}(a: &[u8], b: &[u8], w: &[u32], out: &mut [u8], pairs: &mut [Pair], s: &mut State, n: usize, k: u8) -> Option<u64> {{
                  let (mut x, mut y, mut z, mut sum, mut big, mut signed, mut pair) = (3u8, k, 0usize, s.sum, s.bits, s.sum as i32, (1u8, 2u8));
-                 let (mut c, mut own, mut held) = (Cursor {{ rest: b, taken: 0 }}, Vec::<u8>::new(), None::<&[u8]>);
+                 let (mut c, mut own, mut held, mut seen) = (Cursor {{ rest: b, taken: 0 }}, Vec::<u8>::new(), None::<&[u8]>, k > 99);
                  {}
-                 let small = [x, y, pair.0, pair.1, own.len() as u8, c.rest.len() as u8, c.taken as u8, held.is_some() as u8];
+                 let small = [x, y, pair.0, pair.1, own.len() as u8, c.rest.len() as u8, c.taken as u8, held.is_some() as u8 + 2 * seen as u8];
                  Some(u64::from_le_bytes(small) ^ big.rotate_left(9) ^ (z as u64) << 20 ^ (sum as u64) << 3 ^ (signed as u64) << 31)
              }}\n",
             self.expand(shape, 1 + nth as u8 % 2)

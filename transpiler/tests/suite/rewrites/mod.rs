@@ -8,11 +8,11 @@ mod grammar;
 use crate::support::{Folder, Proofs, STRICT, emitted, unit};
 use grammar::{Generator, PRELUDE};
 
-const FUNCTIONS: usize = 110;
+const FUNCTIONS: usize = 150;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
-const MARKS: [&str; 13] = [
+const MARKS: [&str; 17] = [
     "The rounds in which no test",
     "The blocks of rounds",
     "STP_FIND(",
@@ -26,7 +26,13 @@ const MARKS: [&str; 13] = [
     "_reciprocal(",
     "_store_le(",
     "STP_RARELY(",
+    "stp_float_quotient(",
+    "stp_double_quotient(",
+    "stp_usize_wrapped(",
+    " buffer[",
 ];
+/// Likewise for those that need the checks gone.
+const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
 
 fn check(proofs: Proofs, compiler: &str) {
     let seed: Option<u64> = std::env::var("REWRITES_SEED").ok().map(|seed| seed.parse().unwrap());
@@ -48,7 +54,8 @@ fn check(proofs: Proofs, compiler: &str) {
 
     // The checks hold, as if they were proven, in each call that does not trap.
     let output = if proofs == Proofs::On { emitted(&unit, proofs) } else { checked };
-    let missing: Vec<&str> = MARKS.into_iter().filter(|mark| !output.source.contains(mark)).collect();
+    let marks = MARKS.into_iter().chain(PROVEN_MARKS.into_iter().filter(|_| proofs == Proofs::On));
+    let missing: Vec<&str> = marks.filter(|mark| !output.source.contains(mark)).collect();
     assert!(seed.is_some() || missing.is_empty(), "{missing:?}");
     let tuned = Folder::of(&output);
     tuned.write("main.c", &main);
