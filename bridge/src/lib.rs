@@ -146,6 +146,27 @@ pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> E
     }
 }
 
+/// Writes our reading into the tokens of a crate that is only scanned. `support` stands for the `stipula` crate.
+pub fn spell_only(program: &Program, support: Span) {
+    let (world, plan, settings) = (program.world, &Plan::default(), &Settings::default());
+    let (unit, top) = (&program.unit, world.home(OWN).root);
+    let crossing = &Crossing::of(unit, plan, &Vec::new());
+    spelling::remove_contracts(program, top, false);
+    spelling::spell(Context {
+        world,
+        program,
+        unit,
+        settings,
+        plan,
+        crossing,
+        allocates: false,
+        stipula: support,
+        top,
+        scope: top,
+    });
+    spelling::inline_files(world, top);
+}
+
 /// All that generated code depends on, at one place in the unit.
 #[derive(Clone, Copy)]
 struct Context<'a> {

@@ -15,6 +15,9 @@ Variables, for `cargo build` and this tool alike (a flag overrides its variable)
 
 Exit status: 0 the source builds, 1 it has errors, 2 wrong use.";
 
+const AFTER_SCAN_HELP: &str =
+    "Exit status: 0 whatever is found, 1 if that is denied, 2 if the crate does not build or on wrong use.";
+
 /// Prove the contracts of Rust functions, and compile them to C
 #[derive(Parser)]
 #[command(name = "cargo-stipula", bin_name = "cargo stipula", version, after_help = AFTER_HELP)]
@@ -25,6 +28,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Find which functions of a crate can panic. It need not use Stipula, and nothing in it is changed
+    #[command(after_help = AFTER_SCAN_HELP)]
+    Scan(Scan),
     /// Check types and borrows, and prove what needs no solver (with --prove, all)
     #[command(after_help = AFTER_HELP)]
     Check(Check),
@@ -44,9 +50,56 @@ pub enum Command {
     New(New),
     /// Print a shell's completions for `cargo-stipula`
     Completions { shell: clap_complete::Shell },
-    /// Serve check, explain and report to a coding agent, over the Model Context Protocol
+    /// Serve scan, check, explain and report to a coding agent, over the Model Context Protocol
     #[cfg(feature = "mcp")]
     Mcp,
+}
+
+#[derive(Args)]
+pub struct Scan {
+    /// List every function and every place
+    #[arg(long)]
+    pub all: bool,
+    /// Write an integration test that reproduces each panic
+    #[arg(long, value_name = "FILE")]
+    pub tests: Option<PathBuf>,
+    /// Write one self-contained page: each function's verdict, with its source
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write what is not proven, for code scanning
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
+    /// Fail if any function is of this kind
+    #[arg(long, value_name = "KIND", value_enum, value_delimiter = ',')]
+    pub deny: Vec<Denied>,
+    /// Fail if a function that never panicked in this discharge.json now may, or has a new undocumented panic
+    #[arg(long, value_name = "OLD.json")]
+    pub deny_regressions: Option<PathBuf>,
+    /// Prove only what needs no solver
+    #[arg(long, help_heading = "Proofs")]
+    pub no_prove: bool,
+    /// The solver's budget for each obligation, in milliseconds; the search for panics grows with it [default: 500]
+    #[arg(long, value_name = "MS", value_parser = parse_budget, help_heading = "Proofs")]
+    pub prove_budget: Option<u32>,
+    /// Scan the crate as it is built for this target [default: Cargo's build.target]
+    #[arg(long, value_name = "TRIPLE", help_heading = "Proofs")]
+    pub target: Option<String>,
+    #[command(flatten)]
+    pub packages: Packages,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum Denied {
+    /// It panics, and its docs do not say so
+    Panics,
+    /// That, or it is open
+    Open,
+    /// It panics, whatever its docs say
+    Documented,
+    /// It is not read
+    Skipped,
 }
 
 #[derive(Args)]
@@ -167,7 +220,7 @@ pub struct Proving {
 #[derive(Args, Clone, Default)]
 #[group(id = "cargo", multiple = true)]
 pub struct Packages {
-    /// A package of the workspace
+    /// A package of the workspace; for `scan`, also a dependency, as NAME or NAME@VERSION
     #[arg(short, long, value_name = "NAME", help_heading = "Cargo")]
     pub package: Vec<String>,
     /// Every package of the workspace

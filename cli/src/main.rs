@@ -7,6 +7,7 @@ mod message;
 mod project;
 mod report;
 mod rustc;
+mod scan;
 mod solver;
 mod sources;
 mod target;
@@ -20,11 +21,13 @@ pub type Passed = bool;
 
 fn main() -> ExitCode {
     solver::serve_if_asked();
-    let command = Cli::from_process().command;
-    // Spans belong to the thread that read their text, so all the work is on one thread.
-    match stipula_driver::on_large_stack(|| run(command)) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+    let work = || {
+        let command = Cli::from_process().command;
+        // Spans belong to the thread that read their text, so all the work is on one thread.
+        stipula_driver::on_large_stack(|| run(command)).map(|passed| ExitCode::from(u8::from(!passed)))
+    };
+    match project::build::wrap_if_asked().unwrap_or_else(work) {
+        Ok(code) => code,
         Err(error) => {
             terminal::error(format_args!("{error:#}"));
             ExitCode::from(2)
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<Passed> {
     match command {
+        Command::Scan(args) => commands::scan::run(&args),
         Command::Check(args) => commands::check::run(&args),
         Command::Compile(args) => commands::compile::run(&args),
         Command::Report(args) => commands::report::run(&args),

@@ -97,10 +97,7 @@ impl Drop for Rustc {
 
 /// One of rustc's errors. `place` tells where in the user's source a span lies, if it does.
 pub fn message(error: &Diagnostic, place: impl Fn(&DiagnosticSpan) -> Option<Place>) -> Message {
-    let label = |span: &DiagnosticSpan| {
-        let mut calls = std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span));
-        Some(Label { place: calls.find_map(&place)?, text: span.label.clone() })
-    };
+    let label = |span: &DiagnosticSpan| Some(Label { place: calls(span).find_map(&place)?, text: span.label.clone() });
     let (primary, other): (Vec<_>, Vec<_>) = error.spans.iter().partition(|span| span.is_primary);
     let children = |level| error.children.iter().filter(move |child| child.level == level);
     Message {
@@ -109,6 +106,16 @@ pub fn message(error: &Diagnostic, place: impl Fn(&DiagnosticSpan) -> Option<Pla
         help: children(DiagnosticLevel::Help).map(|help| help.message.clone()).next(),
         ..Message::error(error.code.as_ref().map_or(NO_CODE, |code| &code.code), &error.message)
     }
+}
+
+/// A span, and the calls of the macros that wrote it, innermost first.
+fn calls(span: &DiagnosticSpan) -> impl Iterator<Item = &DiagnosticSpan> {
+    std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span))
+}
+
+/// Where an error lies, by the outermost call that `locate` knows.
+pub fn place<T>(error: &Diagnostic, locate: impl Fn(&DiagnosticSpan) -> Option<T>) -> Option<T> {
+    error.spans.iter().filter(|span| span.is_primary).find_map(|span| calls(span).filter_map(&locate).last())
 }
 
 /// Printed tokens, which remember where the user wrote them.

@@ -8,6 +8,7 @@ use stipula_ir::{Cfg, cfg_pointer_bits, parse_cfg};
 /// Cargo's word for the machine that it runs on.
 const HOST: &str = "host-tuple";
 
+#[derive(Clone)]
 pub struct Target {
     /// `None` where nothing names one, which to Cargo is not the same as naming this machine.
     pub triple: Option<String>,

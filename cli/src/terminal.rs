@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
 pub const OPEN: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
 
 /// A line of the command's result.

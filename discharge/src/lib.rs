@@ -11,7 +11,7 @@ mod infer;
 pub mod logic;
 mod measures;
 pub mod memory;
-mod parallel;
+pub mod parallel;
 mod projection;
 mod sample;
 mod session;
@@ -22,6 +22,7 @@ mod theory;
 mod unit;
 
 pub use explanation::Explanation;
+pub use unit::{Outcomes, panic_message};
 
 use session::Session;
 use stipula_ir::{Cause, FnId, FunctionProof, Proof, Unit, on_large_stack};

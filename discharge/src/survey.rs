@@ -56,10 +56,11 @@ impl Summary {
 }
 
 impl Survey {
-    pub fn of(unit: &Unit) -> Survey {
+    /// With `encloses_entries`, an entry is taken to have no callers but those in the unit.
+    pub fn of(unit: &Unit, encloses_entries: bool) -> Survey {
         let references = unit.reference_graph();
         let features = references.gather(|id| own_features(unit, &unit.functions[id.0]));
-        let inherited = unit.enclosing_callers(&references).into_iter().zip(features);
+        let inherited = unit.enclosing_callers(&references, encloses_entries).into_iter().zip(features);
         let summary = |(id, (enclosing_callers, features)): (FnId, (Vec<FnId>, BTreeSet<Feature>))| Summary {
             callees: unit.functions[id.0].callees(),
             enclosing_callers,

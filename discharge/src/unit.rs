@@ -14,7 +14,7 @@ use crate::{failure, parallel};
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use stipula_ir::{Access, Body, Cause, FnId, Function, FunctionProof, Proof, Tier, Unit, Verdict, on_large_stack};
 
 pub struct Prover<'a> {
@@ -38,13 +38,23 @@ impl<'a> Prover<'a> {
         known: &[Option<FunctionProof>],
         memory: Option<&'a dyn Memory>,
     ) -> Prover<'a> {
+        Prover::surveyed(unit, Survey::of(unit, false), solvers, known, memory)
+    }
+
+    fn surveyed(
+        unit: &'a Unit,
+        survey: Survey,
+        solvers: &'a Solvers,
+        known: &[Option<FunctionProof>],
+        memory: Option<&'a dyn Memory>,
+    ) -> Prover<'a> {
         let outcomes = unit.functions.iter().map(|_| OnceLock::new()).collect();
         let mut prover = Prover {
             unit,
             solvers,
             memory,
             is_disturbed: AtomicBool::new(false),
-            survey: Survey::of(unit),
+            survey,
             ending_specs: BTreeSet::new(),
             total_specs: BTreeSet::new(),
             meaningful_specs: BTreeSet::new(),
@@ -162,10 +172,12 @@ impl<'a> Prover<'a> {
 
     fn prove_all(&self, functions: &[FnId]) {
         if !functions.is_empty() {
-            parallel::for_each(functions.len(), &|index| {
-                _ = self.outcomes[functions[index].0].get_or_init(|| self.outcome(functions[index]))
-            });
+            parallel::for_each(functions.len(), &|index| self.prove_one(functions[index]));
         }
+    }
+
+    fn prove_one(&self, id: FnId) {
+        self.outcomes[id.0].get_or_init(|| self.outcome(id));
     }
 
     fn outcome(&self, id: FnId) -> Outcome {
@@ -211,7 +223,9 @@ impl<'a> Prover<'a> {
                 outcome.paid.insert(obligation, tier);
             }
         }
-        for (obligation, open) in failure::describe(self.unit, id, attempt, !is_enclosed) {
+        for (obligation, open) in
+            failure::describe(self.unit, id, attempt, !is_enclosed || function.access == Access::Entry)
+        {
             if is_enclosed && !attempt.session.run.unpaid.contains(&obligation) {
                 outcome.debts.insert(obligation);
             }
@@ -253,12 +267,37 @@ impl<'a> Prover<'a> {
     }
 }
 
+/// The outcomes of a unit's functions, as far as they have been asked for. Here entries leave debts too, which nothing
+/// settles: they tell whether one caller can make a check fail, and never that it may be removed.
+pub struct Outcomes<'a>(Prover<'a>);
+
+impl<'a> Outcomes<'a> {
+    pub fn new(unit: &'a Unit, solvers: &'a Solvers, memory: Option<&'a dyn Memory>) -> Outcomes<'a> {
+        Outcomes(Prover::surveyed(unit, Survey::of(unit, true), solvers, &[], memory))
+    }
+
+    /// `progress` hears how many functions are done, of how many.
+    pub fn prove(&self, functions: Vec<FnId>, progress: &(dyn Fn(usize, usize) + Sync)) {
+        let (functions, done) = (self.0.with_debtors(functions, false), AtomicUsize::new(0));
+        parallel::for_each(functions.len(), &|index| {
+            self.0.prove_one(functions[index]);
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, functions.len());
+        });
+    }
+
+    pub fn of(&self, function: FnId) -> Option<&Outcome> {
+        self.0.outcomes[function.0].get()
+    }
+}
+
 /// Does `work`. A panic in it is a bug of ours, which must cost proofs and not the build.
 pub fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, Cause> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Cause::Internal(message.unwrap_or("a panic").to_owned())
-    })
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Cause::Internal(panic_message(&*panic)))
+}
+
+pub fn panic_message(panic: &dyn std::any::Any) -> String {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    message.unwrap_or("a panic").to_owned()
 }
 
 fn unproven(function: &Function, cause: &Cause) -> FunctionProof {

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use stipula_discharge::solver::Solvers;
 use stipula_ir::{Diagnostic, FnId, Proof, Unit};
 
+pub use analysis::Obligation;
 pub use environment::Environment;
 pub use stipula_bridge as bridge;
 pub use stipula_discharge as discharge;
@@ -26,7 +27,7 @@ pub use stipula_frontend as frontend;
 pub use stipula_ir::{self as ir, on_large_stack};
 pub use stipula_syntax as syntax;
 pub use stipula_transpiler as transpiler;
-pub use stored::Lock;
+pub use stored::{Lock, with_outcomes};
 
 #[derive(Clone, Default)]
 pub struct Options {

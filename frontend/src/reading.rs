@@ -100,7 +100,7 @@ impl World {
     }
 
     /// A macro cannot read its source, so text is put together from the tokens.
-    fn sources(&self) -> Vec<Source> {
+    pub fn sources(&self) -> Vec<Source> {
         let source = |file: &crate::names::SourceFile| {
             let home = self.home(file.home);
             let hash = home

@@ -331,11 +331,11 @@ impl Unit {
 
     /// For each function all of whose calls are in view, its callers; for any other, none. Such a function is
     /// *enclosed*: a check in it need hold only where it is called. `references` is [`Unit::reference_graph`].
-    pub fn enclosing_callers(&self, references: &Graph) -> Vec<Vec<FnId>> {
+    pub fn enclosing_callers(&self, references: &Graph, with_entries: bool) -> Vec<Vec<FnId>> {
         let pointer_targets = self.pointer_targets();
         let callers = |id: FnId| -> Vec<FnId> {
             let function = &self.functions[id.0];
-            let is_private = function.access == Access::Internal && !pointer_targets.contains(&id);
+            let is_private = (with_entries || function.access == Access::Internal) && !pointer_targets.contains(&id);
             let is_enclosed = is_private && matches!(function.body, Body::Code(_)) && !references.is_recursive(id);
             let callers = references.callers(id).iter().copied();
             callers.filter(|caller| is_enclosed && !self.functions[caller.0].annotations.compile_time).collect()

@@ -116,7 +116,7 @@ pub fn outside_constants(context: Context, body: &Body) {
 
 /// A struct or enum has no `Drop` but the one that we have read.
 pub fn no_drop(context: Context, def: &Def) {
-    if def.adt_kind().is_some() && !context.world.has_drop(def) {
+    if def.adt_kind().is_some() && !context.world.has_drop(def) && context.world.foreign_attribute(def).is_none() {
         let Header { declared, named, predicates } = Header::of(context, def);
         let statements = rust!(
             "trait HasNoDropOutsideItsUnit {}

@@ -60,7 +60,7 @@ fn totals(report: &Value) -> String {
 }
 
 /// With no report, an older one is removed, so that nobody takes it for this run's.
-fn write_report(path: &Path, report: Option<&Value>) -> Result<()> {
+pub fn write_report(path: &Path, report: Option<&Value>) -> Result<()> {
     match report.map(report::text) {
         Some(text) if path == Path::new("-") => terminal::remark(text.trim_end()),
         Some(text) => write_file(path, &text)?,

@@ -14,7 +14,7 @@ use std::process::Stdio;
 
 const INSTRUCTIONS: &str = "Stipula proves the contracts of Rust functions in `#[stipula::contracts]` modules. After an \
     edit call `check`; call `report` for what is left to prove, and `explain` for why. What is not proven is checked at \
-    run time.";
+    run time. For any crate, with or without contracts, `scan` tells which functions can panic.";
 
 pub fn run() -> Result<Passed> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -53,6 +53,17 @@ struct Explain {
     job: Job,
 }
 
+#[derive(Deserialize, schemars::JsonSchema)]
+struct Scan {
+    /// A package of the workspace, or a dependency. Without it, the current package.
+    package: Option<String>,
+    /// The package's Cargo.toml. Without it, the package in the server's folder.
+    manifest_path: Option<String>,
+    /// List every function and every place, and not only the first of each kind.
+    #[serde(default)]
+    all: bool,
+}
+
 impl Job {
     /// The command's arguments. Each value is joined to its flag or follows `--`, so none can be taken for a flag.
     fn words(self, command: &[&str], function: Option<String>) -> Vec<String> {
@@ -76,6 +87,14 @@ type Call = RequestContext<RoleServer>;
 
 #[tool_router]
 impl Server {
+    /// Find which functions of any crate can panic, with calls that reproduce each panic. It changes no file of the crate.
+    #[tool]
+    async fn scan(&self, Parameters(asked): Parameters<Scan>, call: Call) -> CallToolResult {
+        let values = [("package", asked.package), ("manifest-path", asked.manifest_path)];
+        let flags = values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
+        answer(["scan".into()].into_iter().chain(asked.all.then(|| "--all".into())).chain(flags).collect(), call).await
+    }
+
     /// Check types, borrows and contracts. Gives one line of JSON for each error or warning, then one with the totals.
     #[tool]
     async fn check(&self, Parameters(job): Parameters<Job>, call: Call) -> CallToolResult {

@@ -9,4 +9,5 @@ pub mod lock;
 pub mod mcp;
 pub mod new;
 pub mod report;
+pub mod scan;
 pub mod setup;

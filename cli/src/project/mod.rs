@@ -1,5 +1,6 @@
 //! The units to work on, from one file or from Cargo's packages.
 
+pub mod build;
 pub mod file;
 pub mod package;
 pub mod skeleton;

@@ -1,6 +1,7 @@
 //! The units of Cargo's packages. `cargo check` expands the macros, which announce them, and has rustc check the types
 //! and borrows of the whole package.
 
+use super::build::{self, Invocation};
 use super::{Project, Unit, slashed};
 use crate::args::Packages;
 use crate::message::Message;
@@ -52,12 +53,44 @@ impl<'a> Workspace<'a> {
         self.metadata.build_directory.clone().map_or_else(|| self.target_folder(), PathBuf::from)
     }
 
+    pub fn manifest(&self) -> PathBuf {
+        self.metadata.workspace_root.join("Cargo.toml").into()
+    }
+
+    /// How rustc is called for each crate of the packages that were asked for, which may be dependencies.
+    pub fn crates(&self, target: &Target, chatty: bool) -> Result<Vec<Invocation>> {
+        let mut cargo = self.check_command(target);
+        // Cargo would not call the wrapper for what is fresh from another build.
+        let folder = self.build_folder().join("stipula/scan");
+        cargo.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
+        build::record(&mut cargo)?;
+        let output = CargoOutput::of(cargo, chatty)?;
+        let errors: String = output.errors.iter().filter_map(|error| error.rendered.as_deref()).collect();
+        ensure!(output.success, "Cargo failed:\n{errors}{}", output.remarks.trim_end());
+        let wanted: Vec<String> = match self.options.package.as_slice() {
+            [] => self.selected()?.iter().map(|own| format!("{}@{}", own.name, own.version)).collect(),
+            named => named.to_vec(),
+        };
+        let is_wanted = |own: &Invocation| {
+            let whole = format!("{}@{}", own.variable("CARGO_PKG_NAME"), own.variable("CARGO_PKG_VERSION"));
+            wanted.iter().any(|spec| {
+                whole.strip_prefix(spec).is_some_and(|rest| rest.is_empty() || rest.starts_with(['@', '.']))
+            })
+        };
+        let all = output.artifacts.iter().filter_map(|path| Invocation::of(path));
+        let mut found: Vec<Invocation> = all.filter(|own| !own.is_for_host() && is_wanted(own)).collect();
+        ensure!(!found.is_empty(), "Cargo has checked no crate of {}", wanted.join(", "));
+        found.sort_by_cached_key(|own| {
+            (own.variable("CARGO_PKG_NAME").to_owned(), !own.is_library(), own.variable("CARGO_CRATE_NAME").to_owned())
+        });
+        Ok(found)
+    }
+
     /// `chatty` shows what Cargo is doing.
     pub fn load(&self, target: &Target, chatty: bool) -> Result<Project> {
         let packages = self.selected()?;
         let names: Vec<&str> = packages.iter().map(|package| package.name.as_str()).collect();
-        let origin = self.metadata.workspace_root.join("Cargo.toml").into();
-        let mut project = Project { name: names.join(", "), origin, ..Project::default() };
+        let mut project = Project { name: names.join(", "), origin: self.manifest(), ..Project::default() };
         let output = CargoOutput::of(self.check_command(target), chatty)?;
         if output.success {
             project.packages = packages.iter().filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
@@ -165,7 +198,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// From the workspace's folder, or for a package elsewhere, from the folder that holds it.
-    fn report_name(&self, package: &Path) -> String {
+    pub fn report_name(&self, package: &Path) -> String {
         slashed(
             package
                 .strip_prefix(&self.metadata.workspace_root)
@@ -252,6 +285,8 @@ struct CargoOutput {
     success: bool,
     /// Warnings are left out: ours come from the proofs, and the rest are `cargo check`'s to show.
     errors: Vec<Diagnostic>,
+    /// The metadata of each crate.
+    artifacts: Vec<PathBuf>,
     /// The macro's lines, after their prefix.
     announced: Vec<String>,
     /// The rest of standard error.
@@ -266,12 +301,12 @@ impl CargoOutput {
         cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = cargo.spawn().context("cannot run Cargo")?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("Cargo has no output")?;
-        let errors = std::thread::spawn(|| read_errors(stdout));
+        let events = std::thread::spawn(|| read_events(stdout));
         let mut output = CargoOutput::default();
         for line in BufReader::new(stderr).split(b'\n') {
             output.read_remark(&String::from_utf8_lossy(&line?), chatty);
         }
-        output.errors = errors.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (output.errors, output.artifacts) = events.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         output.success = child.wait()?.success();
         Ok(output)
     }
@@ -290,11 +325,17 @@ impl CargoOutput {
     }
 }
 
-fn read_errors(stdout: impl Read) -> Vec<Diagnostic> {
-    let events = cargo_metadata::Message::parse_stream(BufReader::new(stdout)).map_while(Result::ok);
-    let diagnostics = events.filter_map(|event| match event {
-        cargo_metadata::Message::CompilerMessage(event) => Some(event.message),
-        _ => None,
-    });
-    diagnostics.filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error).collect()
+fn read_events(stdout: impl Read) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+    let (mut errors, mut artifacts) = (Vec::new(), Vec::new());
+    for event in cargo_metadata::Message::parse_stream(BufReader::new(stdout)).map_while(Result::ok) {
+        match event {
+            cargo_metadata::Message::CompilerMessage(own) if own.message.level == DiagnosticLevel::Error => {
+                errors.push(own.message)
+            }
+            cargo_metadata::Message::CompilerArtifact(own) => artifacts
+                .extend(own.filenames.into_iter().find(|path| path.extension() == Some("rmeta")).map(PathBuf::from)),
+            _ => {}
+        }
+    }
+    (errors, artifacts)
 }

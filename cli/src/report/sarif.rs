@@ -4,7 +4,7 @@ use super::{Obligation, Report};
 use crate::analysis::Analysis;
 use crate::message::Message;
 use crate::project::slashed;
-use crate::sources::Place;
+use crate::sources::{Place, Sources};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,12 +13,25 @@ use std::path::Path;
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn log(analysis: &Analysis, report: Option<&Report>) -> String {
-    let (messages, files) = (&analysis.messages, &Files::of(analysis));
+    let (messages, files) = (&analysis.messages, &Files::of(&analysis.origin, &analysis.name, &analysis.sources));
     let told: BTreeSet<&Place> = messages.iter().filter_map(|message| Some(&message.labels.first()?.place)).collect();
     let obligations = report.into_iter().flat_map(|report| &report.obligations);
     let left = obligations.filter(|obligation| obligation.standing().is_open() && !told.contains(&obligation.place));
-    let results: Vec<Value> =
-        messages.iter().map(|it| of_message(it, files)).chain(left.map(|it| of_obligation(it, files))).collect();
+    text(messages.iter().map(|it| of_message(it, files)).chain(left.map(|it| of_obligation(it, files))).collect())
+}
+
+/// `notes` are less than warnings.
+pub fn scan_log(manifest: &Path, sources: &Sources, messages: &[Message], notes: &[Message]) -> String {
+    let files = &Files::of(manifest, "", sources);
+    let note = |message: &Message| {
+        let mut result = of_message(message, files);
+        result["level"] = "note".into();
+        result
+    };
+    text(messages.iter().map(|it| of_message(it, files)).chain(notes.iter().map(note)).collect())
+}
+
+fn text(results: Vec<Value>) -> String {
     let rules: BTreeSet<&str> = results.iter().filter_map(|result| result["ruleId"].as_str()).collect();
     let rule = |id: &&str| json!({ "id": id, "shortDescription": { "text": id.replace(['-', '_'], " ") } });
     let rules: Vec<Value> = rules.iter().map(rule).collect();
@@ -74,12 +87,12 @@ struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    fn of(analysis: &'a Analysis) -> Files<'a> {
-        let origin = analysis.origin.canonicalize().unwrap_or_default();
+    fn of(origin: &Path, name: &str, sources: &'a Sources) -> Files<'a> {
+        let origin = origin.canonicalize().unwrap_or_default();
         let top = origin.ancestors().find(|folder| folder.join(".git").exists());
         let inside = |path: &Path| Some(slashed(path.canonicalize().ok()?.strip_prefix(top?).ok()?));
-        let paths = analysis.sources.iter().filter_map(|(name, source)| Some((name.as_str(), inside(&source.path)?)));
-        let own_name = if origin.ends_with("Cargo.toml") { "Cargo.toml" } else { &analysis.name };
+        let paths = sources.iter().filter_map(|(name, source)| Some((name.as_str(), inside(&source.path)?)));
+        let own_name = if origin.ends_with("Cargo.toml") { "Cargo.toml" } else { name };
         Files { paths: paths.collect(), origin: inside(&origin).unwrap_or_else(|| own_name.to_owned()) }
     }
 

@@ -11,5 +11,6 @@ mod manual;
 mod mcp;
 mod package;
 mod report;
+mod scan;
 mod setup;
 mod support;

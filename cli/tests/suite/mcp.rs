@@ -18,7 +18,7 @@ async fn converse(folder: &Folder) {
     let mut server = server.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let client = ().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap();
     let tools = client.list_all_tools().await.unwrap();
-    assert_eq!(tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(), ["check", "explain", "report"]);
+    assert_eq!(tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(), ["check", "explain", "report", "scan"]);
 
     let call = async |tool: &'static str, arguments: Value, fails: bool, part: &str| {
         let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());

@@ -64,7 +64,7 @@ pub fn text(report: &Value) -> String {
 
 /// An entry, with the fields that a reader looks for first at its start, and its position at its end.
 fn line(entry: &Value) -> String {
-    const FIRST: [&str; 8] = ["name", "function", "clause", "index", "status", "tier", "text", "reason"];
+    const FIRST: [&str; 9] = ["name", "function", "verdict", "clause", "index", "status", "tier", "text", "reason"];
     const LAST: [&str; 6] = ["unit", "file", "line", "column", "end_line", "end_column"];
     let Some(fields) = entry.as_object() else { return entry.to_string() };
     let others = fields.keys().map(String::as_str).filter(|name| !FIRST.contains(name) && !LAST.contains(name));

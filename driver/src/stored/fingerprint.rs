@@ -13,7 +13,7 @@ use stipula_ir::{Body, FnId, Function, Graph, Unit};
 pub fn fingerprints(unit: &Unit, encoded: &[Encoded], imports_are_verified: bool) -> Vec<String> {
     let mut closed = with_callees(&own_digests(unit, encoded, |it| it.meaning.clone(), imports_are_verified), encoded);
     let references = unit.reference_graph();
-    let callers = unit.enclosing_callers(&references);
+    let callers = unit.enclosing_callers(&references, false);
     for id in references.components().iter().flatten().rev().filter(|id| !callers[id.0].is_empty()) {
         let calls = |caller: &FnId| {
             let sites = encoded[caller.0].references.iter().enumerate().filter(|(_, callee)| *callee == id);

@@ -17,6 +17,7 @@ use cache::FunctionCache;
 use fingerprint::fingerprints;
 use std::collections::BTreeSet;
 use std::path::Path;
+use stipula_discharge::Outcomes;
 use stipula_discharge::solver::Solvers;
 use stipula_ir::{Cause, Diagnostic, FnId, FunctionProof, Proof, Unit, Verdict};
 
@@ -56,6 +57,13 @@ pub(crate) fn prove(unit: &Unit, solvers: &Solvers, lock: Option<&Path>) -> Prov
     locked.iter().for_each(|(id, locked)| overlay(&mut proof.functions[id.0], locked));
     let warning = warning.or_else(|| lapsed(unit, &lock, &proof));
     Proven { proof, locked: locked.into_keys().collect(), warning }
+}
+
+/// Runs `work` with a prover that uses the cache.
+pub fn with_outcomes<T>(unit: &Unit, solvers: &Solvers, work: impl FnOnce(&Outcomes) -> T) -> T {
+    let encoded = encode::encode(unit);
+    let cache = solvers.options.cache.as_ref().map(|_| FunctionCache::new(unit, solvers, &encoded));
+    work(&Outcomes::new(unit, solvers, cache.as_ref().map(|cache| cache as _)))
 }
 
 /// Says why a lock is of no use, to a build that has no solver for a function that it names.

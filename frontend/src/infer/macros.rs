@@ -93,6 +93,29 @@ impl Inference<'_> {
         self.add(ExprKind::Assert(Box::new(assert)), Ty::unit(), span)
     }
 
+    /// The variables that a format string names, as in `{name}`.
+    fn captured_arguments(&mut self, args: &[ast::Expr]) -> Checked<Vec<ast::Expr>> {
+        let Some(ast::Expr { kind: Syntax::Literal(Literal::Str(text)), span }) = args.first().map(ast::Expr::bare)
+        else {
+            return args.first().map_or(Ok(Vec::new()), |format| Err(self.lacks("this format string", format.span)));
+        };
+        let is_given = |name: &str| {
+            args.iter().any(|arg| matches!(&arg.kind, Syntax::Binary(Operator::Assign, own, _) if self.world.tokens.text(own.span) == name))
+        };
+        let (mark, mut captured) = (self.world.tokens.token(*span).map(|own| own.mark).unwrap_or_default(), Vec::new());
+        for hole in text.replace("{{", "").split('{').skip(1).filter_map(|rest| rest.split('}').next()) {
+            let (name, style) = hole.split_once(':').unwrap_or((hole, ""));
+            // Formatting panics if one is above `u16::MAX`.
+            if style.contains('$') || style.contains(".*") {
+                return Err(self.lacks("a width or a precision that is computed", *span));
+            } else if name.starts_with(|first: char| !first.is_ascii_digit()) && !is_given(name.trim()) {
+                let ident = ast::Ident { name: stipula_syntax::intern(name.trim()), mark, span: *span };
+                captured.push(ast::Expr { kind: Syntax::Path(Box::new(ast::Path::of(ident))), span: *span });
+            }
+        }
+        Ok(captured)
+    }
+
     /// Formatting has no C. In a crate that is only scanned, it is a call of code that we do not see.
     fn formatting(&mut self, call: &BuiltinCall, span: Span) -> Checked<ExprId> {
         if self.world.home(self.world.scope(self.scope).home).unit().is_some() || call.which == Builtin::Block {
@@ -116,6 +139,8 @@ impl Inference<'_> {
             self.adjust(target, ExprKind::Borrow, writer.borrowed(Mutability::Mutable));
         }
         operands.extend(self.message(message).1);
+        let captured = self.captured_arguments(message)?;
+        operands.extend(self.message(&captured).1);
         let ty = match call.which {
             Builtin::Write => self.world.type_of(self.world.lang("fmt::Result")),
             Builtin::Format => self.lang_type("string::String", Vec::new()),

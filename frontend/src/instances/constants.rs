@@ -23,7 +23,7 @@ pub struct Constants {
     values: Memo<(Source, Vec<Ty>), Checked<Computed>>,
     pub(super) reprs: Memo<DefId, Checked<Rc<Repr>>>,
     /// The functions that have been run for some constant.
-    pub(super) helpers: RefCell<FxHashSet<DefId>>,
+    pub helpers: RefCell<FxHashSet<DefId>>,
 }
 
 /// A body, or a `const` block in it.

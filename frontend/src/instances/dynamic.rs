@@ -113,7 +113,7 @@ impl Program<'_> {
     pub fn types_behind(&mut self, object: &Ty, asker: ir::FnId) -> (Vec<Ty>, bool) {
         self.instances[asker.0].objects_seen.get_or_insert(self.objects.changes);
         let object = self.objects.of(object);
-        (object.behind.clone(), object.is_open)
+        (object.behind.clone(), object.is_open || !self.gaps.is_empty())
     }
 
     pub(super) fn open_object(&mut self, object: &Ty, context: Context) {

@@ -60,6 +60,16 @@ impl Program<'_> {
             });
             functions.iter().for_each(|def| self.for_item(def, |this, context| this.declare(def, &listed, context)));
         }
+        if self.world.home(OWN).unit().is_some() {
+            self.declare_twins(&functions);
+        }
+        for def in &functions {
+            self.for_item(def, |this, context| this.declare_unused(def, context));
+            self.lower_waiting();
+        }
+    }
+
+    fn declare_twins(&mut self, functions: &[Rc<Def>]) {
         let (named, pointed_to) = (self.world.names_in_plain_rust(), self.pointed_to());
         // An operator, a `for` or the end of a scope calls a trait's method without naming it.
         let is_unnamed =
@@ -74,10 +84,6 @@ impl Program<'_> {
             self.for_item(def, |this, context| this.declare_twin(def, context));
         }
         self.lower_waiting();
-        for def in &functions {
-            self.for_item(def, |this, context| this.declare_unused(def, context));
-            self.lower_waiting();
-        }
     }
 
     fn for_item(&mut self, def: &Def, work: impl FnOnce(&mut Self, Context) -> Checked<()>) {
@@ -325,7 +331,7 @@ impl crate::world::World {
     }
 
     /// An attribute that is neither Rust's, a tool's nor ours. After a `derive` it may be that macro's, and inert.
-    fn foreign_attribute<'a>(&self, def: &'a Def) -> Option<&'a ast::Attribute> {
+    pub fn foreign_attribute<'a>(&self, def: &'a Def) -> Option<&'a ast::Attribute> {
         let is_foreign = |attribute: &&ast::Attribute| {
             !attribute.ours && !INERT_ATTRIBUTES.split(' ').any(|name| name == attribute.name)
         };
@@ -337,7 +343,7 @@ impl crate::world::World {
         let (parent, plain) = (def.parent.map(|id| self.def(id)), "mark it `#[plain]`, so that it stays Rust");
         let is_foreign = parent.is_some_and(|parent| matches!(parent.item.kind, ItemKind::Foreign(..)));
         let (span, what, help) = match &def.item.kind {
-            _ if def.item.is("plain") => return Ok(()),
+            _ if def.item.is("plain") || self.home(def.home).unit().is_none() => return Ok(()),
             _ if let Some(attribute) = self.foreign_attribute(def) => {
                 let (message, help) = (
                     format!("the attribute `{}` may be a macro that changes this item", attribute.name),

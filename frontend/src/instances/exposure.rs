@@ -60,11 +60,16 @@ impl Program<'_> {
     }
 
     /// Whether it can, with the values that have escaped so far.
-    pub(super) fn is_exposed(&mut self, def: &Def) -> bool {
+    pub fn is_public(&mut self, def: &Def) -> bool {
         let escaped = std::mem::take(&mut self.exposure.escaped);
-        let is_exposed = self.is_usable(def, &escaped);
+        let is_public = self.is_usable(def, &escaped);
         self.exposure.escaped = escaped;
-        is_exposed
+        is_public
+    }
+
+    /// Whether that code can, or any that is not read.
+    pub(super) fn is_exposed(&mut self, def: &Def) -> bool {
+        self.gaps.exposed.contains(&def.id) || self.is_public(def)
     }
 
     fn is_usable(&mut self, def: &Def, escaped: &FxHashSet<DefId>) -> bool {

@@ -56,7 +56,10 @@ impl Program<'_> {
             return Err(self.world.fail("limit", asking.site, message, "split it into several units"));
         }
         let (args, context) = (key.1.clone(), Context { owner, generation, ..asking });
-        let (header, context) = self.header(code, &args, context);
+        let (mut header, context) = self.header(code, &args, context);
+        if self.gaps.reason(code, &args).is_some() {
+            header.body = ir::Body::Opaque(Supplier::Plain);
+        }
         let (params, result) = self.signature(code, &args, context);
         let (sites, capacities, errors, failure, objects_seen) = Default::default();
         self.instances.push(Instance {

@@ -25,7 +25,7 @@ use crate::names::DefId;
 use crate::tree::BodyId;
 use crate::types::Ty;
 use crate::world::World;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Diagnostic, FnId, Unit};
@@ -42,11 +42,34 @@ pub struct Program<'w> {
     pub level: Option<Level>,
     /// By file and line, what needs a higher one.
     pub above_level: BTreeMap<(u32, u32), (Level, Diagnostic)>,
+    pub gaps: Gaps,
     functions: FxHashMap<Key, FnId>,
     types: types::Types,
     consts: constants::Table,
     objects: dynamic::Objects,
     exposure: exposure::Exposure,
+}
+
+/// The code of a scanned crate that cannot be read, and what that code can get at. A unit has none.
+#[derive(Clone, Default)]
+pub struct Gaps {
+    /// The functions that are opaque, each with the reason.
+    pub items: FxHashMap<DefId, Diagnostic>,
+    /// The same for single instances.
+    pub instances: FxHashMap<(Code, Rc<[Ty]>), Diagnostic>,
+    /// The items that are as good as public.
+    pub exposed: FxHashSet<DefId>,
+}
+
+impl Gaps {
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.instances.is_empty()
+    }
+
+    pub fn reason(&self, code: Code, args: &Rc<[Ty]>) -> Option<&Diagnostic> {
+        let of_item = if let Code::Item(id) = code { self.items.get(&id) } else { None };
+        of_item.or_else(|| self.instances.get(&(code, args.clone())))
+    }
 }
 
 /// An instance's code and arguments, the item that bounds those, and whether it is a twin.
@@ -120,6 +143,7 @@ impl<'w> Program<'w> {
             failure,
             level,
             above_level,
+            gaps: Gaps::default(),
             functions,
             types,
             consts,

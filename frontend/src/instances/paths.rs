@@ -63,7 +63,7 @@ impl Program<'_> {
 
     /// The name of a function or a constant: its module, its type, its trait if that is needed to tell it apart, and its
     /// own name.
-    pub(super) fn item_path(&mut self, def: &Def, args: &[Ty], context: Context) -> Path {
+    pub fn item_path(&mut self, def: &Def, args: &[Ty], context: Context) -> Path {
         let (world, mut path) = (self.world, self.module_path(def.scope));
         let (of_parent, own) = args.split_at(world.first_own(def));
         let parent =

@@ -203,6 +203,7 @@ impl World {
         let is_sealed = def.item.attribute("non_exhaustive").is_some() || !def.is_enum();
         def.adt_kind() == Some(ast::AdtKind::Union)
             || def.is_marked("opaque_type")
+            || self.package_name(def.home).is_some() && self.foreign_attribute(def).is_some()
             || self.home(def.home).is_outside() && is_sealed
     }
 }

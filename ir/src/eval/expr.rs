@@ -32,13 +32,17 @@ impl<'u> Machine<'u> {
             ExprKind::Bool(value) => *value,
             ExprKind::Compare(op, a, b) => {
                 let (a, b) = self.pair(a, b)?;
-                self.compare(*op, &a, &b)?
+                let holds = self.compare(*op, &a, &b)?;
+                self.note(node, holds, Some((&a, &b)))
             }
             ExprKind::Fits(a, ty) => self.int(a)?.fits(*ty),
             ExprKind::Not(a) => !self.truth(a)?,
             ExprKind::And(a, b) => self.truth(a)? && self.truth(b)?,
             ExprKind::Or(a, b) => self.truth(a)? || self.truth(b)?,
-            ExprKind::IsVariant(a, wanted) => matches!(self.eval(a)?, Datum::Record(variant, _) if variant == *wanted),
+            ExprKind::IsVariant(a, wanted) => {
+                let holds = matches!(self.eval(a)?, Datum::Record(variant, _) if variant == *wanted);
+                self.note(node, holds, None)
+            }
             ExprKind::Defined(a) => match self.eval(a) {
                 Err(Halt::Undefined) => false,
                 outcome => outcome.map(|_| true)?,

@@ -10,7 +10,10 @@ pub mod float;
 mod integer;
 mod memory;
 mod operator;
+mod sandbox;
 mod stmt;
+
+pub use sandbox::{Held, Sandbox, Test};
 
 use crate::{CheckId, Expr, FnId, Unit, Value, VarId, on_large_stack};
 use datum::Datum;
@@ -82,11 +85,17 @@ fn run<'u>(unit: &'u Unit, fuel: u64, work: impl Fn(&mut Machine<'u>) -> Run<Dat
         Err(Halt::TooDeep) => on_large_stack(|| attempt(MAX_DEPTH)),
         outcome => outcome,
     };
-    outcome.map_err(|halt| match halt {
-        Halt::Trap(function, check) => Stop::Trap(function, check),
-        Halt::Spent | Halt::TooDeep => Stop::OutOfFuel,
-        Halt::Undefined | Halt::Unbounded | Halt::Stuck => Stop::Unsupported,
-    })
+    Ok(outcome?)
+}
+
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Stop {
+        match halt {
+            Halt::Trap(function, check) => Stop::Trap(function, check),
+            Halt::Spent | Halt::TooDeep => Stop::OutOfFuel,
+            Halt::Undefined | Halt::Unbounded | Halt::Stuck => Stop::Unsupported,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -115,6 +124,11 @@ struct Machine<'u> {
     frame: Frame<'u>,
     /// For each function that has been called, the parameters that it names under `old`.
     old_params: BTreeMap<FnId, Rc<[VarId]>>,
+    /// The functions that a halt has left, innermost first.
+    unwound: Vec<FnId>,
+    /// Only a [`Sandbox`] has these two.
+    tests: Option<Vec<Test>>,
+    answers: Option<&'u BTreeMap<FnId, Value>>,
 }
 
 #[derive(Default)]
@@ -154,6 +168,9 @@ impl<'u> Machine<'u> {
             slots: Vec::new(),
             frame: Frame::default(),
             old_params: BTreeMap::new(),
+            unwound: Vec::new(),
+            tests: None,
+            answers: None,
         }
     }
 

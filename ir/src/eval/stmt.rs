@@ -41,6 +41,9 @@ impl<'u> Machine<'u> {
         let caller = std::mem::replace(&mut self.frame, Frame { function: Some(id), base, old: Vec::new() });
         function.params.iter().zip(args).for_each(|(param, arg)| self.set(*param, arg));
         let outcome = work(self, function);
+        if outcome.is_err() {
+            self.unwound.push(id);
+        }
         self.frame = caller;
         self.slots.truncate(base);
         outcome
@@ -56,7 +59,9 @@ impl<'u> Machine<'u> {
                 }
                 machine.settle(check.id, holds)?;
             }
-            let Body::Code(body) = &function.body else { return Err(Halt::Stuck) };
+            let Body::Code(body) = &function.body else {
+                return machine.answers.and_then(|answers| answers.get(&id)).map(Datum::constant).ok_or(Halt::Stuck);
+            };
             let Flow::Return = machine.block(body)? else { return Err(Halt::Stuck) };
             function.ensures.iter().try_for_each(|check| machine.check(check))?;
             let result = machine.slot(machine.frame.base + function.result.0)?;

@@ -1,0 +1,93 @@
+//! Which functions of a crate can panic. The crate is read as it is, as one unit, by the front end and prover of any other.
+//!
+//! `reading` sets aside what cannot be read, and `confirm` has rustc check the rest. The prover's outcomes become `risks`,
+//! `search` looks for calls that run into them, and `verdicts` puts the two together.
+
+mod confirm;
+mod exposure;
+mod findings;
+mod obvious;
+mod reading;
+mod risks;
+mod roots;
+mod search;
+mod unseen;
+mod verdicts;
+
+pub use findings::*;
+pub use reading::{PROCEDURAL_MACRO, UNSAFE};
+
+use std::sync::Arc;
+use stipula_discharge::solver::Solvers;
+use stipula_frontend::instances::{Gaps, Program};
+use stipula_frontend::{Package, Packages, Settings, World};
+
+/// A crate to scan.
+pub struct Subject<'a> {
+    pub package: Package,
+    pub packages: Arc<dyn Packages>,
+    /// Other crates can call it.
+    pub is_library: bool,
+    pub compiler: &'a dyn Compiler,
+}
+
+/// rustc, set up as for the crate.
+pub trait Compiler: Sync {
+    /// Checks one file that stands for the whole crate.
+    fn check_copy(&self, text: &str) -> Result<Vec<Complaint>, String>;
+    /// Checks a crate of one file that uses it.
+    fn check_user(&self, text: &str) -> Result<Vec<Complaint>, String>;
+}
+
+/// One of rustc's errors.
+pub struct Complaint {
+    /// In the text, or past its end if it has no place there.
+    pub offset: usize,
+    pub message: String,
+}
+
+/// Hears what stage the work is at, and how many of its steps are done of how many.
+pub type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
+
+/// It needs a thread with a large stack.
+pub fn scan(subject: &Subject, solvers: &Solvers, progress: Progress) -> Result<Scanned, String> {
+    progress("Reading", 0, 1);
+    let world = subject.world();
+    let Confirmed { program, made, objection } =
+        subject.read(&world, &|program| roots::Roots::make(program, subject.is_library))?;
+    verdicts::judge(&program, &made, verdicts::Aids { subject, solvers, progress, objection })
+}
+
+struct Confirmed<'w, T> {
+    program: Program<'w>,
+    made: T,
+    /// What rustc has against the reading as a whole.
+    objection: Option<String>,
+}
+
+impl Subject<'_> {
+    fn world(&self) -> World {
+        let Package { cfg, folder, .. } = self.package.clone();
+        let pointer_bits = stipula_ir::cfg_pointer_bits(&cfg).unwrap_or(usize::BITS);
+        let world = World::new(Settings {
+            pointer_bits,
+            cfg,
+            folder,
+            packages: Some(self.packages.clone()),
+            ..Settings::default()
+        });
+        world.add_package(self.package.clone(), true);
+        world
+    }
+
+    fn read<'w, T>(
+        &self,
+        world: &'w World,
+        extend: &dyn Fn(&mut Program<'w>) -> T,
+    ) -> Result<Confirmed<'w, T>, String> {
+        let mut gaps: Gaps = reading::first_gaps(world);
+        let objection = confirm::confirm(world, self, &mut gaps)?;
+        let (program, made) = reading::build(world, &mut gaps, extend)?;
+        Ok(Confirmed { program, made, objection })
+    }
+}
