@@ -6,6 +6,7 @@ mod fuzz;
 mod imports;
 mod library;
 mod limits;
+mod mir;
 mod programs;
 mod refusals;
 mod retained;
