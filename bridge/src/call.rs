@@ -1,10 +1,11 @@
 //! The code of one call of a C entry. It names none of the user's types: rustc infers them from the arguments.
 
-use crate::sizes::{Scratch, c_size};
+use crate::sizes::{Scratch, extent};
 use crate::text::{list, primitive};
 use crate::{Context, types};
 use stipula_ir::{FloatTy, Function, Mutability, Ty};
 use stipula_transpiler::abi::{self, Passing, parameter_types};
+use stipula_transpiler::layout::Extent;
 
 pub const POINTER: &str = "*mut ::core::primitive::u8";
 
@@ -61,6 +62,8 @@ pub fn call(context: Context, function: &Function, entry: &str, caller: &Caller)
 impl Plan {
     fn convert(&mut self, context: Context, index: usize, ty: &Ty, argument: &str, caller: &Caller) {
         let room = format!("__argument{index}");
+        let is_owned = caller.generic || context.unit.owns_heap(ty) || context.program.needs_drop(ty);
+        let given = if is_owned { format!("{}::given({argument});", context.support()) } else { String::new() };
         let argument = match ty {
             Ty::Ref(Mutability::Mutable, _) if !caller.generic && types::has_shape(context.unit, ty) => {
                 format!("{}::widened((&raw mut *{argument}).cast_const())", context.support())
@@ -68,9 +71,10 @@ impl Plan {
             _ => argument.to_owned(),
         };
         self.conversions += &rust!(
-            "let mut #room = #empty; __call.argument::<#marker, #shape, _>(#argument, &mut #room);",
+            "let mut #room = #empty; __call.argument::<#marker, #shape, _, _>(&#argument, &mut #room); #given",
+            given,
             room,
-            empty = empty_room(context, c_size(context.unit, ty)),
+            empty = empty_room(context, ty),
             marker = context.marker(),
             shape = shape(context, ty, caller),
             argument,
@@ -87,8 +91,8 @@ impl Plan {
 
 fn convert_result(context: Context, ty: &Ty, run: String, result: &str, caller: &Caller) -> String {
     rust!(
-        "let mut __out = #empty; #run; __call.result::<#marker, #shape, #result, _>(&mut __out, ::core::marker::PhantomData::<#result>)",
-        empty = empty_room(context, c_size(context.unit, ty)),
+        "let mut __out = #empty; #run; __call.result::<#marker, #shape, #result, _, _>(&mut __out, ::core::marker::PhantomData::<#result>)",
+        empty = empty_room(context, ty),
         run = if abi::result_passing(context.unit, ty) == Passing::Value { format!("__out.put({run})") } else { run },
         marker = context.marker(),
         shape = shape(context, ty, caller),
@@ -103,16 +107,19 @@ fn shape(context: Context, ty: &Ty, caller: &Caller) -> String {
 /// Declares the `Call` that converts arguments of these types.
 pub fn begin<'a>(context: Context, types: impl IntoIterator<Item = &'a Ty>, from_c: bool) -> String {
     rust!(
-        "let mut __room = #empty; let __call = #support::Call::new(&mut __room, ::core::option::Option::#heap, #from_c);",
-        empty = empty_room(context, Scratch::for_arguments(context.unit, types).stack),
+        "let mut __room = #support::Room::<#bytes, 1>::EMPTY; let __call = #support::Call::new(&mut __room, ::core::option::Option::#heap, #from_c);",
+        bytes = Scratch::for_arguments(context.unit, types).stack,
         support = context.support(),
         heap = if context.uses_heap() { format!("Some({}::HEAP)", context.own_type()) } else { "None".to_owned() },
         from_c,
     )
 }
 
-pub fn empty_room(context: Context, bytes: u64) -> String {
-    format!("{}::Room::<{bytes}>::EMPTY", context.support())
+/// For the C form of a value.
+pub fn empty_room(context: Context, ty: &Ty) -> String {
+    let Extent { size, align } = extent(context.unit, ty);
+    let padding = if align > 16 { align } else { 0 };
+    format!("{}::Room::<{}, {align}>::EMPTY", context.support(), size.saturating_add(padding))
 }
 
 /// The types of the C parameters that stand for one of Rust's.

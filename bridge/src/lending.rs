@@ -3,36 +3,96 @@
 use crate::sizes::{holds_reference, is_direct, needs_loan};
 use std::collections::BTreeSet;
 use stipula_frontend::World;
+use stipula_frontend::names::{Def, Namespace, PRIMITIVES, Res};
 use stipula_ir::{IntTy, Mutability, Ty, Unit};
-use stipula_syntax::Kind;
-use stipula_syntax::ast::ItemKind;
+use stipula_syntax::ast::{ItemKind, Param, TypeKind};
+use stipula_syntax::{Kind, Token};
 use stipula_transpiler::abi::{parts, reachable};
 
+/// What the lifetimes of a signature rule out. The IR has none, so they are read from its tokens.
+#[derive(Default)]
+pub struct Lifetimes {
+    /// For each parameter, whether it is a reference whose lifetime has no name. No other parameter can come to hold that.
+    is_anonymous: Vec<bool>,
+    /// Those of the parameters from this one on are not the result's either.
+    first_untied: usize,
+}
+
+impl Lifetimes {
+    pub fn of(world: &World, def: &Def) -> Lifetimes {
+        let Some(function) = def.function() else { return Lifetimes::default() };
+        let is_anonymous = |param: &Param| {
+            let is_written = |tokens: &[Token]| matches!(tokens, [first, next, ..] if first.is("&") && !is_named(next));
+            matches!(param.ty.kind, TypeKind::Ref(..)) && world.tokens.with(param.ty.span, is_written)
+        };
+        let is_anonymous: Vec<bool> = function.params.iter().map(is_anonymous).collect();
+        let first_untied = match &function.result {
+            Some(result) if world.tokens.with(result.span, |tokens| may_elide(world, def, tokens)) => {
+                if function.has_receiver && is_anonymous[0] { 1 } else { is_anonymous.len() }
+            }
+            _ => 0,
+        };
+        Lifetimes { is_anonymous, first_untied }
+    }
+}
+
+fn is_named(token: &Token) -> bool {
+    token.kind == Kind::Lifetime && token.text != "'_"
+}
+
+/// Whether a type may leave out a lifetime, after a `&` or in a path.
+fn may_elide(world: &World, def: &Def, tokens: &[Token]) -> bool {
+    let has_none = |name: &Token| match world.in_scope(def.inner, name.text, Namespace::Type) {
+        Some(Res::Def(id)) => world.def(id).item.generics().is_some_and(|generics| generics.lifetimes == 0),
+        Some(found) => matches!(found, Res::Param(..) | Res::SelfType(_) | Res::Primitive(_)),
+        None => PRIMITIVES.contains(&name.text) || ["Option", "Result", "Vec"].contains(&name.text),
+    };
+    (0..tokens.len()).any(|at| match &tokens[at..] {
+        [sign, rest @ ..] if sign.is("&") => !rest.first().is_some_and(is_named),
+        [lifetime, ..] if lifetime.kind == Kind::Lifetime => !is_named(lifetime),
+        [_, open, lifetime, ..] if open.is("<") && is_named(lifetime) => false,
+        [word, ..] if word.is_word() => !word.is("mut") && !has_none(word),
+        [other, ..] => other.is("!") || other.is(":"),
+        [] => false,
+    })
+}
+
 /// `names_lifetimes`: a `fn` type of the program may have a lifetime that is not its own.
-pub fn lends_a_copy(unit: &Unit, params: &[&Ty], result: &Ty, names_lifetimes: bool) -> bool {
+pub fn lends_a_copy(unit: &Unit, params: &[&Ty], result: &Ty, lifetimes: &Lifetimes, names_lifetimes: bool) -> bool {
     let given = reachable(unit, params.iter().copied());
-    let is_copy = |ty: &&Ty| needs_loan(unit, ty) || matches!(ty, Ty::Vec(element) if !is_direct(unit, element));
-    let mut copied = BTreeSet::new();
-    given.iter().copied().filter(is_copy).flat_map(|ty| parts(unit, ty)).for_each(|ty| stored(unit, ty, &mut copied));
-    let changed = given.iter().filter(|ty| matches!(ty, Ty::Ref(Mutability::Mutable, _))).filter_map(|ty| ty.pointee());
-    let may_point_into =
-        |ty: &Ty| ty.pointee().is_some_and(|pointee| !is_direct(unit, pointee) || copied.contains(innermost(pointee)));
+    // What lies in the copies that may outlast a call, if the anonymous borrows from some parameter on do not.
+    let copied = |first_brief: usize| {
+        let is_brief = |at: usize| at >= first_brief && lifetimes.is_anonymous.get(at) == Some(&true);
+        let lasting = params.iter().enumerate().map(|(at, ty)| ty.pointee().filter(|_| is_brief(at)).unwrap_or(ty));
+        let (loans, mut found) = (reachable(unit, lasting), BTreeSet::new());
+        let loans = loans.into_iter().filter(|ty| needs_loan(unit, ty));
+        loans.filter_map(Ty::pointee).for_each(|ty| stored(unit, ty, &mut found));
+        found
+    };
+    let reaches_into = |ty: &Ty, copied: &BTreeSet<&Ty>| {
+        let is_inside = |pointee: &Ty| !is_direct(unit, pointee) || copied.contains(innermost(pointee));
+        unit.reaches(ty, &|part| part.pointee().is_some_and(is_inside))
+    };
     let is_risky = |ty: &Ty| match ty {
         // What a callback is given lasts for that call, unless a lifetime says otherwise.
         Ty::FnPtr(params, result) => {
-            let is_kept = names_lifetimes || holds_reference(unit, result);
-            lends_a_copy(unit, &params.iter().collect::<Vec<_>>(), result, names_lifetimes)
-                || is_kept && params.iter().any(|param| unit.reaches(param, &may_point_into))
+            let (is_kept, unknown) = (names_lifetimes || holds_reference(unit, result), Lifetimes::default());
+            lends_a_copy(unit, &params.iter().collect::<Vec<_>>(), result, &unknown, names_lifetimes)
+                || is_kept && params.iter().any(|param| reaches_into(param, &copied(usize::MAX)))
         }
         _ => false,
     };
-    changed.chain([result]).any(|ty| unit.reaches(ty, &may_point_into))
+    let mut changed =
+        given.iter().filter(|ty| matches!(ty, Ty::Ref(Mutability::Mutable, _))).filter_map(|ty| ty.pointee());
+    changed.any(|ty| reaches_into(ty, &copied(0)))
+        || reaches_into(result, &copied(lifetimes.first_untied))
         || given.into_iter().chain(reachable(unit, [result])).any(is_risky)
 }
 
-/// The types in the memory of a value.
+/// The types in the memory that is made anew when a value is converted.
 fn stored<'a>(unit: &'a Unit, ty: &'a Ty, found: &mut BTreeSet<&'a Ty>) {
-    if found.insert(ty) && !matches!(ty, Ty::Ref(..) | Ty::Vec(_) | Ty::FnPtr(..)) {
+    let is_kept = matches!(ty, Ty::Vec(element) if is_direct(unit, element));
+    if found.insert(ty) && !is_kept && !matches!(ty, Ty::Ref(..) | Ty::FnPtr(..)) {
         parts(unit, ty).into_iter().for_each(|part| stored(unit, part, found));
     }
 }
@@ -60,10 +120,7 @@ pub fn names_lifetimes(world: &World) -> bool {
         };
         world.tokens.with(span, |tokens| {
             let is_of_str = |at: usize| tokens.get(at + 1).is_some_and(|next| next.is("str"));
-            let named = tokens
-                .iter()
-                .enumerate()
-                .filter(|(at, token)| token.kind == Kind::Lifetime && token.text != "'_" && !is_of_str(*at));
+            let named = tokens.iter().enumerate().filter(|(at, token)| is_named(token) && !is_of_str(*at));
             let has_pointer = tokens.iter().any(|token| token.is("fn"));
             named.into_iter().any(|(_, token)| has_pointer || is_alias && token.text == "'static")
         })

@@ -16,6 +16,7 @@ pub mod diagnostics;
 mod generics;
 mod hooks;
 mod lending;
+mod matched;
 mod pointers;
 mod runs;
 mod sizes;

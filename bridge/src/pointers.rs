@@ -1,7 +1,6 @@
 //! `fn` pointers. C calls a Rust function through a thunk, and Rust calls a function of the unit through a wrapper.
 
 use crate::call::{self, Caller, POINTER, begin, c_parameters, empty_room, in_register};
-use crate::sizes::c_size;
 use crate::text::list;
 use crate::{Context, generics};
 use std::collections::BTreeMap;
@@ -163,7 +162,8 @@ pub fn receiver(context: Context, name: &str, first: &str, params: &[Ty], result
                 let mut __result_room = #room;
                 let (#names) = (#arguments);
                 let __result = __call.run(|| #callee(#names));
-                __call.give::<#marker, _>(__result, #place);
+                __call.give::<#marker, _>(&__result, #place);
+                #support::given(__result);
                 __call.end();
                 #finish
             }
@@ -171,7 +171,8 @@ pub fn receiver(context: Context, name: &str, first: &str, params: &[Ty], result
         abi = context.abi(),
         c_params = list(c_params),
         begin = begin(context, params, true),
-        room = empty_room(context, 16),
+        room = empty_room(context, &Ty::Int(stipula_ir::IntTy::new(false, 64))),
+        support = context.support(),
         names = list((0..params.len()).map(|index| format!("__parameter{index}"))),
         marker = context.marker(),
         name,
@@ -191,7 +192,7 @@ fn received(context: Context, ty: &Ty, c_params: &mut Vec<String>) -> String {
         names.push(format!("__c{}", c_params.len()));
         c_params.push(format!("__c{}: {c_type}", c_params.len()));
     }
-    let room = empty_room(context, c_size(context.unit, ty));
+    let room = empty_room(context, ty);
     let form = match passing {
         Passing::Pointer => names.concat(),
         Passing::Pair => {

@@ -1,14 +1,15 @@
 //! Decides, for each way into a unit from Rust, whether it runs the C or the Rust.
 
 use crate::checked::{self, Checked, Obstacle, Verdicts};
-use crate::sizes::{c_size, is_direct, needs_loan};
+use crate::sizes::{c_size, is_bulky, is_direct, needs_loan};
 use crate::{Settings, call, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use stipula_frontend::Run;
 use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::names::DefId;
-use stipula_ir::{Body, Diagnostic, FnId, Graph, Proof, StmtKind, Ty};
+use stipula_ir::{Body, CheckInfo, CheckKind, Diagnostic, FnId, Graph, Proof, StmtKind, Ty, Var};
+use stipula_syntax::ast::ItemKind;
 use stipula_transpiler::abi::{parameter_types, reachable, signature};
 
 /// A copy of more bytes than this costs more than a loop in C is likely to save.
@@ -26,6 +27,7 @@ pub enum Reason {
     Types,
     Lends,
     Drops,
+    Bulky,
 }
 
 impl Reason {
@@ -40,12 +42,13 @@ impl Reason {
             Reason::Types => "a type in its signature cannot cross to C",
             Reason::Lends => "a reference could point into a converted copy",
             Reason::Drops => "a panic must run its `Drop`s",
+            Reason::Bulky => "its conversion could overflow the stack",
         }
     }
 
     /// Whether the C could not serve.
     fn is_needed(self) -> bool {
-        !matches!(self, Reason::Asked | Reason::Tool | Reason::Faster | Reason::Drops)
+        !matches!(self, Reason::Asked | Reason::Tool | Reason::Faster | Reason::Drops | Reason::Bulky)
     }
 }
 
@@ -164,6 +167,7 @@ impl Planner<'_, '_> {
                     unit,
                     &parameter_types(function).collect::<Vec<_>>(),
                     function.return_type(),
+                    &lending::Lifetimes::of(world, &def),
                     self.names_lifetimes,
                 )
                 .then_some(Reason::Lends)?
@@ -183,8 +187,9 @@ impl Planner<'_, '_> {
             _ if matches!(function.body, Body::Foreign(_)) => None,
             _ if settings.needs_rust => Some(Reason::Tool),
             Run::Rust => Some(Reason::Asked),
+            _ if settings.unwinds && self.may_skip_drops(id, proof) => Some(Reason::Drops),
             Run::C => None,
-            Run::Auto if settings.unwinds && self.may_skip_drops(id, proof) => Some(Reason::Drops),
+            Run::Auto if is_bulky(unit, &signature(function).collect::<Vec<_>>()) => Some(Reason::Bulky),
             Run::Auto => (settings.optimises
                 && (!self.repeats[id.0] || reachable(unit, signature(function)).into_iter().any(is_costly)))
             .then_some(Reason::Faster),
@@ -198,16 +203,27 @@ impl Planner<'_, '_> {
             let reached = self.graph.reached_from([id]);
             let functions = || unit.function_ids().filter(|other| reached[other.0].is_some());
             let may_fail = |other: FnId| {
-                unit.functions[other.0]
-                    .checks
-                    .iter()
-                    .zip(&proof.functions[other.0].verdicts)
-                    .any(|(check, verdict)| !verdict.is_proven() && check.kind != stipula_ir::CheckKind::Requires)
+                let function = &unit.functions[other.0];
+                let mut checks = function.checks.iter().zip(&proof.functions[other.0].verdicts);
+                // An entry's own `requires` fails before it holds anything but its arguments.
+                let holds_a_drop = other == id && parameter_types(function).any(|ty| self.program.needs_drop(ty));
+                let is_open = |check: &CheckInfo| check.kind != CheckKind::Requires || holds_a_drop;
+                let has_pointer = |var: &Var| unit.reaches(&var.ty, &|ty| matches!(ty, Ty::FnPtr(..)));
+                checks.any(|(check, verdict)| !verdict.is_proven() && is_open(check))
+                    || matches!(function.body, Body::Imported { .. } | Body::Opaque(_))
+                    || self.is_foreign_and_unwinds(other)
+                    || function.vars.iter().any(has_pointer)
             };
             functions().any(may_fail)
                 && functions()
                     .any(|other| unit.functions[other.0].vars.iter().any(|var| self.program.needs_drop(&var.ty)))
         }
+    }
+
+    fn is_foreign_and_unwinds(&self, id: FnId) -> bool {
+        let world = self.program.world;
+        let block = self.program.instances[id.0].def().and_then(|def| world.def(def).parent);
+        block.is_some_and(|block| matches!(&world.def(block).item.kind, ItemKind::Foreign(abi, _) if abi != "C"))
     }
 
     /// The functions whose Rust may run if that of `root` does. An entry that has C can always fall back on it.
@@ -256,7 +272,7 @@ impl Planner<'_, '_> {
                 .iter()
                 .filter(|_| !settings.checks_overflow)
                 .flat_map(|id| checked::open_overflows(program, &verdicts, *id));
-            let prefers_c = matches!(reason, Reason::Faster | Reason::Drops | Reason::Asked)
+            let prefers_c = matches!(reason, Reason::Faster | Reason::Drops | Reason::Bulky | Reason::Asked)
                 && (reason == Reason::Faster && all().any(|own| own.is_limited)
                     || all().any(|own| own.is_incomplete)
                     || overflows.any(|site| !all().any(|own| own.covers(site))));

@@ -1,8 +1,8 @@
 //! How much memory the conversion of a value takes, judged from its type in the IR. Sizes are upper bounds.
 
-use stipula_ir::{Mutability, Origin, Ty, Unit};
+use stipula_ir::{Origin, Ty, Unit};
 use stipula_transpiler::abi::{self, parts};
-use stipula_transpiler::layout::DataModel;
+use stipula_transpiler::layout::{DataModel, Extent};
 
 /// A call that needs more than this takes it from the heap.
 const MOST_STACK: u64 = 64 << 10;
@@ -10,12 +10,35 @@ const MOST_STACK: u64 = 64 << 10;
 /// A short slice is converted on the stack.
 const SHORT_SLICE: u64 = 256;
 
-/// The record of one loan, with padding before it and before its values.
-const LOAN: u64 = 96;
+/// The record of one loan, with padding before it.
+const LOAN: u64 = 48;
 
-/// The size of a type's C form.
+/// Of a type's C form.
+pub fn extent(unit: &Unit, ty: &Ty) -> Extent {
+    DataModel::LARGEST.extent(unit, ty)
+}
+
 pub fn c_size(unit: &Unit, ty: &Ty) -> u64 {
-    DataModel::LARGEST.extent(unit, ty).size
+    extent(unit, ty).size
+}
+
+/// Whether conversion may move more through the stack than a call should take of it.
+pub fn is_bulky<'a>(unit: &'a Unit, signature: &[&'a Ty]) -> bool {
+    let is_built = |ty: &&Ty| match ty {
+        Ty::Adt(id) => !matches!(unit.adts[id.0].origin, Origin::Unit(_)) || unit.adts[id.0].is_converted,
+        _ => false,
+    };
+    let reached = abi::reachable(unit, signature.iter().copied());
+    let of_callbacks = reached.iter().flat_map(|ty| match ty {
+        Ty::FnPtr(params, result) => params.iter().chain([&**result]).collect(),
+        _ => Vec::new(),
+    });
+    signature
+        .iter()
+        .copied()
+        .chain(of_callbacks)
+        .chain(reached.iter().copied().filter(is_built))
+        .any(|ty| c_size(unit, ty) > MOST_STACK)
 }
 
 pub fn holds_reference(unit: &Unit, ty: &Ty) -> bool {
@@ -27,12 +50,13 @@ pub fn holds_reference(unit: &Unit, ty: &Ty) -> bool {
 pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
     let all_parts = || parts(unit, ty).into_iter().all(|part| is_direct(unit, part));
     match ty {
-        // It has an alignment in Rust alone.
-        Ty::Array(element, 0) => c_size(unit, element) == 1,
+        // These have an alignment in Rust alone.
+        Ty::Array(element, 0) => c_size(unit, element) == 1 && all_parts(),
+        Ty::Adt(id) if unit.adts[id.0].align.is_some() && abi::is_absent(unit, ty) => false,
         Ty::Array(..) | Ty::Slice(_) => all_parts(),
         Ty::Tuple(fields) => fields.windows(2).all(|pair| pair[0] == pair[1]) && all_parts(),
         Ty::Adt(id) => match unit.adts[id.0].origin {
-            Origin::Unit(_) => all_parts(),
+            Origin::Unit(_) => !unit.adts[id.0].is_converted && all_parts(),
             Origin::Core => unit.adts[id.0].path.last().is_some_and(|last| last.name == "Ordering"),
             Origin::Option | Origin::Result | Origin::Box => false,
         },
@@ -43,8 +67,7 @@ pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
 }
 
 pub fn needs_loan(unit: &Unit, reference: &Ty) -> bool {
-    let Ty::Ref(mutability, pointee) = reference else { return false };
-    !is_direct(unit, pointee) || (*mutability == Mutability::Mutable && holds_reference(unit, pointee))
+    reference.pointee().is_some_and(|pointee| !is_direct(unit, pointee))
 }
 
 /// The memory for the loans of one call.
@@ -71,7 +94,8 @@ impl Scratch {
             Ty::Ref(..) if !needs_loan(unit, ty) => Scratch::default(),
             Ty::Vec(element) if is_direct(unit, element) => Scratch::default(),
             Ty::Ref(_, pointee) => {
-                inner().and(Scratch { stack: c_size(unit, pointee).saturating_add(LOAN), heap: false })
+                let Extent { size, align } = extent(unit, pointee);
+                inner().and(Scratch { stack: size.saturating_add(align + LOAN), heap: false })
             }
             Ty::Slice(_) | Ty::Vec(_) => Scratch { stack: SHORT_SLICE, heap: true },
             Ty::Array(_, len) => {

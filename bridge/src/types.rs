@@ -60,15 +60,29 @@ const DESCRIPTION: &str = "
     unsafe impl<#declared __U> #support::Cross<__U> for #named where #bounds #predicates {
         const NAME: #support::Name = #name;
         const LAYOUT: #support::Layout = { #witnesses #layout };
-        #[inline]
-        unsafe fn fields(__value: *const ::core::primitive::u8, __visit: &mut impl #support::Visit) {
-            unsafe { #walk }
-        }
+        #methods
     }";
+
+const WALK: &str = "
+    #[inline]
+    unsafe fn fields(__value: *const ::core::primitive::u8, __visit: &mut impl #support::Visit) {
+        unsafe { #walk }
+    }";
+
+/// What the support code is told of a field: a type that has a `Cross`, and a value whose type says which.
+pub struct Part {
+    pub generics: String,
+    pub witness: String,
+}
+
+impl Part {
+    pub fn layout(&self, context: Context) -> String {
+        format!("{}::layout::<{}>({})", context.support(), self.generics, self.witness)
+    }
+}
 
 pub fn describe(context: Context, def: &Def, id: AdtId) {
     let (world, adt, support) = (context.world, &context.unit.adts[id.0], context.support());
-    lay_out(context, def, adt);
     let (Header { declared, named, predicates }, marker) = (Header::of(context, def), context.marker());
     let (namer, mut bounds, mut names, mut witnesses) =
         (Namer::new(context, def.inner), Vec::new(), Vec::new(), String::new());
@@ -84,23 +98,26 @@ pub fn describe(context: Context, def: &Def, id: AdtId) {
             false => format!("<{name} as {support}::Pointee<{marker}>>::POINTEE_NAME"),
         });
     }
-    let mut variants: Vec<Vec<String>> = Vec::new();
+    let mut variants: Vec<Vec<Part>> = Vec::new();
     for (index, (variant, own)) in def.variants().iter().zip(&adt.variants).enumerate() {
         for (field, ty) in variant.fields.iter().zip(world.fields(def.id, index).iter()) {
             bounds.extend(ty.has_aliases().then(|| format!("{}: {}", field.ty.span, context.cross())));
             witnesses += &namer.confirm(field.ty.span, ty);
         }
-        let argument = |(field, own): (&stipula_syntax::ast::Field, &stipula_ir::Field)| {
-            format!("::<{marker}, {}>(::core::marker::PhantomData::<{}>)", shape(context.unit, &own.ty), field.ty.span)
+        let argument = |(field, own): (&stipula_syntax::ast::Field, &stipula_ir::Field)| Part {
+            generics: format!("{marker}, {}", shape(context.unit, &own.ty)),
+            witness: format!("::core::marker::PhantomData::<{}>", field.ty.span),
         };
         variants.push(variant.fields.iter().zip(&own.fields).map(argument).collect());
     }
-    let (layout, walk) = match adt.tag {
-        Some(tag) => enumeration(context, adt, tag, &variants),
-        None => {
-            let layout = format!("{support}::Layout::structure::<Self>({})", layouts(context, &variants[0]));
-            (layout, format!("let mut __fields = {support}::Fields::of_struct(__visit); {}", steps(&variants[0])))
-        }
+    let (layout, methods) = if adt.is_converted {
+        crate::matched::describe(context, id, &variants)
+    } else {
+        lay_out(context, def, adt);
+        let (layout, walk) = adt
+            .tag
+            .map_or_else(|| structure(context, adt, &variants[0]), |tag| enumeration(context, adt, tag, &variants));
+        (layout, rust!(WALK, support, walk))
     };
     let (name, witnesses) =
         (generics::name(context, &generics::head(context, adt), names), namer.preamble() + &witnesses);
@@ -117,25 +134,34 @@ pub fn describe(context: Context, def: &Def, id: AdtId) {
             name,
             witnesses,
             layout,
-            walk
+            methods
         ),
     );
 }
 
-fn layouts(context: Context, fields: &[String]) -> String {
-    format!("&[{}]", list(fields.iter().map(|field| format!("{}::layout {field}", context.support()))))
+fn layouts(context: Context, fields: &[Part]) -> String {
+    format!("&[{}]", list(fields.iter().map(|field| field.layout(context))))
 }
 
-fn steps(fields: &[String]) -> String {
-    fields.iter().map(|field| format!("__fields.next {field};")).collect()
+fn steps(fields: &[Part]) -> String {
+    fields.iter().map(|field| format!("__fields.next::<{}>({});", field.generics, field.witness)).collect()
 }
 
-fn enumeration(context: Context, adt: &Adt, tag: IntTy, variants: &[Vec<String>]) -> (String, String) {
+fn structure(context: Context, adt: &Adt, fields: &[Part]) -> (String, String) {
+    let (support, align) = (context.support(), adt.align.unwrap_or(1));
+    (
+        format!("{support}::Layout::structure::<Self>({}, {align})", layouts(context, fields)),
+        format!("let mut __fields = {support}::Fields::of_struct(__visit); {}", steps(fields)),
+    )
+}
+
+fn enumeration(context: Context, adt: &Adt, tag: IntTy, variants: &[Vec<Part>]) -> (String, String) {
     let (support, tag) = (context.support(), primitive(tag));
     let with_fields = || adt.variants.iter().zip(variants).filter(|(_, fields)| !fields.is_empty());
     let layout = format!(
-        "{support}::Layout::enumeration::<Self, {tag}>(&[{}])",
-        list(with_fields().map(|(_, fields)| layouts(context, fields)))
+        "{support}::Layout::enumeration::<Self, {tag}>(&[{}], {})",
+        list(with_fields().map(|(_, fields)| layouts(context, fields))),
+        adt.align.unwrap_or(1)
     );
     let arms = with_fields().map(|(variant, fields)| {
         format!("if __value.cast::<{tag}>().read() == {} {{ {} }}", variant.discriminant, steps(fields))

@@ -171,6 +171,8 @@ pub struct Adt {
     pub align: Option<u64>,
     /// Its fields are ordered for size even where code outside sees it. Rust's side must follow the back end's `Layouts`.
     pub is_compact: bool,
+    /// Rust lays it out otherwise than the C does.
+    pub is_converted: bool,
     /// Never empty.
     pub variants: Vec<Variant>,
     /// It is this unit's own, and code outside can name it, so the header has it.

@@ -1,22 +1,27 @@
 //! One call across the boundary: the loans that it makes, and the memory that they need.
 
 use super::record::Run;
-use super::{Cross, Heap, Name, give_up, lower, raise, relink};
+use super::{Cross, Heap, give_up, lower, raise};
 use core::cell::Cell;
 use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, MaybeUninit};
+use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
-/// Stack memory, aligned for any C form.
+/// Stack memory for a C form. If that wants more than a scalar's alignment, the bytes include what it takes to get there.
 #[repr(C, align(16))]
-pub struct Room<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+pub struct Room<const BYTES: usize, const ALIGN: usize>(MaybeUninit<[u8; BYTES]>);
 
-impl<const BYTES: usize> Room<BYTES> {
+impl<const BYTES: usize, const ALIGN: usize> Room<BYTES, ALIGN> {
     pub const EMPTY: Self = Room(MaybeUninit::uninit());
 
     #[inline]
     pub fn start(&mut self) -> *mut u8 {
-        self.0.as_mut_ptr().cast()
+        let start = self.0.as_mut_ptr().cast::<u8>();
+        if const { ALIGN > align_of::<Self>() } {
+            start.wrapping_add(start.addr().wrapping_neg() % ALIGN)
+        } else {
+            start
+        }
     }
 
     /// The element at `index`, if the room is taken for an array of `T`.
@@ -36,7 +41,7 @@ impl<const BYTES: usize> Room<BYTES> {
     /// The start, for the C form of a `T`.
     #[inline]
     fn place<U, T: Cross<U>>(&mut self) -> *mut u8 {
-        if T::LAYOUT.c.size > BYTES {
+        if T::LAYOUT.c.size > BYTES || T::LAYOUT.c.align > ALIGN {
             give_up(&"a value that is larger than its unit expects");
         }
         self.start()
@@ -49,28 +54,32 @@ pub struct Pass<'a> {
     pub(super) call: &'a Call,
     /// It is behind a shared reference: the other side gets a view, which it neither changes nor frees.
     pub(super) shared: bool,
+    /// The place of the Rust form still holds the value from which the C form was made.
+    pub(super) replaces: bool,
 }
 
-type Step = unsafe fn(Run, &Call);
+impl Pass<'_> {
+    /// For what a reference or a `Vec` points to.
+    #[inline]
+    pub(super) fn behind(self, is_mutable: bool) -> Self {
+        Pass { call: self.call, shared: self.shared || !is_mutable, replaces: false }
+    }
+}
 
-/// Values that have a second form while the call lasts.
+/// Values whose second form may be changed while the call lasts.
 #[derive(Clone, Copy)]
 pub(super) struct Loan {
     pub run: Run,
-    /// The borrower's form, and its size.
-    pub copy: (*mut u8, usize),
-    /// Brings the borrower's changes back, if it may make any.
-    pub restore: Option<Step>,
-    pub relink: Option<Step>,
-    pub find: unsafe fn(*mut u8, usize, &Name) -> Option<*mut u8>,
+    /// Brings the borrower's changes back.
+    pub restore: unsafe fn(Run, Pass),
 }
 
 /// Heap memory to free when the call ends.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
-    pub start: *mut u8,
-    pub bytes: usize,
-    pub align: usize,
+struct Block {
+    start: *mut u8,
+    bytes: usize,
+    align: usize,
 }
 
 struct Link<T> {
@@ -88,21 +97,29 @@ pub struct Call {
     first: Cell<Option<Loan>>,
     loans: Cell<Option<NonNull<Link<Loan>>>>,
     blocks: Cell<Option<NonNull<Link<Block>>>>,
-    /// C is the caller, through a `fn` pointer, so it is C that lends.
+    /// C is the caller, so it is C that lends.
     pub(super) from_c: bool,
 }
 
 impl Call {
     /// The room must outlive the call.
     #[inline]
-    pub unsafe fn new<const BYTES: usize>(room: &mut Room<BYTES>, heap: Option<&'static Heap>, from_c: bool) -> Call {
+    pub unsafe fn new<const BYTES: usize>(
+        room: &mut Room<BYTES, 1>,
+        heap: Option<&'static Heap>,
+        from_c: bool,
+    ) -> Call {
         let room = Cell::new((room.start(), BYTES));
         Call { room, heap, first: Cell::new(None), loans: Cell::new(None), blocks: Cell::new(None), from_c }
     }
 
-    /// Moves an argument to the C.
+    /// Gives the C an argument. What it owns is then the C's, so the caller must forget it.
     #[inline]
-    pub unsafe fn argument<U, T: Cross<U>, const BYTES: usize>(&self, value: T, room: &mut Room<BYTES>) {
+    pub unsafe fn argument<U, T: Cross<U>, const BYTES: usize, const ALIGN: usize>(
+        &self,
+        value: &T,
+        room: &mut Room<BYTES, ALIGN>,
+    ) {
         unsafe { self.give::<U, T>(value, room.place::<U, T>()) }
     }
 
@@ -115,8 +132,7 @@ impl Call {
                 unsafe { self.0.end() }
             }
         }
-        let restores = self.first.get().is_some_and(|loan| loan.restore.is_some());
-        if !restores && self.loans.get().is_none() && self.blocks.get().is_none() {
+        if self.first.get().is_none() && self.blocks.get().is_none() {
             return callee();
         }
         let guard = Unwinding(self.clone());
@@ -128,27 +144,36 @@ impl Call {
     /// Ends a call whose result needs no conversion.
     #[inline]
     pub unsafe fn end(&self) {
-        self.settle();
+        if let Some(first) = self.first.get() {
+            unsafe { (first.restore)(first.run, self.pass()) };
+            let mut next = self.loans.get();
+            while let Some(link) = next {
+                let Link { item, next: older } = unsafe { link.read() };
+                unsafe { (item.restore)(item.run, self.pass()) };
+                next = older;
+            }
+        }
         self.free_blocks();
     }
 
     /// Takes the C's result, and ends the call. `T` is `R`, or a supertype as for [`layout`](super::layout()).
     #[inline]
-    pub unsafe fn result<U, T: Cross<U>, R, const BYTES: usize>(&self, room: &mut Room<BYTES>, _: PhantomData<T>) -> R {
+    pub unsafe fn result<U, T: Cross<U>, R, const BYTES: usize, const ALIGN: usize>(
+        &self,
+        room: &mut Room<BYTES, ALIGN>,
+        _: PhantomData<T>,
+    ) -> R {
         let mut value = MaybeUninit::<R>::uninit();
         unsafe {
             raise::<U, T>(room.place::<U, T>(), value.as_mut_ptr().cast(), self.pass());
-            self.settle();
-            relink::<U, T>(value.as_mut_ptr().cast(), self);
-            self.free_blocks();
-            value.assume_init()
+            self.end();
+            value.as_ptr().read()
         }
     }
 
     #[inline]
-    pub unsafe fn give<U, T: Cross<U>>(&self, value: T, c: *mut u8) {
-        let mut value = ManuallyDrop::new(value);
-        unsafe { lower::<U, T>((&raw mut value).cast(), c, self.pass()) }
+    pub unsafe fn give<U, T: Cross<U>>(&self, value: &T, c: *mut u8) {
+        unsafe { lower::<U, T>(ptr::from_ref(value).cast_mut().cast(), c, self.pass()) }
     }
 
     /// Moves an argument of a call from C.
@@ -157,13 +182,13 @@ impl Call {
         let mut value = MaybeUninit::<T>::uninit();
         unsafe {
             raise::<U, T>(c, value.as_mut_ptr().cast(), self.pass());
-            value.assume_init()
+            value.as_ptr().read()
         }
     }
 
     #[inline]
-    pub(super) fn pass(&self) -> Pass<'_> {
-        Pass { call: self, shared: false }
+    fn pass(&self) -> Pass<'_> {
+        Pass { call: self, shared: false, replaces: false }
     }
 
     /// Memory that lasts as long as the call.
@@ -198,56 +223,15 @@ impl Call {
     }
 
     #[inline]
-    fn remember<T>(&self, list: &Cell<Option<NonNull<Link<T>>>>, item: T) {
-        unsafe { push(list, self.scratch(1, size_of::<Link<T>>(), align_of::<Link<T>>()), item) }
-    }
-
-    #[inline]
     pub(super) fn lend(&self, loan: Loan) {
-        if self.first.get().is_none() { self.first.set(Some(loan)) } else { self.remember(&self.loans, loan) }
-    }
-
-    pub(super) fn free_later(&self, block: Block) {
-        self.remember(&self.blocks, block);
-    }
-
-    /// The first answer that `visit` gives for a loan.
-    #[inline]
-    fn find_loan<R>(&self, visit: impl Fn(Loan) -> Option<R>) -> Option<R> {
-        let mut next = self.loans.get();
-        let mut found = visit(self.first.get()?);
-        while let (None, Some(link)) = (&found, next) {
-            let link = unsafe { link.read() };
-            (found, next) = (visit(link.item), link.next);
+        match self.first.get() {
+            None => self.first.set(Some(loan)),
+            Some(_) => unsafe {
+                push(&self.loans, self.scratch(1, size_of::<Link<Loan>>(), align_of::<Link<Loan>>()), loan)
+            },
         }
-        found
     }
 
-    /// The loan whose copy `pointer` points into, and how far.
-    #[inline]
-    pub(super) fn loan_of(&self, pointer: *mut u8) -> Option<(Loan, usize)> {
-        self.find_loan(|loan| {
-            let offset = pointer.addr().wrapping_sub(loan.copy.0.addr());
-            (offset < loan.copy.1).then_some((loan, offset))
-        })
-    }
-
-    /// All values come back before any reference is relinked, since where a part lies depends on the variant.
-    #[inline]
-    fn settle(&self) {
-        self.for_each_loan(|loan| loan.restore);
-        self.for_each_loan(|loan| loan.relink);
-    }
-
-    #[inline]
-    fn for_each_loan(&self, step: impl Fn(&Loan) -> Option<Step>) {
-        self.find_loan(|loan| {
-            unsafe { step(&loan)?(loan.run, self) };
-            None::<()>
-        });
-    }
-
-    /// Newest first: a link lies in its own block or in an older one.
     #[inline]
     fn free_blocks(&self) {
         while let Some(link) = self.blocks.get() {

@@ -11,7 +11,7 @@ pub struct FunctionPointer {
 }
 
 impl FunctionPointer {
-    pub const LAYOUT: Layout = Layout::whole::<fn(), FunctionPointer>(false);
+    pub const LAYOUT: Layout = Layout::whole::<fn(), FunctionPointer>();
 }
 
 pub fn unknown_function() -> ! {

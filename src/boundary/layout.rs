@@ -1,6 +1,9 @@
 //! Compares a type's two forms at compile time. Of the Rust form we use only what `repr(C)` promises, or what
 //! `size_of`, `align_of` and `offset_of!` measure.
 
+/// The largest `Option` or `Result` that is converted by way of the stack.
+pub(super) const MOST_MOVED: usize = 4 << 10;
+
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub size: usize,
@@ -41,8 +44,6 @@ pub struct Layout {
     pub(super) direct: bool,
     /// Each part begins at the same offset in both forms, or is converted apart from both.
     pub(super) aligned_parts: bool,
-    /// It holds a reference.
-    pub(super) borrows: bool,
     /// Where an enum's fields begin, in Rust and in C.
     pub(super) payload: (usize, usize),
 }
@@ -55,36 +56,41 @@ impl Layout {
     }
 
     /// A type with the C form `C`, which is converted as a whole.
-    pub(super) const fn whole<T, C>(borrows: bool) -> Layout {
-        Layout::parts(Extent::of::<C>(), false, true, borrows).closed::<T>()
+    pub(super) const fn whole<T, C>() -> Layout {
+        Layout::parts(Extent::of::<C>(), false, true).closed::<T>()
     }
 
     pub(super) const fn scalar<T>() -> Layout {
-        Layout { direct: true, ..Layout::whole::<T, T>(false) }
+        Layout { direct: true, ..Layout::whole::<T, T>() }
     }
 
     /// An `Option` or `Result`, whose variants have these payloads.
     pub(super) const fn choice<T>(first: Layout, second: Layout) -> Layout {
-        let layout = Layout::enumeration::<T, u8>(&[&[first], &[second]]);
-        Layout { direct: false, aligned_parts: true, ..layout }
+        let layout = Layout::enumeration::<T, u8>(&[&[first], &[second]], 1);
+        Layout { direct: false, aligned_parts: size_of::<T>() <= MOST_MOVED, ..layout }
+    }
+
+    /// Rust has laid the type out as it likes, and its fields are reached by matching on it.
+    pub const fn matched(self) -> Layout {
+        Layout { direct: false, aligned_parts: false, ..self }
     }
 
     pub(super) const fn array<T>(element: Layout, len: usize) -> Layout {
         let c = Extent { size: element.c.size * len, align: element.c.align };
-        Layout::parts(c, element.direct, element.in_place(), element.borrows).closed::<T>()
+        Layout::parts(c, element.direct, element.in_place()).closed::<T>()
     }
 
     pub(super) const fn tuple<T>(fields: &[Layout], offsets: &[usize]) -> Layout {
         Layout::sequence(fields, Some(offsets)).closed::<T>()
     }
 
-    /// A `repr(C)` struct.
-    pub const fn structure<T>(fields: &[Layout]) -> Layout {
-        Layout::sequence(fields, None).closed::<T>()
+    /// A `repr(C)` struct, with at least this alignment.
+    pub const fn structure<T>(fields: &[Layout], align: usize) -> Layout {
+        Layout::sequence(fields, None).aligned(align).closed::<T>()
     }
 
     /// A `repr(C, Tag)` enum, or one with no fields that is `repr(Tag)`.
-    pub const fn enumeration<T, Tag>(variants: &[&[Layout]]) -> Layout {
+    pub const fn enumeration<T, Tag>(variants: &[&[Layout]], align: usize) -> Layout {
         let mut union = Layout::sequence(&[], None);
         let mut at = 0;
         while at < variants.len() {
@@ -96,16 +102,20 @@ impl Layout {
         let mut layout = Layout::scalar::<Tag>();
         layout.payload = (layout.rust.push(union.rust), layout.c.push(union.c.padded()));
         layout.include(union, layout.payload.0 == layout.payload.1);
-        layout.closed::<T>()
+        layout.aligned(align).closed::<T>()
     }
 
-    const fn parts(c: Extent, direct: bool, aligned_parts: bool, borrows: bool) -> Layout {
-        Layout { rust: Extent::NOTHING, c, direct, aligned_parts, borrows, payload: (0, 0) }
+    const fn aligned(self, align: usize) -> Layout {
+        Layout { c: self.c.or(Extent { size: 0, align }), ..self }
+    }
+
+    const fn parts(c: Extent, direct: bool, aligned_parts: bool) -> Layout {
+        Layout { rust: Extent::NOTHING, c, direct, aligned_parts, payload: (0, 0) }
     }
 
     /// Fields one after another. In Rust they are at `offsets`, or else where `repr(C)` puts them.
     const fn sequence(fields: &[Layout], offsets: Option<&[usize]>) -> Layout {
-        let mut layout = Layout::parts(Extent::NOTHING, true, true, false);
+        let mut layout = Layout::parts(Extent::NOTHING, true, true);
         let mut at = 0;
         while at < fields.len() {
             let field = fields[at];
@@ -121,7 +131,6 @@ impl Layout {
     const fn include(&mut self, part: Layout, same_offset: bool) {
         self.direct &= part.direct && same_offset;
         self.aligned_parts &= part.aligned_parts && same_offset;
-        self.borrows |= part.borrows;
     }
 
     /// Compares the C form that the parts add up to with the Rust type `T`.

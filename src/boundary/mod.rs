@@ -2,8 +2,8 @@
 //!
 //! A value has a Rust form and a C form. Where the two are known to be the same bytes the value is *direct*, and a
 //! reference to it is passed as it is. Any other is *lowered* to its C form and *raised* from it, and a reference to it
-//! becomes a *loan*, which lasts for one [`Call`]. A reference that comes back may point into a loan, and is then
-//! *relinked* to the original.
+//! becomes a *loan*, which lasts for one [`Call`]. No reference that comes back points into a loan: a function
+//! through whose signature one could is run as Rust.
 //!
 //! # Safety
 //!
@@ -21,7 +21,6 @@ mod layout;
 mod name;
 mod numbers;
 mod record;
-mod statics;
 mod values;
 mod vec;
 
@@ -33,7 +32,7 @@ pub use heap::Heap;
 pub use layout::Layout;
 pub use name::Name;
 pub use numbers::{Narrow, Wide};
-pub use record::{Fields, Visit};
+pub use record::{Fields, Parts, Visit};
 pub use vec::RawVec;
 
 use core::marker::PhantomData;
@@ -63,22 +62,9 @@ pub unsafe trait Cross<U>: Sized {
         unsafe { Self::fields(rust, &mut record::Lower { rust, c, pass }) }
     }
 
-    /// References are left pointing where the C had them.
     #[inline]
     unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
         unsafe { Self::fields(c, &mut record::Raise { c, rust, pass }) }
-    }
-
-    #[inline]
-    unsafe fn relink(rust: *mut u8, call: &Call) {
-        unsafe { Self::fields(rust, &mut record::Relink { rust, call }) }
-    }
-
-    /// The part of the Rust form, of the type `wanted`, that is `offset` bytes into the C form.
-    unsafe fn find(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
-        let mut search = record::Find { rust, offset, wanted, found: None };
-        unsafe { Self::fields(rust, &mut search) };
-        search.found
     }
 }
 
@@ -93,23 +79,6 @@ unsafe fn lower<U, T: Cross<U>>(rust: *mut u8, c: *mut u8, pass: Pass) {
 #[inline]
 unsafe fn raise<U, T: Cross<U>>(c: *mut u8, rust: *mut u8, pass: Pass) {
     unsafe { if const { T::LAYOUT.direct } { copy(c, rust, size_of::<T>()) } else { T::raise(c, rust, pass) } }
-}
-
-#[inline]
-unsafe fn relink<U, T: Cross<U>>(rust: *mut u8, call: &Call) {
-    if const { T::LAYOUT.borrows } {
-        unsafe { T::relink(rust, call) }
-    }
-}
-
-unsafe fn find<U, T: Cross<U>>(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
-    if offset >= T::LAYOUT.c.size {
-        None
-    } else if T::LAYOUT.direct || (offset == 0 && T::NAME.is(wanted)) {
-        Some(unsafe { rust.add(offset) })
-    } else {
-        unsafe { T::find(rust, offset, wanted) }
-    }
 }
 
 #[inline]
@@ -129,6 +98,12 @@ pub const fn layout<U, T: Cross<U>>(_: PhantomData<T>) -> Layout {
 #[inline]
 pub unsafe fn widened<'a, T: ?Sized>(pointer: *const T) -> &'a mut T {
     unsafe { &mut *pointer.cast_mut() }
+}
+
+/// Gives up an argument that the C now owns.
+#[inline(always)]
+pub fn given<T>(argument: T) {
+    core::mem::forget(argument);
 }
 
 /// Takes a function's original body, for rustc to check. It is never called, so that no code is made of the body, and

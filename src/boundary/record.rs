@@ -1,12 +1,19 @@
 //! Takes each step of a conversion to the fields of a tuple, struct or enum, and to the elements of a sequence.
 
-use super::{Call, Cross, Layout, Name, Pass, copy, find, lower, raise, relink};
+use super::{Cross, Layout, Pass, copy, lower, raise};
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 
 /// One step of a conversion.
 pub trait Visit {
     /// The field is at these offsets in the two forms.
     unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, c: usize);
+
+    /// An enum's tag, which both forms begin with.
+    #[inline]
+    unsafe fn tag<U, Tag: Cross<U> + Copy + Eq>(&mut self) {
+        unsafe { self.field::<U, Tag>(0, 0) }
+    }
 }
 
 /// Walks over fields in the order of their declaration.
@@ -24,8 +31,8 @@ impl<'a, V: Visit> Fields<'a, V> {
 
     /// Visits the tag, and goes on to the fields.
     #[inline]
-    pub unsafe fn of_enum<U, Tag: Cross<U>>(visit: &'a mut V, layout: Layout) -> Self {
-        unsafe { visit.field::<U, Tag>(0, 0) };
+    pub unsafe fn of_enum<U, Tag: Cross<U> + Copy + Eq>(visit: &'a mut V, layout: Layout) -> Self {
+        unsafe { visit.tag::<U, Tag>() };
         Fields { visit, rust: layout.payload.0, c: layout.payload.1 }
     }
 
@@ -68,31 +75,49 @@ impl Visit for Raise<'_> {
     unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, c: usize) {
         unsafe { raise::<U, T>(self.c.add(c), self.rust.add(rust), self.pass) }
     }
-}
 
-pub(super) struct Relink<'a> {
-    pub rust: *mut u8,
-    pub call: &'a Call,
-}
-
-impl Visit for Relink<'_> {
     #[inline]
-    unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, _: usize) {
-        unsafe { relink::<U, T>(self.rust.add(rust), self.call) }
+    unsafe fn tag<U, Tag: Cross<U> + Copy + Eq>(&mut self) {
+        unsafe {
+            self.pass.replaces = self.pass.replaces && *self.c.cast::<Tag>() == *self.rust.cast::<Tag>();
+            self.field::<U, Tag>(0, 0);
+        }
     }
 }
 
-pub(super) struct Find<'a> {
-    pub rust: *mut u8,
-    pub offset: usize,
-    pub wanted: &'a Name,
-    pub found: Option<*mut u8>,
+/// Walks over the C form of a [`Layout::matched`] type, in the order in which its fields lie there.
+pub struct Parts<'a> {
+    c: *mut u8,
+    end: usize,
+    pass: Pass<'a>,
 }
 
-impl Visit for Find<'_> {
-    unsafe fn field<U, T: Cross<U>>(&mut self, rust: usize, c: usize) {
-        if let (None, Some(inside)) = (self.found, self.offset.checked_sub(c)) {
-            self.found = unsafe { find::<U, T>(self.rust.add(rust), inside, self.wanted) };
+impl<'a> Parts<'a> {
+    /// The fields come after a `Tag`, and no sooner than the layout's payload.
+    #[inline]
+    pub fn new<Tag>(c: *mut u8, layout: Layout, pass: Pass<'a>) -> Self {
+        Parts { c, end: layout.payload.1.max(size_of::<Tag>()), pass: Pass { replaces: false, ..pass } }
+    }
+
+    #[inline]
+    unsafe fn next<U, T: Cross<U>>(&mut self) -> *mut u8 {
+        let start = self.end.next_multiple_of(const { T::LAYOUT.c.align });
+        self.end = start + const { T::LAYOUT.c.size };
+        unsafe { self.c.add(start) }
+    }
+
+    /// `T` is `R`, or a supertype as for [`layout`](super::layout()).
+    #[inline]
+    pub unsafe fn lower<U, T: Cross<U>, R>(&mut self, _: PhantomData<T>, field: &R) {
+        unsafe { lower::<U, T>(core::ptr::from_ref(field).cast_mut().cast(), self.next::<U, T>(), self.pass) }
+    }
+
+    #[inline]
+    pub unsafe fn raise<U, T: Cross<U>, R>(&mut self, _: PhantomData<T>) -> R {
+        let mut field = MaybeUninit::<R>::uninit();
+        unsafe {
+            raise::<U, T>(self.next::<U, T>(), field.as_mut_ptr().cast(), self.pass);
+            field.as_ptr().read()
         }
     }
 }
@@ -124,20 +149,5 @@ impl Run {
         for at in 0..self.len {
             unsafe { T::raise(self.c.add(at * T::LAYOUT.c.size), self.rust.add(at * size_of::<T>()), pass) }
         }
-    }
-
-    #[inline]
-    pub unsafe fn relink<U, T: Cross<U>>(self, call: &Call) {
-        if const { T::LAYOUT.borrows } {
-            for at in 0..self.len {
-                unsafe { T::relink(self.rust.add(at * size_of::<T>()), call) }
-            }
-        }
-    }
-
-    /// As [`Cross::find`], from the first element at `rust`.
-    pub unsafe fn find<U, T: Cross<U>>(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
-        let at = offset.checked_div(T::LAYOUT.c.size)?;
-        unsafe { find::<U, T>(rust.add(at * size_of::<T>()), offset - at * T::LAYOUT.c.size, wanted) }
     }
 }

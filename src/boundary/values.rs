@@ -1,9 +1,11 @@
 //! The types of `core` that hold their parts by value.
 
+use super::layout::MOST_MOVED;
 use super::record::Run;
-use super::{Call, Cross, Fields, Layout, Name, Pass, Pointee, Visit, find, give_up, lower, raise, relink};
+use super::{Cross, Fields, Layout, Name, Pass, Pointee, Visit, give_up, lower, raise};
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit, offset_of};
+use core::ptr;
 
 macro_rules! scalars {
     ($($ty:ident)*) => {$(
@@ -25,8 +27,8 @@ macro_rules! errors {
         unsafe impl<U> Cross<U> for core::$module::$ty {
             const NAME: Name = Name::new(stringify!($ty), &[]);
             const LAYOUT: Layout = match size_of::<Self>() {
-                0 => Layout::whole::<Self, ()>(false),
-                size if size <= $bytes => Layout::whole::<Self, u8>(false),
+                0 => Layout::whole::<Self, ()>(),
+                size if size <= $bytes => Layout::whole::<Self, u8>(),
                 _ => panic!(concat!("Stipula cannot pass the `", stringify!($ty), "` of this version of Rust")),
             };
 
@@ -79,7 +81,13 @@ macro_rules! tuples {
     (@one $($index:tt $ty:ident)*) => {
         unsafe impl<U, $($ty: Cross<U>),*> Cross<U> for ($($ty,)*) {
             const NAME: Name = Name::new("()", &[$($ty::NAME),*]);
-            const LAYOUT: Layout = Layout::tuple::<Self>(&[$($ty::LAYOUT),*], &[$(offset_of!(Self, $index)),*]);
+            const LAYOUT: Layout = {
+                let layout = Layout::tuple::<Self>(&[$($ty::LAYOUT),*], &[$(offset_of!(Self, $index)),*]);
+                // The macro counts on this when it lets a reference into such a tuple come back.
+                let is_uniform = A::LAYOUT.direct $(&& $ty::NAME.is(&A::NAME))*;
+                assert!(layout.direct || !is_uniform, "Stipula cannot pass the tuples of this version of Rust");
+                layout
+            };
 
             #[inline]
             unsafe fn fields(_: *const u8, visit: &mut impl Visit) {
@@ -105,19 +113,10 @@ unsafe impl<U, T: Cross<U>, const N: usize> Cross<U> for [T; N] {
     unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
         unsafe { Run { rust, c, len: N }.raise::<U, T>(pass) }
     }
-
-    #[inline]
-    unsafe fn relink(rust: *mut u8, call: &Call) {
-        unsafe { Run { rust, c: rust, len: N }.relink::<U, T>(call) }
-    }
-
-    unsafe fn find(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
-        unsafe { Run::find::<U, T>(rust, offset, wanted) }
-    }
 }
 
-/// `Option` and `Result`. Rust says nothing of their layout, so they are matched on and built as values, apart from
-/// both forms, which may be in one place.
+/// `Option` and `Result`. Rust says nothing of their layout, so they are matched on and built as values. A small one
+/// passes through the stack, so that both forms may be in one place. A large one does only to change its variant.
 macro_rules! choice {
     ($name:ident<$($param:ident),*>, $layout:expr, $($empty:ident)?, $($tag:literal $variant:ident($ty:ident))*) => {
         unsafe impl<U, $($param: Cross<U>),*> Cross<U> for $name<$($param),*> {
@@ -126,52 +125,57 @@ macro_rules! choice {
 
             #[inline]
             unsafe fn lower(rust: *mut u8, c: *mut u8, pass: Pass) {
-                unsafe {
+                let convert = |value: &Self| unsafe {
                     let payload = c.add(<Self as Cross<U>>::LAYOUT.payload.1);
-                    match &mut *rust.cast::<ManuallyDrop<Self>>().read() {
+                    match value {
                         $($empty => c.write(0),)?
                         $($variant(value) => {
                             c.write($tag);
-                            lower::<U, $ty>((&raw mut *value).cast(), payload, pass);
+                            lower::<U, $ty>(ptr::from_ref(value).cast_mut().cast(), payload, pass);
                         })*
                     }
-                }
+                };
+                let moved = || convert(&ManuallyDrop::new(unsafe { rust.cast::<Self>().read() }));
+                if const { size_of::<Self>() <= MOST_MOVED } { moved() } else { convert(unsafe { &*rust.cast() }) }
             }
 
             #[inline]
             unsafe fn raise(c: *mut u8, rust: *mut u8, pass: Pass) {
-                unsafe {
-                    let payload = c.add(<Self as Cross<U>>::LAYOUT.payload.1);
-                    $(if c.read() == $tag {
+                let (payload, whole) = (unsafe { c.add(<Self as Cross<U>>::LAYOUT.payload.1) }, rust.cast::<Self>());
+                let anew = Pass { replaces: false, ..pass };
+                $(if unsafe { c.read() } == $tag {
+                    // Each closure has a frame of its own, which only its call takes from the stack.
+                    let by_stack = || unsafe {
                         let mut value = MaybeUninit::<$ty>::uninit();
-                        raise::<U, $ty>(payload, value.as_mut_ptr().cast(), pass);
-                        return rust.cast::<Self>().write($variant(value.assume_init()));
-                    })*
-                    $(rust.cast::<Self>().write($empty))?
-                }
-            }
-
-            #[inline]
-            unsafe fn relink(rust: *mut u8, call: &Call) {
-                unsafe {
-                    $(if let $variant(value) = &mut *rust.cast::<Self>() {
-                        relink::<U, $ty>((&raw mut *value).cast(), call);
-                    })*
-                }
-            }
-
-            unsafe fn find(rust: *mut u8, offset: usize, wanted: &Name) -> Option<*mut u8> {
-                let offset = offset.checked_sub(<Self as Cross<U>>::LAYOUT.payload.1)?;
-                unsafe {
-                    $(if let $variant(value) = &*rust.cast::<Self>() {
-                        // The result must have the rights of `rust`, which may include writing.
-                        return find::<U, $ty>(rust.with_addr((&raw const *value).addr()), offset, wanted);
-                    })*
-                }
-                None
+                        raise::<U, $ty>(payload, value.as_mut_ptr().cast(), anew);
+                        whole.write($variant(value.assume_init()));
+                    };
+                    return unsafe {
+                        if const { size_of::<Self>() <= MOST_MOVED } {
+                            by_stack()
+                        } else if pass.replaces && let $variant(value) = &mut *whole {
+                            raise::<U, $ty>(payload, ptr::from_mut(value).cast(), pass)
+                        } else {
+                            raise::<U, $ty>(payload, rust, anew);
+                            apart(|| whole.write($variant(rust.cast::<$ty>().read())))
+                        }
+                    };
+                })*
+                $(let empty = || unsafe { whole.write($empty) };
+                if const { size_of::<Self>() <= MOST_MOVED } {
+                    empty()
+                } else if !pass.replaces || unsafe { &*whole }.is_some() {
+                    apart(empty)
+                })?
             }
         }
     };
+}
+
+/// Keeps the temporaries of `work` out of the caller's frame.
+#[inline(never)]
+fn apart(work: impl FnOnce()) {
+    work()
 }
 
 choice!(Option<T>, Layout::choice::<Self>(<() as Cross<U>>::LAYOUT, T::LAYOUT), None, 1 Some(T));

@@ -1,7 +1,6 @@
 //! `Vec`, by its raw parts. Both sides use Rust's allocator, so a buffer of direct elements only changes its owner.
 
-use super::borrow::{borrow, lend, view};
-use super::call::Block;
+use super::borrow::{borrow, lend};
 use super::record::Run;
 use super::{Call, Cross, Layout, Pass};
 use core::ptr;
@@ -16,8 +15,8 @@ pub struct RawVec {
 }
 
 impl RawVec {
-    pub const fn layout<U, Vec, T: Cross<U>>() -> Layout {
-        Layout::whole::<Vec, RawVec>(T::LAYOUT.borrows)
+    pub const fn layout<Vec>() -> Layout {
+        Layout::whole::<Vec, RawVec>()
     }
 
     #[inline]
@@ -50,24 +49,20 @@ impl RawVec {
             return self;
         }
         if pass.shared {
-            return RawVec { start: unsafe { borrow::<U, T>(self.start, self.len, pass) }, ..self };
+            return RawVec { start: unsafe { borrow::<U, T>(self.start, self.len, pass.behind(false)) }, ..self };
         }
-        let mut run = Run { rust: self.start, c: self.start, len: self.len };
-        if const { !keeps_buffer(T::LAYOUT) } {
-            run.rust = self.allocate(pass.call, rust.size, rust.align);
-            // References into the old buffer are told by their address, which must not be used again before that.
-            pass.call.free_later(Block { start: self.start, bytes: self.capacity * c.size, align: c.align });
+        let start = if const { keeps_buffer(T::LAYOUT) } {
+            self.start
+        } else {
+            self.allocate(pass.call, rust.size, rust.align)
+        };
+        unsafe {
+            Run { rust: start, c: self.start, len: self.len }.raise::<U, T>(pass.behind(true));
+            if const { !keeps_buffer(T::LAYOUT) } {
+                pass.call.heap().resize(self.start, self.capacity * c.size, 0, c.align);
+            }
         }
-        unsafe { run.raise::<U, T>(pass) };
-        if !pass.call.from_c {
-            pass.call.lend(view::<U, T>(run));
-        }
-        RawVec { start: run.rust, ..self }
-    }
-
-    #[inline]
-    pub unsafe fn relink<U, T: Cross<U>>(self, call: &Call) {
-        unsafe { Run { rust: self.start, c: self.start, len: self.len }.relink::<U, T>(call) }
+        RawVec { start, ..self }
     }
 
     fn allocate(self, call: &Call, size: usize, align: usize) -> *mut u8 {
@@ -87,7 +82,7 @@ macro_rules! __cross_vec {
     ($alloc:ident, $unit:ty) => {
         const _: () = {
             use $alloc::vec::Vec;
-            use $crate::__boundary::{Call, Cross, Layout, Name, Pass, RawVec};
+            use $crate::__boundary::{Cross, Layout, Name, Pass, RawVec};
 
             /// The `Vec` may be behind a shared reference, but its buffer has rights of its own.
             #[inline]
@@ -98,7 +93,7 @@ macro_rules! __cross_vec {
 
             unsafe impl<T: Cross<$unit>> Cross<$unit> for Vec<T> {
                 const NAME: Name = Name::new("Vec", &[T::NAME]);
-                const LAYOUT: Layout = RawVec::layout::<$unit, Self, T>();
+                const LAYOUT: Layout = RawVec::layout::<Self>();
 
                 #[inline]
                 unsafe fn lower(__rust: *mut u8, __c: *mut u8, __pass: Pass<'_>) {
@@ -111,11 +106,6 @@ macro_rules! __cross_vec {
                         let __raw = __c.cast::<RawVec>().read().raise::<$unit, T>(__pass);
                         __rust.cast::<Self>().write(Vec::from_raw_parts(__raw.start.cast(), __raw.len, __raw.capacity));
                     }
-                }
-
-                #[inline]
-                unsafe fn relink(__rust: *mut u8, __call: &Call) {
-                    unsafe { __parts::<T>(__rust).relink::<$unit, T>(__call) }
                 }
             }
         };

@@ -1,6 +1,8 @@
 //! Values cross between Rust and C as themselves. The programs check their own results, and count their allocations.
 
 use crate::harness::{Project, Run, program};
+use expect_test::expect;
+use std::path::Path;
 
 /// With and without optimisation, and with no warning from rustc or Clippy.
 fn passes(name: &str) {
@@ -8,8 +10,77 @@ fn passes(name: &str) {
     let strict = ["--edition=2024", "-Dwarnings", "-Dunreachable-code", "-Dunsafe-op-in-unsafe-fn"];
     project.compiler("clippy-driver", "stipula", &source).args(strict).env("STIPULA_PROVE", "0").succeeds();
     project.run(name).succeeds();
-    project.rustc(&source).arg("-O").succeeds();
+    project.rustc(&source).arg("-O").env("STIPULA_RUN", "c").succeeds();
     project.run(name).succeeds();
+}
+
+/// The functions that a call from Rust runs as Rust, though `run` asks for the C.
+fn in_rust(project: &Project, source: &Path) -> String {
+    project.rustc(source).env("STIPULA_RUN", "c").succeeds();
+    let (report, mut lines) = (project.report(), String::new());
+    for function in report["functions"].as_array().unwrap().iter().filter(|function| function["runs"] == "rust") {
+        lines +=
+            &format!("{}: {}\n", function["function"].as_str().unwrap(), function["runs_because"].as_str().unwrap());
+    }
+    lines
+}
+
+#[test]
+fn layouts() {
+    passes("layouts");
+    assert_eq!(in_rust(&Project::new("boundary-layouts-c"), &program("layouts")), "");
+}
+
+#[test]
+fn only_a_signature_that_lends_a_copy_leaves_the_c() {
+    let project = Project::new("boundary-lends");
+    let lines = in_rust(&project, &program("lending"));
+    project.run("lending").succeeds();
+    let names: Vec<&str> = lines.lines().map(|line| line.split(": ").next().unwrap()).collect();
+    assert!(names.iter().all(|name| name.contains("lends_")), "{lines}");
+    assert_eq!(
+        names.len(),
+        std::fs::read_to_string(program("lending")).unwrap().matches("fn lends_").count(),
+        "{lines}"
+    );
+}
+
+#[test]
+fn large_values_fit_a_small_stack() {
+    let project = Project::new("boundary-large");
+    assert_eq!(in_rust(&project, &program("large")), "");
+    project.run("large").succeeds();
+    project.rustc(&program("large")).succeeds();
+    project.run("large").succeeds();
+}
+
+#[test]
+fn the_c_runs_drops_unless_a_panic_could_skip_one() {
+    let project = Project::new("boundary-drops");
+    expect![[r#"
+        unit::indexed: a panic must run its `Drop`s
+        unit::required: a panic must run its `Drop`s
+        unit::calling: a panic must run its `Drop`s
+    "#]]
+    .assert_eq(&in_rust(&project, &program("drops")));
+    project.run("drops").succeeds();
+}
+
+#[test]
+fn rust_needs_no_c_compiler() {
+    let project = Project::new("boundary-no-compiler");
+    let no_compiler = [("CC", project.path("no-cc")), ("AR", project.path("no-ar"))];
+    let asking = project.write(
+        "asking.rs",
+        &RECORD
+            .replace("contracts]", "contracts(strict, run = \"rust\")]")
+            .replace("pub fn", "#[requires(records.len() > 1)] pub fn"),
+    );
+    project.rustc(&asking).envs(no_compiler.clone()).succeeds();
+    project.run("asking").succeeds();
+    project.rustc(&program("units")).envs(no_compiler.clone()).env("STIPULA_RUN", "rust").succeeds();
+    project.run("units").succeeds();
+    project.rustc(&asking).envs(no_compiler).env("STIPULA_RUN", "c").fails().says("could not be compiled");
 }
 
 #[test]

@@ -246,8 +246,18 @@ impl<'a> Encoder<'a> {
         if !is_new {
             return;
         }
-        let Adt { tag, variants, align: _, is_compact: _, path: _, origin: _, public: _, docs: _, pos: _ } =
-            &self.unit.adts[id.0];
+        let Adt {
+            tag,
+            variants,
+            align: _,
+            is_compact: _,
+            is_converted: _,
+            path: _,
+            origin: _,
+            public: _,
+            docs: _,
+            pos: _,
+        } = &self.unit.adts[id.0];
         self.bytes.put(if tag.is_some() { b'e' } else { b's' }, &[variants.len()]);
         for Variant { name, discriminant, fields, docs: _ } in variants {
             fields.iter().map(|field| &field.name).chain([name]).for_each(|name| self.spelling.text(name));

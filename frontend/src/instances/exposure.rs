@@ -137,6 +137,8 @@ impl Program<'_> {
             .flat_map(|unit| unit.used.borrow().iter().map(|(_, used)| *used).collect::<Vec<_>>())
             .collect();
         let is_sure = own.unit().is_some_and(|unit| !unit.runs_as_rust)
+            // Its user must see where a failed check would skip a `Drop`.
+            && !world.declares_drop(home)
             && !world.defs_of(home).iter().any(may_lack)
             && used.into_iter().all(|used| {
                 world.read_all(used);
@@ -169,12 +171,11 @@ impl Program<'_> {
                 def if def.is_library() => return false,
                 def if self.world.home(def.home).is_outside()
                     || self.world.is_opaque(&def)
-                    || def.variants().is_empty()
-                    || self.world.has_drop(&def) =>
+                    || def.variants().is_empty() =>
                 {
                     return false;
                 }
-                def if self.world.repr(&def).is_ok_and(|repr| repr.is_foreign) => return false,
+                def if self.world.repr(&def).is_ok_and(|repr| repr.is_packed) => return false,
                 def => (0..def.variants().len())
                     .flat_map(|variant| self.field_types(ty, variant, context))
                     .chain(ty.args.clone())

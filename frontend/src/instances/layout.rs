@@ -14,8 +14,11 @@ pub struct Repr {
     pub tag: Option<IntTy>,
     pub discriminants: Vec<BigInt>,
     pub align: Option<u64>,
-    /// It has a `repr` under which Rust lays it out otherwise than the C does.
-    pub is_foreign: bool,
+    /// `#[compact]`
+    pub is_compact: bool,
+    /// Rust lays it out otherwise than the C does.
+    pub is_converted: bool,
+    pub is_packed: bool,
 }
 
 impl World {
@@ -51,15 +54,21 @@ impl World {
                 ));
             };
             let has_fields = def.variants().iter().any(|variant| !variant.fields.is_empty());
-            let is_foreign =
-                has("packed") || def.is_enum() && (has("transparent") || written.is_some() && has_fields && !has("C"));
+            let is_compact = def.item.is("compact");
+            if is_compact && !self.params(def.id).is_empty() {
+                let help = "remove it, or make a type with no generic parameters";
+                return Err(self.fail("bad-annotation", def.span(), "a generic type cannot be `#[compact]`", help));
+            }
+            let is_converted =
+                is_compact || def.is_enum() && (has("transparent") || written.is_some() && has_fields && !has("C"));
             let aligns = entries.iter().filter(|(word, _)| *word == "align").filter_map(|(_, inside)| {
                 match stipula_syntax::literal::parse(stipula_syntax::intern(inside)) {
                     Ok(stipula_syntax::literal::Literal::Int(value, ..)) => u64::try_from(value).ok(),
                     _ => None,
                 }
             });
-            Ok(Rc::new(Repr { tag: Some(tag), discriminants, align: aligns.max(), is_foreign }))
+            let (align, is_packed) = (aligns.max(), has("packed"));
+            Ok(Rc::new(Repr { tag: Some(tag), discriminants, align, is_compact, is_converted, is_packed }))
         };
         self.constants.reprs.get(&def.id, compute).unwrap_or_else(|| Err(self.circular_discriminant(def)))
     }

@@ -167,6 +167,7 @@ impl Program<'_> {
             tag: None,
             align: None,
             is_compact: false,
+            is_converted: false,
             variants,
             public: false,
             docs,
@@ -254,6 +255,7 @@ impl Program<'_> {
         if !variants.is_empty() {
             (adt.variants, adt.tag) = (variants, repr.tag.filter(|_| def.is_enum()));
         }
+        (adt.align, adt.is_compact, adt.is_converted) = (repr.align, repr.is_compact, repr.is_converted);
         (adt.public, adt.docs) = (is_public, world.docs(def, &def.item.attrs));
         adt.pos = if def.is_library() { Default::default() } else { world.pos(def.span()) };
         // A `Drop` of the library is there to run those of the type's arguments.

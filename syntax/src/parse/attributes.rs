@@ -9,7 +9,7 @@ use stipula_ir::Diagnostic;
 /// Our attributes that hold one expression.
 pub const CLAUSES: [&str; 5] = ["requires", "ensures", "invariant", "decreases", "example"];
 /// Our other attributes.
-pub const ANNOTATIONS: [&str; 11] = [
+pub const ANNOTATIONS: [&str; 12] = [
     "spec",
     "panics",
     "mem",
@@ -21,6 +21,7 @@ pub const ANNOTATIONS: [&str; 11] = [
     "lemma",
     "opaque",
     "complexity",
+    "compact",
 ];
 
 pub fn is_our_attribute(name: &str) -> bool {
@@ -84,6 +85,7 @@ impl Parser<'_> {
             name if !attribute.ours || allowed.contains(&name) => return,
             "invariant" => "put it on a loop or a struct",
             "decreases" => "put it on a loop or a function",
+            "compact" => "put it on a struct or an enum",
             "instances" => "put it on a generic function, type or `impl`",
             _ => "put it on a function; a loop takes `#[invariant]`, and a statement `claim!`",
         };

@@ -268,9 +268,11 @@ impl Parser<'_> {
 /// The attributes of ours that an item may have.
 fn allowed_on(kind: &ItemKind) -> Vec<&'static str> {
     match kind {
-        ItemKind::Fn(_) => CLAUSES.into_iter().chain(ANNOTATIONS).filter(|name| *name != "invariant").collect(),
-        ItemKind::Adt(AdtKind::Struct, ..) => vec!["invariant", "instances"],
-        ItemKind::Adt(..) => vec!["instances"],
+        ItemKind::Fn(_) => {
+            CLAUSES.into_iter().chain(ANNOTATIONS).filter(|name| !["invariant", "compact"].contains(name)).collect()
+        }
+        ItemKind::Adt(AdtKind::Struct, ..) => vec!["invariant", "instances", "compact"],
+        ItemKind::Adt(..) => vec!["instances", "compact"],
         ItemKind::Impl(_) => vec!["instances", "plain"],
         _ => Vec::new(),
     }
