@@ -9,6 +9,7 @@ use stipula_frontend::Run;
 use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::names::DefId;
 use stipula_ir::{Body, CheckInfo, CheckKind, Diagnostic, FnId, Graph, Proof, StmtKind, Ty, Var};
+use stipula_ir::{Expr, ExprKind, LoopHead, Mutability};
 use stipula_syntax::ast::ItemKind;
 use stipula_transpiler::abi::{parameter_types, reachable, signature};
 
@@ -179,6 +180,8 @@ impl Planner<'_, '_> {
     fn wish(&self, id: FnId, proof: &Proof, run: Run, settings: &Settings) -> Option<Reason> {
         let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
         let is_costly = |ty: &Ty| match ty {
+            Ty::Slice(_) if self.works_through(id, ty) => false,
+            Ty::Ref(Mutability::Shared, slice) if self.works_through(id, slice) => false,
             Ty::Slice(element) | Ty::Vec(element) => !is_direct(unit, element),
             Ty::Ref(_, pointee) => needs_loan(unit, ty) && c_size(unit, pointee) > CHEAP_COPY,
             _ => false,
@@ -194,6 +197,27 @@ impl Planner<'_, '_> {
                 && (!self.repeats[id.0] || reachable(unit, signature(function)).into_iter().any(is_costly)))
             .then_some(Reason::Faster),
         }
+    }
+
+    /// Whether a function runs a loop for each element of its one slice of this type, which pays for converting them.
+    fn works_through(&self, id: FnId, slice: &Ty) -> bool {
+        let function = &self.program.unit.functions[id.0];
+        let mut params = function.params.iter().filter(|param| function.vars[param.0].ty.pointee() == Some(slice));
+        let (Some(param), None, Body::Code(body)) = (params.next(), params.next(), &function.body) else {
+            return false;
+        };
+        let is_whole = |high: &Expr| matches!(&high.kind, ExprKind::Len(of) if *of == function.var(*param).pointee());
+        body.iter().any(|stmt| {
+            let StmtKind::Loop(repeat) = &stmt.kind else { return false };
+            let (mut loops, mut leaves) = (0, false);
+            stmt.visit(&mut |inner| {
+                let calls_one = inner.callee().is_some_and(|callee| self.repeats[callee.0]);
+                loops += usize::from(calls_one || matches!(inner.kind, StmtKind::Loop(_)));
+                leaves |= matches!(inner.kind, StmtKind::Break(label) if label == repeat.label);
+                leaves |= matches!(inner.kind, StmtKind::Return(_));
+            });
+            matches!(&repeat.head, LoopHead::Range(range) if is_whole(&range.high)) && loops > 1 && !leaves
+        })
     }
 
     /// A failed check leaves the C at once, and frees only memory.

@@ -6,6 +6,7 @@
 
 mod analysis;
 mod chains;
+mod classes;
 mod divisions;
 mod flatten;
 mod machine;
@@ -111,11 +112,12 @@ impl Tuner<'_> {
             self.pass("narrow", routine, &mut |routine| narrow::narrow(unit, routine));
         }
         self.pass("selects", routine, &mut |routine| selects::convert(unit, routine, is_hot));
+        self.pass("classes", routine, &mut |routine| classes::tabulate(unit, routine, is_hot));
         self.pass("chains", routine, &mut |routine| chains::shorten(unit, routine));
         self.pass("words", routine, &mut |routine| words::merge_stores(unit, routine));
         self.pass("sweep", routine, &mut |routine| flatten::sweep(unit, routine));
         self.pass("heads", routine, &mut flatten::restore_heads);
-        unrolling::choose(&mut routine.body, is_hot);
+        unrolling::choose(unit, routine, is_hot);
         let instructions = machine::instructions(self.program, routine, has_vectors);
         routine.role =
             Role::Tuned(Tuning { instructions, is_restricted: machine::may_restrict(unit, routine, &self.trapping) });

@@ -1,28 +1,53 @@
 //! Tells a compiler which innermost loops to unroll.
 
-use super::analysis::{BYTE, is_loop, size};
+use super::analysis::{BYTE, Facts, constant_items, has_node, is_loop, size};
 use crate::code::*;
 use crate::exprs::opposite;
+use crate::interval::Intervals;
 use num_traits::ToPrimitive;
 
 /// As [`size`] counts: the largest body that is unrolled a few times, and the most code that a whole loop may become.
 const SMALL: usize = 160;
 const WHOLE: usize = 8000;
 const MOST_ROUNDS: u32 = 80;
+const FEW_ROUNDS: u32 = 16;
 /// A round that reads so many bytes compares words.
 const TWO_WORDS: usize = 16;
 
 /// The routine `is_hot` if a loop or a recursion calls it.
-pub fn choose(block: &mut Block, is_hot: bool) {
-    for stmt in block {
-        let is_inner_hot = is_hot || is_loop(&stmt.kind);
-        stmt.kind.blocks_mut().into_iter().for_each(|inner| choose(inner, is_inner_hot));
+pub fn choose(unit: &Unit, routine: &mut Routine, is_hot: bool) {
+    let known = &Facts::of(unit, routine).proven;
+    Place { known, is_hot, is_in_vector: false }.block(&mut routine.body);
+}
+
+/// Where code stands.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    known: &'a Intervals<'a>,
+    is_hot: bool,
+    /// A loop around it is to be vectorised.
+    is_in_vector: bool,
+}
+
+impl Place<'_> {
+    fn block(self, block: &mut Block) {
+        for stmt in block {
+            let inner = match &stmt.kind {
+                StmtKind::Loop(repeat) => Place { is_hot: true, is_in_vector: repeat.pace.is_vector(), ..self },
+                _ => self,
+            };
+            stmt.kind.blocks_mut().into_iter().for_each(|block| inner.block(block));
+            self.stmt(stmt);
+        }
+    }
+
+    fn stmt(self, stmt: &mut Stmt) {
         let whole = std::slice::from_ref(&*stmt);
-        let StmtKind::Loop(repeat) = &stmt.kind else { continue };
+        let StmtKind::Loop(repeat) = &stmt.kind else { return };
         let unrolled = if stmt.blocks().into_iter().any(|inner| contains(inner, &is_loop)) {
             None
         } else {
-            times(repeat, whole, is_hot)
+            times(repeat, whole, self)
         };
         if let StmtKind::Loop(repeat) = &mut stmt.kind {
             repeat.unrolled = unrolled;
@@ -41,7 +66,7 @@ pub fn choose(block: &mut Block, is_hot: bool) {
     }
 }
 
-fn times(repeat: &Loop, whole: &[Stmt], is_hot: bool) -> Option<u32> {
+fn times(repeat: &Loop, whole: &[Stmt], Place { known, is_hot, is_in_vector }: Place) -> Option<u32> {
     let calls = |kind: &StmtKind| {
         matches!(kind, StmtKind::Call { .. })
             || matches!(kind, StmtKind::Memory(op) if !matches!(op, MemoryOp::StoreWord(..)))
@@ -61,7 +86,15 @@ fn times(repeat: &Loop, whole: &[Stmt], is_hot: bool) -> Option<u32> {
     let first_test = |test: &Expr| if let ExprKind::And(first, _) = &test.kind { first.clone() } else { test.clone() };
     let is_walk = is_hot
         && matches!(&repeat.head, LoopHead::While(_, test) if first_test(test).any(&mut |node| matches!(node.kind, ExprKind::Index(..))));
+    // Laid end to end, the rounds over a short constant text are decided while compiling.
+    let is_own_item = |node: &Expr| matches!(&node.kind, ExprKind::Index(text, at) if at.as_var() == range.map(|range| range.var) && constant_items(known.unit, text).is_some());
+    let is_spelled_out = || range.is_some() && has_node(&repeat.body, &is_own_item);
+    let most = range.and_then(|range| known.of(&range.high.exact(BinaryOp::Sub, &range.low))?.high.to_u32());
     match rounds {
+        Some(rounds @ ..=FEW_ROUNDS) if rounds as usize * size <= WHOLE && (is_in_vector || is_spelled_out()) => {
+            Some(rounds)
+        }
+        None if most.is_some_and(|most| most <= FEW_ROUNDS) => None,
         _ if repeat.pace == Pace::Remainder || is_token || is_walk || contains(&repeat.body, &calls) => None,
         // gcc would lay these rounds end to end before it looks for vectors.
         Some(rounds) if repeat.pace.is_vector() => (8..=16).contains(&rounds).then_some(1),

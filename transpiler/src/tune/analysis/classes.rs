@@ -29,24 +29,27 @@ fn weight(byte: u8) -> f64 {
     }
 }
 
+/// The one byte in memory on which an expression depends, with what that folds to for each value of the byte.
+pub fn for_each_byte(unit: &Unit, expr: &Expr) -> Option<(Expr, [Expr; 256])> {
+    let is_byte = |node: &Expr| node.ty == BYTE && node.is_place() && !is_constant(node);
+    let mut byte = None;
+    let blank = expr.replaced(&mut |node| {
+        is_byte(node).then(|| byte.get_or_insert(node.clone()) == node).filter(|same| *same).map(|_| node.number(0))
+    });
+    let byte = byte.filter(|_| !blank.any(&mut |node| node.as_var().is_some()) && !expr.exceeds(LARGEST))?;
+    let at = |value: usize| {
+        fold(unit, &expr.replaced(&mut |node| (node.ty == BYTE && *node == byte).then(|| node.number(value))))
+    };
+    let values = std::array::from_fn(at);
+    Some((byte, values))
+}
+
 impl ByteClass {
     /// `None` unless the condition depends on one byte in memory, and on nothing else. A byte for which it is not
     /// defined is no member.
     pub fn of(unit: &Unit, condition: &Expr) -> Option<ByteClass> {
-        let is_byte = |node: &Expr| node.ty == BYTE && node.is_place() && !is_constant(node);
-        let mut byte = None;
-        let blank = condition.replaced(&mut |node| {
-            is_byte(node).then(|| byte.get_or_insert(node.clone()) == node).filter(|same| *same).map(|_| node.number(0))
-        });
-        if blank.any(&mut |node| node.as_var().is_some()) || condition.exceeds(LARGEST) {
-            return None;
-        }
-        let byte = byte?;
-        let holds = |value: usize| {
-            let closed = condition.replaced(&mut |node| (node.ty == BYTE && *node == byte).then(|| node.number(value)));
-            fold(unit, &closed).as_bool() == Some(true)
-        };
-        Some(ByteClass { members: std::array::from_fn(holds), byte })
+        let (byte, values) = for_each_byte(unit, condition)?;
+        Some(ByteClass { members: values.map(|value| value.as_bool() == Some(true)), byte })
     }
 
     pub fn intersect(&mut self, other: &ByteClass) {

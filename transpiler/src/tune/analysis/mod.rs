@@ -9,7 +9,7 @@ mod total;
 
 pub use aliases::{Access, Aliases};
 pub use bits::{Bit, BitValues};
-pub use classes::{BYTE, ByteClass};
+pub use classes::{BYTE, ByteClass, for_each_byte};
 pub use fold::{constant_items, fold, fold_node};
 pub use symbolic::{Assumption, Choice, Store, Trace, all, is_slot, is_unknown};
 pub use total::wrapping;

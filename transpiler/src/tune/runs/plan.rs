@@ -9,6 +9,7 @@ use super::{filter, tables};
 use crate::code::*;
 use crate::exprs::opposite;
 use crate::tune::analysis::{Assumption, all, has_node, size};
+use crate::tune::rename::duplicate;
 use std::collections::BTreeSet;
 
 /// A run of plain rounds must be this long to pay for working out its length.
@@ -193,7 +194,9 @@ impl<'a> Planner<'a> {
             work => work,
         };
         let (rounds, (is_vector, _)) = (self.rounds(&plan), self.vectorises(&plan));
-        let is_light = matches!(work, Work::Nothing | Work::Copy { .. });
+        // Short copies in place make each search wait for the stores before it.
+        let is_light = matches!(work, Work::Nothing)
+            || matches!(work, Work::Copy { may_overlap, .. } if !(may_overlap && plan.resumes));
         (is_light || (is_vector && matches!(work, Work::Rounds))).then_some(())?;
         let mut lanes = plan.search.in_lanes(unit).filter(|_| is_light);
         // A long search gains from the widest vectors. One over bytes that goes on after its finds is likely to be short.
@@ -251,8 +254,24 @@ impl<'a> Planner<'a> {
                 });
             })?);
         }
-        let code = Some(self.assembled(builder, once, each, Pace::Remainder));
-        Some(Outcome { code, pace: Pace::Free, gain: Gain::Vectors, has_vectors: blocks.is_some() })
+        let mut code = self.assembled(builder, once, each, Pace::Remainder);
+        if let Some((_, size)) = blocks.as_ref().filter(|_| self.is_hot && plan.resumes) {
+            code = self.only_if_long(builder, &mut plan, 2 * size, code)?;
+        }
+        Some(Outcome { code: Some(code), pace: Pace::Free, gain: Gain::Vectors, has_vectors: blocks.is_some() })
+    }
+
+    /// `code`, which replaces the loop, where that has so many rounds; and otherwise the loop as it is.
+    fn only_if_long(&self, builder: &mut Builder, plan: &mut Plan, rounds: u32, mut code: Block) -> Option<Block> {
+        let long = code.split_off(self.setup.len());
+        let comment = "A short loop would try for a block in each round, and in vain.";
+        code.extend(self.run(builder, plan, comment, rounds, &|builder, _| {
+            builder.out.extend(long.iter().cloned());
+            builder.push(StmtKind::Break(self.after));
+        })?);
+        let plain = Stmt { kind: StmtKind::Loop(Box::new(self.repeat.clone())), pos: builder.pos };
+        code.extend(duplicate(builder.routine, &[plain]));
+        Some(code)
     }
 
     /// Does `count` rounds, or at least those that fill its blocks.

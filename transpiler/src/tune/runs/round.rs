@@ -215,8 +215,13 @@ impl<'a> Round<'a> {
 
     /// The elements that are read at an index which depends on data.
     pub fn lookups(&self) -> impl Iterator<Item = &Expr> {
-        let elements = self.trace.loads.iter().filter_map(|(place, _)| element_of(place));
-        elements.filter(|element| self.depends_on_data(element.operands()[1]))
+        let mut elements: Vec<&Expr> = self.trace.loads.iter().filter_map(|(place, _)| element_of(place)).collect();
+        // To read a local table that never changes is no load.
+        let stored = self.trace.stores.iter().map(|store| &store.value);
+        for value in stored.chain(self.trace.changes.iter().map(|(_, value)| value)) {
+            value.visit(&mut |node| elements.extend(matches!(node.kind, ExprKind::Index(..)).then_some(node)));
+        }
+        elements.into_iter().filter(|element| self.depends_on_data(element.operands()[1]))
     }
 
     /// Whether it depends on more than counters and what is invariant.

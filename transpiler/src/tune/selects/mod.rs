@@ -27,7 +27,7 @@ const MOST_PREMISES: usize = 3;
 pub fn convert(unit: &Unit, routine: &mut Routine, is_hot: bool) {
     let (facts, data) = (Facts::of(unit, routine), Data::of(unit, routine, is_hot));
     let body = std::mem::take(&mut routine.body);
-    let place = Place { declared: &BTreeSet::new(), is_hot, is_vector: false };
+    let place = Place { declared: &BTreeSet::new(), is_hot, is_vector: false, is_short: false };
     routine.body = Converter { facts: &facts, data }.block(&mut Builder::new(unit, routine), body, place);
 }
 
@@ -76,6 +76,8 @@ struct Place<'a> {
     is_hot: bool,
     /// A test would keep the loop from being vectorised.
     is_vector: bool,
+    /// The loop is likely to end before a new best value has become rare.
+    is_short: bool,
 }
 
 /// Makes values safe to compute on either side of one test.
@@ -100,8 +102,13 @@ impl Converter<'_> {
                 let is_vector = matches!(&stmt.kind, StmtKind::Loop(repeat) if repeat.pace.is_vector());
                 let declared =
                     if is_loop(&stmt.kind) { declared_in(std::slice::from_ref(&stmt)) } else { BTreeSet::new() };
-                let inner =
-                    if is_loop(&stmt.kind) { Place { declared: &declared, is_hot: true, is_vector } } else { place };
+                let inner = match &stmt.kind {
+                    StmtKind::Loop(repeat) => {
+                        let is_short = place.is_hot && repeat.pace == Pace::Free;
+                        Place { declared: &declared, is_hot: true, is_vector, is_short }
+                    }
+                    _ => place,
+                };
                 stmt.kind
                     .blocks_mut()
                     .into_iter()
@@ -192,7 +199,7 @@ impl Converter<'_> {
             let ExprKind::If(_, then, otherwise) = &value.kind else { return !is_unset };
             let is_carried = slot.root().is_some_and(|var| !place.declared.contains(&var));
             !(is_unset
-                || (is_carried && is_record(test, slot, then, otherwise))
+                || (is_carried && !place.is_short && is_record(test, slot, then, otherwise))
                 || (is_alone && is_idiom(test, then, otherwise)))
         })
     }

@@ -310,6 +310,8 @@ const RULES: &[(&str, &[&str])] = &[
     (
         "TRICKY",
         &[
+            "for i in 0..n { if a[i].is_ascii_alphanumeric() || a[i] == b'_' { s.stir(); } else { z += (b[i] as char).to_digit(16).unwrap_or(99) as usize; } }",
+            "for row in 0..k % 3 { let mut least = u32::MAX; for i in 0..n { let far = a[i] as u32 * b[i] as u32 + row as u32; if far < least { (z, least) = (i, far); } } sum ^= least; }",
             "for i in 0..n { s.last ^= a[i]; s.last = s.last.rotate_left(1); x ^= s.last; y ^= s.last; if a[i] == k { far(&mut s.last, 1); } }",
             "for i in 0..n { s.pos += 1; s.pos ^= 1; s.pos += a[i] as usize; far(&mut x, a[i]); }",
             "for i in 0..n { s.pos += 1; s.pos ^= 1; s.pos += a[i] as usize; s.pos ^= 4; if a[i] == k { z ^= look(s); } }",

@@ -12,7 +12,7 @@ const FUNCTIONS: usize = 150;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
-const MARKS: [&str; 17] = [
+const MARKS: [&str; 19] = [
     "The rounds in which no test",
     "The blocks of rounds",
     "STP_FIND(",
@@ -30,6 +30,8 @@ const MARKS: [&str; 17] = [
     "stp_double_quotient(",
     "stp_usize_wrapped(",
     " buffer[",
+    "by_byte[",
+    "A short loop would try",
 ];
 /// Likewise for those that need the checks gone.
 const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
