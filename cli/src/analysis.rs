@@ -1,6 +1,6 @@
 //! The work that the commands share: find the units, run the driver's passes on each, and gather what they say.
 
-use crate::args::{Job, Proving};
+use crate::args::{Job, Proving, Style};
 use crate::message::Message;
 use crate::project::package::Workspace;
 use crate::project::skeleton::{self, Skeleton};
@@ -24,6 +24,7 @@ pub struct Needs {
     /// Use the solver only when told to.
     pub quick: bool,
     pub c: bool,
+    pub style: Style,
     /// Take no verdict from a lock or the cache, and leave out the units of dependencies.
     pub afresh: bool,
     /// Say nothing while working.
@@ -159,6 +160,8 @@ impl Analysis {
         options.emit = options.emit.filter(|_| needs.c);
         if let Some(emit) = &mut options.emit {
             emit.hash = unit.source.hash.clone();
+            emit.misra = needs.style.misra;
+            emit.first_site = needs.style.numbered_traps.then(|| 1 + self.c().map(|c| c.sites.len()).sum::<usize>());
         }
         options
     }
@@ -197,6 +200,11 @@ impl Analysis {
         }
         let shown = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() || !unit.dependency);
         self.messages.extend(shown.map(|diagnostic| Message::new(diagnostic, &files)));
+    }
+
+    /// The C of each unit that has any.
+    pub fn c(&self) -> impl Iterator<Item = &stipula_driver::transpiler::Output> {
+        self.units.iter().filter_map(|unit| unit.compiled.c.as_ref())
     }
 
     pub fn has_errors(&self) -> bool {

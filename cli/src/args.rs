@@ -40,6 +40,9 @@ pub enum Command {
     /// Show what is proven and what is left; write it as HTML, SARIF or evidence for a review
     #[command(after_help = AFTER_HELP)]
     Report(Report),
+    /// Give the deepest stack that each entry can need, from the C compiler's frame sizes
+    #[command(after_help = AFTER_HELP)]
+    Stack(Stack),
     /// Show a function's obligations, each with what the prover knew there
     Explain(Explain),
     /// Record the proofs in stipula.lock, so that the crate's users need no solver
@@ -118,6 +121,8 @@ pub struct Compile {
     #[arg(short, long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
+    pub style: Style,
+    #[command(flatten)]
     pub output: Output,
 }
 
@@ -138,7 +143,45 @@ pub struct Report {
     #[arg(long, value_name = "OLD.json")]
     pub deny_regressions: Option<PathBuf>,
     #[command(flatten)]
+    pub style: Style,
+    #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Stack {
+    #[command(flatten)]
+    pub job: Job,
+    /// Fail unless each entry is known to need no more
+    #[arg(long, value_name = "BYTES")]
+    pub limit: Option<u64>,
+    /// A C file with functions that the units call, such as foreign functions and the trap handler
+    #[arg(long, value_name = "FILE")]
+    pub with: Vec<PathBuf>,
+    /// The stack that a function needs whose source is not given, with all that it calls
+    #[arg(long, value_name = "NAME=BYTES", value_parser = parse_assumption)]
+    pub assume: Vec<(String, u64)>,
+    #[command(flatten)]
+    pub style: Style,
+    /// The compiler with the flags of your own build [default: the target's compiler, at -O2]
+    #[arg(last = true, value_name = "COMPILER")]
+    pub compiler: Vec<String>,
+}
+
+fn parse_assumption(text: &str) -> Result<(String, u64), String> {
+    let parsed = text.split_once('=').and_then(|(name, bytes)| Some((name.to_owned(), bytes.parse().ok()?)));
+    parsed.ok_or_else(|| "write a function's name, `=` and a number of bytes".to_owned())
+}
+
+/// How the C is written.
+#[derive(Args, Clone, Copy, Default)]
+pub struct Style {
+    /// Spell the C as MISRA C:2012 asks, where that keeps its meaning, and do not tune it
+    #[arg(long, help_heading = "The C")]
+    pub misra: bool,
+    /// Give each check a number in place of its message, and list the messages in traps.tsv
+    #[arg(long, help_heading = "The C")]
+    pub numbered_traps: bool,
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod args;
+mod c_compiler;
 mod commands;
 mod message;
 mod project;
@@ -10,6 +11,7 @@ mod rustc;
 mod scan;
 mod solver;
 mod sources;
+mod stack;
 mod target;
 mod terminal;
 
@@ -41,6 +43,7 @@ fn run(command: Command) -> anyhow::Result<Passed> {
         Command::Check(args) => commands::check::run(&args),
         Command::Compile(args) => commands::compile::run(&args),
         Command::Report(args) => commands::report::run(&args),
+        Command::Stack(args) => commands::stack::run(&args),
         Command::Explain(args) => commands::explain::run(&args),
         Command::Lock(args) => commands::lock::run(&args),
         Command::Setup => commands::setup::run(),

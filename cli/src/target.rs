@@ -6,7 +6,7 @@ use std::path::Path;
 use stipula_ir::{Cfg, cfg_pointer_bits, parse_cfg};
 
 /// Cargo's word for the machine that it runs on.
-const HOST: &str = "host-tuple";
+pub const HOST: &str = "host-tuple";
 
 #[derive(Clone)]
 pub struct Target {

@@ -20,6 +20,7 @@ use stipula_discharge::solver::Solvers;
 use stipula_ir::{Diagnostic, FnId, Proof, Unit};
 
 pub use analysis::Obligation;
+pub use analysis::takes_pointers_in;
 pub use environment::Environment;
 pub use stipula_bridge as bridge;
 pub use stipula_discharge as discharge;

@@ -1,4 +1,4 @@
-/* What the header of every Stipula unit needs, and the two functions that a C program may replace.
+/* What the header of every Stipula unit needs, and the functions that a C program may replace.
  * SPDX-License-Identifier: MIT OR Apache-2.0 */
 #ifndef STIPULA_H
 #define STIPULA_H
@@ -32,6 +32,9 @@ extern "C" {
  * Define this function to replace the default, which prints the message and aborts, or on bare metal just halts.
  * Where the compiler has no weak symbols, also compile the units with -DSTP_CUSTOM_TRAP_HANDLER. */
 STP_HOOK void stp_trap_handler(const char *message);
+
+/* The same for a unit that was compiled with `--numbered-traps`. `traps.tsv` has the message of each site. */
+STP_HOOK void stp_trap_site_handler(unsigned site);
 
 /* Allocates when `old_bytes` is 0, frees when `new_bytes` is 0, and otherwise resizes. NULL means out of memory, and
  * traps. Only units that need the heap call it.

@@ -174,6 +174,29 @@ static STP_COLD_EXIT STP_UNUSED void stp_trap(const char *message) {
     STP_HALT();
 }
 
+#ifdef STP_NUMBERED_TRAPS
+#ifndef STP_CUSTOM_TRAP_HANDLER
+#ifdef STP_WEAK
+STP_WEAK
+#else
+#define stp_trap_site_handler stp_default_trap_site_handler
+STP_INLINE
+#endif
+void stp_trap_site_handler(unsigned site) {
+#if STP_HAS_OS
+    fprintf(stderr, "check %u of traps.tsv failed\n", site);
+#else
+    (void)site;
+#endif
+}
+#endif
+
+static STP_COLD_EXIT STP_UNUSED void stp_trap_at(unsigned site) {
+    stp_trap_site_handler(site);
+    STP_HALT();
+}
+#endif
+
 /* Marks a place that a check or a proof has ruled out. */
 #if STP_GNU
 #define STP_UNREACHABLE() __builtin_unreachable()

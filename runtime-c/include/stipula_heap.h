@@ -55,15 +55,15 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
  * a `Vec` whose contents have been moved elsewhere, and `free` one that still owns them. */
 #define STP_VEC_STORAGE(V, SIZE, ALIGN) \
     STP_INLINE void V##_reserve(V *vec, size_t more) { \
-        if (SIZE != 0 && more <= vec->capacity - vec->len) return; \
+        if (SIZE != 0u && more <= vec->capacity - vec->len) return; \
         size_t capacity = stp_grown(vec->len, vec->capacity, more, SIZE); \
-        if (SIZE == 0) return; \
+        if (SIZE == 0u) return; \
         vec->ptr = stp_resize((void *)vec->ptr, vec->capacity * SIZE, capacity * SIZE, ALIGN); \
         vec->capacity = capacity; \
     } \
     STP_INLINE void V##_extend(V *vec, const void *items, size_t count) { \
         V##_reserve(vec, count); \
-        if (SIZE != 0) stp_copy((char *)vec->ptr + vec->len * SIZE, items, count * SIZE); \
+        if (SIZE != 0u) stp_copy((char *)vec->ptr + vec->len * SIZE, items, count * SIZE); \
         vec->len += count; \
     } \
     STP_INLINE void V##_forget(V *vec) { *vec = (V){STP_NOWHERE, 0, 0}; } \

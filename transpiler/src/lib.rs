@@ -44,6 +44,7 @@ mod tidy;
 mod tune;
 
 use code::{Program, Role, Routine, Stage};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use stipula_ir::{CheckId, FnId, Pos, Proof, Unit};
 
@@ -56,6 +57,10 @@ pub struct Options {
     pub audit: bool,
     /// Leaves every loop as the source has it.
     pub plain: bool,
+    /// Spells the C as MISRA C asks, wherever that keeps its meaning.
+    pub misra: bool,
+    /// A failed check is told by a number, from this one on, and its message is left out of the C.
+    pub first_site: Option<usize>,
     /// Frees what a trap unwinds past in the way that Microsoft's compiler needs.
     pub guards: bool,
     /// Panics if a pass leaves ill-formed code. A fault there is ours, so users' builds skip this.
@@ -79,6 +84,12 @@ pub struct Output {
     pub definitions: Vec<(FnId, Range<usize>)>,
     /// The message and the position of each check that is left.
     pub traps: Vec<(String, Pos)>,
+    /// With [`Options::first_site`], the number of each message.
+    pub sites: BTreeMap<String, usize>,
+    /// The C functions that a call through a `fn` pointer may run, if the unit made that pointer.
+    pub pointer_targets: Vec<String>,
+    /// The C functions that the header declares.
+    pub entries: Vec<String>,
 }
 
 /// The name and text of each runtime header that the generated code includes.
@@ -100,7 +111,7 @@ pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     pass(&mut program, "prepare", Stage::Prepared, &|_| {});
     pass(&mut program, "settle", Stage::Prepared, &|routine| tidy::settle(unit, &calls, routine));
     // An audit doubts the proofs, so it takes no hint from them. A small machine has no use for the rest.
-    if !options.audit && !options.plain && unit.pointer_bits >= 64 {
+    if !options.audit && !options.plain && !options.misra && unit.pointer_bits >= 64 {
         tune::tune(&mut program, &calls, options.validate);
     }
     pass(&mut program, "nest", Stage::Nested, &|routine| match routine.role {

@@ -11,8 +11,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use stipula_driver::{files, report};
 
+/// The message of each numbered check.
+pub const SITES_FILE: &str = "traps.tsv";
+
 pub fn run(args: &Compile) -> Result<Passed> {
-    let mut analysis = Analysis::run(&args.job, Needs { c: true, ..args.output.needs() })?;
+    let mut analysis = Analysis::run(&args.job, Needs { c: true, style: args.style, ..args.output.needs() })?;
     analysis.messages.extend(name_clashes(&analysis));
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&analysis));
     if !analysis.has_errors() {
@@ -33,8 +36,13 @@ fn default_folder(analysis: &Analysis) -> PathBuf {
 
 /// The report comes last, so that it never speaks of C that is not there.
 pub fn write_library(analysis: &Analysis, folder: &Path) -> Result<()> {
-    for c in analysis.units.iter().filter_map(|unit| unit.compiled.c.as_ref()) {
+    for c in analysis.c() {
         files::write_c(folder, c)?;
+    }
+    let sites: BTreeMap<_, _> = analysis.c().flat_map(|c| &c.sites).map(|(message, site)| (site, message)).collect();
+    if !sites.is_empty() {
+        let line = |(site, message): (&usize, &String)| format!("{site}\t{}\n", message.replace(char::is_control, " "));
+        files::write_if_changed(&folder.join(SITES_FILE), sites.into_iter().map(line).collect::<String>().as_bytes())?;
     }
     if let Some(report) = analysis.report() {
         files::write_if_changed(&folder.join(files::REPORT_FILE), report::text(&report).as_bytes())?;

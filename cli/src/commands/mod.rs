@@ -11,3 +11,4 @@ pub mod new;
 pub mod report;
 pub mod scan;
 pub mod setup;
+pub mod stack;

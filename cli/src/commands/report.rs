@@ -12,7 +12,7 @@ pub fn run(args: &args::Report) -> Result<Passed> {
     // Read first: it may be the very file that this run is told to write.
     let old = args.deny_regressions.as_deref().map(regressions::read_old).transpose()?;
     let c = args.html.is_some() || args.evidence.is_some();
-    let mut analysis = Analysis::run(&args.job, Needs { c, ..args.output.needs() })?;
+    let mut analysis = Analysis::run(&args.job, Needs { c, style: args.style, ..args.output.needs() })?;
     let report = analysis.report().as_ref().map(Report::read).transpose()?;
     if let (Some(old), Some(report)) = (&old, &report) {
         analysis.messages.extend(regressions::find(old, &report.obligations));
@@ -34,7 +34,7 @@ fn show(analysis: &Analysis, report: &Report, args: &args::Report) -> Result<()>
         write_file(path, &html::page(analysis, report)?)?;
     }
     if let Some(folder) = args.evidence.as_ref().filter(|_| !analysis.has_errors()) {
-        evidence::write(analysis, report, folder)?;
+        evidence::write(analysis, report, folder, args.style)?;
     }
     if args.output.message_format == MessageFormat::Human {
         terminal::print(table::text(report));

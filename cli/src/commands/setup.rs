@@ -1,6 +1,6 @@
 //! `cargo stipula setup`: the one place where Stipula downloads anything.
 
-use crate::{Passed, rustc, solver, terminal};
+use crate::{Passed, solver, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::ffi::OsString;
 use std::path::Path;
@@ -101,10 +101,7 @@ fn solver(environment: &Environment) -> Result<String> {
 
 /// The one that a build for this machine finds.
 fn c_compiler() -> Result<String> {
-    let host = first_line(rustc::command().arg("--print=host-tuple")).context("cannot run `rustc`")?;
-    let mut build = cc::Build::new();
-    let compiler =
-        build.cargo_metadata(false).cargo_warnings(false).host(&host).target(&host).opt_level(0).try_get_compiler()?;
+    let compiler = crate::c_compiler::find(None)?;
     let path = compiler.path().display();
     if compiler.is_like_msvc() {
         return Ok(path.to_string());

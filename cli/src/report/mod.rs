@@ -2,6 +2,8 @@
 
 pub mod evidence;
 pub mod html;
+mod misra;
+mod power_of_ten;
 pub mod regressions;
 pub mod sarif;
 pub mod table;

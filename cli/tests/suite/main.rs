@@ -11,6 +11,8 @@ mod manual;
 mod mcp;
 mod package;
 mod report;
+mod review;
 mod scan;
 mod setup;
+mod stack;
 mod support;

@@ -37,7 +37,7 @@ fn every_flag_and_variable_is_described() {
         .map(|page| read_to_string(checkout().join(format!("docs/{page}.md"))).unwrap())
         .concat();
     VARIABLES.iter().for_each(|name| assert_has(&manual, name));
-    for command in ["scan", "check", "compile", "report", "explain", "lock", "new"] {
+    for command in ["scan", "check", "compile", "report", "explain", "lock", "new", "stack"] {
         let help = Folder::new().run(&format!("{command} --help"), 0).stdout;
         let flags = help.lines().filter_map(|line| line.trim_start().strip_prefix("--")?.split(' ').next());
         flags.for_each(|flag| assert!(manual.contains(&format!("--{flag}")), "no page describes --{flag}"));

@@ -74,20 +74,13 @@ fn evidence_is_hashed_and_claims_only_what_was_checked() {
     let text = folder.read("e/evidence.md");
     assert_has(&text, "It is not a certification");
     assert_has(&text, r"| result == (a \|\| b) |");
+    let rows: Vec<&str> = text[text.find("| rules::plain | holds").unwrap()..].lines().take(5).collect();
     expect![[r#"
-        | rules::plain | holds | holds | holds | holds | holds |
-        | rules::deep | broken | holds | holds | holds | holds |
-        | rules::wait | not checked in rules::tick; holds elsewhere | not proven at line 6 | not checked in rules::tick; holds elsewhere | holds | not checked in rules::tick; holds elsewhere |
-        | rules::boxed | holds | holds | broken | holds | holds |
-        | rules::through | not checked in the targets of pointers; holds elsewhere | holds | not proven | holds | broken |
-
-        - Rule 5: two assertions for each function: not checked
-        - Rule 6: data in the smallest scope: not checked
-        - Rule 7: return values and parameters are checked: not checked
-        - Rule 8: little use of the preprocessor: not checked
-        - Rule 9: one level of dereferencing: not checked
-        - Rule 10: no warning from compilers and analysers: not checked
-    "#]].assert_eq(&text[text.find("| rules::plain | holds").unwrap()..]);
+        | rules::plain | holds | holds | holds | holds | 0 | holds | holds | holds | holds |
+        | rules::deep | broken | holds | holds | holds | 0 | holds | holds | holds | holds |
+        | rules::wait | not checked in rules::tick; holds elsewhere | not proven at line 6 | not checked in rules::tick; holds elsewhere | holds | 0 | holds | holds | not checked in rules::tick; holds elsewhere | holds |
+        | rules::boxed | holds | holds | broken | holds | 0 | holds | holds | holds | holds |
+        | rules::through | not checked in the targets of pointers; holds elsewhere | holds | not proven | holds | 1 | holds | holds | broken | holds |"#]].assert_eq(&rows.join("\n"));
     assert_eq!(evidence["power_of_ten"][1]["no_recursion"], json!("broken"));
 }
 

@@ -34,7 +34,7 @@ pub struct CallGraph {
 impl CallGraph {
     pub fn of(unit: &Unit, proof: &Proof, constants: &[Constants]) -> CallGraph {
         let pointer_targets = unit.pointer_targets();
-        let pointers_get_in = unit.functions.iter().any(|function| takes_pointers_in(unit, function));
+        let pointers_get_in = takes_pointers_in(unit);
         let targets = |id: FnId, callee: &Callee| match callee {
             Callee::Direct(callee) => vec![Target::Direct(*callee)],
             Callee::Pointer(_, check) if let Some(target) = constants[id.0].targets.get(check) => {
@@ -59,7 +59,12 @@ impl CallGraph {
     }
 }
 
-fn takes_pointers_in(unit: &Unit, function: &Function) -> bool {
+/// Whether a `fn` pointer that was made outside the unit can get into it.
+pub fn takes_pointers_in(unit: &Unit) -> bool {
+    unit.functions.iter().any(|function| passes_pointers(unit, function))
+}
+
+fn passes_pointers(unit: &Unit, function: &Function) -> bool {
     let mut signature = function.params.iter().chain([&function.result]).map(|var| &function.vars[var.0].ty);
     let crosses = function.access == Access::Entry
         || matches!(function.body, Body::Foreign(_) | Body::Imported { .. } | Body::Opaque(_));

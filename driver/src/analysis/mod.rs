@@ -5,7 +5,7 @@ mod constants;
 mod obligation;
 mod promises;
 
-pub use calls::{CallGraph, Target};
+pub use calls::{CallGraph, Target, takes_pointers_in};
 pub use constants::Constants;
 pub use obligation::Obligation;
 pub use promises::Promise;

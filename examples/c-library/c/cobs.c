@@ -5,8 +5,8 @@
 #include "cobs.h"
 
 #if STP_TUNED
-static size_t cobs_encode_tuned(const uint8_t *restrict packet, size_t packet_len,
-        uint8_t *restrict frame, size_t frame_len);
+static size_t cobs_encode_tuned(const uint8_t *STP_RESTRICT packet, size_t packet_len,
+        uint8_t *STP_RESTRICT frame, size_t frame_len);
 static cobs_Result_slice_u8 cobs_decode_tuned(uint8_t *frame, size_t frame_len);
 #endif
 
@@ -64,8 +64,8 @@ cobs_Result_slice_u8 cobs_decode(uint8_t *frame, size_t frame_len) {
  */
 #if STP_TUNED
 
-static size_t cobs_encode_tuned(const uint8_t *restrict packet, size_t packet_len,
-        uint8_t *restrict frame, size_t frame_len) {
+static size_t cobs_encode_tuned(const uint8_t *STP_RESTRICT packet, size_t packet_len,
+        uint8_t *STP_RESTRICT frame, size_t frame_len) {
     if (packet_len > 254) {
         stp_trap("requires check failed: `packet.len() <= MAX_PACKET` in cobs::encode at cobs.rs:18");
     }

@@ -47,7 +47,7 @@ fn operator_precedence(op: &str) -> u8 {
     }
 }
 
-fn precedence(expr: &Expr) -> u8 {
+pub fn precedence(expr: &Expr) -> u8 {
     match expr {
         Expr::Binary(op, ..) => operator_precedence(op),
         Expr::Constant(written, _) => precedence(written),
@@ -121,6 +121,7 @@ impl<'a> Line<'a> {
         match expr {
             Expr::Atom(text) => self.text(text),
             Expr::Constant(written, _) => self.node(written),
+            Expr::Grouped(inner) => self.operand(inner, true),
             Expr::Local(id) => self.text(&self.locals[id.0]),
             Expr::Type(ty) => self.text(&declarator(ty, "")),
             Expr::Call(callee, args) => {

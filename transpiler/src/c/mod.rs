@@ -4,6 +4,7 @@
 //! `names::locals` names the variables once it is known which of them are left.
 
 mod layout;
+mod misra;
 mod polish;
 mod print;
 mod text;
@@ -69,6 +70,8 @@ pub enum Expr {
     /// An integer constant as it is written, with its value.
     Constant(Box<Expr>, i128),
     Local(LocalId),
+    /// In parentheses that the grammar does not need.
+    Grouped(Box<Expr>),
     Call(Box<Expr>, Vec<Expr>),
     Index(Box<Expr>, Box<Expr>),
     Member(Box<Expr>, String),
@@ -154,6 +157,7 @@ impl Expr {
             Expr::Atom(_) | Expr::Constant(..) | Expr::Local(_) | Expr::Type(_) => Vec::new(),
             Expr::Call(callee, args) => [&**callee].into_iter().chain(args).collect(),
             Expr::Member(a, _) | Expr::Prefix(_, a) | Expr::Postfix(_, a) | Expr::Cast(_, a) => vec![a],
+            Expr::Grouped(a) => vec![a],
             Expr::Index(a, b) | Expr::Binary(_, a, b) => vec![a, b],
             Expr::Conditional(a, b, c) => vec![a, b, c],
             Expr::Braces(items) => items.iter().map(|(_, item)| item).collect(),
@@ -231,15 +235,16 @@ impl Stmt {
     pub fn is_jump(&self) -> bool {
         match self {
             Stmt::Expr(Expr::Call(callee, _)) => {
-                matches!(&**callee, Expr::Atom(name) if name == TRAP || name == UNREACHABLE)
+                matches!(&**callee, Expr::Atom(name) if [TRAP, TRAP_AT, UNREACHABLE].contains(&name.as_str()))
             }
             _ => matches!(self, Stmt::Break | Stmt::Continue | Stmt::Goto(_) | Stmt::Return(_)),
         }
     }
 }
 
-/// The runtime's two calls that do not return.
+/// The runtime's calls that do not return.
 pub const TRAP: &str = "stp_trap";
+pub const TRAP_AT: &str = "stp_trap_at";
 pub const UNREACHABLE: &str = "STP_UNREACHABLE";
 
 #[derive(Clone, Debug)]

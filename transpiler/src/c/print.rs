@@ -8,17 +8,21 @@ use std::ops::Range;
 const INDENT: usize = 4;
 
 /// The text of a file called `name`, and the bytes that each function's definition takes in it.
-pub fn file(name: &str, items: Vec<Item>, names: &Names) -> (String, Vec<(String, Range<usize>)>) {
+pub fn file(name: &str, items: Vec<Item>, names: &Names, misra: bool) -> (String, Vec<(String, Range<usize>)>) {
     let mut out = String::new();
     let mut definitions = Vec::new();
     let mut counted = (0, 0);
     for mut item in items {
+        if let (Item::Function(function), true) = (&mut item, misra) {
+            super::misra::respell(function);
+        }
         let locals = match &mut item {
             Item::Function(function) | Item::Versioned(_, function) => names.locals(function),
             _ => Vec::new(),
         };
         let start = out.len();
-        let mut printer = Printer { out: &mut out, indent: 0, locals: &locals, has_directives: false };
+        let mut printer =
+            Printer { out: &mut out, indent: 0, locals: &locals, has_directives: false, always_braces: misra };
         printer.item(&item);
         if printer.has_directives {
             // What follows the function is C again.
@@ -43,6 +47,7 @@ struct Printer<'a> {
     indent: usize,
     locals: &'a [String],
     has_directives: bool,
+    always_braces: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -255,6 +260,7 @@ impl<'a> Printer<'a> {
         };
         if let ([jump], []) = (then, otherwise)
             && jump.is_jump()
+            && !self.always_braces
         {
             let mut line = head(self);
             if self.indent + simple(line.text(" "), jump).flat().len() <= WIDTH {

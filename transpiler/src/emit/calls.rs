@@ -23,6 +23,10 @@ impl Writer<'_, '_> {
         }
         let result = result.map(|var| self.routine.var(var)).filter(|result| !is_absent(unit, &result.ty));
         match callee {
+            Callee::Direct(id) if result.is_none() && !is_absent(unit, &self.file.program.routines[id.0].result) => {
+                let call = self.direct_call(*id, &args, None);
+                self.run(call.cast(c::Type::void()));
+            }
             Callee::Direct(id) => {
                 let has_output = result.as_ref().is_some_and(|result| matches!(result.ty, Ty::Array(..)));
                 self.receive(result, has_output, |writer, output| writer.direct_call(*id, &args, output));

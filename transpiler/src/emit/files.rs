@@ -29,11 +29,12 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
         wanted: Vec::new(),
         deferred: None,
         traps: Vec::new(),
+        sites: BTreeMap::new(),
     };
     let stem = names::stem(unit);
     let mut done = BTreeSet::new();
-    let (header, _) = c::file(&format!("{stem}.h"), emitter.header(&stem), &names);
-    let (source, spans) = c::file(&format!("{stem}.c"), emitter.source(&stem, &mut done), &names);
+    let (header, _) = c::file(&format!("{stem}.h"), emitter.header(&stem), &names, options.misra);
+    let (source, spans) = c::file(&format!("{stem}.c"), emitter.source(&stem, &mut done), &names, options.misra);
     let name = |id: FnId| {
         let routine = [program.entries[id.0], id].into_iter().find(|routine| done.contains(&Wanted::Routine(*routine)));
         routine.map(|routine| names.routines[routine.0].clone())
@@ -48,9 +49,12 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
     Output {
         names: unit.function_ids().map(name).collect(),
         definitions: spans.into_iter().filter_map(|(name, span)| Some((*sources.get(&name)?, span))).collect(),
-        glue: c::file(&format!("{stem}_glue.c"), emitter.glue(&stem, &mut done), &names).0,
+        glue: c::file(&format!("{stem}_glue.c"), emitter.glue(&stem, &mut done), &names, false).0,
         allocates: emitter.runtime.contains(&Runtime::Heap),
+        entries: emitter.exported().into_iter().map(|id| names.routines[id.0].clone()).collect(),
+        pointer_targets: names.indirect.values().cloned().collect(),
         traps: emitter.traps,
+        sites: emitter.sites,
         stem,
         source,
         header,
@@ -108,8 +112,9 @@ impl Emitter<'_> {
         items.extend(for_cpp("extern \"C\" {"));
         items.extend([
             line(format!(
-                "STP_STATIC_ASSERT(sizeof(size_t) == {}, unit_is_proven_for_{bits}_bit_targets_only);",
-                bits / 8
+                "STP_STATIC_ASSERT(sizeof(size_t) == {}{}, unit_is_proven_for_{bits}_bit_targets_only);",
+                bits / 8,
+                if self.options.misra { "u" } else { "" }
             )),
             Item::Blank,
         ]);
@@ -153,7 +158,8 @@ impl Emitter<'_> {
         let widest = self.unit.adts.iter().filter_map(|adt| adt.align).max();
         let alignment = widest.map(|bytes| line(format!("#define STP_WIDEST_ALIGNMENT {bytes}")));
         let headers = ["stipula_core.h"].into_iter().chain(self.runtime.iter().map(name));
-        alignment.into_iter().chain(headers.map(include)).collect()
+        let numbered = self.options.first_site.map(|_| line("#define STP_NUMBERED_TRAPS"));
+        alignment.into_iter().chain(numbered).chain(headers.map(include)).collect()
     }
 
     fn source(&mut self, stem: &str, done: &mut BTreeSet<Wanted>) -> Vec<Item> {

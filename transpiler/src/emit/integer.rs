@@ -246,7 +246,7 @@ impl Writer<'_, '_> {
         if is_small(&then) && is_small(&otherwise) {
             return Int { c: condition.select(then.c, otherwise.c), ty: IntTy::new(false, 16) };
         }
-        let (then, otherwise) = balance(then, otherwise, ty);
+        let (then, otherwise) = self.in_sign(balance(then, otherwise, ty), promoted(ty));
         Int { c: condition.select(then, otherwise), ty }
     }
 
@@ -274,7 +274,7 @@ impl Writer<'_, '_> {
         // Compilers see that such an operation keeps its operands' range.
         let is_tight = |side: &Int| is_within(side.ty, ty) || side.is_constant();
         let stays = matches!(op, BitAnd | BitOr | BitXor) && is_tight(&left) && is_tight(&right) && !ty.signed;
-        let (left, right) = balance(left, right, ty);
+        let (left, right) = self.in_sign(balance(left, right, ty), promoted(ty));
         let result = Int { c: left.binary(operator, right), ty: if stays { ty } else { promoted(ty) } };
         if overflow == Overflow::Wrap && result.ty != ty { result.cast(ty) } else { result }
     }
@@ -335,6 +335,22 @@ impl Writer<'_, '_> {
         let (left, right) = (self.int(left), self.int(right));
         let is_plain = left.computes_in(IntTy::I32) && right.computes_in(IntTy::I32);
         let (left, right) = if is_plain { (left.c, right.c) } else { balance(left, right, ty) };
+        let (left, right) = self.in_sign((left, right), ty);
         left.binary(operator, right)
+    }
+
+    /// For MISRA, a literal beside an unsigned operand says that it is unsigned. C would convert it anyway.
+    fn in_sign(&self, (left, right): (c::Expr, c::Expr), ty: IntTy) -> (c::Expr, c::Expr) {
+        let suffixed = |side: c::Expr| match &side {
+            c::Expr::Constant(written, value @ 0..=0x7FFF_FFFF)
+                if let c::Expr::Atom(digits) = &**written
+                    && digits.starts_with(|first: char| first.is_ascii_digit())
+                    && !digits.ends_with('u') =>
+            {
+                c::Expr::Constant(Box::new(c::Expr::atom(format!("{digits}u"))), *value)
+            }
+            _ => side,
+        };
+        if self.file.options.misra && !ty.signed { (suffixed(left), suffixed(right)) } else { (left, right) }
     }
 }

@@ -28,7 +28,7 @@ use crate::layout::Layouts;
 use crate::names::Names;
 use crate::tidy::Usage;
 use crate::{Options, c};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// The runtime headers beyond the core, in the order in which they must be included.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,7 @@ struct Emitter<'a> {
     /// While types are being defined: those that they only point to, and that wait until they are complete.
     deferred: Option<Vec<Ty>>,
     traps: Vec<(String, Pos)>,
+    sites: BTreeMap<String, usize>,
 }
 
 /// How C holds a variable.

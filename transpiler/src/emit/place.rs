@@ -37,6 +37,9 @@ impl Writer<'_, '_> {
         match (&sequence.kind, &sequence.ty) {
             (_, ty) if is_absent(self.unit, element_type(ty)) => c::Expr::atom("STP_NOWHERE"),
             (ExprKind::Window { base, start, .. }, _) if start.as_int().is_some_and(Zero::is_zero) => self.data(base),
+            (ExprKind::Window { base, start, .. }, _) if self.file.options.misra => {
+                self.data(base).index(self.amount(start)).prefix("&")
+            }
             (ExprKind::Window { base, start, .. }, _) => self.data(base).binary("+", self.amount(start)),
             (_, ty @ Ty::Array(_, 0)) => c::Expr::atom("STP_NOWHERE").cast(self.file.pointer(ty, Mutability::Mutable)),
             (_, Ty::Array(..)) => self.expr(sequence),

@@ -71,7 +71,14 @@ impl Writer<'_, '_> {
 
     fn check(&mut self, check: &Check) {
         let message = self.file.trap_message(check.function, check.id);
-        let trap = c::Stmt::Expr(c::Expr::call(c::TRAP, [c::Expr::atom(c::string(message.as_bytes()))]));
+        let trap = c::Stmt::Expr(match self.file.options.first_site {
+            Some(first) => {
+                let next = first + self.file.sites.len();
+                let site = self.file.sites.entry(message.clone()).or_insert(next);
+                c::Expr::call(c::TRAP_AT, [c::Expr::atom(format!("{site}u"))])
+            }
+            None => c::Expr::call(c::TRAP, [c::Expr::atom(c::string(message.as_bytes()))]),
+        });
         self.file.traps.push((message, self.unit.functions[check.function.0].checks[check.id.0].pos));
         let stmt = match check.condition.as_bool() {
             Some(false) => trap,
@@ -263,8 +270,12 @@ pub fn compound(target: c::Expr, source: c::Expr) -> c::Expr {
                 && let Some(compound) = compound_operator(operator) =>
         {
             match (operator, &*right) {
-                ("+", c::Expr::Constant(written, 1)) if **written == c::Expr::number(1) => target.postfix("++"),
-                ("-", c::Expr::Constant(written, 1)) if **written == c::Expr::number(1) => target.postfix("--"),
+                ("+", c::Expr::Constant(written, 1)) if matches!(**written, c::Expr::Atom(ref one) if one == "1" || one == "1u") => {
+                    target.postfix("++")
+                }
+                ("-", c::Expr::Constant(written, 1)) if matches!(**written, c::Expr::Atom(ref one) if one == "1" || one == "1u") => {
+                    target.postfix("--")
+                }
                 _ => target.binary(compound, *right),
             }
         }
