@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    adopting "docs/adopting.md"
     architecture "docs/architecture.md"
     language "docs/language.md"
     performance "docs/performance.md"

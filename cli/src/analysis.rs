@@ -2,6 +2,8 @@
 
 use crate::args::{Job, Proving, Style};
 use crate::message::Message;
+use crate::project::build::Invocation;
+use crate::project::linking::Toolchain;
 use crate::project::package::Workspace;
 use crate::project::skeleton::{self, Skeleton};
 use crate::project::{self, Project};
@@ -9,7 +11,7 @@ use crate::rustc::Rustc;
 use crate::sources::{SourceFile, Sources};
 use crate::target::Target;
 use crate::{solver, terminal};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,6 +29,8 @@ pub struct Needs {
     pub style: Style,
     /// Take no verdict from a lock or the cache, and leave out the units of dependencies.
     pub afresh: bool,
+    /// Take each crate as a unit, where the packages have none.
+    pub whole_crates: bool,
     /// Say nothing while working.
     pub quiet: bool,
     /// Prove for this pointer width, whatever the target.
@@ -98,10 +102,41 @@ impl Analysis {
         let mut analysis =
             Analysis::new(&job.proving, needs, Some(workspace.target_folder()), Some(workspace.build_folder()))?;
         let target = analysis.choose_target(&job.proving)?;
-        let mut units = analysis.open(workspace.load(&target, !needs.quiet)?);
+        let is_foreign = needs.whole_crates && !workspace.has_all_selected();
+        let project = if is_foreign { Project::default() } else { workspace.load(&target, !needs.quiet)? };
+        if needs.whole_crates && project.units.is_empty() && project.messages.is_empty() {
+            analysis.take_crates(&workspace, &target, needs)?;
+            return Ok(analysis);
+        }
+        let mut units = analysis.open(project);
         units.retain(|unit| !(needs.afresh && unit.dependency));
         analysis.prove(units, needs);
         Ok(analysis)
+    }
+
+    /// The libraries of packages that do not use Stipula.
+    fn take_crates(&mut self, workspace: &Workspace, target: &Target, needs: Needs) -> Result<()> {
+        let libraries: Vec<_> =
+            workspace.crates(target, !self.quiet)?.into_iter().filter(Invocation::has_interface).collect();
+        ensure!(!libraries.is_empty(), "there is no unit here, and no library to take as one");
+        self.name = libraries.iter().map(Invocation::crate_name).collect::<Vec<_>>().join(", ");
+        for invocation in &libraries {
+            let toolchain = Toolchain::new(invocation, workspace, target)?;
+            let read = stipula_scan::library(&toolchain.subject()?);
+            let mut library =
+                read.map_err(|problem| anyhow!("cannot compile `{}`: {problem}", invocation.crate_name()))?;
+            let names = workspace.read_files(&library.files, &mut self.sources);
+            library.unit.sources.iter_mut().zip(&names).for_each(|(source, name)| source.file = name.clone());
+            let mut options = self.environment.options(library.unit.pointer_bits, false, None);
+            self.set_style(&mut options, needs);
+            let compiled = stipula_driver::finish(library.unit, &options, &self.solvers);
+            let files: Vec<&str> = names.iter().map(String::as_str).collect();
+            // A check that stays is as it is in Rust, and `scan` tells of those.
+            let shown = library.left_out.iter().chain(compiled.diagnostics.iter().filter(|own| own.is_error()));
+            self.messages.extend(shown.map(|diagnostic| Message::new(diagnostic, &files)));
+            self.units.push(Analysed { unit: project::Unit::default(), compiled });
+        }
+        Ok(())
     }
 
     fn new(
@@ -158,12 +193,18 @@ impl Analysis {
         }
         options.validate = cfg!(debug_assertions);
         options.emit = options.emit.filter(|_| needs.c);
+        self.set_style(&mut options, needs);
         if let Some(emit) = &mut options.emit {
             emit.hash = unit.source.hash.clone();
+        }
+        options
+    }
+
+    fn set_style(&self, options: &mut Options, needs: Needs) {
+        if let Some(emit) = &mut options.emit {
             emit.misra = needs.style.misra;
             emit.first_site = needs.style.numbered_traps.then(|| 1 + self.c().map(|c| c.sites.len()).sum::<usize>());
         }
-        options
     }
 
     /// With an error in the front end of one unit, only such errors are shown.

@@ -34,7 +34,7 @@ pub enum Command {
     /// Check types and borrows, and prove what needs no solver (with --prove, all)
     #[command(after_help = AFTER_HELP)]
     Check(Check),
-    /// Prove, and write the C, its headers and discharge.json
+    /// Prove, and write the C, its headers and discharge.json; of a whole library, if the package has no units
     #[command(after_help = AFTER_HELP)]
     Compile(Compile),
     /// Show what is proven and what is left; write it as HTML, SARIF or evidence for a review
@@ -78,6 +78,12 @@ pub struct Scan {
     /// Fail if a function that never panicked in this discharge.json now may, or has a new undocumented panic
     #[arg(long, value_name = "OLD.json")]
     pub deny_regressions: Option<PathBuf>,
+    /// Look for panics in the evaluator alone, and never run the compiled crate
+    #[arg(long)]
+    pub no_run: bool,
+    /// Also run each public function, proven or not, in this many cases, and fail if a proof is false
+    #[arg(long, value_name = "CASES", conflicts_with = "no_run")]
+    pub fuzz: Option<u64>,
     /// Prove only what needs no solver
     #[arg(long, help_heading = "Proofs")]
     pub no_prove: bool,

@@ -55,13 +55,7 @@ impl Crates {
 
     /// The file in which rustc listed a crate's sources. Those of other crates' dependencies lie beside our own.
     fn list_of_sources(&self, user: &Package, name: &str) -> Option<PathBuf> {
-        let beside = |library: &PathBuf| {
-            Some(
-                self.working_folder
-                    .join(library)
-                    .with_file_name(format!("{}.d", library.file_stem()?.to_str()?.strip_prefix("lib")?)),
-            )
-        };
+        let beside = |library: &PathBuf| list_beside(&self.working_folder.join(library));
         if *user == self.current {
             return beside(self.externs.get(name)?);
         }
@@ -77,6 +71,16 @@ impl Crates {
     }
 }
 
+/// The file in which rustc lists the sources of a library.
+pub fn list_beside(library: &Path) -> Option<PathBuf> {
+    Some(library.with_file_name(format!("{}.d", library.file_stem()?.to_str()?.strip_prefix("lib")?)))
+}
+
+/// Each source has a rule of its own in that list, and the crate's root comes first.
+pub fn listed(list: &str) -> impl Iterator<Item = String> {
+    list.lines().filter_map(|line| Some(line.strip_suffix(':')?.replace("\\ ", " ")))
+}
+
 impl Packages for Crates {
     fn current(&self) -> Option<Package> {
         Some(self.current.clone())
@@ -84,8 +88,7 @@ impl Packages for Crates {
 
     fn dependency(&self, user: &Package, name: &str) -> Option<Package> {
         let list = fs::read_to_string(self.list_of_sources(user, name)?).ok()?;
-        // Each source has a rule of its own, and the crate's root comes first.
-        let root = self.working_folder.join(list.lines().find_map(|line| line.strip_suffix(':'))?.replace("\\ ", " "));
+        let root = self.working_folder.join(listed(&list).next()?);
         let (folder, manifest) =
             root.ancestors().find_map(|folder| Some((folder, fs::read_to_string(folder.join("Cargo.toml")).ok()?)))?;
         let edition = match manifest.lines().find(|line| line.starts_with("edition")) {

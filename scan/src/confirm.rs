@@ -1,22 +1,30 @@
 //! rustc checks a copy of the crate with our reading written in. A function that it reads otherwise becomes a gap.
 
 use crate::{Complaint, Subject, reading};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 use stipula_frontend::World;
 use stipula_frontend::instances::{Gaps, Program};
-use stipula_frontend::names::{DefId, OWN};
+use stipula_frontend::names::{Def, OWN};
 use stipula_ir::{Diagnostic, Edition};
 use stipula_syntax::{Edits, Kind, Purpose, Span, Token, intern, lex, literal, text_of};
 
-/// These stand around each function in the copy's tokens. The first is followed by its number.
+/// These stand around each piece in the copy's tokens. The first is followed by its number.
 const BEGIN: &str = "__stipula_begin";
 const END: &str = "__stipula_end";
 
 const SUPPORT: &str = "mod __stipula { pub mod __boundary { pub const fn same<F: ::core::marker::Copy>(written: F, _: F) -> F { written } } }";
 
-/// How a function stands in the copy. Each complaint about it takes it one step on.
+/// A function, or a call of a macro that stands in none: what can be put back as its author wrote it.
+struct Piece {
+    span: Span,
+    function: Option<Rc<Def>>,
+    form: Form,
+}
+
+/// How a piece stands in the copy. Each complaint about it takes it one step on.
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     Spelled,
@@ -24,51 +32,79 @@ enum Form {
     Stub,
 }
 
-struct Copy<'a> {
+struct Scratch<'a> {
     world: &'a World,
     edits: Edits,
     tokens: Vec<Token>,
-    forms: FxHashMap<DefId, Form>,
+    pieces: Vec<Piece>,
 }
 
-/// Adds the gaps. Gives a complaint that lies in no function, after which nothing is confirmed.
+/// Adds the gaps. Gives a complaint that lies in no piece, after which nothing is confirmed.
 pub fn confirm(world: &World, subject: &Subject, gaps: &mut Gaps) -> Result<Option<String>, String> {
-    let mut copy = Copy::of(world, gaps, subject.package.edition);
+    let mut copy = Scratch::of(world, gaps, subject.package.edition);
     loop {
-        let (text, functions) = copy.text(&subject.package.folder);
+        let (text, places) = copy.text(&subject.package.folder);
         let complaints = subject.compiler.check_copy(&text)?;
-        let mut blamed: FxHashMap<DefId, &Complaint> = FxHashMap::default();
+        let mut blamed: BTreeMap<usize, (&Range<usize>, &Complaint)> = BTreeMap::new();
         for complaint in &complaints {
-            // The innermost function ends first.
-            let around = functions.iter().find(|(_, bytes)| bytes.contains(&complaint.offset));
-            around.into_iter().for_each(|(id, _)| _ = blamed.entry(*id).or_insert(complaint));
+            // The innermost piece ends first.
+            let around = places
+                .iter()
+                .find(|(at, bytes)| bytes.contains(&complaint.offset) && copy.pieces[*at].next().is_some());
+            around.into_iter().for_each(|(at, bytes)| _ = blamed.entry(*at).or_insert((bytes, complaint)));
         }
-        blamed.retain(|id, _| copy.form(*id) != Form::Stub);
         if blamed.is_empty() {
             return Ok(complaints.first().map(|complaint| complaint.message.clone()));
         }
-        for (id, complaint) in blamed {
-            copy.forms.insert(id, if copy.form(id) == Form::Spelled { Form::AsWritten } else { Form::Stub });
-            let whole = &functions.iter().find(|(own, _)| *own == id).expect("it was found there").1;
-            for (inner, _) in functions.iter().filter(|(_, bytes)| whole.contains(&bytes.start)) {
+        for (at, (whole, complaint)) in blamed {
+            copy.pieces[at].form = copy.pieces[at].next().unwrap_or(Form::Stub);
+            let inner = places.iter().filter(|(_, bytes)| whole.start <= bytes.start && bytes.end <= whole.end);
+            for def in inner.filter_map(|(at, _)| copy.pieces[*at].function.as_ref()) {
                 let message = format!("rustc does not confirm our reading of it: {}", complaint.message);
-                gaps.items.entry(*inner).or_insert(Diagnostic::error(
-                    "unconfirmed",
-                    world.pos(world.def(*inner).span()),
-                    message,
-                ));
+                gaps.items.entry(def.id).or_insert(Diagnostic::error("unconfirmed", world.pos(def.span()), message));
             }
         }
     }
 }
 
-impl<'a> Copy<'a> {
-    fn of(world: &'a World, gaps: &Gaps, edition: Edition) -> Copy<'a> {
+impl Piece {
+    fn next(&self) -> Option<Form> {
+        match self.form {
+            Form::Spelled => Some(Form::AsWritten),
+            Form::AsWritten => self.function.as_ref().map(|_| Form::Stub),
+            Form::Stub => None,
+        }
+    }
+}
+
+fn pieces(world: &World, gaps: &Gaps) -> Vec<Piece> {
+    let (subjects, runs) = (reading::subjects(world), world.tokens.runs());
+    let is_outermost = |call: &Span| {
+        runs[call.run as usize].call.is_none()
+            && world.is_own_file(world.pos(*call).file)
+            && !subjects.iter().any(|def| def.item.span.contains(*call))
+    };
+    let calls = runs.iter().filter_map(|run| run.call).filter(is_outermost);
+    let function = |def: &Rc<Def>| {
+        let has_inner = || {
+            subjects.iter().any(|other| {
+                other.id != def.id
+                    && world.ancestors(other.scope).any(|scope| def.item.span.contains(scope.contents.get()))
+            })
+        };
+        let form = if gaps.items.contains_key(&def.id) && !has_inner() { Form::AsWritten } else { Form::Spelled };
+        Piece { span: def.item.span, function: Some(def.clone()), form }
+    };
+    calls.map(|span| Piece { span, function: None, form: Form::Spelled }).chain(subjects.iter().map(function)).collect()
+}
+
+impl<'a> Scratch<'a> {
+    fn of(world: &'a World, gaps: &Gaps, edition: Edition) -> Scratch<'a> {
         let root = world.scope(world.home(OWN).root);
         stipula_bridge::spell_only(&Program::new(world), world.tokens.add(generated("crate::__stipula"), None));
-        let (mut edits, subjects) = (world.log.edits.take(), reading::subjects(world));
-        for def in &subjects {
-            edits.rewrite(def.item.span, Purpose::Reading, format!("{BEGIN} {} {} {END}", def.id.0, def.item.span));
+        let (mut edits, pieces) = (world.log.edits.take(), pieces(world, gaps));
+        for (at, Piece { span, .. }) in pieces.iter().enumerate() {
+            edits.rewrite(*span, Purpose::Reading, format!("{BEGIN} {at} {span} {END}"));
         }
         let file = world.files.borrow().iter().find(|file| file.module == Some(root.id)).and_then(|file| file.span);
         let (whole, items) = (file.unwrap_or_default(), root.contents.get());
@@ -77,31 +113,23 @@ impl<'a> Copy<'a> {
             || root.uses().iter().any(|leaf| leaf.import.name.is_some_and(|own| own.name == "core"));
         let core = if edition == Edition::E2015 && !has_core { "extern crate core;" } else { "" };
         let tokens = [head, edits.apply(&world.tokens.runs(), &format!("{items} {core} {SUPPORT}"), false)].concat();
-        let mut copy = Copy { world, edits, tokens, forms: FxHashMap::default() };
-        let functions = copy.text(Path::new("")).1;
-        for (at, (id, bytes)) in functions.iter().enumerate() {
-            let has_inner = at > 0 && bytes.contains(&functions[at - 1].1.start);
-            copy.forms.extend((gaps.items.contains_key(id) && !has_inner).then_some((*id, Form::AsWritten)));
-        }
-        copy
+        Scratch { world, edits, tokens, pieces }
     }
 
-    fn form(&self, id: DefId) -> Form {
-        self.forms.get(&id).copied().unwrap_or(Form::Spelled)
-    }
-
-    /// One file, and the bytes of each function in it, in the order of their ends.
-    fn text(&self, folder: &Path) -> (String, Vec<(DefId, Range<usize>)>) {
-        let (mut out, mut open, mut functions) = (Vec::new(), Vec::new(), Vec::new());
+    /// One file, and the bytes of each piece in it, in the order of their ends.
+    fn text(&self, folder: &Path) -> (String, Vec<(usize, Range<usize>)>) {
+        let (mut out, mut open, mut places) = (Vec::new(), Vec::<(usize, usize)>::new(), Vec::new());
         let mut rest = self.tokens.iter().filter(|token| !token.is_invisible());
         while let Some(token) = rest.next() {
-            let is_shown = open.iter().all(|(id, _)| self.form(*id) == Form::Spelled);
+            let is_shown = open.iter().all(|(at, _)| self.pieces[*at].form == Form::Spelled);
             if token.is(BEGIN) {
-                let id = DefId(rest.next().and_then(|number| number.text.parse().ok()).expect("its number follows"));
-                open.push((id, out.len()));
-                out.extend(self.stand_in(id).into_iter().filter(|token| is_shown && !token.is_invisible()));
+                let at: usize = rest.next().and_then(|number| number.text.parse().ok()).expect("its number follows");
+                open.push((at, out.len()));
+                out.extend(
+                    self.stand_in(&self.pieces[at]).into_iter().filter(|token| is_shown && !token.is_invisible()),
+                );
             } else if token.is(END) {
-                functions.extend(open.pop().map(|(id, first)| (id, first..out.len())));
+                places.extend(open.pop().map(|(at, first)| (at, first..out.len())));
             } else if is_shown {
                 out.push(*token);
             }
@@ -110,17 +138,22 @@ impl<'a> Copy<'a> {
         let mut offsets = Vec::new();
         let text = text_of(&out, &mut |offset, _| offsets.push(offset));
         offsets.push(text.len());
-        (text, functions.into_iter().map(|(id, own)| (id, offsets[own.start]..offsets[own.end])).collect())
+        (text, places.into_iter().map(|(at, own)| (at, offsets[own.start]..offsets[own.end])).collect())
     }
 
-    fn stand_in(&self, id: DefId) -> Vec<Token> {
-        let def = self.world.def(id);
-        let text = match (self.form(id), def.function().and_then(|own| own.body.as_ref())) {
+    fn stand_in(&self, piece: &Piece) -> Vec<Token> {
+        let body = piece.function.as_ref().and_then(|def| def.function()?.body.as_ref());
+        let text = match (piece.form, body) {
             (Form::Spelled, _) => return Vec::new(),
-            (Form::Stub, Some(body)) => format!("{} {{ loop {{}} }}", Span { hi: body.span.lo, ..def.item.span }),
-            _ => def.item.span.to_string(),
+            (Form::Stub, Some(body)) => format!("{} {{ loop {{}} }}", Span { hi: body.span.lo, ..piece.span }),
+            _ => piece.span.to_string(),
         };
-        self.edits.apply(&self.world.tokens.runs(), &text, true)
+        let mut tokens = self.edits.apply(&self.world.tokens.runs(), &text, true);
+        // A call whose expansion has a needed edit keeps all of its own.
+        while let Some(at) = tokens.iter().position(|token| token.is(BEGIN) || token.is(END)) {
+            tokens.drain(at..=at + usize::from(tokens[at].is(BEGIN)));
+        }
+        tokens
     }
 
     /// The copy lies elsewhere, so `include_str!` and its kin get absolute paths.

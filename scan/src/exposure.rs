@@ -1,6 +1,6 @@
 //! What the code that we cannot read may call. All of that counts as public, since its callers are not all in view.
 
-use crate::unseen::formatting_trait;
+use crate::unseen::is_visitor;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_frontend::World;
 use stipula_frontend::instances::{Code, Gaps};
@@ -13,6 +13,7 @@ const STANDARD_DERIVES: [&str; 9] =
 pub fn mark(world: &World, gaps: &mut Gaps) {
     let (defs, unread) = (world.defs_of(OWN), unread(world, gaps));
     let named = unread.as_ref().map(|spans| names_in(world, spans));
+    gaps.has_unknown_macros = unread.is_none();
     let has_gaps = !gaps.is_empty() || unread.is_none_or(|spans| !spans.is_empty());
     let is_exposed = |def: &Def| {
         let parent = def.parent.map(|id| world.def(id));
@@ -25,7 +26,7 @@ pub fn mark(world: &World, gaps: &mut Gaps) {
             let of = def.parent.filter(|_| block.is_some()).and_then(|id| world.type_of(id).adt());
             of.is_some_and(|id| has_foreign_derive(world, &world.def(id)))
         };
-        formatting_trait(world, def).is_some()
+        is_visitor(world, def)
             || has_gaps && is_unnamed
             || named.as_ref().is_none_or(|named| named.contains(def.name()))
             || is_derived_for()

@@ -9,6 +9,8 @@ pub struct Scanned {
     pub functions: Vec<Function>,
     /// What is not read outside any function, such as the items that a procedural macro writes.
     pub remarks: Vec<Diagnostic>,
+    /// How many calls have tested the proofs, if that was asked for.
+    pub calls: Option<usize>,
 }
 
 pub struct File {

@@ -6,6 +6,8 @@
 mod confirm;
 mod exposure;
 mod findings;
+mod hunting;
+mod library;
 mod obvious;
 mod reading;
 mod risks;
@@ -15,8 +17,10 @@ mod unseen;
 mod verdicts;
 
 pub use findings::*;
+pub use library::{Library, library};
 pub use reading::{PROCEDURAL_MACRO, UNSAFE};
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use stipula_discharge::solver::Solvers;
 use stipula_frontend::instances::{Gaps, Program};
@@ -32,11 +36,22 @@ pub struct Subject<'a> {
 }
 
 /// rustc, set up as for the crate.
-pub trait Compiler: Sync {
+pub trait Compiler {
     /// Checks one file that stands for the whole crate.
     fn check_copy(&self, text: &str) -> Result<Vec<Complaint>, String>;
     /// Checks a crate of one file that uses it.
     fn check_user(&self, text: &str) -> Result<Vec<Complaint>, String>;
+    /// Builds a program of one file that uses it. The outer error says why the crate is not to be run.
+    fn link_user(&self, text: &str) -> Result<Result<PathBuf, Vec<Complaint>>, String>;
+}
+
+/// Where the compiled crate is called in search of panics.
+#[derive(Clone, Copy)]
+pub enum Running {
+    Never,
+    WhereOpen,
+    /// Also where it is proven, to test the proofs, in this many cases for each function.
+    Everywhere(u64),
 }
 
 /// One of rustc's errors.
@@ -50,12 +65,12 @@ pub struct Complaint {
 pub type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
 
 /// It needs a thread with a large stack.
-pub fn scan(subject: &Subject, solvers: &Solvers, progress: Progress) -> Result<Scanned, String> {
+pub fn scan(subject: &Subject, solvers: &Solvers, running: Running, progress: Progress) -> Result<Scanned, String> {
     progress("Reading", 0, 1);
     let world = subject.world();
     let Confirmed { program, made, objection } =
-        subject.read(&world, &|program| roots::Roots::make(program, subject.is_library))?;
-    verdicts::judge(&program, &made, verdicts::Aids { subject, solvers, progress, objection })
+        subject.read(&world, reading::Use::Rust, &|program| roots::Roots::make(program, subject.is_library))?;
+    verdicts::judge(&program, &made, verdicts::Aids { subject, solvers, running, progress, objection })
 }
 
 struct Confirmed<'w, T> {
@@ -83,11 +98,12 @@ impl Subject<'_> {
     fn read<'w, T>(
         &self,
         world: &'w World,
+        used: reading::Use,
         extend: &dyn Fn(&mut Program<'w>) -> T,
     ) -> Result<Confirmed<'w, T>, String> {
         let mut gaps: Gaps = reading::first_gaps(world);
         let objection = confirm::confirm(world, self, &mut gaps)?;
-        let (program, made) = reading::build(world, &mut gaps, extend)?;
+        let (program, made) = reading::build(world, &mut gaps, used, extend)?;
         Ok(Confirmed { program, made, objection })
     }
 }

@@ -2,7 +2,7 @@
 
 use stipula_frontend::instances::{Context, Program};
 use stipula_frontend::names::DefId;
-use stipula_frontend::solve::Answer;
+use stipula_frontend::solve::{Answer, Selection, Source};
 use stipula_frontend::types::{Head, Predicate, Ty};
 use stipula_ir::{FloatTy, IntTy, Mutability};
 
@@ -13,6 +13,9 @@ const MAX_SAMPLES: usize = 2;
 const MAX_TRIES: usize = 300;
 
 const VIEWS: [&str; 4] = ["AsRef", "AsMut", "Borrow", "BorrowMut"];
+
+/// The library has no `impl`s of these, but nearly every type implements them.
+const COMMON_TRAITS: [&str; 8] = ["Debug", "Display", "LowerHex", "UpperHex", "Hash", "Send", "Sync", "Unpin"];
 
 #[derive(Default)]
 pub struct Obvious {
@@ -66,8 +69,18 @@ fn inferred(program: &Program, def: DefId, wish: Wish, chosen: &[(usize, Ty)]) -
     solver.require_all(&program.world.all_predicates(def), &args);
     solver.solve();
     let args: Vec<Ty> = args.iter().map(|arg| solver.table.resolve(arg)).collect();
-    let needed = if args.iter().any(Ty::has_vars) { Answer::Maybe } else { Answer::Assumed };
-    (solver.failed.is_empty() && solver.evaluate_pending() >= needed).then_some(args)
+    if !solver.failed.is_empty() || solver.evaluate_pending() == Answer::No {
+        return None;
+    }
+    // The solver takes it that any type may be an `io::Read`, say, and leaves that to rustc.
+    let is_met = |bound: &Predicate| match bound.subst(&args) {
+        Predicate::Implements(of) if !of.args.iter().any(|arg| arg.has_vars() || arg.has_aliases()) => {
+            let is_common = COMMON_TRAITS.contains(&program.world.def(of.def).name());
+            is_common || !matches!(solver.select(&of), Selection::Found(Source::Assumed))
+        }
+        _ => true,
+    };
+    program.world.all_predicates(def).iter().all(is_met).then_some(args)
 }
 
 struct Choices {

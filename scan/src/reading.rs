@@ -13,6 +13,13 @@ use stipula_ir::{Body, Diagnostic, Pos};
 pub const UNSAFE: &str = "unsafe";
 pub const PROCEDURAL_MACRO: &str = "procedural-macro";
 
+/// How the crate runs. As C it has no gaps, so they call nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Rust,
+    C,
+}
+
 /// The functions that get a verdict, in the order of the source.
 pub fn subjects(world: &World) -> Vec<Rc<Def>> {
     let has_code = |def: &Rc<Def>| def.function().is_some_and(|own| own.body.is_some()) && !def.item.is("spec");
@@ -62,10 +69,13 @@ fn refusal(world: &World, def: &Def) -> Option<Diagnostic> {
 pub fn build<'w, T>(
     world: &'w World,
     gaps: &mut Gaps,
+    used: Use,
     extend: impl Fn(&mut Program<'w>) -> T,
 ) -> Result<(Program<'w>, T), String> {
     loop {
-        exposure::mark(world, gaps);
+        if used == Use::Rust {
+            exposure::mark(world, gaps);
+        }
         let mut program = Program::new(world);
         program.gaps = gaps.clone();
         let made = surviving(|| {
@@ -125,6 +135,18 @@ fn finish(program: &mut Program) {
         function.ensures.clear();
         function.checks.truncate(function.requires.len());
     }
+}
+
+/// A warning for each place outside any function that is not read.
+pub fn remarks(world: &World) -> Vec<Diagnostic> {
+    let outside =
+        world.log.errors().into_iter().filter(|(item, error)| item.is_none() && world.is_own_file(error.pos.file));
+    let remark = |(_, error): (_, Diagnostic)| {
+        Diagnostic::warning("unread", error.pos, format!("{}, so any functions here have no verdict", error.message))
+    };
+    let mut remarks: Vec<Diagnostic> = outside.map(remark).collect();
+    remarks.dedup();
+    remarks
 }
 
 /// The front end speaks of units, and a scanned crate has none.

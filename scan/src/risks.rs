@@ -46,6 +46,9 @@ pub fn call_graph(program: &Program, unseen: &BTreeMap<FnId, Unseen>) -> Graph {
     Graph::new(unit.function_ids().map(callees).collect())
 }
 
+/// The risks of each function that some roots reach.
+pub type View = Vec<Option<Vec<Risk>>>;
+
 pub struct Risks<'a> {
     pub unit: &'a Unit,
     pub graph: &'a Graph,
@@ -155,9 +158,9 @@ impl<'a> Risks<'a> {
 
     /// For each function that `roots` reach, its risks where the roots get any arguments, and the others only what their
     /// callers give them.
-    pub fn below(&self, roots: &BTreeSet<FnId>) -> Vec<Option<Vec<Risk>>> {
+    pub fn below(&self, roots: &BTreeSet<FnId>) -> View {
         let reached = self.graph.reached_from(roots.iter().copied());
-        let mut found: Vec<Option<Vec<Risk>>> = vec![None; reached.len()];
+        let mut found: View = vec![None; reached.len()];
         let mut covered: Vec<BTreeSet<(FnId, CheckId)>> = vec![BTreeSet::new(); reached.len()];
         for id in self.graph.components().iter().flatten().rev().filter(|id| reached[id.0].is_some()) {
             let callers: Vec<FnId> =

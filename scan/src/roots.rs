@@ -56,7 +56,7 @@ impl Roots {
 }
 
 /// A function in a trait is named for that, and one in another function for that.
-fn names(program: &mut Program) -> BTreeMap<DefId, String> {
+pub fn names(program: &mut Program) -> BTreeMap<DefId, String> {
     let (world, mut names, mut counts) =
         (program.world, BTreeMap::<DefId, String>::new(), BTreeMap::<String, usize>::new());
     let subjects = subjects(world);

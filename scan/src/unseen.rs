@@ -1,11 +1,13 @@
-//! What can be said of a call whose code is not in view: it is the caller's own, it only formats, or anything may happen.
+//! What can be said of a call whose code is not in view: it is the caller's own, it only formats or hashes, or anything may
+//! happen.
 
 use crate::exposure::has_foreign_derive;
+use crate::reading::reworded;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use stipula_frontend::World;
 use stipula_frontend::instances::{Code, Instance, Program};
-use stipula_frontend::names::{Def, DefId, OWN};
+use stipula_frontend::names::{Def, DefId};
 use stipula_frontend::types::{Head, Ty};
 use stipula_ir::{Body, FnId, Value};
 use stipula_syntax::Name;
@@ -31,72 +33,93 @@ pub struct Unseen {
     pub assumptions: Vec<String>,
     /// and if these never do.
     pub runs: Vec<FnId>,
-    /// What it gives when all goes well, if that is always the same.
+    /// What the evaluator may take it to give.
     pub answer: Option<Value>,
 }
 
-/// For a method of an `impl` of a formatting trait, what asks for that trait in a format string.
+/// For a method of an `impl` of one of the library's traits, the name of that.
+fn library_trait(world: &World, def: &Def) -> Option<Name> {
+    Some(world.def(world.trait_of(def.parent?)?)).filter(|of| of.is_library()).map(|of| of.name())
+}
+
+/// For a `fmt`, what asks for it in a format string.
 pub fn formatting_trait(world: &World, def: &Def) -> Option<Name> {
-    let block = world.def(def.parent.filter(|_| def.name() == "fmt")?);
-    let written = block.implementation()?.of_trait.as_ref()?.last_name();
-    let name = world.trait_of(block.id).map_or(written, |id| world.def(id).name());
+    let name = library_trait(world, def)?;
     FORMATTING.iter().find(|(own, _)| *own == name).map(|(_, style)| *style)
+}
+
+/// Whether the library calls a function as it goes through the parts of a value: it is a `fmt` or a `hash`.
+pub fn is_visitor(world: &World, def: &Def) -> bool {
+    formatting_trait(world, def).is_some() || library_trait(world, def) == Some("Hash")
 }
 
 /// One for each function that has no code.
 pub fn all(program: &Program) -> BTreeMap<FnId, Unseen> {
     let (world, unit) = (program.world, &program.unit);
-    let mut formatters: FxHashMap<Head, Vec<Option<FnId>>> = FxHashMap::default();
+    let mut visitors: FxHashMap<(Head, bool), Vec<Option<FnId>>> = FxHashMap::default();
     for def in world.homes().iter().flat_map(|home| world.defs_of(home.id)).filter(|def| !def.is_library()) {
-        if let Some(block) = def.parent.filter(|_| formatting_trait(world, &def).is_some()) {
+        if let Some(block) = def.parent.filter(|_| is_visitor(world, &def)) {
             let entry = program.entries.iter().find(|entry| entry.def == def.id);
             let instance = entry.and_then(|entry| entry.open.or(entry.closed.first().copied()));
-            formatters.entry(world.type_of(block).peeled().head).or_default().push(instance);
+            visitors.entry((world.type_of(block).peeled().head, def.name() == "fmt")).or_default().push(instance);
         }
     }
-    let judge = Judge { program, formatters };
+    let judge = Judge { program, visitors };
     let lacks_code = |id: &FnId| !matches!(unit.functions[id.0].body, Body::Code(_) | Body::Spec { .. });
     unit.function_ids().filter(lacks_code).map(|id| (id, judge.unseen(id))).collect()
 }
 
 struct Judge<'a> {
     program: &'a Program<'a>,
-    /// The written `fmt`s of each type. Those of other crates have no instance.
-    formatters: FxHashMap<Head, Vec<Option<FnId>>>,
+    /// The written `fmt`s of each type, or else its `hash`es. Those of other crates have no instance.
+    visitors: FxHashMap<(Head, bool), Vec<Option<FnId>>>,
+}
+
+/// A walk through the parts of some types, to format them or else to hash them.
+struct Visit {
+    is_formatting: bool,
+    found: Unseen,
+    seen: Vec<Head>,
 }
 
 fn doubted(doubt: String) -> Unseen {
     Unseen { doubt: Some(doubt), ..Unseen::default() }
 }
 
+fn callers(code: String) -> String {
+    format!("the caller's `{code}` does not panic")
+}
+
 impl Judge<'_> {
     fn unseen(&self, id: FnId) -> Unseen {
         let (world, instance) = (self.program.world, &self.program.instances[id.0]);
-        let name = self.program.unit.function_name(id);
+        let (name, def) = (self.program.unit.function_name(id), instance.def().map(|def| world.def(def)));
         if let Some(gap) = self.program.gaps.reason(instance.code, &instance.args) {
-            return doubted(format!("`{name}` is not read: {}", crate::reading::reworded(&gap.message)));
+            return doubted(format!("`{name}` is not read: {}", reworded(&gap.message)));
         }
-        let is_lent_code = instance
-            .params
-            .iter()
-            .any(|param| param.any(&mut |part| matches!(part.head, Head::Closure(..) | Head::FnItem(_) | Head::FnPtr)));
-        let code = match instance.code {
-            Code::Unknown(def) if self.only_formats(def) => return self.formatting(instance, def),
-            _ if is_lent_code => {
+        let is_code = |part: &Ty| matches!(part.head, Head::Closure(..) | Head::FnItem(_) | Head::FnPtr);
+        let is_of_a_trait = |def: &Def| def.parent.is_some_and(|parent| world.def(parent).is_trait());
+        let is_in = |def: &Def, module: &str| def.is_library() && world.public_path(def.scope) == [module];
+        let code = match def {
+            _ if instance.params.iter().any(|param| param.any(&mut { is_code })) => {
                 return doubted(format!("`{name}` is given a function, and may call it with anything"));
             }
-            Code::Unknown(def) if self.is_of_a_trait(def) && self.is_callers(&instance.args[0]) => {
-                format!("{}::{}", world.show(&instance.args[0]), world.def(def).name())
+            Some(def) if def.is_marked("never_fails") => return Unseen::default(),
+            Some(def) if is_in(&def, "fmt") => return self.formatting(instance, &def),
+            Some(def) if is_in(&def, "hash") && def.name() == "hash" && self.is_callers(&instance.params[1]) => {
+                let mut found = self.visit(&instance.params[..1], false);
+                found.assumptions.push("the caller's `Hasher` does not panic".to_owned());
+                return found;
             }
-            Code::Call(_) if self.is_callers(&instance.args[0]) => world.show(&instance.args[0]),
+            Some(def) if is_of_a_trait(&def) && self.is_callers(&instance.args[0]) => {
+                format!("{}::{}", world.show(&instance.args[0]), def.name())
+            }
+            None if matches!(instance.code, Code::Call(_)) && self.is_callers(&instance.args[0]) => {
+                world.show(&instance.args[0])
+            }
             _ => return doubted(format!("the code of `{name}` is not in view")),
         };
-        Unseen { assumptions: vec![format!("the caller's `{code}` does not panic")], ..Unseen::default() }
-    }
-
-    fn is_of_a_trait(&self, def: DefId) -> bool {
-        let world = self.program.world;
-        world.def(def).parent.is_some_and(|parent| world.def(parent).is_trait())
+        Unseen { assumptions: vec![callers(code)], ..Unseen::default() }
     }
 
     /// Whether the caller chooses a type. Code that we have not read could put one of the crate's own behind a `dyn`.
@@ -109,68 +132,111 @@ impl Judge<'_> {
         }
     }
 
-    /// It is in the library's `fmt`, and is no method of a writer.
-    fn only_formats(&self, def: DefId) -> bool {
-        let (world, def) = (self.program.world, self.program.world.def(def));
-        def.is_library()
-            && world.public_path(def.scope) == ["fmt"]
-            && (def.name() == "fmt" || !self.is_of_a_trait(def.id))
+    fn is_lang(&self, ty: &Ty, name: &str) -> bool {
+        ty.peeled().adt().is_some_and(|id| self.program.world.is_lang(id, name))
     }
 
-    fn formatting(&self, instance: &Instance, def: DefId) -> Unseen {
-        let (world, mut found) = (self.program.world, Unseen::default());
-        let is_lang = |ty: &Ty, name: &str| ty.adt().is_some_and(|id| world.is_lang(id, name));
-        instance.params.iter().for_each(|param| self.formats(param, &mut found, &mut Vec::new()));
-        if is_lang(&instance.result, "Result") {
-            found.answer = Some(Value::Record(0, vec![Value::Record(0, Vec::new())]));
-        } else if is_lang(&instance.result, "String") && !(found.runs.is_empty() && found.assumptions.is_empty()) {
-            found.doubt.get_or_insert("formatting into a `String` panics if a `fmt` gives an error".to_owned());
-        } else if instance.result.is_unit() && world.def(def).name() == "formatted" {
-            found.doubt = Some("printing panics if the stream is closed".to_owned());
+    /// A function of the library's `fmt`, or one of the macros that format.
+    fn formatting(&self, instance: &Instance, def: &Def) -> Unseen {
+        let (world, result, is_macro) = (self.program.world, &instance.result, def.name() == "formatted");
+        let (operands, is_writing) = match def.name() {
+            "formatted" => (&instance.params[0].args[..], self.is_lang(result, "Result")),
+            name => (&instance.params[..], name.starts_with("write_")),
+        };
+        let (writer, operands) = operands.split_at(usize::from(is_writing));
+        let mut found = self.visit(operands, true);
+        let runs_written_code = !found.runs.is_empty() || !found.assumptions.is_empty();
+        let is_text = !self.is_lang(result, "Result")
+            || world.public_path(world.def(result.args[1].adt().unwrap_or(def.id)).scope) == ["fmt"];
+        let is_plain_list = |ty: &Ty| {
+            matches!(ty.peeled().head, Head::Slice | Head::Array)
+                || self.is_lang(ty, "Vec")
+                || self.is_lang(ty, "Iter") && ty.adt().is_some()
+        };
+        let doubt = match writer {
+            _ if is_macro && result.is_unit() => Some("printing panics if the stream is closed".to_owned()),
+            _ if runs_written_code && (!is_text || self.is_lang(result, "String")) => {
+                Some("formatting panics here if a `fmt` gives an error of its own".to_owned())
+            }
+            _ if def.name() == "entries" && !is_plain_list(&operands[1]) => {
+                Some("`entries` runs an iterator out of view".to_owned())
+            }
+            [own]
+                if !["Formatter", "String", "Vec"].iter().any(|name| self.is_lang(own, name))
+                    && !self.is_callers(own) =>
+            {
+                Some(format!("formatting may write anything to `{}`", world.show(own.peeled())))
+            }
+            _ => None,
+        };
+        if instance.params.iter().any(|param| param.any(&mut |part| self.is_lang(part, "Formatter")))
+            || writer.iter().any(|own| self.is_callers(own))
+        {
+            found.assumptions.push("the caller's writer does not panic".to_owned());
         }
-        found
+        // What is written to a `Formatter` never comes back to the crate.
+        let is_lost = writer.iter().all(|own| self.is_lang(own, "Formatter"));
+        let answer =
+            (self.is_lang(result, "Result") && is_lost).then(|| Value::Record(0, vec![Value::Record(0, Vec::new())]));
+        Unseen { doubt: found.doubt.or(doubt), answer, ..found }
     }
 
-    /// Adds what formatting a value runs, by whichever trait.
-    fn formats(&self, ty: &Ty, found: &mut Unseen, seen: &mut Vec<Head>) {
-        let world = self.program.world;
-        let unknown = || format!("the code that formats `{}` is not in view", world.show(ty));
-        match ty.head {
+    fn visit(&self, types: &[Ty], is_formatting: bool) -> Unseen {
+        let mut visit = Visit { is_formatting, found: Unseen::default(), seen: Vec::new() };
+        types.iter().for_each(|ty| self.visit_parts(ty, &mut visit));
+        visit.found
+    }
+
+    /// Adds what formatting a value runs, by whichever trait, or hashing it.
+    fn visit_parts(&self, ty: &Ty, visit: &mut Visit) {
+        let (world, (method, derive)) =
+            (self.program.world, if visit.is_formatting { ("fmt", "Debug") } else { ("hash", "Hash") });
+        let is_known = match ty.head {
             // The parameter of a struct stands for one of its arguments, which are all looked at.
             Head::Param(owner, index)
                 if world.params(owner)[index].is_const || world.def(owner).adt_kind().is_some() =>
             {
-                return;
+                true
             }
-            Head::Param(..) | Head::Projection(_) if self.is_callers(ty) && (seen.is_empty() || ty.args.is_empty()) => {
-                return found.assumptions.push(format!("the caller's `{}::fmt` does not panic", world.show(ty)));
+            Head::Param(..) | Head::Projection(_)
+                if self.is_callers(ty) && (visit.seen.is_empty() || ty.args.is_empty()) =>
+            {
+                return visit.found.assumptions.push(callers(format!("{}::{method}", world.show(ty))));
             }
-            Head::Adt(id) if world.is_lang(id, "Formatter") => {
-                found.assumptions.push("the writer behind the `Formatter` does not panic".to_owned())
-            }
-            Head::Adt(id) if !world.def(id).is_library() && !seen.contains(&ty.head) => {
-                let def = world.def(id);
-                let written = self.formatters.get(&ty.head).map_or(&[][..], Vec::as_slice);
-                found.runs.extend(written.iter().flatten());
-                // A written `fmt` for all types takes on trust any method of theirs.
-                let is_generic = !written.is_empty()
-                    && ty
-                        .args
-                        .iter()
-                        .any(|arg| arg.any(&mut |part| part.adt().is_some_and(|id| world.def(id).home == OWN)));
-                if written.contains(&None) || is_generic || has_foreign_derive(world, &def) {
-                    found.doubt.get_or_insert_with(unknown);
-                }
-                seen.push(ty.head);
-                for variant in (0..def.variants().len()).filter(|_| world.derives(&def, "Debug")) {
-                    world.fields(id, variant).iter().for_each(|field| self.formats(field, found, seen));
-                }
-            }
-            Head::Outside(_) | Head::Dyn(_) | Head::Opaque(..) | Head::Projection(_) | Head::Error(_) => {
-                found.doubt.get_or_insert_with(unknown);
-            }
-            _ => {}
+            Head::Adt(id) if !world.def(id).is_library() => self.visit_adt(id, ty, derive, visit),
+            // Its `Display` borrows it.
+            Head::Adt(id) => !world.is_lang(id, "RefCell"),
+            Head::Outside(_) | Head::Dyn(_) | Head::Opaque(..) | Head::Projection(_) | Head::Error(_) => false,
+            _ => true,
+        };
+        if !is_known {
+            visit
+                .found
+                .doubt
+                .get_or_insert_with(|| format!("the code of `{}::{method}` is not in view", world.show(ty)));
         }
-        ty.args.iter().for_each(|arg| self.formats(arg, found, seen));
+        ty.args.iter().for_each(|arg| self.visit_parts(arg, visit));
+    }
+
+    /// Gives whether all its code is known.
+    fn visit_adt(&self, id: DefId, ty: &Ty, derive: &str, visit: &mut Visit) -> bool {
+        let (world, def) = (self.program.world, self.program.world.def(id));
+        let written = self.visitors.get(&(ty.head, visit.is_formatting)).map_or(&[][..], Vec::as_slice);
+        if !visit.seen.contains(&ty.head) {
+            visit.seen.push(ty.head);
+            visit.found.runs.extend(written.iter().flatten());
+            for variant in (0..def.variants().len()).filter(|_| world.derives(&def, derive)) {
+                world.fields(id, variant).iter().for_each(|field| self.visit_parts(field, visit));
+            }
+        }
+        // What is written for all types takes their methods on trust, as it must not those of a crate's own.
+        let is_written = |part: &Ty| part.adt().is_some_and(|id| !world.def(id).is_library());
+        let is_trusting = !written.is_empty() && ty.args.iter().any(|arg| arg.any(&mut { is_written }));
+        let has_code = (!written.is_empty() || world.derives(&def, derive)) && !self.program.gaps.has_unknown_macros;
+        has_code
+            && !written.contains(&None)
+            && !is_trusting
+            && !has_foreign_derive(world, &def)
+            && !world.is_opaque(&def)
     }
 }

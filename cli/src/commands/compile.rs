@@ -15,7 +15,8 @@ use stipula_driver::{files, report};
 pub const SITES_FILE: &str = "traps.tsv";
 
 pub fn run(args: &Compile) -> Result<Passed> {
-    let mut analysis = Analysis::run(&args.job, Needs { c: true, style: args.style, ..args.output.needs() })?;
+    let mut analysis =
+        Analysis::run(&args.job, Needs { c: true, style: args.style, whole_crates: true, ..args.output.needs() })?;
     analysis.messages.extend(name_clashes(&analysis));
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&analysis));
     if !analysis.has_errors() {

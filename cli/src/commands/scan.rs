@@ -3,20 +3,18 @@
 use super::check::{write_file, write_report};
 use crate::args::{self, Denied, MessageFormat};
 use crate::message::{Message, Severity};
-use crate::project::build::{Crates, Invocation};
+use crate::project::linking::Toolchain;
 use crate::project::package::Workspace;
 use crate::report::sarif;
 use crate::scan::{Entry, Scan, html, json, reproductions, summary};
 use crate::target::Target;
 use crate::{Passed, solver, terminal};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde_json::json;
-use std::sync::Arc;
 use stipula_discharge::solver::Solvers;
 use stipula_driver::Environment;
 use stipula_driver::environment::CACHE_FOLDER;
-use stipula_driver::frontend::Packages;
-use stipula_scan::{Subject, Verdict};
+use stipula_scan::{Running, Verdict};
 
 pub fn run(args: &args::Scan) -> Result<Passed> {
     // Read first: it may be the very file that this run is told to write.
@@ -54,6 +52,7 @@ fn scan(args: &args::Scan, workspace: &Workspace) -> Result<Scan> {
     let solvers = Solvers::new(solver::options(&environment, Some(workspace.build_folder().join(CACHE_FOLDER))));
     solvers.warm_up();
     let (target, mut scan, quiet) = (Target::find(args.target.as_deref())?, Scan::default(), args.output.is_quiet());
+    let running = args.fuzz.map_or(if args.no_run { Running::Never } else { Running::WhereOpen }, Running::Everywhere);
     for invocation in workspace.crates(&target, !quiet)? {
         let (name, bar) = (invocation.variable("CARGO_PKG_NAME"), terminal::progress(0, quiet));
         bar.set_message(name.to_owned());
@@ -62,18 +61,16 @@ fn scan(args: &args::Scan, workspace: &Workspace) -> Result<Scan> {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         };
-        let scanned = stipula_scan::scan(&subject(&invocation, &target)?, &solvers, &progress);
+        let toolchain = Toolchain::new(&invocation, workspace, &target)?;
+        let scanned = stipula_scan::scan(&toolchain.subject()?, &solvers, running, &progress);
         bar.finish_and_clear();
         let scanned = scanned.map_err(|problem| anyhow!("cannot scan `{name}`: {problem}"))?;
+        scanned.calls.filter(|_| !quiet).into_iter().for_each(|calls| {
+            terminal::status("Fuzzed", format_args!("{name} with {}", terminal::count(calls, "call")))
+        });
         scan.add(workspace, (name, invocation.variable("CARGO_PKG_VERSION")), scanned);
     }
     Ok(scan)
-}
-
-pub fn subject<'a>(invocation: &'a Invocation, target: &Target) -> Result<Subject<'a>> {
-    let packages = Arc::new(Crates::new(invocation, target)?);
-    let package = packages.current().context("the crate is not known")?;
-    Ok(Subject { package, packages, is_library: invocation.is_library(), compiler: invocation })
 }
 
 fn write_files(args: &args::Scan, workspace: &Workspace, scan: &Scan, told: &[Message]) -> Result<()> {

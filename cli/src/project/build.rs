@@ -1,10 +1,8 @@
 //! Crates as Cargo builds them. `cargo check` runs with this tool as rustc's wrapper, which leaves a record of each call
 //! beside its output. So features, build scripts, editions and flags are Cargo's own answers, and none is worked out here.
 
-use crate::rustc;
 use crate::target::Target;
 use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +10,6 @@ use std::process::{Command, ExitCode};
 use std::sync::Mutex;
 use stipula_driver::frontend::{Package, Packages};
 use stipula_ir::{Edition, parse_cfg};
-use stipula_scan::{Compiler, Complaint};
 
 /// Set for the wrapper.
 pub const VARIABLE: &str = "STIPULA_RECORDS_RUSTC";
@@ -27,7 +24,7 @@ pub struct Invocation {
     variables: BTreeMap<String, String>,
     /// Where it writes its metadata.
     #[serde(skip)]
-    output: PathBuf,
+    pub output: PathBuf,
 }
 
 /// If Cargo has started this process in the place of rustc, it does that work.
@@ -118,8 +115,34 @@ impl Invocation {
         self.variables.get(name).map_or("", String::as_str)
     }
 
-    /// It is built to run on this machine, for a build script or a macro.
-    pub fn is_for_host(&self) -> bool {
+    pub fn crate_name(&self) -> &str {
+        self.value("--crate-name").unwrap_or_default()
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.value("--edition").and_then(Edition::parse).unwrap_or(Edition::E2015)
+    }
+
+    /// Whether another call compiles the same source under the same options.
+    pub fn is_like(&self, other: &Invocation) -> bool {
+        self.value("") == other.value("") && self.values("--cfg").eq(other.values("--cfg"))
+    }
+
+    /// The output of each crate that it names.
+    pub fn externs(&self) -> impl Iterator<Item = PathBuf> {
+        self.values("--extern").filter_map(|own| Some(self.folder.join(own.split_once('=')?.1)))
+    }
+
+    /// The files that rustc has read.
+    pub fn sources(&self) -> Result<Vec<PathBuf>> {
+        let list = stipula_driver::packages::list_beside(&self.output).context("rustc has listed no sources")?;
+        Ok(stipula_driver::packages::listed(&std::fs::read_to_string(list)?)
+            .map(|name| self.folder.join(name))
+            .collect())
+    }
+
+    /// Under `cargo check`, only what a build script or a macro needs has.
+    pub fn has_code(&self) -> bool {
         self.value("--emit").is_some_and(|kinds| kinds.contains("link"))
     }
 
@@ -127,8 +150,13 @@ impl Invocation {
         self.values("--crate-type").any(|kind| matches!(kind, "lib" | "rlib" | "dylib"))
     }
 
+    /// It is a library, for Rust or for C.
+    pub fn has_interface(&self) -> bool {
+        self.values("--crate-type").any(|kind| kind.ends_with("lib"))
+    }
+
     /// The same call, with the options that pass a test.
-    fn command(&self, keeps: impl Fn(&str, &str) -> bool) -> Command {
+    pub fn command(&self, keeps: impl Fn(&str, &str) -> bool) -> Command {
         let mut command = Command::new(&self.rustc);
         for (name, value) in self.options().into_iter().filter(|(name, value)| keeps(name, value.unwrap_or_default())) {
             command.arg(name).args(value);
@@ -147,50 +175,13 @@ impl Invocation {
         target.correct(&mut cfg);
         let (folder, root) = (PathBuf::from(self.variable("CARGO_MANIFEST_DIR")), self.folder.join(self.value("")?));
         printed.status.success().then_some(Package {
-            name: self.value("--crate-name")?.to_owned(),
+            name: self.crate_name().to_owned(),
             root: root.strip_prefix(&folder).map_or_else(|_| root.to_string_lossy().into_owned(), super::slashed),
             folder,
-            edition: self.value("--edition").and_then(Edition::parse).unwrap_or(Edition::E2015),
+            edition: self.edition(),
             cfg,
             variables: self.variables.clone(),
         })
-    }
-
-    fn check(&self, mut rustc: Command, text: &str) -> Result<Vec<Complaint>> {
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let source = scratch.path().join("scanned.rs");
-        std::fs::write(&source, text)?;
-        rustc.arg(&source).args(["--emit=metadata", "--cap-lints=allow", "--error-format=json", "--out-dir"]);
-        let output = rustc.arg(scratch.path()).output().context("cannot run `rustc`")?;
-        let remarks = String::from_utf8_lossy(&output.stderr);
-        let errors = remarks
-            .lines()
-            .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok())
-            .filter(|own| own.level == DiagnosticLevel::Error);
-        let complaint = |error: Diagnostic| {
-            let place =
-                rustc::place(&error, |span| (Path::new(&span.file_name) == source).then_some(span.byte_start as usize));
-            Complaint { offset: place.unwrap_or(usize::MAX), message: error.message }
-        };
-        let complaints: Vec<Complaint> = errors.map(complaint).collect();
-        anyhow::ensure!(output.status.success() || !complaints.is_empty(), "`rustc` failed:\n{}", remarks.trim_end());
-        Ok(complaints)
-    }
-}
-
-impl Compiler for Invocation {
-    fn check_copy(&self, text: &str) -> Result<Vec<Complaint>, String> {
-        let is_ours =
-            |name: &str| matches!(name, "" | "--emit" | "--out-dir" | "--error-format" | "--json" | "--cap-lints");
-        let rustc = self.command(|name, value| !is_ours(name) && !value.starts_with("incremental="));
-        self.check(rustc, text).map_err(|error| format!("{error:#}"))
-    }
-
-    fn check_user(&self, text: &str) -> Result<Vec<Complaint>, String> {
-        let mut rustc = self.command(|name, _| matches!(name, "--target" | "-L"));
-        let library = format!("--extern={}={}", self.value("--crate-name").unwrap_or_default(), self.output.display());
-        rustc.args(["--crate-type=lib", "--edition=2021", &library]);
-        self.check(rustc, text).map_err(|error| format!("{error:#}"))
     }
 }
 

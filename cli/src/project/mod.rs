@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod file;
+pub mod linking;
 pub mod package;
 pub mod skeleton;
 
@@ -28,6 +29,7 @@ pub struct Project {
     pub messages: Vec<Message>,
 }
 
+#[derive(Default)]
 pub struct Unit {
     pub source: Import,
     pub crates: Crates,

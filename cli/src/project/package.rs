@@ -5,7 +5,7 @@ use super::build::{self, Invocation};
 use super::{Project, Unit, slashed};
 use crate::args::Packages;
 use crate::message::Message;
-use crate::sources::{Place, SourceFile};
+use crate::sources::{Place, SourceFile, Sources};
 use crate::target::Target;
 use crate::{rustc, terminal};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use stipula_driver::Environment;
 use stipula_driver::announce::{self, Announcement};
+use stipula_driver::frontend::names::joined;
 use stipula_driver::frontend::{Import, Input};
 use stipula_driver::{parcel, syntax};
 use stipula_ir::cfg_value;
@@ -59,14 +60,7 @@ impl<'a> Workspace<'a> {
 
     /// How rustc is called for each crate of the packages that were asked for, which may be dependencies.
     pub fn crates(&self, target: &Target, chatty: bool) -> Result<Vec<Invocation>> {
-        let mut cargo = self.check_command(target);
-        // Cargo would not call the wrapper for what is fresh from another build.
-        let folder = self.build_folder().join("stipula/scan");
-        cargo.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
-        build::record(&mut cargo)?;
-        let output = CargoOutput::of(cargo, chatty)?;
-        let errors: String = output.errors.iter().filter_map(|error| error.rendered.as_deref()).collect();
-        ensure!(output.success, "Cargo failed:\n{errors}{}", output.remarks.trim_end());
+        let all = self.recorded(self.command("check", target), chatty)?.into_iter();
         let wanted: Vec<String> = match self.options.package.as_slice() {
             [] => self.selected()?.iter().map(|own| format!("{}@{}", own.name, own.version)).collect(),
             named => named.to_vec(),
@@ -77,8 +71,7 @@ impl<'a> Workspace<'a> {
                 whole.strip_prefix(spec).is_some_and(|rest| rest.is_empty() || rest.starts_with(['@', '.']))
             })
         };
-        let all = output.artifacts.iter().filter_map(|path| Invocation::of(path));
-        let mut found: Vec<Invocation> = all.filter(|own| !own.is_for_host() && is_wanted(own)).collect();
+        let mut found: Vec<Invocation> = all.filter(|own| !own.has_code() && is_wanted(own)).collect();
         ensure!(!found.is_empty(), "Cargo has checked no crate of {}", wanted.join(", "));
         found.sort_by_cached_key(|own| {
             (own.variable("CARGO_PKG_NAME").to_owned(), !own.is_library(), own.variable("CARGO_CRATE_NAME").to_owned())
@@ -86,12 +79,32 @@ impl<'a> Workspace<'a> {
         Ok(found)
     }
 
+    /// Compiles a library that has been checked, with every check on.
+    pub fn build(&self, checked: &Invocation, target: &Target) -> Result<Invocation> {
+        let mut cargo = self.command("build", target);
+        cargo.args((!self.options.lib).then_some("--lib"));
+        let settings = ["overflow-checks=true", "debug-assertions=true", "debug=false", "panic='unwind'"];
+        cargo.args(settings.map(|setting| format!("--config=profile.dev.{setting}")));
+        self.recorded(cargo, false)?.into_iter().find(|own| own.is_like(checked)).context("Cargo has not built it")
+    }
+
+    fn recorded(&self, mut cargo: Command, chatty: bool) -> Result<Vec<Invocation>> {
+        // Cargo would not call the wrapper for what is fresh from another build.
+        let folder = self.build_folder().join("stipula/scan");
+        cargo.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
+        build::record(&mut cargo)?;
+        let output = CargoOutput::of(cargo, chatty)?;
+        let errors: String = output.errors.iter().filter_map(|error| error.rendered.as_deref()).collect();
+        ensure!(output.success, "Cargo failed:\n{errors}{}", output.remarks.trim_end());
+        Ok(output.artifacts.iter().filter_map(|path| Invocation::of(path)).collect())
+    }
+
     /// `chatty` shows what Cargo is doing.
     pub fn load(&self, target: &Target, chatty: bool) -> Result<Project> {
         let packages = self.selected()?;
         let names: Vec<&str> = packages.iter().map(|package| package.name.as_str()).collect();
         let mut project = Project { name: names.join(", "), origin: self.manifest(), ..Project::default() };
-        let output = CargoOutput::of(self.check_command(target), chatty)?;
+        let output = CargoOutput::of(self.command("check", target), chatty)?;
         if output.success {
             project.packages = packages.iter().filter_map(|it| Some(it.manifest_path.parent()?.into())).collect();
             let mut announced = announcements(&output.announced)?;
@@ -111,6 +124,21 @@ impl<'a> Workspace<'a> {
         Ok(project)
     }
 
+    /// Whether no package that was asked for is a mere dependency.
+    pub fn has_all_selected(&self) -> bool {
+        self.selected().is_ok()
+    }
+
+    /// Adds the text of a scanned crate's files, and gives their names in reports.
+    pub fn read_files(&self, files: &[stipula_scan::File], sources: &mut Sources) -> Vec<String> {
+        let read = |file: &stipula_scan::File| {
+            let shown = joined(&self.report_name(&file.folder), &file.name);
+            sources.extend(SourceFile::read(&file.folder.join(&file.name)).map(|source| (shown.clone(), source)));
+            shown
+        };
+        files.iter().map(read).collect()
+    }
+
     fn selected(&self) -> Result<Vec<&Package>> {
         let members = self.metadata.workspace_packages();
         let named = |name: &String| {
@@ -124,9 +152,9 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    fn check_command(&self, target: &Target) -> Command {
+    fn command(&self, verb: &str, target: &Target) -> Command {
         let mut cargo = cargo();
-        cargo.args(["check", "--message-format=json"]);
+        cargo.args([verb, "--message-format=json"]);
         cargo.args(target.for_cargo().map(|triple| format!("--target={triple}")));
         cargo.args(self.options.words());
         // The proofs are made here afterwards. What the macro writes without them must not replace a build's files.
@@ -198,7 +226,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// From the workspace's folder, or for a package elsewhere, from the folder that holds it.
-    pub fn report_name(&self, package: &Path) -> String {
+    fn report_name(&self, package: &Path) -> String {
         slashed(
             package
                 .strip_prefix(&self.metadata.workspace_root)

@@ -7,8 +7,7 @@ pub mod summary;
 
 use crate::message::{Label, Message, Severity};
 use crate::project::package::Workspace;
-use crate::sources::{Place, SourceFile, Sources};
-use stipula_driver::frontend::names::joined;
+use crate::sources::{Place, Sources};
 use stipula_ir::Pos;
 use stipula_scan::{Function, Panic, Scanned, Verdict};
 
@@ -35,12 +34,7 @@ pub struct Entry<'a> {
 
 impl Scan {
     pub fn add(&mut self, workspace: &Workspace, (name, version): (&str, &str), scanned: Scanned) {
-        let mut files = Vec::new();
-        for file in &scanned.files {
-            let shown = joined(&workspace.report_name(&file.folder), &file.name);
-            self.sources.extend(SourceFile::read(&file.folder.join(&file.name)).map(|source| (shown.clone(), source)));
-            files.push(shown);
-        }
+        let files = workspace.read_files(&scanned.files, &mut self.sources);
         self.crates.push(Crate { name: name.to_owned(), version: version.to_owned(), scanned, files });
     }
 

@@ -8,7 +8,9 @@ const HELPER: &str = "
 pub fn checked(value: u8) -> Result<u8, ()> { if value > 0 { Ok(value) } else { Err(()) } }
 pub fn decrement(value: u8) -> u8 { value - 1 }
 #[macro_export]
-macro_rules! scaled { ($name:ident, $by:expr) => { pub fn $name(value: u8) -> u8 { $crate::decrement(2) * value * $by } } }
+macro_rules! one { () => { $crate::decrement(2) } }
+#[macro_export(local_inner_macros)]
+macro_rules! scaled { ($name:ident, $by:expr) => { pub fn $name(value: u8) -> u8 { one!() * value * $by } } }
 ";
 
 const BUILD_SCRIPT: &str = r#"fn main() {
@@ -154,4 +156,91 @@ fn ci_can_deny_verdicts_and_regressions() {
     assert_eq!((&lines[0]["code"], &lines[3]["success"]), (&"regression".into(), &false.into()));
     folder.write("src/lib.rs", "pub fn next() -> u8 { true }");
     assert_has(&folder.run("scan", 2).stderr, "mismatched types");
+}
+
+/// A `Frame` comes only of code that is not read, and the second panic needs more input than the evaluator has steps.
+const HIDDEN: &str = "
+pub struct Frame { level: u8 }
+pub fn skipped_parse(bytes: &[u8]) -> Option<Frame> {
+    (bytes.len() > 2 && bytes[0] == 1).then(|| Frame { level: unsafe { *bytes.get_unchecked(2) } })
+}
+pub fn panics_on_a_frame(frame: Frame) -> u8 { panics_below(frame.level) }
+fn panics_below(level: u8) -> u8 { level - 17 }
+pub fn panics_late(bytes: &[u8]) -> u16 { bytes.iter().fold(0, |count, _| count + 1) }
+pub fn open_and_endless(stop: bool) { skipped_wait(stop) }
+fn skipped_wait(stop: bool) { while !unsafe { core::ptr::read_volatile(&stop) } {} }
+pub fn safe_level(frame: &Frame) -> u8 { frame.level }
+";
+
+#[test]
+fn the_compiled_crate_is_called_where_the_evaluator_cannot_go() {
+    let folder = package(HIDDEN);
+    assert_has(
+        &folder.run("scan --fuzz 300 --discharge-output d.json --tests tests/found.rs", 0).stderr,
+        "Fuzzed tiny with",
+    );
+    assert_eq!(assert_named_verdicts(&folder.report("d.json")), 7);
+    assert_has(&folder.command(env!("CARGO")).args(["test", "--test", "found"]).exits(0).stdout, "ok. 3 passed");
+    assert_has(&folder.run("scan --no-run", 0).stdout, "0 panic");
+}
+
+#[test]
+fn a_crate_that_can_reach_outside_its_process_is_never_run() {
+    let folder = package(&format!("{HIDDEN} use std::{{io, fs::remove_file as forget}};"));
+    assert_has(&folder.run("scan", 0).stdout, "0 panic");
+    assert_has(&folder.run("scan --fuzz 1", 2).stderr, "has `std::fs`");
+}
+
+#[test]
+fn formatting_hashing_and_io_are_read() {
+    let folder = package(
+        "use std::{fmt, hash::{Hash, Hasher}, io::{self, Read, Write}, net::Ipv4Addr};
+        #[derive(Debug, Hash)] pub struct Good(u8);
+        pub struct Bad(u8);
+        impl fmt::Debug for Bad { fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { write!(f, \"{}\", self.0 - 1) } }
+        impl Hash for Bad { fn hash<H: Hasher>(&self, state: &mut H) { state.write_u8(self.0 - 1) } }
+        impl fmt::Write for Bad { fn write_str(&mut self, _: &str) -> fmt::Result { panic!() } }
+        pub fn safe_field(own: &Good, f: &mut fmt::Formatter) -> fmt::Result { f.debug_tuple(\"A\").field(own).finish() }
+        pub fn unsure_field(own: &[Bad], f: &mut fmt::Formatter) -> fmt::Result { f.debug_tuple(\"A\").field(&own).finish() }
+        pub fn safe_hash<H: Hasher>(own: &Good, state: &mut H) { (own, 1).hash(state) }
+        pub fn unsure_hash<H: Hasher>(own: &Bad, state: &mut H) { (own, 1).hash(state) }
+        pub fn unsure_writer(to: &mut Bad) -> fmt::Result { use fmt::Write; write!(to, \"a\") }
+        pub fn unsure_print() { println!() }
+        pub fn safe_copy<R: Read, W: Write>(from: &mut R, to: &mut W) -> io::Result<()> {
+            let mut byte = [0];
+            from.read_exact(&mut byte).map_err(|_| io::Error::new(io::ErrorKind::InvalidData, \"short\"))?;
+            write!(to, \"{}\", byte[0])
+        }
+        pub fn panics_reading(mut from: impl Read) -> io::Result<u8> { let mut all = [0; 2]; Ok(all[from.read(&mut all)?]) }
+        pub fn safe_address(address: Ipv4Addr) -> u8 { address.octets()[3] }
+        pub fn safe_unused(own: Good) -> impl Fn() { move || { let _ = own.0; } }",
+    );
+    folder.run("scan --no-run --discharge-output d.json", 0);
+    assert_eq!(assert_named_verdicts(&folder.report("d.json")), 10);
+}
+
+#[test]
+fn a_crate_with_no_units_compiles_to_c() {
+    let folder = package(
+        "pub fn middle(items: &[u8]) -> u8 { items[items.len() / 2] }
+        pub struct Table(std::collections::HashMap<u8, u8>, std::sync::Mutex<u8>);
+        pub fn raw() -> u8 { unsafe { 1 } }
+        pub fn above() -> u8 { raw() }
+        pub fn any<T>(own: T) -> T { own }
+        #[cfg_attr(stipula, instances(first<u8>))]
+        pub fn first<T: Copy>(items: &[T; 2]) -> T { items[0] }",
+    );
+    let told = folder.run("compile -o c", 0).stderr;
+    [
+        "`tiny::raw` is left out: it has `unsafe`",
+        "`tiny::above` is left out: it needs `tiny::raw`",
+        "`tiny::any<T>` is left out: it is generic",
+    ]
+    .iter()
+    .for_each(|part| assert_has(&told, part));
+    assert_eq!(told.matches("is left out").count(), 3);
+    run_c(
+        &folder,
+        "#include \"tiny.h\"\nint main(void) { uint8_t items[] = {1, 0, 3}; return tiny_middle(items, 3); }\n",
+    );
 }

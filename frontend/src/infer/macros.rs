@@ -2,8 +2,9 @@
 
 use super::{Expect, Inference};
 use crate::log::Checked;
+use crate::solve::Answer;
 use crate::tree::{Assert, ExprId, ExprKind};
-use crate::types::{Head, Ty};
+use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::{CompareOp, Mutability};
 use stipula_syntax::ast::{self, BuiltinCall, ExprKind as Syntax, Operator};
 use stipula_syntax::literal::Literal;
@@ -93,6 +94,24 @@ impl Inference<'_> {
         self.add(ExprKind::Assert(Box::new(assert)), Ty::unit(), span)
     }
 
+    /// Borrows what a `write!` writes to, and gives the type of its result.
+    fn writer(&mut self, target: ExprId, span: Span) -> Checked<Ty> {
+        let as_writer = |this: &mut Self, ty: &Ty| {
+            let mut is = |path: &'static str| {
+                let of = TraitRef { def: this.world.lang(path), args: vec![ty.clone()] };
+                !matches!(ty.head, Head::Ref(_)) && this.solver.evaluate(&Predicate::Implements(of)) == Answer::Yes
+            };
+            match (is("fmt::Write"), is("io::Write")) {
+                (true, false) => Some((ty.clone(), "fmt::Result")),
+                (false, true) => Some((ty.clone(), "io::Result")),
+                _ => None,
+            }
+        };
+        let (writer, result) = self.autoderef(target, as_writer)?.ok_or_else(|| self.lacks("writing to this", span))?;
+        self.adjust(target, ExprKind::Borrow, writer.borrowed(Mutability::Mutable));
+        Ok(self.world.type_of(self.world.lang(result)).subst(&[Ty::unit()]))
+    }
+
     /// The variables that a format string names, as in `{name}`.
     fn captured_arguments(&mut self, args: &[ast::Expr]) -> Checked<Vec<ast::Expr>> {
         let Some(ast::Expr { kind: Syntax::Literal(Literal::Str(text)), span }) = args.first().map(ast::Expr::bare)
@@ -129,20 +148,12 @@ impl Inference<'_> {
         }
         let (target, message) = call.args.split_at(call.args.len().min(usize::from(call.which == Builtin::Write)));
         let mut operands: Vec<ExprId> = target.iter().map(|target| self.infer(target)).collect();
-        for target in operands.clone() {
-            let is_writer = |this: &mut Self, ty: &Ty| {
-                (this.is_lang(ty, "Formatter") || this.is_lang(ty, "String")).then(|| ty.clone())
-            };
-            let writer = self
-                .autoderef(target, is_writer)?
-                .ok_or_else(|| self.lacks("writing to anything but a `Formatter` or a `String`", span))?;
-            self.adjust(target, ExprKind::Borrow, writer.borrowed(Mutability::Mutable));
-        }
+        let written = operands.first().map(|target| self.writer(*target, span)).transpose()?;
         operands.extend(self.message(message).1);
         let captured = self.captured_arguments(message)?;
         operands.extend(self.message(&captured).1);
         let ty = match call.which {
-            Builtin::Write => self.world.type_of(self.world.lang("fmt::Result")),
+            _ if let Some(result) = written => result,
             Builtin::Format => self.lang_type("string::String", Vec::new()),
             Builtin::FormatArgs => self.lang_type("fmt::Arguments", Vec::new()),
             _ => Ty::unit(),

@@ -1,7 +1,7 @@
 //! What can be said of the instances only when all are lowered: which have no C, and which errors count.
 
 use super::Program;
-use stipula_ir::{Access, Body, Diagnostic, ExprKind, FnId, Graph, Supplier, Ty, Value};
+use stipula_ir::{Access, AdtId, Body, Diagnostic, ExprKind, FnId, Graph, Supplier, Ty, Value};
 
 impl Program<'_> {
     /// Gives the errors of the instances that are needed.
@@ -62,9 +62,11 @@ impl Program<'_> {
 
     fn mark_proof_only(&mut self, graph: &Graph) {
         let unit = &self.unit;
+        let is_unknown = |ty: &Ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_) | Ty::GenericArray(..)));
+        let hidden: Vec<bool> =
+            (0..unit.adts.len()).map(|id| unit.adts[id].public && is_unknown(&Ty::Adt(AdtId(id)))).collect();
         let lacks_c = |id: FnId| {
             let function = &unit.functions[id.0];
-            let is_unknown = |ty: &Ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_) | Ty::GenericArray(..)));
             let mut found = self.instances[id.0].is_open() || matches!(function.body, Body::Opaque(_));
             found |= function.vars.iter().any(|var| is_unknown(&var.ty));
             function.visit_exprs(&mut |expr| match expr.kind {
@@ -77,6 +79,7 @@ impl Program<'_> {
         for (function, found) in graph.gather(lacks_c).into_iter().enumerate() {
             self.unit.functions[function].annotations.proof_only |= !found.is_empty();
         }
+        self.unit.adts.iter_mut().zip(hidden).for_each(|(adt, is_hidden)| adt.public &= !is_hidden);
     }
 
     /// The operation on memory traps by itself, which counts as running out of memory unless a function says that it never

@@ -120,7 +120,7 @@ impl Program<'_> {
                     (self.item_path(&def, args, context), self.world.docs(&def, &def.item.attrs));
                 function.body = match code {
                     Code::Item(_) => self.body_of(&def, args, context),
-                    Code::Unknown(_) => unknown_body(&args[0]),
+                    Code::Unknown(_) => args.first().map_or(ir::Body::Opaque(Supplier::Plain), unknown_body),
                     _ => ir::Body::Missing,
                 };
                 if def.is_library() || self.world.home(def.home).is_outside() { context.site } else { def.span() }

@@ -59,11 +59,13 @@ pub struct Gaps {
     pub instances: FxHashMap<(Code, Rc<[Ty]>), Diagnostic>,
     /// The items that are as good as public.
     pub exposed: FxHashSet<DefId>,
+    /// A macro that we cannot expand may have written any code.
+    pub has_unknown_macros: bool,
 }
 
 impl Gaps {
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty() && self.instances.is_empty()
+        self.items.is_empty() && self.instances.is_empty() && !self.has_unknown_macros
     }
 
     pub fn reason(&self, code: Code, args: &Rc<[Ty]>) -> Option<&Diagnostic> {

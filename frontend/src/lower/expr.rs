@@ -390,6 +390,10 @@ impl Lowerer<'_, '_> {
 
     fn lower_let(&mut self, pat: PatId, value: Option<ExprId>, otherwise: Option<ExprId>) {
         let (body, Some(source)) = (self.body(), value) else { return self.declare_bindings(pat) };
+        // A closure does not capture what it names only so.
+        if matches!(body[pat].kind, PatKind::Wild) && is_only_named(&body, source) {
+            return;
+        }
         self.extend_temporaries(pat, source);
         self.at(body[source].span, |this| {
             if let PatKind::Bind { local, by_ref: None, inner: None, .. } = body[pat].kind {
@@ -468,4 +472,14 @@ fn literal_value(value: &Literal, is_negative: bool, ty: Ty) -> Expr {
 /// The mutability of a reference type.
 pub(super) fn access(reference: &Ty) -> Mutability {
     if let Ty::Ref(mutability, _) = reference { *mutability } else { Mutability::Shared }
+}
+
+/// Whether it is a place that takes no work to find.
+fn is_only_named(body: &tree::Body, id: ExprId) -> bool {
+    match body[id].kind {
+        tree::ExprKind::Local(_) => true,
+        tree::ExprKind::Field(base, _) => is_only_named(body, base),
+        tree::ExprKind::Deref(base) => body[base].ty.pointee().is_some() && is_only_named(body, base),
+        _ => false,
+    }
 }

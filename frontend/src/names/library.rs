@@ -19,6 +19,7 @@ macro_rules! files {
 
 /// Each file by its module's path, with `/` between the names.
 static FILES: &[(&str, &str)] = files! {
+    "error" "hash" "io" "net"
     "lib" "array" "bools" "borrow" "boxed" "char" "clone" "cmp" "convert" "default" "f32" "f64" "floats" "fmt" "hint" "integers"
     "intrinsics" "iter" "iter/adapters" "iter/exact" "iter/traits" "marker" "mem" "num" "ops" "ops/arithmetic" "ops/range"
     "option" "result" "slice" "slice/chunks" "slice/iteration" "str" "string" "vec"

@@ -3,6 +3,7 @@
 
 pub mod catalog;
 mod invent;
+pub mod native;
 mod print;
 mod recipe;
 mod shrink;
@@ -34,16 +35,46 @@ const USER_CRATE: &str =
 pub struct Hunt {
     pub callable: usize,
     pub seeds: Vec<Vec<Value>>,
+    /// Constants of the code, each paired with itself.
+    pub numbers: Vec<(i128, i128)>,
     /// The functions that it may show to panic, if none has been yet.
     pub wanted: BTreeSet<FnId>,
+    /// The evaluator's, or else the cases for the compiled crate.
     pub steps: u64,
 }
 
 pub struct Catch {
-    pub check: (FnId, CheckId),
+    pub failure: Failure,
     /// The calls that were under way, innermost first.
     pub stack: Vec<FnId>,
     pub calls: Calls,
+}
+
+pub enum Failure {
+    Check(FnId, CheckId),
+    /// Of the compiled crate.
+    Panic(Location),
+}
+
+#[derive(PartialEq)]
+pub struct Location {
+    pub file: std::path::PathBuf,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+}
+
+impl Location {
+    fn is_at(&self, other: &Location) -> bool {
+        (&self.file, self.line, self.column) == (&other.file, other.line, other.column)
+    }
+}
+
+/// What a hunt has learnt: arguments that reach different tests, and the numbers that those compare.
+#[derive(Default)]
+pub struct Trail {
+    corpus: Vec<Vec<Recipe>>,
+    compared: Vec<(i128, i128)>,
 }
 
 /// A check that failed, and the stack.
@@ -56,11 +87,12 @@ struct Hunter<'u> {
     spent: u64,
 }
 
-pub fn hunt(kitchen: Kitchen, answers: &BTreeMap<FnId, Value>, hunt: &Hunt) -> Vec<Catch> {
+pub fn hunt(kitchen: Kitchen, answers: &BTreeMap<FnId, Value>, hunt: &Hunt) -> (Vec<Catch>, Trail) {
     let (callable, types) = (hunt.callable, kitchen.params(hunt.callable));
     let (mut hunter, mut inventor) =
         (Hunter { kitchen, answers, callable, spent: 0 }, Inventor::new(kitchen, hunt.steps));
     let (mut wanted, mut catches, mut corpus) = (hunt.wanted.clone(), Vec::new(), Vec::<Vec<Recipe>>::new());
+    inventor.compared = hunt.numbers.clone();
     // A seed is tried more than once, as there may be several ways to make a value like it.
     let mut seeds = hunt.seeds.iter().cycle().take(3 * hunt.seeds.len());
     let (mut coverage, mut limit) = (Coverage::default(), hunt.steps);
@@ -85,7 +117,7 @@ pub fn hunt(kitchen: Kitchen, answers: &BTreeMap<FnId, Value>, hunt: &Hunt) -> V
         }
         limit = if types.is_empty() { 0 } else { limit };
     }
-    catches
+    (catches, Trail { corpus, compared: inventor.compared })
 }
 
 impl<'u> Hunter<'u> {
@@ -112,7 +144,11 @@ impl<'u> Hunter<'u> {
             (shrinker.spent < SHRINKING + 20 * cost).then(|| shrinker.run(args, 2 * cost).0.as_ref() == Some(&trap))
         };
         let args = shrink::shrink(self.kitchen, &self.kitchen.params(self.callable), args, &mut fails);
-        Catch { check: trap.0, stack: trap.1, calls: print::calls(self.kitchen, self.callable, &args) }
+        Catch {
+            failure: Failure::Check(trap.0.0, trap.0.1),
+            stack: trap.1,
+            calls: print::calls(self.kitchen, self.callable, &args),
+        }
     }
 }
 
@@ -150,6 +186,7 @@ pub fn keep_valid(catches: &mut Vec<Catch>, compiler: &dyn Compiler) -> Result<(
             text += &format!("fn calls_{number}() {{ {} }}\n", catch.calls.lines().join(" "));
             ends.push(text.len());
         }
+        text += if text.contains("std::") { "extern crate std;" } else { "" };
         let refused: BTreeSet<usize> =
             compiler.check_user(&text)?.iter().map(|own| ends.partition_point(|end| *end <= own.offset)).collect();
         match refused.first() {

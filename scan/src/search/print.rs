@@ -4,7 +4,7 @@ use super::catalog::{Form, Step, Way};
 use super::recipe::{Kitchen, Recipe, length, range};
 use crate::Calls;
 use stipula_bridge::ident;
-use stipula_ir::{Mutability, Ty};
+use stipula_ir::{Mutability, Ty, Unit};
 
 /// The most elements that are listed one by one, and that are put on the stack.
 const MAX_LISTED: usize = 40;
@@ -115,28 +115,13 @@ impl<'u> Printer<'u> {
     }
 
     fn built(&mut self, ty: &'u Ty, way: usize, needs: &[Recipe]) -> String {
-        let step = |step: &Step| match step {
-            Step::Some => ".unwrap()".to_owned(),
-            Step::Ok => ".ok().unwrap()".to_owned(),
-            Step::Field(field) => format!(".{field}"),
-        };
-        match (self.kitchen.way(ty, way), ty) {
-            (Way::Made(callable, steps), _) => {
-                self.call(*callable, None, needs, false) + &steps.iter().map(step).collect::<String>()
+        match self.kitchen.way(ty, way) {
+            Way::Made(callable, path) => self.call(*callable, None, needs, false) + &steps(path, ".unwrap()"),
+            Way::Constant(_, path) => path.clone(),
+            Way::Variant(variant, path) => {
+                record(self.kitchen.unit, ty, *variant, path, &self.all(needs, self.kitchen.needs(ty, way), "data"))
             }
-            (Way::Constant(_, path), _) => path.clone(),
-            (Way::Variant(variant, path), Ty::Adt(id)) => {
-                let fields = &self.kitchen.unit.adts[id.0].variants[*variant].fields;
-                let texts = self.all(needs, self.kitchen.needs(ty, way), "data");
-                let named: Vec<String> =
-                    fields.iter().zip(&texts).map(|(field, text)| format!("{}: {text}", ident(&field.name))).collect();
-                match fields.first() {
-                    None => path.clone(),
-                    Some(first) if first.name == "0" => format!("{path}({})", texts.join(", ")),
-                    Some(_) => format!("{path} {{ {} }}", named.join(", ")),
-                }
-            }
-            _ => format!("String::from({})", self.all(needs, self.kitchen.needs(ty, way), "text").concat()),
+            Way::Text => format!("String::from({})", self.all(needs, self.kitchen.needs(ty, way), "text").concat()),
         }
     }
 
@@ -170,6 +155,28 @@ impl<'u> Printer<'u> {
     fn list(&mut self, runs: &[(Recipe, usize)], element: &'u Ty, name: &str) -> String {
         let each = runs.iter().flat_map(|(recipe, count)| std::iter::repeat_n(recipe, *count));
         format!("[{}]", each.map(|recipe| self.value(recipe, element, name, false)).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// What gets a value out of a maker's result. `unwrap` opens an `Option`.
+pub fn steps(path: &[Step], unwrap: &str) -> String {
+    let step = |step: &Step| match step {
+        Step::Some => unwrap.to_owned(),
+        Step::Ok => format!(".ok(){unwrap}"),
+        Step::Field(field) => format!(".{field}"),
+    };
+    path.iter().map(step).collect()
+}
+
+/// The literal of a struct or a variant.
+pub fn record(unit: &Unit, ty: &Ty, variant: usize, path: &str, values: &[String]) -> String {
+    let Ty::Adt(id) = ty else { unreachable!("only a struct or an enum has variants") };
+    let fields = &unit.adts[id.0].variants[variant].fields;
+    let named = fields.iter().zip(values).map(|(field, value)| format!("{}: {value}", ident(&field.name)));
+    match fields.first() {
+        None => path.to_owned(),
+        Some(first) if first.name == "0" => format!("{path}({})", values.join(", ")),
+        Some(_) => format!("{path} {{ {} }}", named.collect::<Vec<_>>().join(", ")),
     }
 }
 

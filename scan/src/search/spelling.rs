@@ -31,7 +31,8 @@ impl<'w> Speller<'w> {
         let names = match def.is_library() {
             true if PRELUDE.contains(&def.name()) => vec![def.name()],
             true if def.visibility == Visibility::Public => {
-                [vec!["core"], self.world.public_path(def.scope), vec![def.name()]].concat()
+                let modules = self.world.public_path(def.scope);
+                [vec![if modules == ["io"] { "std" } else { "core" }], modules, vec![def.name()]].concat()
             }
             _ => [&[own.as_str()], &self.reachable.get(&id)?[..]].concat(),
         };

@@ -10,7 +10,7 @@ use crate::ast::MacroCall;
 use crate::parse::Reader;
 use crate::{Failure, Name, Span, Token};
 use rules::Rule;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::rc::Rc;
 use stipula_ir::Diagnostic;
@@ -27,6 +27,8 @@ pub struct Macro {
     definition: Span,
     /// As in `Reader::home`.
     home: (u32, Name),
+    /// Under `#[macro_export(local_inner_macros)]`, each macro that it calls by a lone name is its own crate's.
+    pub(crate) has_local_inner_macros: Cell<bool>,
     /// `None` if they are not well formed.
     rules: OnceCell<Option<Vec<Rule>>>,
 }
@@ -39,7 +41,7 @@ impl fmt::Debug for Macro {
 
 impl Macro {
     pub(crate) fn new(name: Name, definition: Span, home: (u32, Name)) -> Macro {
-        Macro { name, definition, home, rules: OnceCell::new() }
+        Macro { name, definition, home, has_local_inner_macros: Cell::new(false), rules: OnceCell::new() }
     }
 
     pub fn definition(&self) -> Span {
@@ -68,6 +70,9 @@ impl Macro {
         writer.write(&rule.template).ok_or_else(|| {
             fail(format!("a repetition of `{}!` does not fit what it matched", self.name), "correct its definition")
         })?;
+        if self.has_local_inner_macros.get() {
+            writer.anchor_calls();
+        }
         Ok(writer.finish())
     }
 }

@@ -100,6 +100,20 @@ impl<'a> Writer<'a> {
         self.out
     }
 
+    /// Puts `$crate::` before each lone name of the definition's that is called as a macro.
+    pub fn anchor_calls(&mut self) {
+        let written = std::mem::take(&mut self.out);
+        for (at, token) in written.iter().enumerate() {
+            let is_call = matches!(&written[at..], [name, bang, open, ..] if name.is_name() && bang.is("!") && open.kind == Kind::Open);
+            let is_lone = !matches!(&written[..at], [.., first, second] if first.is(":") && second.is(":"));
+            if is_call && is_lone && self.marks.iter().any(|(_, own)| *own == token.mark) {
+                let path = [(Kind::Crate(self.home.0), self.home.1), (Kind::Joint, ":"), (Kind::Punct, ":")];
+                self.out.extend(path.map(|(kind, text)| token.with(kind, text)));
+            }
+            self.out.push(*token);
+        }
+    }
+
     /// Writes tokens of the definition.
     fn own(&mut self, tokens: &[Token]) {
         for token in tokens {

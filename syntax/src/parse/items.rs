@@ -88,7 +88,11 @@ impl Parser<'_> {
         };
         found.list.iter().for_each(|attribute| self.refuse_misplaced(attribute, &allowed_on(&kind)));
         match &kind {
-            ItemKind::MacroRules(rules) => self.scope = self.scope.with(rules.clone()),
+            ItemKind::MacroRules(rules) => {
+                let mut exports = found.list.iter().filter(|attribute| attribute.name == "macro_export");
+                rules.has_local_inner_macros.set(exports.any(|attribute| !attribute.input.is_empty()));
+                self.scope = self.scope.with(rules.clone());
+            }
             ItemKind::MacroCall(_) if is_plain => return Ok(()),
             ItemKind::MacroCall(call) if let Some(known) = self.find_macro(&call.path) => {
                 return self.items_of(&MacroCall { span: self.since(start), ..call.clone() }, &known, sink);

@@ -1,6 +1,6 @@
 //! Rust 2015, with a dependency, a build script's `cfg` and file, and macros that write functions.
 
-#[macro_use]
+#[macro_use(scaled)]
 extern crate helper;
 
 mod shapes;

@@ -1,0 +1,178 @@
+//! Follows recipes on the compiled crate, in a child process. That gets past code which we cannot read, and through inputs
+//! that are too long for the evaluator. It knows no coverage, but only whether the arguments could be made.
+
+mod harness;
+
+use super::invent::Inventor;
+use super::recipe::{Kitchen, Recipe};
+use super::{Catch, Failure, Hunt, Location, Trail, print, shrink};
+use crate::Compiler;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, Command, Stdio};
+
+/// What arguments borrow is never freed, so the process is renewed after this many cases.
+const CASES_PER_PROCESS: usize = 2000;
+/// A hunt ends when this many of its cases have crashed the process, or taken too much time or memory.
+const MAX_LOST: usize = 3;
+const MAX_CORPUS: usize = 200;
+const MAX_SHRINKING: usize = 3000;
+/// One case in so many is stretched, to at most this power of two.
+const STRETCHING: (usize, u32) = (150, 16);
+
+/// Builds the program for some callables, without the calls that rustc refuses.
+pub fn build(
+    kitchen: Kitchen,
+    callables: impl Iterator<Item = usize>,
+    compiler: &dyn Compiler,
+) -> Result<PathBuf, String> {
+    let mut lines = harness::source(kitchen, callables);
+    loop {
+        let (mut text, mut ends) = (String::new(), Vec::new());
+        for (line, _) in &lines {
+            text += &format!("{line}\n");
+            ends.push(text.len());
+        }
+        let complaints = match compiler.link_user(&text)? {
+            Ok(program) => return Ok(program),
+            Err(complaints) => complaints,
+        };
+        let refused = complaints.iter().map(|own| ends.partition_point(|end| *end <= own.offset));
+        let refused: Vec<usize> = refused
+            .filter(|at| lines.get(*at).is_some_and(|(line, is_optional)| *is_optional && !line.is_empty()))
+            .collect();
+        if refused.is_empty() {
+            return Err(format!(
+                "rustc refuses the program that calls it: {}",
+                complaints.first().map_or("", |own| &own.message)
+            ));
+        }
+        refused.into_iter().for_each(|at| lines[at].0.clear());
+    }
+}
+
+#[derive(PartialEq)]
+enum Answer {
+    Returned,
+    /// A maker gave no value, or panicked.
+    Declined,
+    Panicked(Location),
+    Lost,
+}
+
+struct Runner<'a> {
+    program: &'a Path,
+    callable: usize,
+    process: Option<(Child, BufReader<ChildStderr>)>,
+    cases: usize,
+}
+
+/// Gives a catch for each place where it has panicked, and how many cases got as far as the call. Unless it is thorough, it
+/// stops at the first.
+pub fn hunt(kitchen: Kitchen, program: &Path, hunt: &Hunt, trail: &Trail, is_thorough: bool) -> (Vec<Catch>, usize) {
+    let (callable, types) = (hunt.callable, kitchen.params(hunt.callable));
+    let (mut runner, mut inventor) =
+        (Runner { program, callable, process: None, cases: 0 }, Inventor::new(kitchen, hunt.steps));
+    inventor.compared = [&hunt.numbers[..], &trail.compared].concat();
+    let (mut corpus, mut catches, mut lost, mut calls) = (trail.corpus.clone(), Vec::<Catch>::new(), 0, 0);
+    for case in 1..=if types.is_empty() { 1 } else { hunt.steps as usize } {
+        let args = inventor.arguments(&types, &corpus, (case % STRETCHING.0 == 0).then_some(STRETCHING.1));
+        let answer = runner.run(&args);
+        calls += usize::from(matches!(answer, Answer::Returned | Answer::Panicked(_)));
+        let is_known = |place: &Location| {
+            catches.iter().any(|own| matches!(&own.failure, Failure::Panic(known) if known.is_at(place)))
+        };
+        match answer {
+            Answer::Returned if corpus.len() < MAX_CORPUS && case % STRETCHING.0 != 0 => corpus.push(args),
+            Answer::Panicked(place) if !is_known(&place) => {
+                catches.push(runner.catch(kitchen, args, place));
+                if !is_thorough {
+                    break;
+                }
+            }
+            Answer::Lost if lost == MAX_LOST => break,
+            Answer::Lost => lost += 1,
+            _ => {}
+        }
+    }
+    (catches, calls)
+}
+
+impl Runner<'_> {
+    fn catch(&mut self, kitchen: Kitchen, args: Vec<Recipe>, mut place: Location) -> Catch {
+        let (callable, mut left) = (self.callable, MAX_SHRINKING);
+        let mut fails = |args: &[Recipe]| {
+            left = left.checked_sub(1)?;
+            Some(match self.run(args) {
+                Answer::Panicked(own) if own.is_at(&place) => {
+                    place = own;
+                    true
+                }
+                answer => (answer != Answer::Lost).then_some(false)?,
+            })
+        };
+        let args = shrink::shrink(kitchen, &kitchen.params(callable), args, &mut fails);
+        Catch {
+            failure: Failure::Panic(place),
+            stack: vec![kitchen.catalog.callables[callable].id],
+            calls: print::calls(kitchen, callable, &args),
+        }
+    }
+
+    fn run(&mut self, args: &[Recipe]) -> Answer {
+        let mut tape = vec![0, self.callable as i128];
+        args.iter().for_each(|arg| harness::write(arg, &mut tape));
+        tape[0] = tape.len() as i128 - 1;
+        let answer = self.ask(&tape).unwrap_or(Answer::Lost);
+        self.cases += 1;
+        if answer == Answer::Lost || self.cases.is_multiple_of(CASES_PER_PROCESS) {
+            self.stop();
+        }
+        answer
+    }
+
+    fn ask(&mut self, tape: &[i128]) -> Option<Answer> {
+        if self.process.is_none() {
+            let mut command = Command::new(self.program);
+            command
+                .current_dir(self.program.parent()?)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::piped());
+            let mut child = command.spawn().ok()?;
+            let answers = BufReader::new(child.stderr.take()?);
+            self.process = Some((child, answers));
+        }
+        let (child, answers) = self.process.as_mut()?;
+        child
+            .stdin
+            .as_mut()?
+            .write_all(&tape.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>())
+            .ok()?;
+        // The other lines are the crate's own.
+        let line = answers.split(b'\n').map_while(Result::ok).find(|line| line.first() == Some(&1))?;
+        Some(match String::from_utf8_lossy(&line[1..]).splitn(4, '\t').collect::<Vec<_>>()[..] {
+            ["returned"] => Answer::Returned,
+            [line, column, message, file] => Answer::Panicked(Location {
+                file: file.into(),
+                line: line.parse().ok()?,
+                column: column.parse().ok()?,
+                message: message.to_owned(),
+            }),
+            _ => Answer::Declined,
+        })
+    }
+
+    fn stop(&mut self) {
+        if let Some((mut child, _)) = self.process.take() {
+            _ = child.kill();
+            _ = child.wait();
+        }
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
