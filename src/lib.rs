@@ -26,7 +26,7 @@ pub mod __boundary;
 pub use stipula_macros::contracts;
 
 #[doc(hidden)]
-pub use stipula_macros::expand as __expand;
+pub use stipula_macros::{expand as __expand, place as __place};
 
 /// Makes a unit of the items in it, in which `@name(..)` may stand for `#[name(..)]`.
 ///

@@ -13,6 +13,7 @@ mod call;
 mod checked;
 mod crossing;
 pub mod diagnostics;
+mod files;
 mod generics;
 mod hooks;
 mod lending;
@@ -24,11 +25,14 @@ mod spelling;
 mod types;
 mod wrapper;
 
+pub use files::FILE_MARKER;
 pub use hooks::{library, scope};
 pub use runs::{Link, Plan, Reason, Runs};
 pub use text::ident;
 
 use crossing::Crossing;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use stipula_frontend::instances::Program;
 use stipula_frontend::names::{OWN, ScopeId, ScopeKind};
@@ -50,6 +54,8 @@ pub struct Settings {
     pub needs_rust: bool,
     /// The code is only read, by clippy, rustdoc or an editor, so it stays as the author wrote it.
     pub is_only_read: bool,
+    /// The items of each file come with a [`FILE_MARKER`].
+    pub marks_files: bool,
 }
 
 /// A unit's items, which can go to another thread.
@@ -78,6 +84,7 @@ impl Expansion {
     fn find(&self, pos: Pos) -> Option<(Span, Span)> {
         let is_given = |token: &Token| {
             matches!(token.origin, stipula_syntax::Origin::Written(_))
+                && token.origin != stipula_syntax::Origin::IN_FILE
                 && token.pos.file == pos.file
                 && !token.is_invisible()
         };
@@ -116,7 +123,9 @@ pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> E
         let described = if built.is_some() { types::described(program) } else { Vec::new() };
         let crossing = Crossing::of(&program.unit, plan, &described);
         let stipula = world.tokens.add(settings.stipula.clone(), None);
+        let appended = RefCell::default();
         let context = Context {
+            appended: &appended,
             world,
             program,
             unit: &program.unit,
@@ -134,11 +143,12 @@ pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> E
             wrapper::wrap_all(context);
             context.append(top, hooks::items(context, c));
         }
+        context.add_appended();
     }
     if built.is_none() {
         wrapper::declare_unchecked(program);
     }
-    spelling::inline_files(world, top);
+    files::inline(world, top, settings.marks_files);
     Expansion {
         runs: world.tokens.runs(),
         edits: world.log.edits.take(),
@@ -177,6 +187,8 @@ struct Context<'a> {
     settings: &'a Settings,
     plan: &'a Plan,
     crossing: &'a Crossing,
+    /// The items that each scope is to get.
+    appended: &'a RefCell<BTreeMap<ScopeId, String>>,
     /// The C calls the allocator hook.
     allocates: bool,
     stipula: Span,
@@ -196,11 +208,16 @@ impl Context<'_> {
 
     /// Adds items to a module or a block.
     fn append(&self, scope: ScopeId, items: String) {
-        let (own, contents) = (self.world.scope(scope), self.world.scope(scope).contents.get());
-        self.edit(
-            contents,
-            if own.kind == ScopeKind::Block { format!("{items} {contents}") } else { format!("{contents} {items}") },
-        );
+        *self.appended.borrow_mut().entry(scope).or_default() += &format!("{items} ");
+    }
+
+    /// These edits come last, as a scope's only item has the same tokens as the scope.
+    fn add_appended(&self) {
+        for (scope, items) in self.appended.take() {
+            let (own, contents) = (self.world.scope(scope), self.world.scope(scope).contents.get());
+            let is_block = own.kind == ScopeKind::Block;
+            self.edit(contents, if is_block { format!("{items} {contents}") } else { format!("{contents} {items}") });
+        }
     }
 
     fn hash(&self) -> &str {

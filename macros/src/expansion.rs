@@ -43,11 +43,12 @@ fn crate_path(arguments: &TokenStream) -> Option<TokenStream> {
 /// The input is the facts, and `attribute(arguments) { items }` or `block() { items }`. When it comes back from the
 /// imports, there follow whether the unit is a module, its own parcel, and theirs. `None` if it is anything else.
 pub fn expand(input: TokenStream) -> Option<TokenStream> {
-    let given = Given::new(input, Compilation::current().edition);
+    let mut given = Given::new(input, Compilation::current().edition);
     let mut reader = Reader(&given.tokens);
     let (facts, form, arguments, tokens) =
         (Facts::read(&mut reader)?, reader.word()?, reader.group()?, reader.group()?);
     let body = tokens.last().map_or_else(Span::call_site, |token| given.span(token));
+    given.stand_in = Some(body);
     let form = if form == "block" { Form::Block } else { Form::Attribute(arguments.to_vec()) };
     let input = Input { form, tokens: tokens.to_vec(), file: source_file(body), ..Input::default() };
     let mut output = match reader.word() {

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, UNIX_EPOCH};
 use std::{env, fs, io};
 use stipula_driver::environment::CACHE_FOLDER;
+use stipula_driver::files;
 use stipula_driver::transpiler::build;
 use stipula_ir::Cfg;
 
@@ -136,11 +137,13 @@ pub fn claim(folder: &Path, cfg: &Cfg) -> io::Result<PathBuf> {
     let name = format!("{CLAIM}{}", build::digest(&(rustc::inside_package(root).as_ref().unwrap_or(root), cfg)));
     let path = std::path::absolute(folder.join(&name))?;
     let _lock = lock(folder.parent().unwrap_or(folder))?;
-    if !path.is_file() {
-        fs::create_dir_all(folder)?;
-        // Cargo would take a file that is newer than the start of the build for a change.
-        fs::File::create(&path)?.set_modified(UNIX_EPOCH + Duration::from_secs(86_400))?;
-    }
+    write_dated(&path, b"")?;
     UNITS.with_borrow_mut(|units| units.claim = Some(name));
     Ok(path)
+}
+
+/// Writes a file that rustc is to read. Cargo would take one that is newer than the start of the build for a change.
+pub fn write_dated(path: &Path, content: &[u8]) -> io::Result<()> {
+    files::write_if_changed(path, content)?;
+    fs::File::options().write(true).open(path)?.set_modified(UNIX_EPOCH + Duration::from_secs(86_400))
 }

@@ -3,6 +3,7 @@
 //! The attribute only passes its tokens to a macro that `stipula`'s build script wrote. That one adds what a procedural
 //! macro cannot know, such as the target, and calls [`expand!`], which does the work.
 
+mod copies;
 mod expansion;
 mod facts;
 mod folders;
@@ -32,7 +33,17 @@ pub fn contracts(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
-    let problem = match panic::catch_unwind(AssertUnwindSafe(|| expansion::expand(input))) {
+    answer(input, expansion::expand)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn place(input: TokenStream) -> TokenStream {
+    answer(input, copies::place)
+}
+
+fn answer(input: TokenStream, work: fn(TokenStream) -> Option<TokenStream>) -> TokenStream {
+    let problem = match panic::catch_unwind(AssertUnwindSafe(|| work(input))) {
         Ok(Some(output)) => return output,
         Ok(None) => "its macros do not understand each other".to_owned(),
         Err(panic) => match panic.downcast::<String>() {

@@ -18,6 +18,8 @@ pub struct Given {
     /// What each was made from, and its span.
     trees: Vec<(TokenTree, Span)>,
     edition: Edition,
+    /// The span of each token that rustc did not give.
+    pub stand_in: Option<Span>,
 }
 
 /// Stable Rust shows a span's hygiene only in this text, which is `#3 bytes(1..2)`.
@@ -106,7 +108,8 @@ impl Given {
     }
 
     pub fn span(&self, token: &Token) -> Span {
-        let of = |index: u32| self.trees[index as usize].1;
+        let given = |index: u32| self.trees.get(index as usize).map(|(_, span)| *span);
+        let of = |index: u32| given(index).or(self.stand_in).unwrap_or_else(Span::call_site);
         match token.origin {
             Origin::Written(index) => of(index),
             Origin::Generated(index) => Span::mixed_site().located_at(of(index)),
@@ -118,7 +121,7 @@ impl Given {
     /// What rustc gave, if the tokens start with just that.
     fn unchanged(&self, tokens: &[Token]) -> Option<&TokenTree> {
         let Origin::Written(index) = tokens[0].origin else { return None };
-        let (own, (tree, _)) = (&self.tokens[index as usize..], &self.trees[index as usize]);
+        let (own, (tree, _)) = (self.tokens.get(index as usize..)?, self.trees.get(index as usize)?);
         let is_same =
             |(a, b): (&Token, &Token)| (a.kind, a.text, a.origin, a.width) == (b.kind, b.text, b.origin, b.width);
         let is_whole = own[0].kind != Kind::Lifetime
@@ -135,10 +138,9 @@ impl Given {
                     let delimiter =
                         BRACKETS.into_iter().find(|(_, own, _)| *own == start.text).unwrap_or(BRACKETS[3]).0;
                     let mut group = Group::new(delimiter, std::mem::replace(&mut trees, outer).into_iter().collect());
-                    group.set_span(if let Origin::Written(index) = start.origin {
-                        self.trees[index as usize].0.span()
-                    } else {
-                        self.span(start)
+                    group.set_span(match start.origin {
+                        Origin::Written(index) if let Some((own, _)) = self.trees.get(index as usize) => own.span(),
+                        _ => self.span(start),
                     });
                     trees.push(group.into());
                 }

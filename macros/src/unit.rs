@@ -1,5 +1,6 @@
 //! Runs the passes on a unit whose imports are known, leaves its files, builds its C, and gives its items.
 
+use crate::copies::Copies;
 use crate::facts::Facts;
 use crate::folders::{self, Places};
 use crate::probe;
@@ -21,6 +22,8 @@ struct Build<'a> {
     facts: &'a Facts,
     environment: Environment,
     options: Options,
+    /// Where its files are.
+    folder: Option<PathBuf>,
     /// The name of its compiled C.
     library: Option<String>,
     diagnostics: Vec<Diagnostic>,
@@ -38,11 +41,15 @@ pub fn build(facts: &Facts, unit: &Import, settings: frontend::Settings) -> Vec<
     build.diagnostics.extend(compiled.diagnostics.into_iter().filter(is_news));
     let messages = bridge::diagnostics::render(&build.diagnostics, &compiled.unit, &compiled.expansion);
     let library = build.library.as_deref().map(bridge::library).unwrap_or_default();
-    compiled.expansion.tokens(&bridge::scope(
-        "NOTES",
-        &unit.hash,
-        &(messages + &build.dependencies(&unit.input) + &library),
-    ))
+    let notes = bridge::scope("NOTES", &unit.hash, &(messages + &build.dependencies(&unit.input) + &library));
+    let copies = Copies {
+        folder: build.folder.as_deref(),
+        package: &build.options.frontend.folder,
+        contents: &unit.input.links.files,
+        sources: &compiled.unit.sources,
+        stipula: &facts.stipula,
+    };
+    copies.include_all(compiled.expansion.tokens(&notes))
 }
 
 impl<'a> Build<'a> {
@@ -63,6 +70,7 @@ impl<'a> Build<'a> {
             run: environment.run,
             needs_rust: is_set("miri") || compilation.counts_coverage,
             is_only_read: compilation.reads_only || is_set("clippy") && !compilation.links,
+            marks_files: true,
         };
         options.emit.iter_mut().for_each(|emit| emit.hash = settings.hash.clone());
         (options.frontend, options.expands) =
@@ -70,7 +78,7 @@ impl<'a> Build<'a> {
         // A file that does not exist cannot be watched, so `cargo stipula lock` touches the manifest for a first lock.
         let locks = options.lock.iter().flat_map(|lock| [lock.clone(), lock.with_file_name("Cargo.toml")]);
         let watched = locks.filter(|path| path.is_file()).take(1).collect();
-        Build { facts, environment, options, library: None, diagnostics, watched }
+        Build { facts, environment, options, folder: None, library: None, diagnostics, watched }
     }
 
     fn prove_and_compile(&mut self, input: &Input) -> Compiled {
@@ -97,6 +105,7 @@ impl<'a> Build<'a> {
             let warning = Diagnostic::warning("cannot-write", pos, error.to_string());
             self.diagnostics.push(warning.help("set STIPULA_OUT to a folder that can be written"));
         }
+        self.folder = folder.clone();
         if let (Some(c), Some(machine), false) = (&compiled.c, machine, failed || compiled.link == Link::Nothing) {
             match self.library(c, machine, &folder.unwrap_or_default()) {
                 Ok(name) => self.library = Some(name),

@@ -1,16 +1,25 @@
 //! From text to tokens. A doc comment becomes the attribute that it stands for.
 
 use crate::edits::SPLICE;
-use crate::{Edition, Failure, Kind, Name, Token, intern};
+use crate::{Edition, Failure, Kind, Name, Origin, Token, intern};
 use stipula_ir::{Diagnostic, Pos};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// The tokens of a source file, as rustc reads it: with no byte order mark, no `#!` line, and `\n` for `\r\n`.
 pub fn lex(text: &str, file: u32, edition: Edition) -> Result<Vec<Token>, Failure> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+    Lexer::new(&without_preamble(text).replace("\r\n", "\n"), file, edition, intern).run()
+}
+
+/// A file's text without its byte order mark, and with its `#!` line empty.
+pub fn without_preamble(text: &str) -> &str {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let has_shebang = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');
-    let skipped = if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 };
-    Lexer::new(&text[skipped..], file, edition, intern).run()
+    &text[if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }..]
+}
+
+/// The tokens of a file that the author wrote.
+pub fn lex_file(text: &str, file: u32, edition: Edition) -> Result<Vec<Token>, Failure> {
+    Ok(lex(text, file, edition)?.into_iter().map(|token| Token { origin: Origin::IN_FILE, ..token }).collect())
 }
 
 /// The tokens of text that is part of the program, and so need not be copied.

@@ -16,7 +16,7 @@ mod token;
 
 pub use edits::{Edits, Purpose, text_of};
 pub use encode::{decode, encode};
-pub use lex::{is_identifier, lex, lex_static};
+pub use lex::{is_identifier, lex, lex_file, lex_static, without_preamble};
 pub use macros::{Builtin, Found, Macro, MacroScope};
 pub use token::*;
 

@@ -48,7 +48,7 @@ pub struct Mark(pub u32);
 /// Which of the spans that rustc gave a macro a token has, by their order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
-    /// It was read from text.
+    /// It is our own, or the library's.
     #[default]
     None,
     Written(u32),
@@ -56,6 +56,11 @@ pub enum Origin {
     Generated(u32),
     /// Shown at the first token, and resolved as the second is.
     Rebound(u32, u32),
+}
+
+impl Origin {
+    /// The author wrote it in a file that we have read, so rustc gave no span for it.
+    pub const IN_FILE: Origin = Origin::Written(u32::MAX);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

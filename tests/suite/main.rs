@@ -6,6 +6,7 @@ mod corpus;
 mod crates;
 mod examples;
 mod faults;
+mod files;
 mod folders;
 mod harness;
 mod language;

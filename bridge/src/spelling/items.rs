@@ -7,7 +7,7 @@ use stipula_frontend::instances::Program;
 use stipula_frontend::names::{Def, Namespace, OWN, Res, ScopeId, Use};
 use stipula_frontend::tree::{BodyId, ExprKind};
 use stipula_frontend::types::Head;
-use stipula_syntax::ast::{ItemKind, PatKind};
+use stipula_syntax::ast::PatKind;
 use stipula_syntax::{Name, Purpose, Span};
 
 pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool) {
@@ -129,16 +129,4 @@ fn function(world: &World, def: &Def, is_refused: bool) {
 
 fn has_old(world: &World, body: Span) -> bool {
     world.tokens.with(body, |tokens| tokens.windows(2).any(|pair| pair[0].is("old") && pair[1].opens("(")))
-}
-
-/// rustc would read a module's file as it is, so it gets the tokens instead.
-pub fn inline_files(world: &World, top: ScopeId) {
-    for file in world.files.borrow().iter().filter(|file| file.home == OWN && file.module != Some(top)) {
-        let module = file.module.and_then(|module| world.scope(module).def.get().copied()).map(|id| world.def(id));
-        if let (Some(def), Some(tokens)) = (module, file.span)
-            && matches!(def.item.kind, ItemKind::Mod(None, _))
-        {
-            world.log.edit(def.item.bare.last(), Purpose::Needed, format!("{{ {tokens} }}"));
-        }
-    }
 }

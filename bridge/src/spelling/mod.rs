@@ -10,7 +10,7 @@ mod witnesses;
 
 pub use bindings::local_name;
 pub use calls::adjusted;
-pub use items::{inline_files, remove_contracts};
+pub use items::remove_contracts;
 pub use names::Namer;
 pub use reads::{reads_before, reads_what_is_lent};
 

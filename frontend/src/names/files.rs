@@ -7,7 +7,7 @@ use std::rc::Rc;
 use stipula_ir::{Diagnostic, Edition};
 use stipula_syntax::ast::{self, Item};
 use stipula_syntax::parse::{Contracts, Host, Reader};
-use stipula_syntax::{Found, MacroScope, Purpose, Span, Token, intern, lex, lex_static};
+use stipula_syntax::{Found, MacroScope, Purpose, Span, Token, intern, lex_file, lex_static};
 
 /// The most tokens that the macros of one program may write.
 const MAX_EXPANDED: usize = 8_000_000;
@@ -132,13 +132,19 @@ impl Names {
         }
     }
 
-    fn module_file(&self, scope: &Scope, ident: ast::Ident, path: Option<String>) -> Option<Span> {
-        let around = self.scope(scope.parent?).folder.borrow().clone();
-        let own = joined(&around.modules, ident.name);
-        let choices = match path {
+    /// The files in which rustc would look for a `mod name;` that stands in a scope.
+    pub fn files_of(&self, parent: ScopeId, name: &str, path: Option<String>) -> Vec<String> {
+        let around = self.scope(parent).folder.borrow().clone();
+        let own = joined(&around.modules, name);
+        match path {
             Some(path) => vec![joined(&around.paths, &path)],
             None => vec![format!("{own}.rs"), joined(&own, "mod.rs")],
-        };
+        }
+    }
+
+    fn module_file(&self, scope: &Scope, ident: ast::Ident, path: Option<String>) -> Option<Span> {
+        let own = joined(&self.scope(scope.parent?).folder.borrow().modules, ident.name);
+        let choices = self.files_of(scope.parent?, ident.name, path);
         let Some(name) = choices.iter().find(|name| self.contents(scope.home, name).is_ok()) else {
             let message = format!("there is no file for the module `{}`", ident.name);
             self.fail("missing-file", ident.span, message, format!("create `{}`", choices[0]));
@@ -155,7 +161,7 @@ impl Names {
         let text = self
             .contents(scope.home, name)
             .and_then(|bytes| String::from_utf8(bytes).map_err(|_| format!("`{name}` is not UTF-8, as Rust must be")));
-        let tokens = text.map_err(unreadable).and_then(|text| lex(&text, number, self.edition(scope.home)));
+        let tokens = text.map_err(unreadable).and_then(|text| lex_file(&text, number, self.edition(scope.home)));
         let span = self.tokens.add(tokens.map_err(|error| self.log.report(*error)).ok()?, None);
         let file = &mut self.files.borrow_mut()[number as usize];
         (file.span, file.module) = (Some(span), Some(scope.id));

@@ -120,6 +120,7 @@ impl Finder<'_> {
             {
                 at += tokens[at].width as usize;
             } else if tokens[start].is_word()
+                && (tokens[start].is_name() || matches!(tokens[start].text, "self" | "super" | "Self"))
                 && !(before.is(".") && start > 1 && !tokens[start - 2].is("."))
                 && !before.is("$")
                 || tokens[start].is("crate")
@@ -138,7 +139,7 @@ impl Finder<'_> {
                 path.root = if follows_colons { Root::Global } else { Root::Relative };
                 let is_member = follows_colons
                     && start > 2
-                    && (tokens[start - 3].is(">") && !tokens[start - 4].is("-")
+                    && (tokens[start - 3].is(">") && !tokens[start - 4].is("-") && !tokens[start - 4].is("=")
                         || tokens[start - 3].is_name()
                         || tokens[start - 3].is_invisible());
                 if let Some(scope) =

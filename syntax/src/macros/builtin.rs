@@ -1,9 +1,10 @@
 //! The standard library's macros. Some have a meaning of their own; the others give a literal, or a file's tokens.
 
 use crate::ast::{Expr, ExprKind, MacroCall};
+use crate::cfg::Options;
 use crate::literal::Literal;
 use crate::parse::Reader;
-use crate::{Failure, Kind, Token, intern, lex};
+use crate::{Failure, Kind, Span, Token, intern, lex_file};
 use stipula_ir::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,7 @@ pub enum Builtin {
     Print,
     Try,
     Cfg,
+    CfgSelect,
     /// `stipula::block!`
     Block,
     Concat,
@@ -58,6 +60,7 @@ impl Builtin {
             "print" | "println" | "eprint" | "eprintln" => Print,
             "try" => Try,
             "cfg" => Cfg,
+            "cfg_select" => CfgSelect,
             "concat" => Concat,
             "stringify" => Stringify,
             "include" => Include,
@@ -76,7 +79,17 @@ impl Builtin {
         use Builtin::*;
         matches!(
             self,
-            Concat | Stringify | Include | IncludeStr | IncludeBytes | Env | Line | Column | File | CompileError
+            CfgSelect
+                | Concat
+                | Stringify
+                | Include
+                | IncludeStr
+                | IncludeBytes
+                | Env
+                | Line
+                | Column
+                | File
+                | CompileError
         )
     }
 
@@ -89,11 +102,14 @@ impl Builtin {
         let text_of = |bytes: Vec<u8>| String::from_utf8(bytes).map_err(|_| fail("the file is not UTF-8".to_owned()));
         let like = reader.tokens.token(call.span).ok_or_else(|| fail(String::new()))?;
         let literal = match self {
+            Builtin::CfgSelect => return selected(reader, call).ok_or_else(|| fail("no arm applies".to_owned())),
             Builtin::Concat => format!("{:?}", texts()?.concat()),
             Builtin::Stringify => format!("{:?}", reader.tokens.text(call.input.inside())),
             Builtin::IncludeStr => format!("{:?}", text_of(file()?.0)?),
             Builtin::IncludeBytes => format!("b\"{}\"", file()?.0.escape_ascii()),
-            Builtin::Include => return file().and_then(|(bytes, number)| lex(&text_of(bytes)?, number, like.edition)),
+            Builtin::Include => {
+                return file().and_then(|(bytes, number)| lex_file(&text_of(bytes)?, number, like.edition));
+            }
             Builtin::Env => {
                 let name = first()?;
                 let unset = || fail(format!("the environment variable `{name}` is not set"));
@@ -107,6 +123,38 @@ impl Builtin {
         };
         Ok(vec![like.with(Kind::Literal, intern(&literal))])
     }
+}
+
+/// The tokens of the first `condition => ..` whose condition holds.
+fn selected(reader: Reader, call: &MacroCall) -> Option<Vec<Token>> {
+    let (run, mut rest) = (reader.tokens.run(call.input), call.input.inside());
+    let until = |from: Span, is_end: &dyn Fn(&Token) -> bool| {
+        let mut hi = from.lo;
+        while hi < from.hi && !is_end(&run.tokens[hi as usize]) {
+            hi += 1 + run.tokens[hi as usize].width;
+        }
+        Span { hi, ..from }
+    };
+    while !rest.is_empty() {
+        let condition = until(rest, &|token| token.is("=") && token.kind == Kind::Joint);
+        rest.lo = condition.hi + 2;
+        let first = run.tokens.get(rest.lo as usize).filter(|_| !rest.is_empty())?;
+        let arm = match first.opens("{") {
+            true => Span { hi: rest.lo + first.width + 1, ..rest },
+            false => until(rest, &|token| token.is(",")),
+        };
+        let holds = reader.tokens.with(condition, |tokens| match tokens {
+            [only] if only.is("_") => Some(true),
+            _ => (Options { cfg: reader.cfg, without: None })
+                .holds(tokens)
+                .inspect(|holds| reader.host.assume(condition, *holds)),
+        });
+        if holds? {
+            return Some(reader.tokens.with(if first.opens("{") { arm.inside() } else { arm }, <[Token]>::to_vec));
+        }
+        rest.lo = arm.hi + u32::from(run.tokens[arm.hi as usize].is(","));
+    }
+    None
 }
 
 /// The text of each argument, as `concat!` would join them.

@@ -1,0 +1,72 @@
+//! Modules in files of their own, as units.
+
+use crate::harness::{Project, Run};
+
+const MAIN: &str = "stipula::block! { pub mod parser; }
+pub const LIMIT: usize = 4;
+fn main() {
+    assert_eq!(parser::total(b\"123\"), 6);
+    println!(\"{}\", parser::digits::value(std::hint::black_box(b'/')));
+}";
+
+const PARSER: &str = "\u{feff}//! Parses.\r
+#![allow(clippy::all)]\r
+macro_rules! twice { ($($e:expr),*) => { 0 $(+ { let total = $e; total })* }; }\r
+pub mod digits;\r
+#[requires(text.len() <= crate::LIMIT)]\r
+pub fn total(text: &[u8]) -> u32 {\r
+    let mut total = 0;\r
+    for byte in text { total += twice!(digits::value(*byte) as u32, 0); }\r
+    total\r
+}\r
+#[cfg(test)]\r
+mod tests;\r
+";
+
+const DIGITS: &str = "pub fn value(byte: u8) -> u8 {\n    byte - b'0'\n}\n";
+
+fn package(name: &str) -> Project {
+    let project = Project::package(name, "");
+    project.write("src/main.rs", MAIN);
+    project.write("src/parser.rs", PARSER);
+    project.write("src/parser/digits.rs", DIGITS);
+    project.write("src/parser/tests.rs", "#[test] fn sums() { assert_eq!(super::total(b\"45\"), 9); }");
+    project
+}
+
+#[test]
+fn a_file_is_a_unit_with_its_own_files_and_an_edit_rebuilds_it() {
+    let project = package("files-unit");
+    project.cargo("run").fails().says("overflow check failed: `byte - b'0'`").says("at src/parser/digits.rs:2");
+    assert!(!project.cargo("build").succeeds().stderr.contains("Compiling"));
+    assert!(project.cargo("test").succeeds().stdout.contains("parser::tests::sums ... ok"));
+    project.write("src/parser/digits.rs", &DIGITS.replace("byte - b'0'", "byte.wrapping_sub(b'0')"));
+    assert_eq!(project.cargo("run").succeeds().stdout, "255\n");
+}
+
+#[test]
+fn errors_give_the_line_of_the_file() {
+    let project = package("files-errors");
+    let moved = "pub fn twice(v: Vec<u8>) -> (Vec<u8>, Vec<u8>) {\n    (v, v)\n}\n";
+    project.write("src/parser/digits.rs", &format!("{DIGITS}{moved}"));
+    project.cargo("check").fails().says("use of moved value").says("src/parser/digits.rs:5:9").says("    (v, v)");
+    project.write("src/parser/digits.rs", &DIGITS.replace("byte -", "bite -"));
+    project.cargo("check").fails().says("src/parser/digits.rs:2:5: ").says("bite");
+}
+
+#[test]
+fn a_file_has_the_edition_and_the_folder_of_its_crate() {
+    let project = Project::new("files-edition");
+    let source = project.write(
+        "a b/main.rs",
+        "stipula::block! { mod old; } fn main() { assert_eq!((old::gen(), old::text()), (3, \"text\")); }",
+    );
+    project.write("a b/data/text", "text");
+    project.write(
+        "a b/old.rs",
+        "pub fn gen() -> u8 { let mut n = 0; for x in [1, 2].into_iter() { n += *x; } n }
+        #[plain] pub fn text() -> &'static str { include_str!(\"data/text\") }",
+    );
+    project.compiler("rustc", "stipula", &source).arg("--edition=2018").succeeds();
+    project.run("main").succeeds();
+}
