@@ -15,6 +15,7 @@ mod crossing;
 pub mod diagnostics;
 mod files;
 mod generics;
+mod guards;
 mod hooks;
 mod lending;
 mod matched;

@@ -1,6 +1,7 @@
 //! Decides, for each way into a unit from Rust, whether it runs the C or the Rust.
 
 use crate::checked::{self, Checked, Obstacle, Verdicts};
+use crate::guards::{self, Guards};
 use crate::sizes::{c_size, is_bulky, is_direct, needs_loan};
 use crate::{Settings, call, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,6 +72,7 @@ pub struct Plan {
     pub runs: Runs,
     pub errors: Vec<Diagnostic>,
     pub(crate) checked: FxHashMap<DefId, Checked>,
+    pub(crate) guards: Guards,
     /// The generic functions that Rust may use only as the unit does.
     restricted: FxHashSet<DefId>,
     /// The functions that may run as Rust, and have no loop.
@@ -115,7 +117,13 @@ impl Plan {
                 && entry.open.is_none_or(|open| unfit.contains(&open))
         };
         plan.restricted = planner.program.entries.iter().filter(is_restricted).map(|entry| entry.def).collect();
-        planner.add_checks(&mut plan, proof, settings);
+        plan.guards = guards::find(planner.program, &mut Program::new(planner.program.world));
+        let mut verdicts = Verdicts::new(planner.program, proof);
+        let doubted = planner.add_checks(&mut plan, &verdicts, settings);
+        if verdicts.doubt(doubted) {
+            plan.errors.clear();
+            planner.add_checks(&mut plan, &verdicts, settings);
+        }
         plan
     }
 
@@ -269,8 +277,9 @@ impl Planner<'_, '_> {
         found
     }
 
-    fn add_checks(&self, plan: &mut Plan, proof: &Proof, settings: &Settings) {
-        let (program, verdicts) = (&*self.program, Verdicts::new(self.program, proof));
+    /// Gives the functions whose proofs rest on an overflow check that their Rust lacks in this profile.
+    fn add_checks(&self, plan: &mut Plan, verdicts: &Verdicts, settings: &Settings) -> Vec<DefId> {
+        let (program, mut doubted) = (&*self.program, Vec::new());
         let (mut made, mut scratch): (FxHashMap<DefId, Checked>, _) =
             (FxHashMap::default(), Program::new(program.world));
         let (mut running, own) = (FxHashSet::default(), |id: &FnId| checked::source_of(program, *id));
@@ -285,21 +294,27 @@ impl Planner<'_, '_> {
             for id in &reached {
                 let found = own(id).map(|def| {
                     made.entry(def)
-                        .or_insert_with(|| Checked::new(program, &mut scratch, &verdicts, *id, def))
+                        .or_insert_with(|| Checked::new(program, &mut scratch, verdicts, *id, def))
                         .obstacle
                         .clone()
                 });
-                obstacle = obstacle.or(found.flatten()).or_else(|| self.foreign_obstacle(*id));
+                let guard =
+                    if let Code::Unknown(def) = program.instances[id.0].code { plan.guards.get(&def) } else { None };
+                obstacle = obstacle
+                    .or(found.flatten())
+                    .or_else(|| guard?.obstacle.clone())
+                    .or_else(|| self.foreign_obstacle(*id));
             }
             let all = || reached.iter().filter_map(|id| made.get(&own(id)?));
             let mut overflows = reached
                 .iter()
                 .filter(|_| !settings.checks_overflow)
-                .flat_map(|id| checked::open_overflows(program, &verdicts, *id));
+                .flat_map(|id| checked::open_overflows(program, verdicts, *id));
+            let may_wrap = overflows.any(|site| !all().any(|own| own.covers(site)));
             let prefers_c = matches!(reason, Reason::Faster | Reason::Drops | Reason::Bulky | Reason::Asked)
                 && (reason == Reason::Faster && all().any(|own| own.is_limited)
                     || all().any(|own| own.is_incomplete)
-                    || overflows.any(|site| !all().any(|own| own.covers(site))));
+                    || may_wrap);
             match obstacle {
                 Some(_) if !reason.is_needed() => _ = plan.runs.insert(root, None),
                 // Nothing can call it, or no test has a right to.
@@ -311,6 +326,7 @@ impl Planner<'_, '_> {
                 None if prefers_c => _ = plan.runs.insert(root, None),
                 None => {}
             }
+            doubted.extend(reached.iter().filter(|_| may_wrap && !plan.runs_as_c(root)).filter_map(own));
             running.extend(
                 reached.iter().filter(|_| !plan.runs_as_c(root)).filter_map(|id| Some((own(id)?, self.repeats[id.0]))),
             );
@@ -320,6 +336,7 @@ impl Planner<'_, '_> {
             .into_iter()
             .filter(|(def, _)| [false, true].iter().any(|repeats| running.contains(&(*def, *repeats))))
             .collect();
+        doubted
     }
 
     /// A generic function that cannot be checked as Rust is kept to its listed instances, if those all run as C.

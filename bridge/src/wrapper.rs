@@ -16,10 +16,11 @@ use stipula_syntax::{Purpose, Span};
 use stipula_transpiler::abi;
 
 pub fn wrap_all(context: Context) {
-    for def in context.world.defs_of(OWN).iter().filter(|def| !def.is_aside.get() && !def.item.is("spec")) {
+    for def in context.world.defs_of(OWN).iter().filter(|def| !def.is_aside.get() && !def.item.is_for_proofs()) {
         if let Some(function) = def.function() {
             let entry = context.program.entries.iter().find(|entry| entry.def == def.id);
             wrap(context.within(def.inner), def, function, entry);
+            crate::guards::declare(context.within(def.inner), def);
         } else if let Some(checked) = context.plan.checked.get(&def.id) {
             add_checks(context, checked);
         }

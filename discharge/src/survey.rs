@@ -94,7 +94,11 @@ impl Survey {
     /// Whether a caller may run the function's body in place of reading its contract.
     fn is_transparent(&self, unit: &Unit, function: FnId, max_size: usize) -> bool {
         let summary = self.summary(function);
-        matches!(unit.functions[function.0].body, Body::Code(_)) && !summary.is_recursive && summary.size <= max_size
+        let own = &unit.functions[function.0];
+        matches!(own.body, Body::Code(_))
+            && !own.annotations.is_opaque
+            && !summary.is_recursive
+            && summary.size <= max_size
     }
 
     fn measure(&mut self, unit: &Unit, id: FnId) {

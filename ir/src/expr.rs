@@ -102,7 +102,7 @@ pub enum ExprKind {
     /// In clauses alone: the second operand, in which the variable holds the first. It is undefined where either is,
     /// whether or not the variable is read.
     Let(VarId, Expr, Expr),
-    /// In the termination checks of spec functions alone: whether evaluating the operand meets no failing guard.
+    /// In checks that have no code alone: whether evaluating the operand meets no failing guard.
     Defined(Expr),
     /// In clauses alone: a parameter as it was on entry, with all that it pointed to then.
     Old(VarId),

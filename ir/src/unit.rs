@@ -144,6 +144,12 @@ pub struct Annotations {
     /// It is an instance for all types that nothing needs. What is unproven in it is no error, but keeps Rust from using
     /// its item with any but the listed types.
     pub is_optional: bool,
+    /// `#[lemma]`: neither it nor a call of it has code. So its checks, and its `requires` at a call, must be proven.
+    pub is_lemma: bool,
+    /// `#[opaque]`: callers know only its contract, and only lemmas know what it is worth in a clause.
+    pub is_opaque: bool,
+    /// It is a spec function that the source does not have.
+    pub is_derived: bool,
     /// `#[unchecked_entry]`: a second entry, with `_unchecked` after its name, skips the `requires`.
     pub unchecked_entry: bool,
     /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.
@@ -228,7 +234,7 @@ impl Function {
 
     /// Whether the C may have a routine for it.
     pub fn is_emitted(&self) -> bool {
-        !self.annotations.compile_time && !self.annotations.proof_only
+        !self.annotations.compile_time && !self.annotations.proof_only && !self.annotations.is_lemma
     }
 
     pub fn return_type(&self) -> &Ty {
@@ -247,6 +253,16 @@ impl Unit {
         (0..self.functions.len()).map(FnId)
     }
 
+    /// Whether a check of a function is in a lemma, or at a call of one.
+    pub fn is_of_a_lemma(&self, function: FnId, check: &CheckInfo) -> bool {
+        check
+            .callee
+            .iter()
+            .map(|(callee, _)| callee)
+            .chain([&function])
+            .any(|id| self.functions[id.0].annotations.is_lemma)
+    }
+
     pub fn text(&self, pos: Pos) -> String {
         self.sources.get(pos.file as usize).map(|source| source.text(pos)).unwrap_or_default()
     }
@@ -262,7 +278,10 @@ impl Unit {
     }
 
     pub fn failure_of(&self, function: FnId, check: &CheckInfo) -> String {
-        let function = &self.functions[function.0];
+        self.failure_in(&self.function_name(function), check)
+    }
+
+    pub fn failure_in(&self, function: &str, check: &CheckInfo) -> String {
         let callee = check.callee.map(|(callee, _)| format!(" of {}", self.path_name(&self.functions[callee.0].path)));
         let message = check.message.as_deref().map(|message| format!(": {}", shortened(message)));
         format!(
@@ -270,7 +289,7 @@ impl Unit {
             check.kind.name(),
             shortened(&check.text),
             callee.unwrap_or_default(),
-            shortened(&self.path_name(&function.path)),
+            shortened(function),
             self.sources.get(check.pos.file as usize).map_or("", |source| &source.file),
             check.pos.line,
             message.unwrap_or_default(),

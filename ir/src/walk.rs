@@ -281,6 +281,7 @@ impl Unit {
                 ExprKind::Quantifier(quantifier) => {
                     bounded &= quantifier.binders.iter().all(|binder| binder.low.is_some() && binder.high.is_some());
                 }
+                ExprKind::Defined(_) => bounded = false,
                 ExprKind::SpecCall(callee, _) if seen.insert(*callee) => {
                     if let Body::Spec { value, .. } = &self.functions[callee.0].body {
                         pending.push(value);
@@ -336,7 +337,10 @@ impl Unit {
         let callers = |id: FnId| -> Vec<FnId> {
             let function = &self.functions[id.0];
             let is_private = (with_entries || function.access == Access::Internal) && !pointer_targets.contains(&id);
-            let is_enclosed = is_private && matches!(function.body, Body::Code(_)) && !references.is_recursive(id);
+            let is_enclosed = is_private
+                && !function.annotations.is_opaque
+                && matches!(function.body, Body::Code(_))
+                && !references.is_recursive(id);
             let callers = references.callers(id).iter().copied();
             callers.filter(|caller| is_enclosed && !self.functions[caller.0].annotations.compile_time).collect()
         };

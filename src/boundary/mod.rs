@@ -20,6 +20,7 @@ mod heap;
 mod layout;
 mod name;
 mod numbers;
+mod overflow;
 mod record;
 mod values;
 mod vec;
@@ -32,6 +33,7 @@ pub use heap::Heap;
 pub use layout::Layout;
 pub use name::Name;
 pub use numbers::{Narrow, Wide};
+pub use overflow::{Operator, overflows};
 pub use record::{Fields, Parts, Visit};
 pub use vec::RawVec;
 

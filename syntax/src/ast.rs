@@ -518,6 +518,10 @@ impl Item {
     }
 
     /// Whether it has this attribute of Stipula's.
+    pub fn is_for_proofs(&self) -> bool {
+        self.is("spec") || self.is("lemma")
+    }
+
     pub fn is(&self, name: &str) -> bool {
         self.attribute(name).is_some_and(|attribute| attribute.ours)
     }

@@ -86,7 +86,7 @@ impl Edits {
         let mut printer = Printer { edits: self, runs, as_written, needed_calls, active: Vec::new(), out: Vec::new() };
         printer.text(text, None);
         crate::pair_brackets(&mut printer.out);
-        printer.out
+        crate::parse::with_visible_groups(printer.out)
     }
 }
 

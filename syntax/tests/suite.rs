@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use stipula_ir::{Diagnostic, Edition};
 use stipula_syntax::ast::{Item, ItemKind, Path};
-use stipula_syntax::parse::{Contracts, Host, Reader, with_visible_groups};
+use stipula_syntax::parse::{Contracts, Host, Reader};
 use stipula_syntax::*;
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ fn read_as(text: &str, edition: Edition) -> Result<String, Vec<String>> {
         read_items(reader, rest, &MacroScope::default());
     }
     let errors: Vec<String> = log.errors.borrow().iter().map(describe).collect();
-    let printed = with_visible_groups(log.edits.borrow().apply(&tokens.runs(), &whole.to_string(), false));
+    let printed = log.edits.borrow().apply(&tokens.runs(), &whole.to_string(), false);
     if errors.is_empty() { Ok(printed.iter().map(Token::spelling).collect()) } else { Err(errors) }
 }
 

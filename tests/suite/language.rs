@@ -8,3 +8,17 @@ fn programs_compute_what_they_assert() {
     project.rustc(&program("language")).args(["-Adead-code", "-Aunused-labels"]).succeeds();
     project.run("language").succeeds();
 }
+
+#[test]
+fn values_are_dropped_where_rust_drops_them() {
+    let project = Project::new("language-drops");
+    project.rustc(&program("drop_order")).env("STIPULA_RUN", "c").succeeds();
+    project.run("drop_order").succeeds();
+}
+
+#[test]
+fn generic_code_has_the_checks_that_its_proofs_rest_on() {
+    let project = Project::new("language-open");
+    project.rustc(&program("open_checks")).arg("-Coverflow-checks=off").succeeds();
+    project.run("open_checks").succeeds();
+}

@@ -1,6 +1,6 @@
 #[stipula::contracts]
 mod forms {
-    fn is_even(x: u32) -> bool {
+    #[plain] fn is_even(x: u32) -> bool {
         x % 2 == 0
     }
 

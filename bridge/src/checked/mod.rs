@@ -7,6 +7,7 @@ mod numbers;
 mod operators;
 mod parts;
 mod printer;
+mod rounds;
 mod shapes;
 mod verdicts;
 
@@ -14,10 +15,11 @@ pub use verdicts::Verdicts;
 
 use crate::text::quoted;
 use printer::Printer;
+use std::rc::Rc;
 use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::lower::Alone;
 use stipula_frontend::names::{Def, DefId, OWN};
-use stipula_frontend::tree::BodyId;
+use stipula_frontend::tree::{Body, BodyId};
 use stipula_frontend::types::Head;
 use stipula_ir::{CheckInfo, CheckKind, Diagnostic, FnId, Function, Pos};
 use stipula_syntax::Span;
@@ -67,8 +69,8 @@ impl Obstacle {
 struct Checker<'a, 'w> {
     program: &'a Program<'w>,
     verdicts: &'a Verdicts,
-    /// An instance of the function, which gives its name.
-    id: FnId,
+    /// The function's name in a message.
+    name: String,
     def: &'a Def,
     printer: Printer<'a, 'w>,
     alone: &'a Alone,
@@ -83,7 +85,7 @@ pub fn source_of(program: &Program, id: FnId) -> Option<DefId> {
         Code::Call(_) if let Head::Closure(BodyId::Code(def), _) = instance.args[0].head => def,
         _ => return None,
     };
-    Some(def).filter(|def| program.world.def(*def).home == OWN && !program.world.def(*def).item.is("spec"))
+    Some(def).filter(|def| program.world.def(*def).home == OWN && !program.world.def(*def).item.is_for_proofs())
 }
 
 impl Checked {
@@ -102,11 +104,30 @@ impl Checked {
         let has_clauses = def.function().is_some_and(|own| own.body.is_some())
             && contract::may_have_open_clauses(program, verdicts, def.id, body.as_deref());
         let alone = if has_clauses { scratch.clauses_alone(def.id) } else { Some(Alone::default()) };
+        Checked::of(program, scratch, verdicts, (&def, program.unit.function_name(id)), body, alone)
+    }
+
+    /// All of the contract that a trait gives a method, whatever its body.
+    pub fn of_declaration<'w>(program: &Program<'w>, scratch: &mut Program<'w>, def: DefId) -> Checked {
+        let (alone, mut verdicts) = (scratch.clauses_alone(def), Verdicts::default());
+        let name = alone.as_ref().map(|alone| scratch.unit.path_name(&alone.function.path)).unwrap_or_default();
+        verdicts.doubt(vec![def]);
+        Checked::of(program, scratch, &verdicts, (&program.world.def(def), name), None, alone)
+    }
+
+    fn of<'w>(
+        program: &Program<'w>,
+        scratch: &Program<'w>,
+        verdicts: &Verdicts,
+        (def, name): (&Def, String),
+        body: Option<Rc<Body>>,
+        alone: Option<Alone>,
+    ) -> Checked {
         let lacking =
-            alone.is_none().then(|| Obstacle { pos: world.pos(def.span()), what: "its clauses for all types" });
+            alone.is_none().then(|| Obstacle { pos: program.world.pos(def.span()), what: "its clauses for all types" });
         let alone = alone.unwrap_or_default();
-        let printer = Printer::new(scratch, &def, &alone);
-        let mut checker = Checker { program, verdicts, id, def: &def, printer, alone: &alone, out: Checked::default() };
+        let printer = Printer::new(scratch, def, &alone);
+        let mut checker = Checker { program, verdicts, name, def, printer, alone: &alone, out: Checked::default() };
         body.iter().for_each(|body| checker.operators(body));
         let outcomes = [
             checker.requires(),
@@ -146,9 +167,10 @@ impl Checker<'_, '_> {
     }
 
     fn message(&self, site: Span, kind: CheckKind, more: Option<&str>) -> String {
-        let (world, id) = (self.program.world, self.verdicts.inner.get(&(site, kind)).map_or(self.id, |(id, _)| *id));
+        let (world, unit) = (self.program.world, &self.program.unit);
+        let name = self.verdicts.inner.get(&(site, kind)).map_or(self.name.clone(), |(id, _)| unit.function_name(*id));
         let info = CheckInfo::new(kind, world.pos(site), world.tokens.text(site), more.map(str::to_owned));
-        quoted(&self.program.unit.failure_of(id, &info))
+        quoted(&unit.failure_in(&name, &info))
     }
 
     /// A block that fails a check.

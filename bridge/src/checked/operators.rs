@@ -24,7 +24,9 @@ impl Checker<'_, '_> {
             let is_open = [CheckKind::Overflow, CheckKind::Shift, CheckKind::Division]
                 .iter()
                 .any(|kind| self.is_open(site, *kind));
-            if let Some(text) = is_open.then(|| self.operation(body, id)).flatten() {
+            if let Some(text) =
+                is_open.then(|| self.operation(body, id).or_else(|| self.generic_operation(body, id))).flatten()
+            {
                 self.out.edits.push((site, text));
                 self.out.operations.push(site);
             }
@@ -102,6 +104,47 @@ impl Checker<'_, '_> {
                     }
                     _ => return None,
                 }
+            }
+            _ => return None,
+        })
+    }
+
+    /// An operator on a type parameter, which is an integer in some instance.
+    fn generic_operation(&self, body: &Body, id: ExprId) -> Option<String> {
+        let (site, text) = (body[id].span, |span: Span| self.program.world.tokens.text(span));
+        let guard = |op: &str, left: &str| {
+            let (op, kind) = if op.starts_with("Sh") { ("Shift", CheckKind::Shift) } else { (op, CheckKind::Overflow) };
+            let fail = self.failure(site, kind, None);
+            format!("if {SUPPORT}::overflows({SUPPORT}::Operator::{op}, &{left}, &__right) {fail}")
+        };
+        use BinaryOp::{Add, Mul, Shl, Shr, Sub};
+        Some(match &body[id].kind {
+            ExprKind::Neg(value) if body[*value].ty.has_params() => {
+                format!(
+                    "(match ({}) {{ __right => {{ {} -__right }} }})",
+                    Span { lo: site.lo + 1, ..site },
+                    guard("Neg", "__right")
+                )
+            }
+            kind @ (ExprKind::Binary(op @ (Add | Sub | Mul | Shl | Shr), left, right)
+            | ExprKind::Update(op @ (Add | Sub | Mul | Shl | Shr), left, right))
+                if body[*left].ty.has_params() || body[*right].ty.has_params() =>
+            {
+                let updates = matches!(kind, ExprKind::Update(..));
+                // The right side may read a variable that is updated.
+                let is_variable = updates && body.place(*left).is_some();
+                let (left, right) =
+                    self.sides(site, body[*left].span, 1 + u32::from(matches!(op, Shl | Shr)) + u32::from(updates))?;
+                let (sign, (borrow, name)) = (
+                    text(Span { lo: left.hi, hi: right.lo, ..site }),
+                    if updates { ("&mut", "*__left") } else { ("", "__left") },
+                );
+                let guard = guard(&format!("{op:?}"), name);
+                let (parts, names) = match is_variable {
+                    true => (format!("{right}, &mut {left}"), "__right, __left"),
+                    false => (format!("{borrow} ({left}), {right}"), "__left, __right"),
+                };
+                format!("(match ({parts}) {{ ({names}) => {{ {guard} {name} {sign} __right }} }})")
             }
             _ => return None,
         })

@@ -315,6 +315,8 @@ impl<'a, 'w> Printer<'a, 'w> {
         };
         if !self.unit.reference_graph().is_recursive(id) {
             return self.shape(value, &scope_of(args), then);
+        } else if let Some(rounds) = self.unit.rounds(id) {
+            return self.run_rounds(rounds, &scope_of(args), then);
         } else if !function.return_type().is_scalar() || self.def.function().is_some_and(|own| own.is_const) {
             return Err("this recursive spec function");
         }

@@ -14,7 +14,7 @@ pub struct Verdicts {
     contract: FxHashSet<(DefId, Span, CheckKind)>,
     /// For a `requires`, the calls at which it is open.
     calls: FxHashMap<(DefId, Span), Vec<(FnId, CheckId)>>,
-    /// Plain Rust may use these with types for which nothing was proven.
+    /// Their proofs do not cover their Rust: plain Rust may use them with other types, or an overflow in them may wrap.
     unverified: FxHashSet<DefId>,
 }
 
@@ -34,6 +34,7 @@ impl Verdicts {
                 if proof.verdict(id, CheckId(index)).is_proven() && !(is_plain && info.kind == CheckKind::Ensures)
                     || info.is_given
                     || info.is_remote
+                    || unit.is_of_a_lemma(id, info)
                 {
                     continue;
                 }
@@ -61,6 +62,12 @@ impl Verdicts {
             verdicts.unverified = twins.filter_map(|instance| instance.def()).collect();
         }
         verdicts
+    }
+
+    /// Has all the checks of these functions made. Says whether there are any.
+    pub fn doubt(&mut self, functions: Vec<DefId>) -> bool {
+        self.unverified.extend(&functions);
+        !functions.is_empty()
     }
 
     pub fn is_unverified(&self, def: DefId) -> bool {

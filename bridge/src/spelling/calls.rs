@@ -1,8 +1,8 @@
 //! Each call by the full path of its callee, and the probes that show that the author's text means no other.
 
 use super::Namer;
-use crate::Context;
 use crate::text::ident;
+use crate::{Context, guards};
 use std::collections::BTreeSet;
 use stipula_frontend::names::{Def, DefId, ScopeId};
 use stipula_frontend::tree::{Body, ExprId, ExprKind, MethodUse, Use, UseForm};
@@ -60,11 +60,26 @@ impl<'a> Calls<'a> {
         }
     }
 
+    /// A function, called or not, that has a guard is named by that.
+    pub fn function(&self, id: ExprId, used: &Use) {
+        let (expr, world) = (&self.body[id], self.context.world);
+        let Head::FnItem(def) = expr.ty.head else { return };
+        let (def, written) =
+            (world.def(def), if let UseForm::Method(method) = &used.form { method.name } else { expr.span });
+        let at = world
+            .tokens
+            .with(written, |tokens| tokens.iter().rposition(|token| token.is_word() && token.text == def.name()));
+        if let Some((name, at)) = guards::name(self.context, &def, &expr.ty.args).zip(at) {
+            self.context.edit(Span { lo: written.lo + at as u32, ..written }.first(), name);
+        }
+    }
+
     fn method(&mut self, id: ExprId, def: &Def, generics: &[Ty], args: &[ExprId], scope: ScopeId, method: &MethodUse) {
         let (context, whole, name) = (self.context, self.body[id].span, method.name);
         self.probe_earlier_receivers(def, scope, method);
-        let rival =
-            method.is_extension.then(|| self.naming(scope, |namer| rival(namer, context, def, &generics[0]))).flatten();
+        let rival = (method.is_extension && guards::name(context, def, generics).is_none())
+            .then(|| self.naming(scope, |namer| rival(namer, context, def, &generics[0])))
+            .flatten();
         let own =
             |namer: &Namer| if name.hi > name.lo + 1 { String::new() } else { own_args(namer, context, def, generics) };
         let path = self
@@ -186,7 +201,8 @@ fn qualifier(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Opt
 fn owner(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
     match def.parent {
         Some(_) if !context.program.is_foreign(def.id) => {
-            Some(qualifier(namer, context, def, generics)? + &ident(def.name()))
+            let name = guards::name(context, def, generics).unwrap_or_else(|| ident(def.name()));
+            Some(qualifier(namer, context, def, generics)? + &name)
         }
         _ => namer.path(def.id),
     }

@@ -107,8 +107,18 @@ fn function(world: &World, def: &Def, is_refused: bool) {
     let Some((function, body)) = def.function().and_then(|own| Some((own, own.body.as_ref()?.span))) else { return };
     let hides_its_result = world.signature(def.id).result.any(&mut |part| matches!(part.head, Head::Opaque(..)));
     let checked = (!def.item.is("plain")).then(|| world.checked(BodyId::Code(def.id)).ok());
-    if is_refused && checked.is_some() && (!hides_its_result || checked.as_ref().is_some_and(Option::is_none)) {
+    // rustc needs the body that gives a hidden type, or a constant.
+    let is_needed = hides_its_result || function.is_const;
+    if is_refused && checked.is_some() && (!is_needed || checked.as_ref().is_some_and(Option::is_none)) {
         return world.log.edit(body, Purpose::Needed, "{ ::core::unreachable!() }".to_owned());
+    }
+    if def.item.is("lemma") {
+        world.log.edit(
+            def.item.bare,
+            Purpose::Needed,
+            format!("#[allow(dead_code)] #[inline(always)] {}", def.item.bare),
+        );
+        world.log.edit(body, Purpose::Needed, format!("{{ if false {body} }}"));
     }
     checked.flatten().into_iter().for_each(|tree| super::reads::spell(world, &tree));
     let clauses: Vec<Span> =

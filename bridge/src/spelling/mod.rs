@@ -48,6 +48,7 @@ fn spell_body(context: Context, def: &Def, body: &Body) {
         match &body[id].kind {
             ExprKind::Literal { .. } => literal(context, body, id),
             ExprKind::Call(callee, args) => calls.call(id, *callee, args),
+            ExprKind::Function(used) => calls.function(id, used),
             ExprKind::Const(..) => calls.constant(id),
             // Its message would show the edits.
             ExprKind::Assert(assert)

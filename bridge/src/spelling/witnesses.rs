@@ -35,9 +35,10 @@ pub fn names(context: Context) {
                 Some(format!("__alloc::{own}")).inspect(|_| namer.needs_alloc.set(true))
             }
             // `std`'s is another item than `core`'s, so a glob would always be ambiguous. An import finds a `macro_rules!`.
-            Res::Macro(Found::Builtin(_)) if own == "panic" => {
-                let statement =
-                    format!("{{ use ::core::panic; if false {{ {here} panic {} !() }} }}", name.span.here());
+            // `cfg` is an attribute too.
+            Res::Macro(Found::Builtin(_)) if own == "panic" || own == "cfg" => {
+                let (input, after) = (if own == "cfg" { "all()" } else { "" }, name.span.here());
+                let statement = format!("{{ use ::core::{own}; if false {{ {here} {own} {after} !({input}); }} }}");
                 by_scope.entry(scope).or_insert((name.span, BTreeSet::new())).1.insert(statement);
                 None
             }

@@ -34,10 +34,12 @@ impl Executor<'_> {
     }
 
     pub(super) fn require(&mut self, check: CheckId, clause: Clause, on_entry: bool) {
-        let is_given = self.context.unit.functions[self.frame().function.0].checks[check.0].is_given;
-        let claim = if is_given { self.terms.bool(true) } else { self.holds(clause) };
+        let info = &self.function().checks[check.0];
+        let claim = if info.is_given { self.terms.bool(true) } else { self.holds(clause) };
         self.owe(check, claim, on_entry);
-        self.rely_on(clause);
+        if self.plan.trusts_unchecked || !self.unit.is_of_a_lemma(self.frame().function, info) {
+            self.rely_on(clause);
+        }
     }
 
     /// Goes on where a clause holds that someone else owes.
@@ -79,8 +81,8 @@ impl Executor<'_> {
             self.assume(lemma);
         }
         let is_meaningless = |node: &Expr| matches!(node.kind, ExprKind::SpecCall(callee, _) if !self.context.meaningful_specs.contains(&callee));
-        let is_reliable =
-            (self.plan.trusts_unchecked || self.unit.is_checkable(clause)) && !clause.any(&mut { is_meaningless });
+        let has_code = || !self.function().annotations.is_lemma && self.unit.is_checkable(clause);
+        let is_reliable = (self.plan.trusts_unchecked || has_code()) && !clause.any(&mut { is_meaningless });
         Clause { value, is_defined, is_reliable }
     }
 
@@ -142,7 +144,7 @@ impl Executor<'_> {
         let is_recursive = self.context.survey.summary(callee).is_recursive;
         self.unfoldings += 1;
         let ends = !is_recursive || self.context.ending_specs.contains(&callee);
-        let may_unfold = ends && self.unfoldings <= MAX_UNFOLDINGS;
+        let may_unfold = ends && self.sees_definition(callee) && self.unfoldings <= MAX_UNFOLDINGS;
         if may_unfold && !is_recursive {
             return self.unfolded(callee, args);
         }
@@ -155,6 +157,12 @@ impl Executor<'_> {
         }
         self.guards.push(is_defined);
         value
+    }
+
+    /// The definition of an opaque function is for lemmas, and for the function itself.
+    pub(super) fn sees_definition(&self, spec: FnId) -> bool {
+        let (own, root) = (&self.unit.functions[spec.0], &self.unit.functions[self.frames[0].function.0]);
+        !own.annotations.is_opaque || root.annotations.is_lemma || root.pos == own.pos
     }
 
     fn goes_deeper(&self, args: &[Val]) -> bool {

@@ -22,7 +22,7 @@ impl Executor<'_> {
             next += 1;
             let has_scalar_result =
                 matches!(self.unit.functions[function.0].return_type(), Ty::Bool | Ty::Int(_) | Ty::Exact);
-            if has_scalar_result && self.context.ending_specs.contains(&function) {
+            if has_scalar_result && self.context.ending_specs.contains(&function) && self.sees_definition(function) {
                 self.define_spec(function);
             }
         }

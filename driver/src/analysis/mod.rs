@@ -86,6 +86,7 @@ pub fn is_subject(function: &Function) -> bool {
     function.access != Access::Twin
         && !function.annotations.compile_time
         && !is_withdrawn
+        && (!function.annotations.is_derived || function.checks.iter().any(|check| !check.is_given))
         && !matches!(function.body, Body::Imported { .. } | Body::Missing)
 }
 

@@ -74,6 +74,12 @@ impl Policy<'_> {
         } else if obligation.is_spec_measure() {
             let message = format!("{}, so this spec function may never end", obligation.unproven());
             self.wants_proof("spec-may-not-end", pos, message)
+        } else if obligation.unit.is_of_a_lemma(obligation.function, obligation.info) {
+            self.wants_proof(
+                "not-proven",
+                pos,
+                format!("{}, and a lemma has no code to check it", obligation.unproven()),
+            )
         } else if let Some(maker) = never_panics {
             let promise = Promise::NeverPanics;
             let error =

@@ -5,6 +5,7 @@ mod beyond;
 mod corpus;
 mod environment;
 mod evaluator;
+mod lemmas;
 mod operators;
 mod policy;
 mod report;

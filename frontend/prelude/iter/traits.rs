@@ -344,6 +344,18 @@ impl<'a, T: Number> Sum<&'a T> for T {
     }
 }
 
+/// In a clause, where a closure's arithmetic is exact.
+impl<T: Integer> Sum<int> for T {
+    fn sum<I: Iterator<Item = int>>(items: I) -> T {
+        items.fold(0 as T, |sum, item| fitted::<T>(sum as int + item))
+    }
+}
+
+#[spec]
+fn fitted<T: Integer>(value: int) -> T {
+    value
+}
+
 impl<T: Number> Product for T {
     fn product<I: Iterator<Item = T>>(items: I) -> T {
         items.fold(1 as T, |product, item| product * item)

@@ -123,7 +123,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn method_call(&mut self, call: &MethodCall, expect: &Expect, span: Span) -> Checked<ExprId> {
-        let receiver = self.infer(&call.receiver);
+        let receiver = self.receiver(call);
         let found = self.need_type(&self.ty(receiver), call.receiver.span).and_then(|_| {
             let machine = self.exact_receiver(receiver, call.method.ident.name);
             self.look_up(receiver, call).map(|found| (found, machine))

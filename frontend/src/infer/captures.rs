@@ -68,7 +68,8 @@ impl Uses<'_, '_> {
             }
             ExprKind::Deref(base) => self.place(base, access),
             ExprKind::Index(base, index) => {
-                self.place(base, access);
+                // Only the library moves an element out, and it leaves the rest where it is.
+                self.place(base, if access == Access::Move { Access::Read } else { access });
                 self.value(index);
             }
             _ => self.value(id),
@@ -183,7 +184,7 @@ impl Uses<'_, '_> {
     fn pattern(&mut self, id: PatId, place: &Place) {
         let (body, pat) = (self.body, &self.body[id]);
         let step = |step: Step| Place { local: place.local, steps: [&place.steps[..], &[step]].concat() };
-        let is_enum = pat.ty.adt().is_some_and(|id| self.solver.world.def(id).is_enum());
+        let is_enum = pat.ty.adt().is_some_and(|id| self.solver.world.def(id).variants().len() > 1);
         match &pat.kind {
             PatKind::Wild => {}
             PatKind::Equal(_) | PatKind::Range { .. } => self.note(place.clone(), Access::Read),
@@ -204,7 +205,9 @@ impl Uses<'_, '_> {
                 let known = self.found.len();
                 body.parts(id).into_iter().for_each(|part| self.pattern(part, place));
                 self.found[known..].iter_mut().for_each(|(inner, _)| inner.steps.truncate(place.steps.len()));
-                self.note(place.clone(), Access::Read);
+                if pat.ty.head != Head::Array {
+                    self.note(place.clone(), Access::Read);
+                }
             }
         }
     }
@@ -248,6 +251,12 @@ impl Uses<'_, '_> {
             merged = rest.into_iter().map(|(_, capture)| capture).collect();
             merged.insert(at, joined);
         }
+        // Rust keeps, and so drops, the parts of one variable together and in the order of its fields.
+        let named: Vec<LocalId> = merged.iter().map(|(place, ..)| place.local).collect();
+        merged.sort_by_cached_key(|(place, ..)| {
+            let fields = place.steps.iter().map(|step| if let Step::Field(index) = step { *index } else { 0 });
+            (named.iter().position(|local| *local == place.local), fields.collect::<Vec<_>>())
+        });
         let capture = |(place, access, is_changed): (Place, Access, bool)| {
             let by_ref = [Some(Mutability::Shared), Some(Mutability::Mutable), None][access as usize];
             Capture { ty: self.type_of(&place), place, by_ref, is_changed }

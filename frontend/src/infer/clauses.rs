@@ -51,6 +51,8 @@ const EXACT: [&str; 14] = [
     "is_multiple_of",
 ];
 
+const FOLDING: [&str; 8] = ["map", "filter", "filter_map", "fold", "sum", "product", "count", "position"];
+
 fn exact() -> Ty {
     Ty::plain(Head::Exact)
 }
@@ -382,6 +384,13 @@ impl Inference<'_> {
         None
     }
 
+    /// A range that is folded has the type of its upper end, so that `(0..i)` and `(0..n)` make the same fold.
+    pub(super) fn receiver(&mut self, call: &ast::MethodCall) -> ExprId {
+        let is_folded = self.clause.is_some() && FOLDING.contains(&call.method.ident.name);
+        let is_range = matches!(call.receiver.bare().kind, Syntax::Range(..));
+        self.expr(&call.receiver, &if is_folded && is_range { Expect::Hint(exact()) } else { Expect::Nothing })
+    }
+
     /// The ends of a range, whose values have the type of its upper end if they all fit that.
     pub(super) fn exact_range(
         &mut self,
@@ -393,6 +402,7 @@ impl Inference<'_> {
         let (Some(low), Some(high)) = (ends.first().map(|id| self.ty(*id)), ends.last().map(|id| self.ty(*id))) else {
             return ends;
         };
+        let machine = ends.iter().rev().find_map(|end| self.machine_type(*end));
         let table = &mut self.solver.table;
         let shared = match (table.is_integer(&low) && table.is_integer(&high), high.head) {
             (false, _) => high,
@@ -402,6 +412,7 @@ impl Inference<'_> {
                 high
             }
             _ if matches!(expect, Expect::Nothing) => exact(),
+            _ if matches!(expect, Expect::Hint(ty) if *ty == exact()) => machine.unwrap_or_else(exact),
             _ => table.fresh(VarKind::Int),
         };
         table.unify(element, &shared);

@@ -5,15 +5,15 @@ use super::{Code, Context, Program};
 use crate::log::Checked;
 use crate::names::{Def, Namespace, OWN, Partial, Res};
 use crate::tree::BodyId;
-use crate::types::Ty;
-use stipula_ir::{Annotations, FnId};
+use crate::types::{Head, Ty};
+use stipula_ir::{Annotations, FnId, Mutability};
 use stipula_syntax::ast::{self, Attribute};
 
 impl Program<'_> {
     /// Those of its trait's declaration count too.
     pub fn annotations(&mut self, id: FnId) -> Annotations {
-        let mut annotations =
-            Annotations { compile_time: self.unit.functions[id.0].annotations.compile_time, ..Annotations::default() };
+        let Annotations { compile_time, is_derived, is_opaque, .. } = self.unit.functions[id.0].annotations;
+        let mut annotations = Annotations { compile_time, is_derived, is_opaque, ..Annotations::default() };
         let instance = &self.instances[id.0];
         let (Code::Item(own), args, context) = (instance.code, instance.args.clone(), instance.context) else {
             return annotations;
@@ -74,6 +74,12 @@ impl Program<'_> {
             ("terminates", _) if is_bare => annotations.terminates = Some(pos),
             ("unchecked_entry", _) if is_bare => annotations.unchecked_entry = true,
             ("spec" | "plain", _) if is_bare => {}
+            ("opaque", _) if is_bare => annotations.is_opaque = true,
+            ("lemma", _) if is_bare => {
+                self.refuse_unfit_lemma(def, attribute)?;
+                (annotations.never_panics, annotations.no_alloc) = (Some(pos), Some(pos));
+                (annotations.terminates, annotations.is_lemma, annotations.is_opaque) = (Some(pos), true, true);
+            }
             ("caps", _) if let Some(paths) = world.with_reader(def.inner, |reader| reader.paths(attribute.input)) => {
                 annotations.caps =
                     Some((pos, paths.iter().map(|path| self.capability(def, path, context)).collect::<Checked<_>>()?));
@@ -95,6 +101,30 @@ impl Program<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Leaving out its calls must change nothing.
+    fn refuse_unfit_lemma(&self, def: &Def, attribute: &Attribute) -> Checked<()> {
+        let (world, signature) = (self.world, self.world.signature(def.id));
+        let is_only_read = |ty: &Ty| match ty.head {
+            Head::Ref(access) => access == Mutability::Shared,
+            Head::Int(_) | Head::Float(_) | Head::Bool | Head::Char => true,
+            _ => false,
+        };
+        let (message, help) = match () {
+            _ if !signature.result.is_unit() => ("returns nothing", "say what it shows in `#[ensures]`"),
+            _ if !signature.params.iter().all(is_only_read) => {
+                ("only reads its arguments", "take each one that is no scalar by `&`")
+            }
+            _ if def.parent.is_some_and(|parent| world.def(parent).is_trait() || world.header(parent).is_some()) => {
+                ("is no method of a trait", "make it a free function, or an inherent method")
+            }
+            _ if def.item.is("spec") || def.item.is("plain") || self.is_foreign(def.id) => {
+                ("is proven from its body", "remove one of the attributes")
+            }
+            _ => return Ok(()),
+        };
+        Err(world.fail("bad-annotation", attribute.meta, format!("a lemma {message}"), help))
     }
 
     fn capability(&mut self, def: &Def, path: &ast::Path, context: Context) -> Checked<FnId> {

@@ -158,7 +158,7 @@ impl Program<'_> {
     fn declare(&mut self, def: &Def, listed: &[Ty], context: Context) -> Checked<()> {
         let world = self.world;
         let (function, is_generic) = (def.function().expect("it is a function"), !world.params(def.id).is_empty());
-        let is_entry = function.body.is_some() && !def.item.is("spec") && self.is_exposed(def);
+        let is_entry = function.body.is_some() && !def.item.is_for_proofs() && self.is_exposed(def);
         let is_helper = function.is_const && world.constants.helpers.borrow().contains(&def.id);
         let needs_none = !is_entry && (is_helper || is_generic && !def.item.is("instances"));
         if function.body.is_none() && !self.is_foreign(def.id)
@@ -270,7 +270,7 @@ impl Program<'_> {
     /// A foreign function is safe only under its contract, so Rust must call it through a twin, which checks that.
     fn declare_twin(&mut self, def: &Def, context: Context) -> Checked<()> {
         let has_code =
-            def.function().is_some_and(|own| own.body.is_some()) && !def.item.is("spec") && !def.item.is("plain");
+            def.function().is_some_and(|own| own.body.is_some()) && !def.item.is_for_proofs() && !def.item.is("plain");
         let is_guarded = self.is_foreign(def.id) && (def.item.is("requires") || def.item.is("ensures"));
         if (has_code || is_guarded) && self.entries.iter().all(|entry| entry.def != def.id) {
             self.world.refuse_item(def)?;

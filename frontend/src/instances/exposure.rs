@@ -104,7 +104,8 @@ impl Program<'_> {
 
     /// Whether other units call a function by its symbol.
     pub fn is_exported(&mut self, def: &Def, context: Context) -> bool {
-        let has_code = def.function().is_some_and(|own| own.body.is_some() && !own.is_const) && !def.item.is("spec");
+        let has_code =
+            def.function().is_some_and(|own| own.body.is_some() && !own.is_const) && !def.item.is_for_proofs();
         has_code && self.world.params(def.id).is_empty() && self.is_nameable(def) && self.has_only_c(def.home) && {
             let signature = self.world.signature(def.id);
             signature.params.iter().chain([&signature.result]).all(|ty| self.has_c_type(ty, context))

@@ -7,11 +7,18 @@ impl Program<'_> {
     /// Gives the errors of the instances that are needed.
     pub fn finish(&mut self) -> Vec<Diagnostic> {
         crate::lower::recursive_functions(self);
+        self.link_meanings();
         let graph = self.unit.reference_graph();
         let warnings = self.withdraw_open_instances(&graph);
         let graph = self.unit.reference_graph();
         self.mark_proof_only(&graph);
         self.excuse_capacities(&graph);
+        // A lemma is never run, so it may count as far as it likes.
+        let lemmas =
+            graph.reached_from(self.unit.function_ids().filter(|id| self.unit.functions[id.0].annotations.is_lemma));
+        for (function, _) in self.unit.functions.iter_mut().zip(lemmas).filter(|(_, lemma)| lemma.is_some()) {
+            function.checks.iter_mut().for_each(|check| check.is_remote = false);
+        }
         let errors = self.instances.iter().flat_map(|instance| instance.errors.iter().cloned());
         errors.chain(self.above_level.values().map(|(_, error)| error.clone())).chain(warnings).collect()
     }
@@ -32,6 +39,7 @@ impl Program<'_> {
             |id: FnId| self.instances[id.0].is_open() && self.unit.functions[id.0].access != Access::Entry;
         let is_spare = |id: FnId| {
             self.is_optional(id)
+                || self.unit.functions[id.0].annotations.is_derived
                 || is_internal(id)
                     && (!failing[id.0].is_empty()
                         || graph.callers(id).iter().any(|caller| !graph.leads_back(id, *caller)))
@@ -41,7 +49,11 @@ impl Program<'_> {
         for id in self.unit.function_ids().filter(|id| needed[id.0].is_none()).collect::<Vec<_>>() {
             self.unit.functions[id.0].annotations.is_optional = true;
             let Some(why) = failing[id.0].first() else { continue };
-            if !self.is_optional(id) && graph.callers(id).iter().all(|caller| graph.leads_back(id, *caller)) {
+            let is_written = !self.unit.functions[id.0].annotations.is_derived;
+            if is_written
+                && !self.is_optional(id)
+                && graph.callers(id).iter().all(|caller| graph.leads_back(id, *caller))
+            {
                 let function = &self.unit.functions[id.0];
                 let message =
                     format!("`{}` is not proven, since nothing instantiates it", self.unit.path_name(&function.path));

@@ -21,10 +21,11 @@ impl Program<'_> {
             Code::Item(id) => {
                 let def = self.world.def(id);
                 def.item.is("spec")
+                    || def.item.is("lemma")
                     || !matches!(self.body_of(&def, &args, context), ir::Body::Missing)
                     || self.is_entry(&def, &args)
             }
-            Code::Unknown(_) => true,
+            Code::Unknown(_) | Code::Meaning(_) => true,
             _ => false,
         };
         self.instance(code, args, Context { is_twin: context.is_twin && !is_shared, ..context })
@@ -34,7 +35,7 @@ impl Program<'_> {
         args.iter().find_map(Ty::failure).map_or(Ok(()), Err)?;
         let owner = match code {
             _ if !args.iter().any(Ty::has_params) => None,
-            Code::Item(id)
+            Code::Item(id) | Code::Meaning(id)
                 if args == self.world.identity(id)
                     && !asking.owner.is_some_and(|owner| self.narrows_its_parent(owner)) =>
             {
@@ -84,7 +85,8 @@ impl Program<'_> {
 
     fn signature(&mut self, code: Code, args: &[Ty], context: Context) -> (Vec<Ty>, Ty) {
         match code {
-            Code::Item(id) | Code::Unknown(id) | Code::Supplied(id) => {
+            Code::Loop(_) => (Vec::new(), Ty::unit()),
+            Code::Item(id) | Code::Meaning(id) | Code::Unknown(id) | Code::Supplied(id) => {
                 let signature = self.world.signature(id);
                 (
                     self.all_instantiated(&signature.params, args, context),
@@ -125,6 +127,14 @@ impl Program<'_> {
                 };
                 if def.is_library() || self.world.home(def.home).is_outside() { context.site } else { def.span() }
             }
+            Code::Meaning(id) => {
+                let def = self.world.def(id);
+                function.path = self.item_path(&def, args, context);
+                function.path.insert(function.path.len() - 1, plain("spec"));
+                (function.annotations.is_derived, function.annotations.is_opaque) = (true, def.item.is("opaque"));
+                if def.is_library() { context.site } else { def.span() }
+            }
+            Code::Loop(_) => context.site,
             Code::Value(..) => {
                 (function.path, function.annotations.compile_time) = (vec![plain("constant")], true);
                 context.site
@@ -179,6 +189,11 @@ impl Program<'_> {
             }
             _ => ir::Body::Missing,
         }
+    }
+
+    /// Whether the code of a function can be read, so that a clause may call it.
+    pub fn has_meaning(&mut self, id: DefId, args: &[Ty], context: Context) -> bool {
+        matches!(self.body_of(&self.world.def(id), args, context), ir::Body::Missing | ir::Body::Imported { .. })
     }
 
     pub fn is_foreign(&self, id: DefId) -> bool {

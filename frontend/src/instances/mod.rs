@@ -11,6 +11,7 @@ mod exposure;
 mod finish;
 mod functions;
 mod layout;
+mod meanings;
 mod paths;
 mod types;
 
@@ -28,7 +29,7 @@ use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use stipula_ir::{Diagnostic, FnId, Unit};
+use stipula_ir::{Diagnostic, Expr, FnId, Unit};
 use stipula_syntax::Span;
 
 pub struct Program<'w> {
@@ -44,6 +45,8 @@ pub struct Program<'w> {
     pub above_level: BTreeMap<(u32, u32), (Level, Diagnostic)>,
     pub gaps: Gaps,
     functions: FxHashMap<Key, FnId>,
+    /// The number of each [`Code::Loop`], by its value and its termination.
+    loops: FxHashMap<(Expr, Expr), usize>,
     types: types::Types,
     consts: constants::Table,
     objects: dynamic::Objects,
@@ -81,6 +84,10 @@ type Key = (Code, Rc<[Ty]>, Option<DefId>, bool);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Code {
     Item(DefId),
+    /// A function's value as a spec function, for the clauses that call it.
+    Meaning(DefId),
+    /// A loop in a clause, as a recursive spec function.
+    Loop(usize),
     /// A trait's method, for a type whose `impl` is out of sight.
     Unknown(DefId),
     /// A trait's method, which a `derive` writes or a `dyn` dispatches.
@@ -147,6 +154,7 @@ impl<'w> Program<'w> {
             above_level,
             gaps: Gaps::default(),
             functions,
+            loops: FxHashMap::default(),
             types,
             consts,
             objects,
@@ -178,7 +186,15 @@ impl<'w> Program<'w> {
 
 impl Instance {
     pub fn def(&self) -> Option<DefId> {
-        if let Code::Item(id) | Code::Unknown(id) | Code::Supplied(id) = self.code { Some(id) } else { None }
+        match self.code {
+            Code::Item(id) | Code::Meaning(id) | Code::Unknown(id) | Code::Supplied(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn is_spec(&self, world: &World) -> bool {
+        matches!(self.code, Code::Meaning(_) | Code::Loop(_))
+            || self.def().is_some_and(|id| world.def(id).item.is("spec"))
     }
 
     pub fn is_open(&self) -> bool {

@@ -338,6 +338,7 @@ impl Program<'_> {
                     .any(|field| self.reaches_drop(&field.ty, seen))
             }
             ir::Ty::Tuple(parts) => parts.iter().any(|part| self.reaches_drop(part, seen)),
+            ir::Ty::Array(_, 0) => false,
             ir::Ty::Cell(content) => self.reaches_drop(content, seen),
             _ => ty.element().is_some_and(|element| self.reaches_drop(element, seen)),
         }

@@ -56,7 +56,8 @@ impl Lowerer<'_, '_> {
         let (requires, ensures) = (self.preconditions(self.id, &values), self.postconditions(&values));
         let mut alone =
             Alone { requires: self.lowered_well(requires), ensures: self.lowered_well(ensures), ..Alone::default() };
-        let has_code = !self.world.def(def).item.is("plain") && !self.program.is_foreign(def);
+        let own = self.world.def(def);
+        let has_code = !own.item.is("plain") && own.function().is_some_and(|function| function.body.is_some());
         if let Some(frame) =
             has_code.then(|| self.new_frame(BodyId::Code(def), self.world.identity(def).into())).flatten()
         {

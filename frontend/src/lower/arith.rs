@@ -95,7 +95,7 @@ impl Lowerer<'_, '_> {
                 self.value_then_place(value, place)
             } else {
                 let place = self.place(place, Some(Mutability::Mutable));
-                let (place, value) = self.place_before(place, |this| this.value(value));
+                let (place, value) = self.place_before(place, false, |this| this.value(value));
                 (value, place)
             };
         let value = self.repeatable(value);
@@ -119,7 +119,7 @@ impl Lowerer<'_, '_> {
             false => {
                 let value = self.value(id);
                 let value = if self.is_owning(&value.ty) {
-                    self.materialise(value, Some(Mutability::Shared))
+                    self.temporary_place(id, value, Some(Mutability::Shared))
                 } else {
                     self.repeatable(value)
                 };

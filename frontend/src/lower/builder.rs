@@ -60,6 +60,8 @@ pub(crate) struct Lowerer<'a, 'w> {
     pub(super) inlined: Vec<bool>,
     /// The variables before this one, and all that they point to, stay as they are until the inlined call returns.
     pub(super) frozen: usize,
+    /// How many derived methods are being written around this place.
+    pub(super) deriving: usize,
     /// How many calls have been inlined.
     pub(super) inlinings: usize,
     pub(super) block: Block,
@@ -101,6 +103,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
             mutable: Vec::new(),
             inlined: Vec::new(),
             frozen: 0,
+            deriving: 0,
             inlinings: 0,
             block: Vec::new(),
             live: true,
@@ -234,8 +237,8 @@ impl<'a, 'w> Lowerer<'a, 'w> {
     }
 
     pub(super) fn refuse_effect(&mut self) {
-        let help = "a clause may only read; compute this in the body";
-        self.error("impure-clause", "this operation changes or allocates something", help);
+        let help = "a clause may only read, and count in numbers; say this in a `#[spec]` function";
+        self.error("impure-clause", "a clause cannot use this, as it changes or allocates something", help);
     }
 
     pub fn assign(&mut self, place: &Expr, value: Expr) {

@@ -25,6 +25,8 @@ impl Lowerer<'_, '_> {
             if let (Some(twin), Some(Source::Borrow(receiver))) =
                 (self.by_value(*def), args.first().map(|first| &body[*first].kind))
                 && !body.is_place(*receiver)
+                && let own = self.type_of(*receiver)
+                && !self.program.needs_drop(&own)
             {
                 (args[0], target) = (*receiver, Target::Item(twin, generics.clone()));
             }
@@ -105,10 +107,49 @@ impl Lowerer<'_, '_> {
             {
                 self.call_library(&self.world.def(def), args, values, is_unchecked, want)
             }
-            Target::Item(def, args) => self.call_instance(Code::Item(def), args, values),
+            Target::Item(def, args) => {
+                self.refuse_unspecified_use(def);
+                self.call_instance(Code::Item(def), args, values)
+            }
             Target::Builtin(def, args) => self.derived(def, args, values, false),
             Target::Dynamic(def, args) => self.call_instance(Code::Supplied(def), args, values),
             Target::Unknown(def, args) => self.call_instance(Code::Unknown(def), args, values),
+        }
+    }
+
+    /// Rust does not say whether its library calls `eq` or `ne`, `next` or `fold`. That matters where an `impl` has both.
+    fn refuse_unspecified_use(&mut self, method: DefId) {
+        let (world, called) = (self.world, self.world.def(method));
+        let Some((block, of)) = called.parent.and_then(|block| Some((world.def(block), world.trait_of(block)?))) else {
+            return;
+        };
+        if !["PartialEq", "PartialOrd", "Iterator", "DoubleEndedIterator"].iter().any(|name| world.is_lang(of, name)) {
+            return;
+        }
+        let is_extra = |member: &&DefId| {
+            let member = world.def(**member);
+            member.function().is_some()
+                && !["eq", "partial_cmp", "next", "next_back", "size_hint"].contains(&member.name())
+        };
+        // A `for` calls `next`, a `<` calls `partial_cmp`, and a reference passes a call on.
+        let is_plain = |frame: &super::frame::Frame| {
+            let BodyId::Code(id) = frame.id else { return true };
+            let passes_on = world.def(id).parent.is_some_and(|parent| {
+                world.def(parent).implementation().is_some() && world.type_of(parent).pointee().is_some()
+            });
+            let is_documented = world.def(id).name().starts_with("__") || world.is_lang(of, "PartialOrd");
+            passes_on || is_documented && world.def(id).parent == Some(of)
+        };
+        let mut between = self.frames[..=self.current].iter().rev().take_while(|frame| frame.is_library);
+        let is_direct = self.deriving == 0 && between.all(is_plain);
+        if let Some(extra) = block.members().iter().find(is_extra).filter(|_| !is_direct) {
+            let (name, ty) = (world.def(*extra).name(), world.show(&world.type_of(block.id)));
+            let message = format!("`{ty}` has a `{name}` of its own, and Rust does not say whether this would call it");
+            self.error(
+                "unsupported-library",
+                message,
+                "remove that method, call it yourself, or mark this function `#[plain]`",
+            );
         }
     }
 
@@ -140,7 +181,21 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn call_instance(&mut self, code: Code, args: Vec<types::Ty>, values: Vec<Expr>) -> Expr {
+    pub(super) fn call_instance(&mut self, mut code: Code, args: Vec<types::Ty>, values: Vec<Expr>) -> Expr {
+        if let (Code::Item(def), true) = (code, self.is_pure())
+            && !self.world.def(def).item.is("spec")
+            && self.program.has_meaning(def, &args, self.context)
+        {
+            let (ty, signature) = (self.result_type(def, &args), self.world.signature(def));
+            let changes = signature.params.iter().any(|param| param.head == Head::Ref(Mutability::Mutable));
+            if self.world.def(def).item.is("lemma") {
+                return Expr::unit();
+            } else if changes || self.unit().owns_heap(&ty) {
+                // It may change a variable of the function that a clause has called, or build a `Vec`.
+                return self.inline(BodyId::Code(def), args, values, false, &ty, Want::Value);
+            }
+            code = Code::Meaning(def);
+        }
         let id = self.program.callee(code, args, self.context);
         let Some(id) = self.checked(id) else { return Expr::unit() };
         let (params, result) =
@@ -150,10 +205,7 @@ impl Lowerer<'_, '_> {
             let param = self.lowered(param);
             args.push(self.convert(value, &param));
         }
-        let (returns, is_spec) = (
-            self.lowered(&result),
-            self.program.instances[id.0].def().is_some_and(|def| self.world.def(def).item.is("spec")),
-        );
+        let (returns, is_spec) = (self.lowered(&result), self.program.instances[id.0].is_spec(self.world));
         if is_spec {
             let call = Expr::new(ExprKind::SpecCall(id, args), returns);
             self.recursive_calls.extend(self.cycle.contains(&id).then(|| (call.clone(), self.context.site)));
@@ -162,8 +214,8 @@ impl Lowerer<'_, '_> {
             let name = self.unit().functions[id.0].path.last().map(|last| last.name.clone()).unwrap_or_default();
             self.error(
                 "impure-clause",
-                format!("a clause cannot call `{name}`, which is not a spec function"),
-                "mark a copy of it `#[spec]`, and call that",
+                format!("a clause cannot call `{name}`, whose code is not in a unit"),
+                "say what it gives in a `#[spec]` function, and call that",
             );
             return self.nothing(&returns);
         } else if !self.live || self.has_failed() {

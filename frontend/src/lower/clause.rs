@@ -19,12 +19,17 @@ impl Lowerer<'_, '_> {
             match body[clause].kind {
                 Source::And(left, right) => pending.extend([right, left]),
                 _ => found.push((
-                    self.guarded(|this| this.value(clause)),
+                    self.whole_clause(clause),
                     if self.in_library() { self.context.site } else { body[clause].span },
                 )),
             }
         }
         found
+    }
+
+    pub(super) fn whole_clause(&mut self, clause: ExprId) -> Expr {
+        let value = self.guarded(|this| this.value(clause));
+        self.at(self.body()[clause].span, |this| this.without_built(value))
     }
 
     pub(super) fn clause_form(&mut self, source: &tree::Expr) -> Expr {

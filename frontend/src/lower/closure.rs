@@ -41,7 +41,8 @@ impl Lowerer<'_, '_> {
             let values = self.operands(args);
             return self.construct(&result, variant, values);
         }
-        let access = self.access_to(callee, &ty);
+        let (needed, is_place) = (self.access_to(callee, &ty), body.is_place(callee));
+        let access = needed.filter(|_| is_place);
         let mut values = self.in_order(args.len() + 1, |this, nth| match (nth.checked_sub(1), access) {
             (Some(nth), _) => this.value(args[nth]),
             (None, Some(_)) if matches!(ty.head, Head::Dyn(_)) => this.place(callee, access),
@@ -53,7 +54,11 @@ impl Lowerer<'_, '_> {
             (value, None) => self.taken(value, &ty),
         };
         let params = args.iter().map(|arg| self.source_type(*arg)).chain([result]).collect();
-        self.call_value(&ty, own, values, &types::Ty::new(Head::FnPtr, params), want)
+        let signature = types::Ty::new(Head::FnPtr, params);
+        if needed.is_none() && self.program.needs_drop(&own.ty) {
+            return self.consuming(own, |this, own| this.call_value(&ty, own, values, &signature, Want::Value));
+        }
+        self.call_value(&ty, own, values, &signature, want)
     }
 
     /// How a call borrows what it calls. Generic code does what its bounds allow.
@@ -61,7 +66,6 @@ impl Lowerer<'_, '_> {
         let (body, frame) = (self.body(), self.frame().id);
         match ty.head {
             Head::FnPtr | Head::FnItem(_) | Head::Constructor(..) | Head::Round(_) => None,
-            _ if !body.is_place(callee) => None,
             _ if let (BodyId::Code(owner), Head::Param(..) | Head::Projection(_)) = (frame, body[callee].ty.head) => {
                 self.program.calling(&body[callee].ty, Context { owner: Some(owner), ..self.context })
             }
@@ -214,6 +218,9 @@ impl Lowerer<'_, '_> {
             None
         };
         let target = match target {
+            Some(Ok(Target::Item(def, _))) if self.world.def(def).item.is("lemma") => {
+                Err(self.world.fail("bad-annotation", self.context.site, "a lemma has no code to point to", "call it"))
+            }
             Some(Ok(Target::Item(def, args))) if !self.world.def(def).is_library() => {
                 self.program.callee(Code::Item(def), args, self.context)
             }

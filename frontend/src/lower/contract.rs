@@ -5,7 +5,7 @@ use super::expr::Want;
 use super::frame::Frame;
 use super::{Lowerer, record};
 use crate::instances::Code;
-use crate::names::{Def, Visibility};
+use crate::names::{Def, DefId, Visibility};
 use crate::tree::{self, BodyId};
 use crate::types::{self, Head};
 use std::mem;
@@ -36,6 +36,9 @@ impl Lowerer<'_, '_> {
         let (code, args, result) = (instance.code, instance.args.clone(), instance.result.clone());
         self.out.annotations = self.program.annotations(self.id);
         let values = self.signature();
+        if let Code::Meaning(def) = code {
+            return self.out.body = self.meaning(def, args, values);
+        }
         let requires = self.preconditions(self.id, &values);
         self.out.requires = self.checks(CheckKind::Requires, requires);
         if matches!(self.out.body, Body::Missing) {
@@ -74,7 +77,7 @@ impl Lowerer<'_, '_> {
 
     /// Each parameter as `old` sees it.
     pub(super) fn params_on_entry(&self) -> Vec<Expr> {
-        let is_spec = self.program.instances[self.id.0].def().is_some_and(|def| self.world.def(def).item.is("spec"));
+        let is_spec = self.program.instances[self.id.0].is_spec(self.world);
         let on_entry = |&var: &VarId| {
             let ty = &self.out.vars[var.0].ty;
             let changes = self.mutable[var.0] || self.is_owning(ty) || self.unit().holds_mutable_borrow(ty);
@@ -119,6 +122,7 @@ impl Lowerer<'_, '_> {
             }),
         }
         let mut block = [mem::take(&mut self.owners.declarations), mem::take(&mut self.block)].concat();
+        self.settle_flags(&mut block);
         if self.inlinings > 0 && !self.has_failed() && self.errors.is_empty() {
             self.simplify(&mut block);
         }
@@ -177,6 +181,22 @@ impl Lowerer<'_, '_> {
             let value = this.body().value.map_or_else(Expr::unit, |value| this.value(value));
             this.convert(value, &this.out.return_type().clone())
         });
+        let value = self.without_built(value);
+        Body::Spec { termination: self.spec_termination(&value), value }
+    }
+
+    /// A function's value as one expression, which is undefined where a `requires` or a check of it would fail.
+    fn meaning(&mut self, def: DefId, args: Rc<[types::Ty]>, values: Vec<Expr>) -> Body {
+        self.require_measure(true);
+        let value = self.guarded(|this| {
+            let (requires, ty) = (
+                this.in_contracts(this.id, &values, |this| this.conjuncts(&this.body().requires)),
+                this.out.return_type().clone(),
+            );
+            requires.into_iter().for_each(|(condition, _)| this.require(CheckKind::Requires, condition, None));
+            this.inline(BodyId::Code(def), args.to_vec(), values, false, &ty, Want::Value)
+        });
+        let value = self.without_built(value);
         Body::Spec { termination: self.spec_termination(&value), value }
     }
 

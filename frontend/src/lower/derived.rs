@@ -65,7 +65,10 @@ impl Lowerer<'_, '_> {
             _ => {
                 let places: Vec<Expr> =
                     values.iter().map(|value| self.hold("other", value.clone()).pointee()).collect();
-                self.part_by_part(method, &own, &places, &ty)
+                self.deriving += 1;
+                let value = self.part_by_part(method, &own, &places, &ty);
+                self.deriving -= 1;
+                value
             }
         }
     }
@@ -126,7 +129,13 @@ impl Lowerer<'_, '_> {
         };
         self.by_variant(&places[0], count, ty, |this, variant| {
             let parts = this.program.field_types(own, variant, this.context);
+            // The `==` that a `derive` writes begins with the scalars.
+            let mut order: Vec<usize> = (0..parts.len()).collect();
+            if let Some(id) = own.adt().filter(|_| *ty == Ty::Bool && !parts.is_empty()) {
+                order.sort_by_key(|nth| !this.world.fields(id, variant)[*nth].peeled().is_scalar());
+            }
             let mut part = |this: &mut Self, nth: usize| {
+                let nth = order[nth];
                 let fields = places.iter().map(|place| shared(&this.field(place, variant, nth))).collect();
                 let args = vec![parts[nth].clone(); this.world.params(method).len()];
                 this.invoke(method, args, fields, Want::Value)

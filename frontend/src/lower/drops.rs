@@ -7,7 +7,7 @@ use super::{Lowerer, index};
 use crate::instances::Code;
 use crate::tree::{self, ExprId, ExprKind as Source, PatId};
 use crate::types::Head;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_ir::*;
 
 /// The longest array whose elements a pattern may move out one by one.
@@ -113,7 +113,7 @@ impl Lowerer<'_, '_> {
 
     fn track(&mut self, var: VarId, scope: Option<usize>, is_there: bool) {
         let mut places = Vec::new();
-        self.split(&self.var(var), Expr::bool(true), &mut places);
+        self.split(&self.var(var), Expr::bool(true), false, &mut places);
         let part = |(place, exists): (Expr, Expr)| {
             let flag = self.temporary(&format!("has_{}", self.out.vars[var.0].name), Ty::Bool);
             (self.mutable[flag.0], self.inlined[flag.0]) = (true, true);
@@ -126,23 +126,31 @@ impl Lowerer<'_, '_> {
         scope.into_iter().for_each(|scope| self.owners.scopes[scope].1.push(var));
     }
 
-    fn split(&self, place: &Expr, exists: Expr, parts: &mut Vec<(Expr, Expr)>) {
+    /// What a `Box` holds can be moved out too. That within another stays whole, as a type may contain itself.
+    fn split(&self, place: &Expr, exists: Expr, is_boxed: bool, parts: &mut Vec<(Expr, Expr)>) {
         let variants = match &place.ty {
             ty if !self.program.needs_drop(ty) => return,
             Ty::Tuple(_) => 1,
-            Ty::Adt(id) if !self.program.has_own_drop(&place.ty) && self.unit().adts[id.0].origin != Origin::Box => {
-                self.unit().adts[id.0].variants.len()
+            Ty::Adt(id) if self.unit().adts[id.0].origin == Origin::Box => {
+                let content = index(&self.field(place, 0, 0), &Expr::int(0, self.usize()));
+                return if is_boxed {
+                    parts.push((content, exists))
+                } else {
+                    self.split(&content, exists, true, parts)
+                };
             }
+            Ty::Adt(id) if !self.program.has_own_drop(&place.ty) => self.unit().adts[id.0].variants.len(),
             Ty::Array(_, len) if *len <= LONGEST_SPLIT => {
-                return (0..*len)
-                    .for_each(|at| self.split(&index(place, &Expr::int(at, self.usize())), exists.clone(), parts));
+                return (0..*len).for_each(|at| {
+                    self.split(&index(place, &Expr::int(at, self.usize())), exists.clone(), is_boxed, parts)
+                });
             }
             _ => return parts.push((place.clone(), exists)),
         };
         for variant in 0..variants {
             let exists = exists.and(&self.has_variant(place, variant));
             (0..self.unit().fields(&place.ty, variant).len())
-                .for_each(|field| self.split(&self.field(place, variant, field), exists.clone(), parts));
+                .for_each(|field| self.split(&self.field(place, variant, field), exists.clone(), is_boxed, parts));
         }
     }
 
@@ -157,10 +165,30 @@ impl Lowerer<'_, '_> {
                     .is_some_and(|scope| self.owners.scopes[scope].1.contains(&var))
         };
         match value.kind {
-            _ if !self.program.needs_drop(&value.ty) || self.is_pure() || !self.live => value,
+            _ if self.is_pure() || !self.live => value,
+            // A `ManuallyDrop` takes its content over at once.
+            ExprKind::Record(_, ref parts) if !self.program.needs_drop(&value.ty) => {
+                if parts.iter().any(|part| self.program.needs_drop(&part.ty)) {
+                    self.store("kept", value)
+                } else {
+                    value
+                }
+            }
+            _ if !self.program.needs_drop(&value.ty) => value,
             ExprKind::Var(var) if is_owned(var) => value,
             _ => self.owned_anew(value),
         }
+    }
+
+    /// Runs `lower` on a value, which is dropped as soon as that ends.
+    pub(super) fn consuming(&mut self, value: Expr, lower: impl FnOnce(&mut Self, Expr) -> Expr) -> Expr {
+        if !self.program.needs_drop(&value.ty) || self.is_pure() {
+            return lower(self, value);
+        }
+        self.owning(Holds::Both, |this| {
+            let own = this.owned_anew(value);
+            lower(this, own)
+        })
     }
 
     pub(super) fn owned_anew(&mut self, value: Expr) -> Expr {
@@ -211,6 +239,14 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    pub(super) fn settle_flags(&self, body: &mut Block) {
+        let flags: FxHashSet<VarId> =
+            self.owners.parts.values().flatten().filter_map(|part| part.flag.root()).collect();
+        if !flags.is_empty() {
+            super::simplify::flags::settle(body, &flags);
+        }
+    }
+
     fn parts_within(&self, place: &Expr) -> Vec<Part> {
         let all = place.root().and_then(|var| self.owners.parts.get(&var));
         all.into_iter().flatten().filter(|part| is_within(&part.place, place)).cloned().collect()
@@ -232,14 +268,8 @@ impl Lowerer<'_, '_> {
         }
         while let Some(value) = moved.pop() {
             match &value.kind {
-                _ if !self.program.needs_drop(&value.ty) => {}
                 ExprKind::Record(_, parts) | ExprKind::Array(parts) => moved.extend(parts),
-                ExprKind::Index(content, _)
-                    if let ExprKind::Field { base, .. } = &content.kind
-                        && self.is_box(&base.ty) =>
-                {
-                    moved.push(base)
-                }
+                _ if !self.program.needs_drop(&value.ty) => {}
                 _ => {
                     let (parts, is_owned) = (
                         self.parts_within(value),
@@ -260,10 +290,6 @@ impl Lowerer<'_, '_> {
             set.extend(self.parts_within(place).into_iter().map(|part| (part, true)));
         }
         set.into_iter().map(|(part, is_there)| self.stmt(StmtKind::Assign(part.flag, Expr::bool(is_there)))).collect()
-    }
-
-    fn is_box(&self, ty: &Ty) -> bool {
-        matches!(ty, Ty::Adt(id) if self.unit().adts[id.0].origin == Origin::Box)
     }
 
     /// A copy of a value, which leaves that where it is.
@@ -292,10 +318,8 @@ impl Lowerer<'_, '_> {
                 this.either(exists, &Ty::unit(), |this, is_there| {
                     if is_there {
                         this.drop_value(&place);
-                        Expr::unit()
-                    } else {
-                        Expr::unit()
                     }
+                    Expr::unit()
                 })
             });
         }

@@ -106,13 +106,10 @@ impl Lowerer<'_, '_> {
     pub(super) fn dispatched_call(&mut self, object: &types::Ty, signature: &types::Ty, values: Vec<Expr>) -> Expr {
         let (inner, ty) = (types::Ty::new(Head::FnPtr, signature.args[1..].to_vec()), self.out.return_type().clone());
         self.by_object(&values[0], object, &ty, |this, known| match known {
-            Some((own, behind)) => this.call_value(
-                &types::Ty::new(signature.args[0].head, vec![behind.clone()]),
-                own,
-                values[1..].to_vec(),
-                &inner,
-                Want::Value,
-            ),
+            Some((own, behind)) => this.consuming(own, |this, own| {
+                let pointer = types::Ty::new(signature.args[0].head, vec![behind.clone()]);
+                this.call_value(&pointer, own, values[1..].to_vec(), &inner, Want::Value)
+            }),
             None => {
                 let unknown = types::Ty::new(Head::Outside("caller"), vec![object.clone()]);
                 this.call_instance(Code::Call(true), vec![unknown, signature.clone()], values.clone())

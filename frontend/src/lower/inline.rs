@@ -28,6 +28,9 @@ impl Lowerer<'_, '_> {
             && values.iter().all(|value| !self.unit().holds_mutable_borrow(&value.ty) && !self.is_owning(&value.ty));
         let Some(frame) = self.new_frame(id, args.into()) else { return self.nothing(ty) };
         let (body, outer) = (frame.body.clone(), self.frozen);
+        let on_entry =
+            body.params.iter().map(|param| param.local).zip(values.iter().filter(|_| !frame.is_library).cloned());
+        let frame = Frame { on_entry: on_entry.collect(), ..frame };
         self.frozen = if only_reads { self.out.vars.len() } else { outer };
         let value = body.value.map_or_else(Expr::unit, |value| {
             self.run(Frame { is_unchecked, ..frame }, &body.params, values, value, ty, want)

@@ -162,7 +162,7 @@ impl Lowerer<'_, '_> {
         let invariants = self.checks(CheckKind::Invariant, clauses);
         let measure = source.decreases.filter(|_| with_measure).map(|measure| {
             self.at(self.frame().body[measure].span, |this| Measure {
-                value: this.guarded(|this| this.value(measure)),
+                value: this.whole_clause(measure),
                 non_negative: this.obligation(CheckKind::Decreases, Some(super::termination::NOT_NEGATIVE)),
                 falls: this.obligation(CheckKind::Decreases, Some(super::termination::FALLS)),
             })
@@ -317,6 +317,6 @@ impl Lowerer<'_, '_> {
     }
 }
 
-fn replaced(expr: &Expr, old: &[&Expr], new: &Expr) -> Expr {
+pub(super) fn replaced(expr: &Expr, old: &[&Expr], new: &Expr) -> Expr {
     if old.contains(&expr) { new.clone() } else { fold::folded(&expr.map(&mut |operand| replaced(operand, old, new))) }
 }

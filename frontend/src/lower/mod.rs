@@ -39,9 +39,10 @@ pub(crate) use builder::Lowerer;
 pub(crate) use expr::Want;
 pub(crate) use fold::{folded, index, is_variant, record};
 pub use levels::Level;
+pub(crate) use simplify::after_each;
 pub use termination::{FALLS, NOT_NEGATIVE};
 
-use crate::instances::{Program, State};
+use crate::instances::{Code, Program, State};
 use stipula_ir::FnId;
 
 /// Lowers one instance. `cycle` holds the functions that it is recursive with.
@@ -67,7 +68,8 @@ pub fn recursive_functions(program: &mut Program) {
     for cycle in termination::cycles(&program.unit) {
         for &id in &cycle {
             let function = &program.unit.functions[id.0];
-            if function.has_measure || matches!(function.body, stipula_ir::Body::Spec { .. }) {
+            let is_loop = matches!(program.instances[id.0].code, Code::Loop(_));
+            if !is_loop && (function.has_measure || matches!(function.body, stipula_ir::Body::Spec { .. })) {
                 self::function(program, id, &cycle);
             }
         }

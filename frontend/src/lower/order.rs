@@ -161,12 +161,24 @@ impl Lowerer<'_, '_> {
         (if self.writes(&self.block[at..]) { self.store_at(at, &value) } else { value }, result)
     }
 
-    /// Lowers `later`, and gives it with the place that `place` named before.
-    pub(super) fn place_before<T>(&mut self, place: Expr, later: impl FnOnce(&mut Self) -> T) -> (Expr, T) {
+    /// Lowers `later`, and gives it with the place that `place` named before. If `is_late`, only its indices are as they were.
+    pub(super) fn place_before<T>(
+        &mut self,
+        place: Expr,
+        is_late: bool,
+        later: impl FnOnce(&mut Self) -> T,
+    ) -> (Expr, T) {
         let at = self.block.len();
         let result = later(self);
         let endangered = self.writes(&self.block[at..]);
-        (if endangered { map_address(&place, &mut |input| self.store_at(at, input)) } else { place }, result)
+        (if endangered { self.address_at(at, &place, is_late) } else { place }, result)
+    }
+
+    fn address_at(&mut self, at: usize, place: &Expr, is_late: bool) -> Expr {
+        map_address(place, &mut |input| match is_late && input.is_place() && input.ty.pointee().is_some() {
+            true => self.address_at(at, input, true),
+            false => self.store_at(at, input),
+        })
     }
 
     /// The value, small enough to be repeated.

@@ -218,8 +218,10 @@ impl Lowerer<'_, '_> {
         if !is_sequence || !key.is_integer() && !key.adt().is_some_and(|id| self.world.def(id).is_marked("range")) {
             return self.overloaded([("ops::Index", "index"), ("ops::IndexMut", "index_mut")], base, Some(at), access);
         }
+        // The language's own indexing follows the references in its base only after the index is known.
+        let is_late = key.is_integer() && !self.is_lang(&sequence, "Vec") && is_path(&self.body(), base);
         let base = self.place(base, access.or(Some(Mutability::Shared)));
-        let (base, at) = self.place_before(base, |this| this.operands(&[at]).remove(0));
+        let (base, at) = self.place_before(base, is_late, |this| this.operands(&[at]).remove(0));
         self.indexing(|this| this.indexed(&base, &at))
     }
 
@@ -363,6 +365,9 @@ impl Lowerer<'_, '_> {
         {
             return constant;
         }
+        if self.program.needs_drop(&value.ty) && !self.is_pure() {
+            return self.owned(value);
+        }
         let var = match value.kind {
             ExprKind::Var(var)
                 if self.depth == 0
@@ -434,5 +439,13 @@ impl Lowerer<'_, '_> {
         let copy = self.temporary("copy", place.ty.clone());
         self.memory(MemoryOp::Clone(copy, source));
         self.var(copy)
+    }
+}
+
+/// Whether an expression only names a part of a variable.
+fn is_path(body: &crate::tree::Body, id: ExprId) -> bool {
+    match body[id].kind {
+        Source::Field(base, _) | Source::Index(base, _) | Source::Deref(base) => is_path(body, base),
+        ref kind => matches!(kind, Source::Local(_)),
     }
 }

@@ -26,10 +26,7 @@ impl Lowerer<'_, '_> {
         let cycle = mem::take(&mut self.cycle);
         let mut measures = self.in_contracts(id, args, |this| {
             let body = this.body();
-            body.decreases
-                .map(|measure| (this.guarded(|this| this.value(measure)), body[measure].span))
-                .into_iter()
-                .collect()
+            body.decreases.map(|measure| (this.whole_clause(measure), body[measure].span)).into_iter().collect()
         });
         self.cycle = cycle;
         measures.pop()
@@ -96,7 +93,7 @@ impl Lowerer<'_, '_> {
 }
 
 /// That `goal` holds wherever evaluating `expr` comes to `call`.
-fn wherever(expr: &Expr, call: &Expr, goal: &Expr) -> Expr {
+pub(super) fn wherever(expr: &Expr, call: &Expr, goal: &Expr) -> Expr {
     let inside = |part: &Expr| -> Expr { wherever(part, call, goal) };
     match &expr.kind {
         _ if expr == call => goal.clone(),
@@ -126,7 +123,7 @@ fn wherever(expr: &Expr, call: &Expr, goal: &Expr) -> Expr {
 }
 
 /// That `goal` holds if `test` is defined and true.
-fn given(test: &Expr, goal: Expr) -> Expr {
+pub(super) fn given(test: &Expr, goal: Expr) -> Expr {
     if goal.as_bool() == Some(true) {
         return goal;
     }

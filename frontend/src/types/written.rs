@@ -35,7 +35,7 @@ impl<'a> Written<'a> {
     }
 
     pub fn of(world: &'a World, def: &Def) -> Written<'a> {
-        let is_exact = def.is_library() || def.item.is("spec") || def.item.is("lemma");
+        let is_exact = def.is_library() || def.item.is("spec");
         Written { is_exact, ..Written::new(world, def.inner, Some(def.id)) }
     }
 

@@ -29,6 +29,21 @@ fn refuses(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn calls_that_rust_leaves_to_its_library() {
+    let equal =
+        "struct K; impl PartialEq for K { fn eq(&self, _: &K) -> bool { true } fn ne(&self, _: &K) -> bool { true } }";
+    let counted = "struct It; impl Iterator for It { type Item = u8; fn next(&mut self) -> Option<u8> { None } fn count(self) -> usize { 9 } }";
+    refuses(&[
+        ("unsupported-library", &format!("{equal} fn f() -> bool {{ «[K] == [K]¦&K == &K» }}")),
+        ("unsupported-library", &format!("{equal} fn f() -> bool {{ «(K, 1) != (K, 1)¦K != K» }}")),
+        (
+            "unsupported-library",
+            &format!("{counted} fn f() {{ «It.enumerate().count();¦for _ in It {{ It.count(); }}» }}"),
+        ),
+    ]);
+}
+
+#[test]
 fn items_outside_the_language() {
     refuses(&[
         ("unsupported-item", "«async¦» fn f() {}"),
@@ -108,9 +123,16 @@ fn mistakes_in_clauses() {
         ("type-mismatch", "#[requires(«x¦x != 0»)] fn f(x: u8) {}"),
         ("type-mismatch", "#[decreases(«x > 0¦x»)] fn f(x: u8) {}"),
         ("impure-clause", "#[requires(«x = 1¦x == 1»)] fn f(x: u8) {}"),
-        ("impure-clause", "fn g() -> bool { true } #[requires(«g()¦true»)] fn f() {}"),
+        ("impure-clause", "#[plain] fn g() -> bool { true } #[requires(«g()¦true»)] fn f() {}"),
         ("impure-clause", "#[requires(«v.pop()¦v.last()».is_some())] fn f(v: &mut Vec<u8>) {}"),
-        ("impure-clause", "#[requires(«a.to_vec()¦a».len() > 0)] fn f(a: &[u8]) {}"),
+        (
+            "impure-clause",
+            "#[spec] fn g(v: &Vec<u8>) -> bool { true } #[requires(«g(&a.to_vec())¦a.to_vec() == a»)] fn f(a: &[u8]) {}",
+        ),
+        ("missing-measure", "#[requires(«f(n)¦n > 0»)] fn f(n: u8) -> bool { true }"),
+        ("bad-annotation", "#[«lemma¦opaque»] fn f(n: &mut u8) {}"),
+        ("bad-annotation", "#[«lemma¦opaque»] fn f() -> u8 { 1 }"),
+        ("bad-annotation", "#[lemma] fn g() {} fn f() -> fn() { «g¦|| g()» }"),
         ("impure-clause", "#[requires(«g(1)¦true»)] fn f(g: fn(u8) -> bool) {}"),
         ("impure-clause", "#[spec] fn g(x: u8) -> bool { «return¦» x > 0 }"),
         ("clause-only", "#[spec] fn g() -> bool { true } fn f() -> bool { «g()¦true» }"),

@@ -104,7 +104,7 @@ impl Parser<'_> {
             Ok((parsed, span))
         };
         let ((parsed, span), _) = self.expanded(call, known, whole)?;
-        let is_simple = self.reader.is_some_and(|reader| reader.tokens.with(span, super::fragments::needs_no_brackets));
+        let is_simple = self.reader.is_some_and(|reader| reader.tokens.with(span, super::fragments::stands_alone));
         self.edit(call.span, Purpose::Reading, if is_simple { span.to_string() } else { format!("({span})") });
         Ok(parsed)
     }

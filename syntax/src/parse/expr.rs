@@ -354,10 +354,13 @@ impl Parser<'_> {
             return self.expected("`|`");
         }
         while !self.eat_sign("|") {
-            self.plain_attributes()?;
-            params.push((self.single_pattern()?, if self.eat(":") { Some(self.ty()?) } else { None }));
+            let (start, is_on) = (self.at, self.plain_attributes()?.is_on);
+            let param = (self.single_pattern()?, if self.eat(":") { Some(self.ty()?) } else { None });
+            params.extend(is_on.then_some(param));
             if !self.eat(",") && !self.peek(0).is("|") {
                 return self.expected("`,` or `|`");
+            } else if !is_on {
+                self.edit(self.since(start), crate::Purpose::Reading, String::new());
             }
         }
         let result = self.result(false)?;

@@ -88,8 +88,16 @@ pub(super) fn needs_no_brackets(tokens: &[Token]) -> bool {
         Some(ExprKind::Neg(_) | ExprKind::Not(_) | ExprKind::Deref(_) | ExprKind::Borrow(..)) => false,
         Some(ExprKind::Break(..) | ExprKind::Return(_) | ExprKind::Field(..) | ExprKind::Struct(_)) => false,
         Some(_) => true,
+        None if tokens.iter().any(|token| token.is("|")) => {
+            fragment_len(tokens, "pat", Edition::E2024) != Some(tokens.len())
+        }
         None => !tokens.first().is_some_and(|first| first.is("dyn") || first.is("impl")) || !is_type(tokens),
     }
+}
+
+/// The same, wherever it may stand: a block would end a statement that it begins.
+pub(super) fn stands_alone(tokens: &[Token]) -> bool {
+    needs_no_brackets(tokens) && !skimmer(tokens).sees_block_like(0)
 }
 
 fn is_type(tokens: &[Token]) -> bool {
@@ -98,7 +106,7 @@ fn is_type(tokens: &[Token]) -> bool {
 
 /// rustc overlooks the invisible brackets that a procedural macro returns, so `2 * $e` would lose its meaning. This
 /// makes parentheses of those that matter.
-pub fn with_visible_groups(mut tokens: Vec<Token>) -> Vec<Token> {
+pub(crate) fn with_visible_groups(mut tokens: Vec<Token>) -> Vec<Token> {
     let mut attribute_end = 0;
     for at in 0..tokens.len() {
         let (open, close) = (tokens[at], at + tokens[at].width as usize);

@@ -12,8 +12,7 @@ mod statements;
 mod types;
 
 pub use attributes::{ANNOTATIONS, CLAUSES, is_our_attribute};
-pub use fragments::with_visible_groups;
-pub(crate) use fragments::{fragment_len, tree_len};
+pub(crate) use fragments::{fragment_len, tree_len, with_visible_groups};
 
 use crate::ast::{Attribute, Block, Expr, Item, MacroCall, Path, Unparsed};
 use crate::{Cfg, Failure, Found, MacroScope, Name, Purpose, Span, Token, Tokens};

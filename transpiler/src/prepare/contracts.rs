@@ -14,7 +14,8 @@ pub struct Remaining<'a> {
 
 impl Remaining<'_> {
     fn is_open(&self, function: FnId, check: CheckId) -> bool {
-        self.audit || !self.proof.verdict(function, check).is_proven()
+        let has_code = !self.unit.is_of_a_lemma(function, &self.unit.functions[function.0].checks[check.0]);
+        has_code && (self.audit || !self.proof.verdict(function, check).is_proven())
     }
 
     fn has_code(&self, condition: &ir::Expr) -> bool {
@@ -58,6 +59,7 @@ impl Remaining<'_> {
             }
             ir::StmtKind::Block(label, inner) => StmtKind::Block(*label, self.block(builder, inner)),
             ir::StmtKind::Loop(repeat) => StmtKind::Loop(Box::new(self.repeat(builder, repeat, stmt.pos))),
+            _ if stmt.callee().is_some_and(|id| self.unit.functions[id.0].annotations.is_lemma) => return,
             other => import_stmt(other),
         };
         builder.out.push(Stmt { kind, pos: stmt.pos });

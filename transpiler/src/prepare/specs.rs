@@ -7,6 +7,7 @@ use super::implied::drop_implied;
 use crate::code::*;
 use crate::interval::Interval;
 use std::collections::{BTreeMap, BTreeSet};
+use stipula_ir::Rounds;
 
 /// What a caller needs to know of an instance.
 #[derive(Clone)]
@@ -71,7 +72,10 @@ impl<'a> Specs<'a> {
         let mut routine = Routine::new(id, function, Role::Spec);
         function.params.iter().zip(&key.1).for_each(|(param, ty)| routine.vars[param.0].ty = ty.clone());
         let value = definition(function).expect("only a spec function is called in a clause");
-        routine.body.push(Stmt { kind: StmtKind::Return(value), pos: function.pos });
+        let mut builder = Builder::new(self.unit, &mut routine);
+        let value = self.unit.rounds(id).map_or(value, |rounds| run_rounds(&mut builder, function, rounds));
+        builder.push(StmtKind::Return(value));
+        routine.body = builder.out;
         // A recursive call finds this, so a recursive function keeps its declared result.
         let slot = self.routines.len();
         let declared = Instance { id: FnId(self.first + slot), result: routine.result.clone(), interval: None };
@@ -96,6 +100,28 @@ impl<'a> Specs<'a> {
 
     pub fn into_routines(self) -> impl Iterator<Item = Routine> {
         self.routines.into_iter().filter_map(|(_, routine)| routine)
+    }
+}
+
+/// A loop in place of the recursion, which could overflow the stack. Gives the last state.
+fn run_rounds(builder: &mut Builder, function: &Function, rounds: Rounds) -> Expr {
+    let last = function.params[function.params.len() - 1];
+    let (given, of) = (builder.routine.var(last), |part: &stipula_ir::Expr| drop_implied(&import_expr(part)));
+    match rounds {
+        Rounds::Fold { low, start, state, step } => {
+            let (state, at) =
+                (builder.declare(state, Some(of(start))), builder.routine.temporary("i", given.ty.clone()));
+            let next = builder.routine.var(at).binary(BinaryOp::Add, Overflow::Never, &Expr::int(1, given.ty.clone()));
+            builder.range(at, of(low), given, |builder, _| builder.assign(&state, of(step).substituted(last, &next)));
+            state
+        }
+        Rounds::Repeat { leaves, step } => {
+            let (state, label) = (builder.bind("state", given), builder.routine.label());
+            let round = builder.block(|builder| builder.assign(&state, of(step).substituted(last, &state)));
+            let goes_on = crate::exprs::opposite(&of(leaves).substituted(last, &state));
+            builder.push(repeat(label, LoopHead::While(Vec::new(), goes_on), round));
+            state
+        }
     }
 }
 

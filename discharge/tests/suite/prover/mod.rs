@@ -11,6 +11,7 @@ mod failures;
 mod findings;
 mod goals;
 mod inference;
+mod meanings;
 mod operations;
 mod stability;
 mod temptations;

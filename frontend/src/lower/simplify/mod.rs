@@ -3,6 +3,7 @@
 //! It touches only the variables that inlining made, and those that hold a closure, a range or an iterator.
 
 mod copies;
+pub mod flags;
 mod jumps;
 mod structs;
 mod uses;
@@ -74,6 +75,15 @@ fn blocks_mut(stmt: &mut Stmt) -> Vec<&mut Block> {
             Loop { body, .. } => vec![body],
         },
         _ => Vec::new(),
+    }
+}
+
+/// Adds the statement that `more` gives, if any, after each one at any depth.
+pub fn after_each(block: &mut Block, more: &mut dyn FnMut(&Stmt) -> Option<StmtKind>) {
+    for mut stmt in std::mem::take(block) {
+        blocks_mut(&mut stmt).into_iter().for_each(|inner| after_each(inner, more));
+        let added = more(&stmt).map(|kind| Stmt { kind, pos: stmt.pos });
+        block.extend([stmt].into_iter().chain(added));
     }
 }
 

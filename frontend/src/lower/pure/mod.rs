@@ -1,10 +1,14 @@
 //! Makes one expression of statements that change nothing but their own variables, so that a clause can call them.
 
-use super::clause::quantifier;
+mod loops;
+mod recursion;
+mod sequences;
+
 use super::fold::{self, select};
 use super::order::{is_small, is_trivial};
-use super::{Lowerer, arith, record};
+use super::{Lowerer, record};
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use stipula_ir::*;
 
 /// The most statements that are followed, with each counted once for every way to it.
@@ -18,14 +22,32 @@ struct Rest<'r> {
     stmts: &'r [Stmt],
     /// A `Break` with this label goes on here.
     label: Option<Label>,
-    /// The current statements are a round of a loop, which began with these values.
-    round: Option<&'r Values>,
+    /// The current statements are a round of the loop with this label.
+    round: Option<(Label, Round<'r>)>,
     outer: Option<&'r Rest<'r>>,
+}
+
+/// What is asked of a round.
+enum Round<'r> {
+    /// Whether it leaves its loop. If not, it must end with the values that it began with. With the filler around it.
+    Search(&'r Values, Option<Expr>),
+    /// The state after it, unless it leaves. All the values at each of its ends are noted.
+    Step(&'r loops::State, &'r RefCell<Vec<Values>>),
+    Leaves,
+    /// The value of the whole, given that it leaves.
+    Last,
+}
+
+enum Jump {
+    Break(Label),
+    Continue(Label),
+    Return(Expr),
 }
 
 struct Reader<'l, 'a, 'w> {
     lowerer: &'l mut Lowerer<'a, 'w>,
-    ty: Ty,
+    /// Stands for the value of a way that is never taken.
+    filler: Option<Expr>,
     steps: usize,
     /// For each open loop, the values that the whole has if it is left early.
     exits: Vec<Vec<Expr>>,
@@ -33,7 +55,14 @@ struct Reader<'l, 'a, 'w> {
 
 impl Lowerer<'_, '_> {
     pub(super) fn expression_of(&mut self, block: &[Stmt], ty: &Ty) -> Option<Expr> {
-        Reader { lowerer: self, ty: ty.clone(), steps: 0, exits: Vec::new() }.run(block, None, Values::default())
+        let filler = self.any_value(ty);
+        Reader { lowerer: self, filler, steps: 0, exits: Vec::new() }.run(block, None, Values::default())
+    }
+
+    /// How many fields a tuple or a struct has.
+    fn struct_fields(&self, ty: &Ty) -> Option<usize> {
+        let is_struct = matches!(ty, Ty::Adt(id) if self.unit().adts[id.0].tag.is_none());
+        (is_struct || matches!(ty, Ty::Tuple(_))).then(|| self.unit().fields(ty, 0).len())
     }
 }
 
@@ -71,6 +100,22 @@ fn address(place: &Expr, values: &Values) -> Expr {
     }
 }
 
+fn guarded(guard: &Expr, value: Expr) -> Expr {
+    if guard.as_bool() == Some(true) {
+        value
+    } else {
+        Expr::new(ExprKind::Guard(guard.clone(), value.clone()), value.ty.clone())
+    }
+}
+
+/// `let x = value; x` is that value.
+fn without_idle_let(expr: Expr) -> Expr {
+    match &expr.kind {
+        ExprKind::Let(var, value, rest) if rest.kind == ExprKind::Var(*var) => value.clone(),
+        _ => expr,
+    }
+}
+
 /// `!value`, with its guards kept outside.
 fn negated(value: &Expr) -> Expr {
     match &value.kind {
@@ -85,10 +130,8 @@ impl Reader<'_, '_, '_> {
         self.steps += 1;
         let Some((first, stmts)) = stmts.split_first().filter(|_| self.steps < MAX_STEPS) else {
             let rest = outer.filter(|_| self.steps < MAX_STEPS)?;
-            return match rest.round {
-                Some(before) => {
-                    before.iter().all(|(var, value)| values.get(var) == Some(value)).then(|| Expr::bool(false))
-                }
+            return match &rest.round {
+                Some((_, round)) => self.next_round(round, values),
                 None => self.run(rest.stmts, rest.outer, values),
             };
         };
@@ -105,14 +148,16 @@ impl Reader<'_, '_, '_> {
                 let (var, whole) = self.updated(&address(place, &values), read(value, &values), &values)?;
                 self.bind(var, whole, stmts, outer, values)
             }
-            StmtKind::Check(check) => {
-                let (guard, rest) = (read(&check.condition, &values), self.run(stmts, outer, values)?);
-                Some(if guard.as_bool() == Some(true) {
-                    rest
-                } else {
-                    Expr::new(ExprKind::Guard(guard, rest.clone()), rest.ty.clone())
-                })
+            StmtKind::Memory(MemoryOp::Reserve(..)) => self.run(stmts, outer, values),
+            StmtKind::Memory(op @ (MemoryOp::Push(items, more) | MemoryOp::Extend(items, more))) => {
+                let (place, mut more) = (address(items, &values), read(more, &values));
+                if let MemoryOp::Push(..) = op {
+                    more = Expr::new(ExprKind::Array(vec![more.clone()]), Ty::Array(more.ty.clone().into(), 1));
+                }
+                let (var, whole) = self.updated(&place, sequences::joined(&read(&place, &values), &more), &values)?;
+                self.bind(var, whole, stmts, outer, values)
             }
+            StmtKind::Check(check) => Some(guarded(&read(&check.condition, &values), self.run(stmts, outer, values)?)),
             StmtKind::If(test, then, otherwise) => {
                 let test = read(test, &values);
                 let mut side =
@@ -123,14 +168,11 @@ impl Reader<'_, '_, '_> {
                 }
             }
             StmtKind::Block(label, inner) => self.run(inner, Some(&after(*label)), values),
-            StmtKind::Break(label) => self.jump(Some(*label), outer, values, None),
-            StmtKind::Continue(_) => {
-                self.run(&[], std::iter::successors(outer, |rest| rest.outer).find(|rest| rest.round.is_some()), values)
-            }
-            StmtKind::Return(value) => self.jump(None, outer, values.clone(), Some(read(value, &values))),
-            StmtKind::Unreachable if !self.exits.is_empty() => Some(Expr::bool(false)),
-            StmtKind::Unreachable => self.lowerer.any_value(&self.ty),
-            StmtKind::Loop(repeat) => self.search(repeat, &after(Some(repeat.label)), values),
+            StmtKind::Break(label) => self.jump(&Jump::Break(*label), outer, values),
+            StmtKind::Continue(label) => self.jump(&Jump::Continue(*label), outer, values),
+            StmtKind::Return(value) => self.jump(&Jump::Return(read(value, &values)), outer, values),
+            StmtKind::Unreachable => self.filler.clone(),
+            StmtKind::Loop(repeat) => self.repetition(repeat, &after(Some(repeat.label)), values),
             StmtKind::Call { .. } | StmtKind::Memory(_) | StmtKind::Cell(_) => None,
         }
     }
@@ -172,66 +214,33 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    /// Goes on after a label, or ends with a value. Within a loop that this leaves, the answer is only that it does.
-    fn jump(
-        &mut self,
-        label: Option<Label>,
-        outer: Option<&Rest>,
-        values: Values,
-        value: Option<Expr>,
-    ) -> Option<Expr> {
-        let Some(rest) = outer else { return value };
-        if rest.round.is_some() {
-            let inner = self.exits.pop()?;
-            let whole = self.jump(label, rest.outer, values, value);
-            self.exits.push([inner, vec![whole?]].concat());
-            return Some(Expr::bool(true));
-        }
-        if label.is_some() && rest.label == label {
-            self.run(rest.stmts, rest.outer, values)
-        } else {
-            self.jump(label, rest.outer, values, value)
+    /// Ends a round of the loop that `rest` is the end of.
+    fn next_round(&mut self, round: &Round, values: Values) -> Option<Expr> {
+        match round {
+            Round::Search(before, _) => {
+                before.iter().all(|(var, value)| values.get(var) == Some(value)).then(|| Expr::bool(false))
+            }
+            Round::Step(state, ends) => Some(self.state_at(state, &values)).inspect(|_| ends.borrow_mut().push(values)),
+            Round::Leaves => Some(Expr::bool(false)),
+            Round::Last => self.filler.clone(),
         }
     }
 
-    /// A loop that only looks for a reason to leave, and then always gives the same, is a quantifier.
-    fn search(&mut self, repeat: &Loop, after: &Rest, values: Values) -> Option<Expr> {
-        let LoopHead::Range(range) = &repeat.head else { return None };
-        let (first_inner, [low, high, step]) = (
-            self.lowerer.out.vars.len(),
-            [&range.low, &range.high, &range.step].map(|end| arith::inexact(&read(end, &values))),
-        );
-        self.exits.push(Vec::new());
-        let leaves = self.run(
-            &repeat.body,
-            Some(&Rest { stmts: &[], label: None, round: Some(&values), outer: Some(after) }),
-            values.clone(),
-        );
-        let (mut leaves, mut exits) = (leaves?, self.exits.pop()?);
-        let finished = self.run(&[], Some(after), values)?;
-        exits.dedup();
-        let is_outside = |value: &Expr| {
-            !value.any(&mut |node| matches!(node.kind, ExprKind::Var(var) if var == range.var || var.0 >= first_inner))
-        };
-        let left = match exits.as_slice() {
-            [] => finished.clone(),
-            [only] if is_outside(only) => only.clone(),
-            _ => return None,
-        };
-        let (var, one) = (self.lowerer.var(range.var), Expr::int(1, Ty::Exact));
-        let past = if range.inclusive { high.exact(BinaryOp::Add, &one) } else { high };
-        if step.as_int() != one.as_int() {
-            let distance = if range.reverse {
-                past.exact(BinaryOp::Sub, &one).exact(BinaryOp::Sub, &var)
-            } else {
-                var.exact(BinaryOp::Sub, &low)
-            };
-            leaves = distance.exact(BinaryOp::Rem, &step).compare(CompareOp::Eq, &Expr::int(0, Ty::Exact)).and(&leaves);
+    /// Goes on where a jump leads. Within a loop that it leaves, the answer is mostly just that it does.
+    fn jump(&mut self, to: &Jump, outer: Option<&Rest>, values: Values) -> Option<Expr> {
+        let Some(rest) = outer else { return if let Jump::Return(value) = to { Some(value.clone()) } else { None } };
+        match (&rest.round, to) {
+            (Some((own, round)), Jump::Continue(label)) if own == label => self.next_round(round, values),
+            (Some((_, Round::Search(_, around))), _) => {
+                let (inner, filler) = (self.exits.pop()?, std::mem::replace(&mut self.filler, around.clone()));
+                let whole = self.jump(to, rest.outer, values);
+                self.filler = filler;
+                self.exits.push([inner, vec![whole?]].concat());
+                Some(Expr::bool(true))
+            }
+            (Some((_, Round::Step(..) | Round::Leaves)), _) => self.filler.clone(),
+            (_, Jump::Break(label)) if rest.label == Some(*label) => self.run(rest.stmts, rest.outer, values),
+            _ => self.jump(to, rest.outer, values),
         }
-        let binders = vec![Binder { var: range.var, low: Some(low), high: Some(past) }];
-        Some(match left.as_bool() {
-            Some(false) => select(&quantifier(true, binders, negated(&leaves)), &finished, &left),
-            _ => select(&quantifier(false, binders, leaves), &left, &finished),
-        })
     }
 }
