@@ -196,7 +196,7 @@ pub fn head(context: Context, adt: &Adt) -> String {
     match adt.origin {
         Origin::Unit(0) => format!("{} {}", context.hash(), names.join("::")),
         Origin::Unit(source) => format!("{} {}", context.unit.sources[source as usize].hash, names.join("::")),
-        Origin::Option | Origin::Result | Origin::Box | Origin::Core => {
+        Origin::Option | Origin::Result | Origin::Box | Origin::Ghost | Origin::Core => {
             names.last().copied().unwrap_or_default().to_owned()
         }
     }

@@ -164,7 +164,9 @@ pub fn spell_only(program: &Program, support: Span) {
     let (unit, top) = (&program.unit, world.home(OWN).root);
     let crossing = &Crossing::of(unit, plan, &Vec::new());
     spelling::remove_contracts(program, top, false);
-    spelling::spell(Context {
+    let appended = RefCell::default();
+    let context = Context {
+        appended: &appended,
         world,
         program,
         unit,
@@ -175,8 +177,10 @@ pub fn spell_only(program: &Program, support: Span) {
         stipula: support,
         top,
         scope: top,
-    });
-    spelling::inline_files(world, top);
+    };
+    spelling::spell(context);
+    context.add_appended();
+    files::inline(world, top, false);
 }
 
 /// All that generated code depends on, at one place in the unit.

@@ -345,7 +345,7 @@ impl Planner<'_, '_> {
             self.program.entries.iter().find(|entry| entry.def == def && entry.open.is_none_or(|open| open == root));
         let has_others = self.program.instances.iter().any(|other| other.code == Code::Item(def) && !other.is_open());
         self.program.instances[root.0].context.is_twin
-            || entry.is_some_and(|_| {
+            || entry.filter(|_| self.program.instances[root.0].is_open()).is_some_and(|_| {
                 has_others && {
                     plan.restricted.insert(def);
                     true

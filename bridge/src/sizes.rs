@@ -58,7 +58,7 @@ pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
         Ty::Adt(id) => match unit.adts[id.0].origin {
             Origin::Unit(_) => !unit.adts[id.0].is_converted && all_parts(),
             Origin::Core => unit.adts[id.0].path.last().is_some_and(|last| last.name == "Ordering"),
-            Origin::Option | Origin::Result | Origin::Box => false,
+            Origin::Option | Origin::Result | Origin::Box | Origin::Ghost => false,
         },
         Ty::Ref(_, pointee) => !abi::is_slice_reference(ty) && !abi::is_absent(unit, pointee) && !needs_loan(unit, ty),
         Ty::Vec(_) | Ty::FnPtr(..) | Ty::GenericArray(..) | Ty::Opaque(_) | Ty::Cell(_) => false,

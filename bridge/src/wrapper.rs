@@ -48,9 +48,14 @@ pub fn arguments(function: &Function) -> Vec<String> {
 
 /// Gives each parameter that is a pattern a name, and the statements that take them apart again.
 fn name_parameters(context: Context, function: &Function) -> String {
-    let patterns = function.params.iter().enumerate().filter(|(_, param)| own_name(param).is_none());
+    let patterns = function.params.iter().enumerate().skip_while(|(_, param)| own_name(param).is_some());
     let each = |(index, param): (usize, &Param)| {
         let (whole, pat) = (param.pat.span.to(param.ty.span), param.pat.span);
+        // A later one is bound again, so that it is still dropped first.
+        if let Some(name) = own_name(param) {
+            context.edit(whole, format!("#[allow(unused_mut)] {whole}"));
+            return format!("#[allow(unused, clippy::redundant_locals)] let {pat} = {name};");
+        }
         context.edit(whole, format!("#[allow(unused_mut)] mut __parameter{index}: {}", param.ty.span));
         format!("let {pat} = __parameter{index};")
     };

@@ -75,17 +75,23 @@ impl Compiled {
 
 /// The front end alone. The expansion has our reading written in, and none of its functions may be run.
 pub fn read(input: &Input, options: &Options) -> Compiled {
-    with_reading(input, options, |_, _| None)
+    with_reading(input, options, |reading, compiled| {
+        let for_code = reading.program.unit.without_ghosts().into_owned();
+        compiled.unit = std::mem::replace(&mut reading.program.unit, for_code);
+        None
+    })
 }
 
 pub fn compile(input: &Input, options: &Options, solvers: &Solvers) -> Compiled {
     with_reading(input, options, |reading, compiled| {
-        let unit = reading.program.unit.clone();
+        let for_code = reading.program.unit.without_ghosts().into_owned();
+        let unit = std::mem::replace(&mut reading.program.unit, for_code);
         let mut made = None;
         passes(&unit, options, solvers, compiled, &mut |proof, unfit| {
             let plan = made.insert(Plan::new(&mut reading.program, proof, unfit, reading.run, &options.rust));
             (plan.runs.clone(), std::mem::take(&mut plan.errors))
         });
+        compiled.unit = unit;
         made
     })
 }
@@ -124,7 +130,7 @@ fn with_reading(
             Expansion::default()
         };
         Compiled {
-            unit: reading.program.unit,
+            unit: if is_refused { reading.program.unit } else { compiled.unit },
             link: plan.map(|plan| plan.link()).unwrap_or_default(),
             expansion,
             ..compiled

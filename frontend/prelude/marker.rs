@@ -42,3 +42,29 @@ impl<T: ?Sized> Ord for PhantomData<T> {
         crate::cmp::Ordering::Equal
     }
 }
+
+/// What `ghost!` gives. Clauses read its field, and for Rust and C it has none.
+#[derive(Clone, Copy)]
+pub struct Ghost<T> {
+    value: T,
+}
+
+impl Default for Ghost<int> {
+    fn default() -> Self {
+        Ghost { value: 0 }
+    }
+}
+
+impl Default for Ghost<bool> {
+    fn default() -> Self {
+        Ghost { value: false }
+    }
+}
+
+impl<T> Eq for Ghost<T> {}
+
+impl<T> PartialEq for Ghost<T> {
+    fn eq(&self, _other: &Self) -> bool {
+        true
+    }
+}

@@ -212,6 +212,8 @@ pub enum ExprKind {
     /// `write!` or its kin: the `Formatter` if there is one, then the borrows of what is formatted.
     Format(Vec<ExprId>),
     Claim(ExprId),
+    /// `ghost!(clause)`
+    Ghost(ExprId),
 
     /// Clauses alone, like the next three.
     Old(ExprId),
@@ -393,7 +395,7 @@ impl Body {
             | Field(a, _)
             | Neg(a)
             | Not(a) => vec![*a],
-            Cast(a) | Let(_, a) | Try(a, _) | Claim(a) | Old(a) | Quantifier { body: a, .. } => vec![*a],
+            Cast(a) | Let(_, a) | Try(a, _) | Claim(a) | Ghost(a) | Old(a) | Quantifier { body: a, .. } => vec![*a],
             Index(a, b)
             | Binary(_, a, b)
             | Compare(_, a, b)

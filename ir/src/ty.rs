@@ -191,6 +191,8 @@ pub enum Origin {
     Result,
     /// A struct around a `Vec` that always has one element.
     Box,
+    /// A struct around a value that only proofs see. It is made of a clause.
+    Ghost,
     /// Another type of `core`, such as `Ordering` or `TryFromIntError`; `path` names it.
     Core,
 }

@@ -282,6 +282,10 @@ impl Unit {
                     bounded &= quantifier.binders.iter().all(|binder| binder.low.is_some() && binder.high.is_some());
                 }
                 ExprKind::Defined(_) => bounded = false,
+                ExprKind::Field { base, .. } => bounded &= !self.is_ghost(&base.ty),
+                ExprKind::Compare(_, value, _) | ExprKind::Permutation(value, _) if !value.ty.is_scalar() => {
+                    bounded &= !self.reaches(&value.ty, &|part| self.is_ghost(part));
+                }
                 ExprKind::SpecCall(callee, _) if seen.insert(*callee) => {
                     if let Body::Spec { value, .. } = &self.functions[callee.0].body {
                         pending.push(value);

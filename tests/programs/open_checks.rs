@@ -53,6 +53,12 @@ pub mod m {
         Some(a).map_or(0, i8::abs)
     }
 
+    #[ensures(result < limit)]
+    pub fn parts<T>((first, _): (T, T), mut second: T, limit: u8) -> u8 {
+        let _ = (&first, &mut second);
+        0
+    }
+
     #[ensures(result >= from)]
     pub fn tenth<T>(from: u8) -> u8 {
         let mut last = from;
@@ -94,7 +100,19 @@ fn failure<T>(run: fn() -> T) -> String {
     panic.downcast_ref::<String>().cloned().unwrap_or_else(|| panic.downcast_ref::<&str>().unwrap().to_string())
 }
 
+struct Logs<'a>(u8, &'a std::cell::RefCell<Vec<u8>>);
+
+impl Drop for Logs<'_> {
+    fn drop(&mut self) {
+        self.1.borrow_mut().push(self.0);
+    }
+}
+
 fn main() {
+    let log = Default::default();
+    m::parts((Logs(1, &log), Logs(2, &log)), Logs(3, &log), 1);
+    assert_eq!(log.take(), [3, 1, 2]);
+
     assert_eq!(
         (m::pick(&mut Gives(3)), m::by_path(Gives(3)), m::by_object(&Gives(3)), other::level(&Gives(3))),
         (3, 3, 3, 3)

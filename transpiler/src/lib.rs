@@ -98,6 +98,7 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 }
 
 pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
+    let unit = &*unit.without_ghosts();
     let mut program = prepare::prepare(unit, proof, options.audit);
     let calls = tidy::Calls::of(&program);
     let pass = |program: &mut Program, name: &str, stage: Stage, f: &dyn Fn(&mut Routine)| {
@@ -125,5 +126,5 @@ pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
 /// For each function, the checks that remain in it and need the heap: for a copy of an `old` slice or `Vec`, or for a
 /// very wide number.
 pub fn heap_checks(unit: &Unit, proof: &Proof) -> Vec<Vec<CheckId>> {
-    prepare::heap_checks(&prepare::prepare(unit, proof, false))
+    prepare::heap_checks(&prepare::prepare(&unit.without_ghosts(), proof, false))
 }

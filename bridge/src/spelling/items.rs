@@ -32,6 +32,9 @@ pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool) {
                 .into_iter()
                 .for_each(|_| world.log.edit(value.span, Purpose::Needed, "1".to_owned()));
         }
+        if def.constant().is_some_and(|own| own.value.is_some()) && !def.item.is("plain") {
+            world.checked(BodyId::Code(def.id)).into_iter().for_each(|tree| super::reads::spell(world, &tree));
+        }
         let mut members = def
             .variants()
             .iter()

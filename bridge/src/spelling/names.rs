@@ -116,6 +116,7 @@ impl<'a> Namer<'a> {
         self.world.spell(ty, &mut |part| match part.head {
             _ if part.is_scalar() || part.head == Head::Str => Some(primitive(self.world.show(part))),
             Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::Number(_) | Head::Flag(_) => None,
+            Head::Adt(id) if self.world.is_lang(id, "Ghost") => Some(stipula_frontend::types::GHOST_IN_RUST.to_owned()),
             Head::Adt(id) => Some(self.path(id).map_or_else(hole, |path| path + &self.args(id, &part.args, 0, ""))),
             Head::Param(owner, index) => {
                 let param = &self.world.params(owner)[index];

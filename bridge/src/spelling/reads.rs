@@ -4,7 +4,7 @@
 use crate::text::ident;
 use stipula_frontend::World;
 use stipula_frontend::tree::{Body, ExprId, ExprKind, LocalId, Loop, LoopHead, Place, Step};
-use stipula_frontend::types::Head;
+use stipula_frontend::types::{GHOST_IN_RUST, Head};
 use stipula_ir::Mutability;
 use stipula_syntax::{Purpose, Span};
 
@@ -14,6 +14,10 @@ pub fn spell(world: &World, body: &Body) {
         match &expr.kind {
             ExprKind::Claim(clause) => {
                 edit(expr.span, format!("{{ {} }}", statements(&places(world, body, &[*clause], expr.span), |_| true)))
+            }
+            ExprKind::Ghost(clause) => {
+                let reads = statements(&places(world, body, &[*clause], expr.span), |_| true);
+                edit(expr.span, format!("({{ {reads} {GHOST_IN_RUST} }})"))
             }
             ExprKind::Loop(repeat) if !repeat.invariants.is_empty() || repeat.decreases.is_some() => {
                 let inside = of_loop(world, body, ExprId(id), |is_lent| !is_lent);
@@ -93,8 +97,12 @@ fn places(world: &World, body: &Body, clauses: &[ExprId], near: Span) -> Vec<(Pl
 fn text(world: &World, body: &Body, id: ExprId) -> Option<String> {
     Some(match body[id].kind {
         ExprKind::Local(local) => body[id].span.resolved_as(body[local].span),
+        ExprKind::Deref(base) if matches!(body[base].kind, ExprKind::Field(..)) && body[base].is_implicit => {
+            return None;
+        }
         ExprKind::Deref(base) => format!("(*{})", text(world, body, base)?),
         ExprKind::Field(base, index) => match body[base].ty.adt().map(|id| world.def(id)) {
+            Some(def) if world.is_lang(def.id, "Ghost") => text(world, body, base)?,
             Some(def) => {
                 let (field, scope) = (&def.variants()[0].fields[index], world.scope(def.scope));
                 let is_near = scope.contents.get().contains(body[id].span)

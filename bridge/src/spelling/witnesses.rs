@@ -30,7 +30,7 @@ pub fn names(context: Context) {
     for (scope, name, res) in context.world.assumed.borrow().clone() {
         let (namer, here, own) = (Namer::new(context, scope), name.span.as_if_written_here(), ident(name.name));
         let path = match res {
-            Res::Macro(Found::Builtin(Builtin::Claim | Builtin::Block)) => None,
+            Res::Macro(Found::Builtin(Builtin::Claim | Builtin::Ghost | Builtin::Block)) => None,
             Res::Macro(Found::Builtin(Builtin::Vec)) => {
                 Some(format!("__alloc::{own}")).inspect(|_| namer.needs_alloc.set(true))
             }

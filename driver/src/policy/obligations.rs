@@ -131,5 +131,5 @@ impl Policy<'_> {
     }
 }
 
-const GIVE_BOUNDS: &str =
-    "a quantifier is checked by a loop, so give each variable bounds, as in `forall(|i: usize| i < a.len() ==> ..)`";
+const GIVE_BOUNDS: &str = "a quantifier is checked by a loop, so give each variable bounds, as in `forall(|i: usize| i < a.len() ==> ..)`; \
+    what reads a ghost has no check at all";

@@ -1,4 +1,4 @@
-//! A lemma counts only if all of it is proven, and leaves no code.
+//! Lemmas and ghosts count only as far as they are proven, and leave no code.
 
 use crate::support::*;
 
@@ -36,4 +36,16 @@ fn with_the_solver_off_nothing_rests_on_a_lemma() {
     let source = "#[lemma] #[requires(n < 5)] #[ensures(n < 4)] fn wrong(n: usize) {} //~ not verified
         pub fn at(a: &[u8; 5], n: usize) -> u8 { wrong(n); a[n] } //~ not verified";
     assert_eq!(obligation(&check_in(&solver_off(), source), "at", "bounds")["status"], "runtime");
+}
+
+#[test]
+fn what_reads_a_ghost_must_be_proven() {
+    check(
+        "pub fn wrong(n: u8) { let next = ghost!(n + 1); claim!(next == n); } //~ error[uncheckable]
+        pub fn undefined(a: &[u8]) { let first = ghost!(a[0]); } //~ error[uncheckable]
+        pub fn kept(a: &mut [u8; 1]) { let was: Ghost<&[u8; 1]> = ghost!(a); a[0] = 1; claim!(was[0] == 1); } //~ error[uncheckable]
+        #[derive(PartialEq)] pub struct Counted(pub Ghost<int>);
+        pub fn equal(a: Counted, b: Counted) { if a == b { claim!(a.0 == b.0); } } //~ error[uncheckable]
+        #[requires(a.0 > 0)] pub fn given(a: Counted) {} //~ error[uncheckable]",
+    );
 }

@@ -130,6 +130,22 @@ impl Inference<'_> {
         Some(self.defer(measure, allows_old, ty))
     }
 
+    /// It holds an `int`, unless its place says otherwise.
+    pub(super) fn ghost(&mut self, clause: &ast::Expr, expect: &Expect, span: Span) -> ExprId {
+        let wanted = expect.ty().map(|ty| self.solver.table.shallow(ty)).filter(|ty| self.is_lang(ty, "Ghost"));
+        let ty = wanted.unwrap_or_else(|| self.lang_type("marker::Ghost", vec![exact()]));
+        let value = self.defer(clause, true, ty.args[0].clone());
+        self.add(ExprKind::Ghost(value), ty, span)
+    }
+
+    /// A clause reads a ghost as its value.
+    pub(super) fn reveal(&mut self, id: ExprId) {
+        let ty = self.ty(id);
+        if self.clause.is_some() && self.is_lang(&ty, "Ghost") {
+            self.adjust(id, |ghost| ExprKind::Field(ghost, 0), ty.args[0].clone());
+        }
+    }
+
     pub(super) fn check_deferred(&mut self) {
         let in_body = self.body.failure;
         let mut first_failure = in_body;

@@ -26,6 +26,7 @@ impl Inference<'_> {
             (std::mem::take(&mut self.diverges), std::mem::replace(&mut self.solver.span, expr.span));
         let id = self.refuse_effect(expr).and_then(|()| self.form(expr, expect));
         let id = id.unwrap_or_else(|reported| self.failed(reported, expr.span));
+        self.reveal(id);
         self.diverges |= diverged || self.ty(id).head == Head::Never;
         self.solver.span = outer;
         id

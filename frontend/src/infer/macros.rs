@@ -50,6 +50,7 @@ impl Inference<'_> {
                 let clause = self.defer(clause, true, Ty::bool());
                 self.add(ExprKind::Claim(clause), Ty::unit(), span)
             }
+            (Builtin::Ghost, [clause]) => self.ghost(clause, expect, span),
             (Builtin::Write | Builtin::Format | Builtin::FormatArgs | Builtin::Print | Builtin::Block, _) => {
                 self.formatting(call, span)?
             }

@@ -167,6 +167,7 @@ impl Program<'_> {
             Head::FnPtr if ty.args.iter().any(|part| part.head == Head::Never) => return false,
             Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::FnPtr => ty.args.clone(),
             Head::Adt(id) => match self.world.def(id) {
+                def if def.is_library() && def.name() == "Ghost" => return true,
                 def if def.is_library() && def.name() == "PhantomData" => ty.args.clone(),
                 def if def.is_library() && def.is_marked("crosses") => ty.args.clone(),
                 def if def.is_library() => return false,

@@ -41,6 +41,7 @@ impl Program<'_> {
             _ if def.home != LIBRARY => Origin::Unit(self.world.pos(def.span()).file),
             (_, "Option") => Origin::Option,
             (_, "Result") => Origin::Result,
+            (_, "Ghost") => Origin::Ghost,
             (_, "Box") if !ty.args[0].is_unsized() => Origin::Box,
             _ => Origin::Core,
         }

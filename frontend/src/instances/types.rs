@@ -351,7 +351,7 @@ impl Program<'_> {
 
     /// Whether it is a closure, a range or another struct of the library, which a reader of the C would rather not see.
     pub fn is_scaffolding(&self, ty: &ir::Ty) -> bool {
-        let is_struct = matches!(ty, ir::Ty::Adt(id) if self.unit.adts[id.0].tag.is_none() && self.unit.adts[id.0].origin != Origin::Box);
+        let is_struct = matches!(ty, ir::Ty::Adt(id) if self.unit.adts[id.0].tag.is_none() && !matches!(self.unit.adts[id.0].origin, Origin::Box | Origin::Ghost));
         is_struct && self.def_of(ty).is_none_or(|def| def.is_library() && !def.is_marked("structural"))
     }
 }

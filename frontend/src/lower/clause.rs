@@ -32,6 +32,25 @@ impl Lowerer<'_, '_> {
         self.at(self.body()[clause].span, |this| this.without_built(value))
     }
 
+    /// A ghost is made where it stands, and only if its clause is proven to have a value.
+    pub(super) fn ghost(&mut self, id: ExprId, clause: ExprId) -> Expr {
+        let (ty, value) = (self.type_of(id), self.whole_clause(clause));
+        let is_partial = super::fold::is_partial(&value);
+        if is_partial && value.ty.pointee().is_some() {
+            self.error(
+                "impure-clause",
+                "a ghost keeps only a whole place",
+                "keep the whole, and slice it in the clause",
+            );
+        } else if is_partial && !self.is_pure() {
+            let message = Some("a ghost must have a value");
+            self.require(CheckKind::Assert, Expr::new(ExprKind::Defined(value.clone()), Ty::Bool), message);
+        }
+        let own = self.unit().fields(&ty, 0).first().map_or(Ty::Exact, |own| (*own).clone());
+        let value = self.convert(value, &own);
+        self.store("ghost", super::record(&ty, 0, [value]))
+    }
+
     pub(super) fn clause_form(&mut self, source: &tree::Expr) -> Expr {
         match &source.kind {
             Source::Old(inner) => {

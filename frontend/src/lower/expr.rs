@@ -86,6 +86,7 @@ impl Lowerer<'_, '_> {
             Source::Cast(operand) => self.conversion(id, *operand),
             Source::Try(value, returned) => self.question_mark(*value, returned),
             Source::Loop(repeat) => self.lower_loop(id, repeat),
+            Source::Ghost(clause) => self.ghost(id, *clause),
             Source::Format(operands) => self.formatting(id, operands),
             Source::Old(_) | Source::Implies(..) | Source::Permutation(..) | Source::Quantifier { .. } => {
                 self.clause_form(source)

@@ -254,7 +254,7 @@ impl Lowerer<'_, '_> {
                 | StmtKind::Memory(_)
                 | StmtKind::Return(_)
         ) {
-            super::simplify::exprs_mut(stmt).into_iter().for_each(|expr| *expr = self.with_places(expr));
+            exprs_mut(stmt).into_iter().for_each(|expr| *expr = self.with_places(expr));
         }
     }
 

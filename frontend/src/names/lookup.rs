@@ -287,10 +287,10 @@ impl Names {
             let used: Vec<Name> =
                 self.home(home).externs.borrow().iter().filter(|entry| entry.2).map(|entry| entry.1).collect();
             let of_crate = |own: &Name| self.child(&self.dependency(home, own)?, name, namespace, self.home(home).root);
-            let builtin = if name == "claim" && self.home(home).unit().is_some() {
-                Some(Builtin::Claim)
-            } else {
-                Builtin::named(name)
+            let builtin = match name {
+                "claim" if self.home(home).unit().is_some() => Some(Builtin::Claim),
+                "ghost" if self.home(home).unit().is_some() => Some(Builtin::Ghost),
+                _ => Builtin::named(name),
             };
             return used.iter().find_map(of_crate).or(builtin.map(|builtin| Res::Macro(Found::Builtin(builtin))));
         } else if namespace == Namespace::Type && PRIMITIVES.contains(&name) {

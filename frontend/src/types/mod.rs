@@ -7,7 +7,7 @@ mod written;
 
 pub use show::angled;
 pub use signatures::Signatures;
-pub use written::{Omitted, Written};
+pub use written::{GHOST_IN_RUST, Omitted, Written};
 
 use crate::log::Reported;
 use crate::names::DefId;

@@ -29,6 +29,9 @@ pub struct Written<'a> {
     depth: usize,
 }
 
+/// Both the type and the value that rustc sees for a ghost.
+pub const GHOST_IN_RUST: &str = "::core::marker::PhantomData::<()>";
+
 impl<'a> Written<'a> {
     pub fn new(world: &'a World, scope: ScopeId, owner: Option<DefId>) -> Written<'a> {
         Written { world, scope, owner, fresh: None, is_exact: false, in_result: false, depth: 0 }
@@ -46,6 +49,7 @@ impl<'a> Written<'a> {
     fn try_ty(&mut self, ty: &ast::Type) -> Checked<Ty> {
         let world = self.world;
         Ok(match &ty.kind {
+            TypeKind::Path(path) if self.is_ghost(path) => self.ghost(path, ty.span)?,
             TypeKind::Path(path) => self.path(path, path.segments.len(), Omitted::Defaulted)?,
             TypeKind::Ref(mutability, inner) => self.ty(inner).borrowed(*mutability),
             TypeKind::Pointer(mutability, inner) => Ty::new(Head::Pointer(*mutability), vec![self.ty(inner)]),
@@ -64,6 +68,28 @@ impl<'a> Written<'a> {
             TypeKind::Infer => self.inferred(ty.span),
             TypeKind::Refused(refusal) => return Err(world.refuse(refusal, ty.span)),
         })
+    }
+
+    /// `Ghost` is ours in a unit that has given the name to nothing else.
+    fn is_ghost(&self, path: &ast::Path) -> bool {
+        matches!(&path.segments[..], [only] if only.ident.name == "Ghost")
+            && self.world.home(self.world.scope(self.scope).home).unit().is_some()
+            && self.world.resolve(self.scope, path, Namespace::Type).is_none()
+    }
+
+    fn ghost(&mut self, path: &ast::Path, span: Span) -> Checked<Ty> {
+        let (id, was_exact) = (self.world.lang("marker::Ghost"), std::mem::replace(&mut self.is_exact, true));
+        let args = self.listed_args(id, Vec::new(), &path.segments[0]);
+        self.is_exact = was_exact;
+        if self.world.scope(self.scope).home == crate::names::OWN {
+            self.world.log.edit(span, stipula_syntax::Purpose::Needed, GHOST_IN_RUST.to_owned());
+        }
+        match args[0].head {
+            Head::Exact | Head::Bool | Head::Ref(stipula_ir::Mutability::Shared) => Ok(Ty::new(Head::Adt(id), args)),
+            _ => {
+                Err(self.world.fail("unsupported-type", span, "a ghost cannot hold this", "use `int`, `bool` or a `&`"))
+            }
+        }
     }
 
     fn inferred(&mut self, span: Span) -> Ty {

@@ -104,8 +104,8 @@ fn mistakes_in_rust() {
 }
 
 #[test]
-fn a_clause_compares_only_what_derives_its_equality() {
-    let manual = "struct M(u8); impl PartialEq for M { fn eq(&self, _: &M) -> bool { true } } \
+fn a_clause_compares_by_an_equality_that_it_can_read() {
+    let manual = "struct M(u8); impl PartialEq for M { #[plain] fn eq(&self, _: &M) -> bool { true } } \
                   impl Clone for M { fn clone(&self) -> M { M(0) } }";
     refuses_with(
         &|case| read(&format!("{manual} {case}")),

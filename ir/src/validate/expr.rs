@@ -26,6 +26,11 @@ impl Validator<'_> {
                 this.declare(*var);
                 this.expr(body);
             }),
+            ExprKind::Record(_, parts) if self.unit.is_ghost(&expr.ty) => {
+                let outer = std::mem::replace(&mut self.context, Context::Clause);
+                parts.iter().for_each(|part| self.expr(part));
+                self.context = outer;
+            }
             _ => expr.operands().into_iter().for_each(|operand| self.expr(operand)),
         }
         if !self.is_well_typed(expr) {
@@ -57,9 +62,8 @@ impl Validator<'_> {
                 Some("compares what can change behind `&`")
             }
             Old(var) if !self.function.params.contains(var) => Some("names no parameter"),
-            Defined(_) if self.context != Context::Termination => Some("is outside a termination check"),
             _ if self.context != Context::Code => None,
-            Guard(..) | Let(..) | Old(_) | SpecCall(..) | Quantifier(_) | Permutation(..) => {
+            Guard(..) | Defined(_) | Let(..) | Old(_) | SpecCall(..) | Quantifier(_) | Permutation(..) => {
                 Some("is outside a clause")
             }
             Borrow(place) if !place.is_place() => Some("borrows what is no place"),

@@ -18,6 +18,7 @@ pub enum Builtin {
     Matches,
     Vec,
     Claim,
+    Ghost,
     /// `write!` and `writeln!`.
     Write,
     Format,

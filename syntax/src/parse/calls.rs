@@ -144,7 +144,7 @@ impl Parser<'_> {
     fn builtin_args(&mut self, which: Builtin, input: Span) -> Parsed<Vec<Expr>> {
         let only = match which {
             Builtin::Vec => self.array()?,
-            Builtin::Claim => return self.one_expression().map(|clause| vec![clause]),
+            Builtin::Claim | Builtin::Ghost => return self.one_expression().map(|clause| vec![clause]),
             Builtin::Matches => {
                 let value = Box::new(self.expr()?);
                 self.expect(",")?;

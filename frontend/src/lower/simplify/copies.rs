@@ -2,8 +2,8 @@
 
 use super::super::Lowerer;
 use super::super::order::{address_inputs, is_small, loads};
+use super::substitute;
 use super::uses::Uses;
-use super::{blocks_mut, substitute};
 use stipula_ir::*;
 
 struct Pass {

@@ -1,6 +1,5 @@
 //! Takes out the flags that say whether a value is still there, wherever all ways to a place agree on one.
 
-use super::blocks_mut;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_ir::*;
 

@@ -1,6 +1,5 @@
 //! Turns the jumps out of inlined code into `else`, `break` and `continue`, and takes away the blocks that none leaves.
 
-use super::blocks_mut;
 use stipula_ir::*;
 
 pub(super) fn straighten(block: &mut Block) {

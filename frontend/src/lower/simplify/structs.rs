@@ -2,7 +2,7 @@
 
 use super::super::order::is_small;
 use super::super::{Lowerer, record};
-use super::{blocks_mut, substitute};
+use super::substitute;
 use rustc_hash::FxHashSet;
 use stipula_ir::*;
 
