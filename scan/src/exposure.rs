@@ -47,7 +47,7 @@ fn unread(world: &World, gaps: &Gaps) -> Option<Vec<Span>> {
     for (code, _) in gaps.instances.keys() {
         items.push(match code {
             Code::Item(id) | Code::Supplied(id) | Code::Unknown(id) => *id,
-            Code::Value(..) | Code::Drop | Code::Convert => continue,
+            Code::Value(..) | Code::Meaning(_) | Code::Loop(_) | Code::Drop | Code::Convert => continue,
             Code::Call(_) => return None,
         });
     }
