@@ -59,6 +59,22 @@ pub mod m {
         0
     }
 
+    pub struct Tank<T>(u8, pub T);
+
+    impl<T> Tank<T> {
+        pub fn new(label: T) -> Self {
+            Tank(0, label)
+        }
+
+        pub fn level(&self) -> u8 {
+            self.0
+        }
+
+        pub fn fill(&mut self, amount: u8) {
+            self.0 = amount;
+        }
+    }
+
     #[ensures(result >= from)]
     pub fn tenth<T>(from: u8) -> u8 {
         let mut last = from;
@@ -71,6 +87,12 @@ pub mod m {
 
 #[stipula::contracts]
 pub mod other {
+    #[requires(tank.level() < 9)]
+    #[ensures(tank.level() > old(tank.level()))]
+    pub fn raise<T>(tank: &mut crate::m::Tank<T>, amount: u8) {
+        tank.fill(amount);
+    }
+
     #[ensures(result < 4)]
     pub fn level<L: crate::m::Level>(source: &L) -> usize {
         source.level()
@@ -95,7 +117,7 @@ impl m::Level for Gives {
     }
 }
 
-fn failure<T>(run: fn() -> T) -> String {
+fn failure<T>(run: impl FnOnce() -> T + std::panic::UnwindSafe) -> String {
     let panic = std::panic::catch_unwind(run).err().expect("it fails");
     panic.downcast_ref::<String>().cloned().unwrap_or_else(|| panic.downcast_ref::<&str>().unwrap().to_string())
 }
@@ -126,6 +148,13 @@ fn main() {
         (m::doubled::<()>(7, false), m::doubled::<()>(7, true), m::magnitude::<()>(-7), m::tenth::<()>(1)),
         (14, 14, 7, 10)
     );
+    let raised = |amounts: &[u8]| {
+        let mut tank = m::Tank::new(());
+        amounts.iter().for_each(|amount| other::raise(&mut tank, *amount));
+    };
+    raised(&[1, 9]);
+    assert!(failure(|| raised(&[9, 10])).starts_with("requires check failed: `tank.level() < 9`"));
+    assert!(failure(|| raised(&[2, 1])).starts_with("ensures check failed"));
     assert!(failure(|| m::doubled::<()>(200, false)).starts_with("overflow check failed: `a + a`"));
     assert!(failure(|| m::doubled::<()>(200, true)).starts_with("overflow check failed: `a += a`"));
     assert!(failure(|| m::magnitude::<()>(-128)).starts_with("ensures check failed"));

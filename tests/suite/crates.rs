@@ -151,3 +151,17 @@ fn one_macro_makes_the_same_unit_twice() {
     project.run("twice").succeeds();
     assert_eq!(project.outputs("add.c").len(), 2);
 }
+
+#[test]
+fn a_derive_that_hides_the_standard_one_is_never_taken_for_it() {
+    let project = Project::new("crates-derive");
+    let lenient = r#"extern crate proc_macro; use proc_macro::TokenStream;
+        #[proc_macro_derive(PartialEq)]
+        pub fn derive(_: TokenStream) -> TokenStream { "impl PartialEq for S { fn eq(&self, _: &S) -> bool { true } }".parse().unwrap() }"#;
+    project.command("rustc").arg(project.write("lenient.rs", lenient)).arg("--crate-type=proc-macro").succeeds();
+    let items = "#[derive(PartialEq)] struct S(u8); pub fn same() -> bool { S(1) == S(2) }";
+    let build = |text: String| project.rustc(&project.write("user.rs", &text)).arg("--extern=lenient").outcome();
+    build(format!("use lenient::PartialEq; stipula::block! {{ {items} }} fn main() {{}}"))
+        .says("`PartialEq` is ambiguous");
+    build(format!("stipula::block! {{ use lenient::PartialEq; {items} }} fn main() {{}}")).says("[missing-impl]");
+}

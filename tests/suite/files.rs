@@ -70,3 +70,14 @@ fn a_file_has_the_edition_and_the_folder_of_its_crate() {
     project.compiler("rustc", "stipula", &source).arg("--edition=2018").succeeds();
     project.run("main").succeeds();
 }
+
+#[test]
+fn an_attribute_makes_a_file_a_unit_where_rust_allows_that() {
+    let project = Project::new("files-attribute");
+    let gate = "#![allow(stable_features)] #![feature(proc_macro_hygiene)]";
+    let source = project
+        .write("main.rs", &format!("{gate} #[stipula::contracts(strict)] mod next; fn main() {{ next::of(9); }}"));
+    project.write("next.rs", "//! Counts.\n#[requires(x < 9)]\npub fn of(x: u8) -> u8 { x + 1 }");
+    project.rustc(&source).env("RUSTC_BOOTSTRAP", "1").succeeds();
+    project.run("main").fails().says("requires check failed: `x < 9` in next::of at ").says("next.rs:2");
+}

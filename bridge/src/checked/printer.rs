@@ -1,4 +1,4 @@
-//! A clause as an expression that cannot panic, calls none of the user's code, and is legal in a `const fn`.
+//! A clause as an expression that cannot panic, calls the user's code only where the clause does, and is legal in a `const fn`.
 //!
 //! An `int` is computed in 128 bits. Where that may not do, a clause that fails is tried again with wide numbers.
 
@@ -6,8 +6,8 @@ use super::parts::{Parameter, Typed};
 use super::shapes::{Scope, Shape};
 use super::{SUPPORT, Written};
 use crate::spelling::Namer;
-use crate::text::{list, primitive};
-use stipula_frontend::instances::Program;
+use crate::text::{ident, list, primitive};
+use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::lower::Alone;
 use stipula_frontend::names::Def;
 use stipula_ir::*;
@@ -314,7 +314,9 @@ impl<'a, 'w> Printer<'a, 'w> {
             function.params.iter().zip(shapes).fold(Scope::of(function), |scope, (var, shape)| scope.with(*var, shape))
         };
         if !self.unit.reference_graph().is_recursive(id) {
-            return self.shape(value, &scope_of(args), then);
+            return self
+                .shape(value, &scope_of(args.clone()), then)
+                .or_else(|why| self.real_call(id, &args, then).ok_or(why)?);
         } else if let Some(rounds) = self.unit.rounds(id) {
             return self.run_rounds(rounds, &scope_of(args), then);
         } else if !function.return_type().is_scalar() || self.def.function().is_some_and(|own| own.is_const) {
@@ -344,6 +346,41 @@ impl<'a, 'w> Printer<'a, 'w> {
         };
         (self.is_limited, self.growth) = (true, usize::MAX / 2);
         self.bound(&self.defined(&call), then)
+    }
+
+    /// Calls the function that a meaning is of, which can read what is private here.
+    fn real_call(&mut self, id: FnId, args: &[Shape], then: Then<'_, 'a, 'w>) -> Option<Written<String>> {
+        let (world, function, instance) =
+            (self.program.world, &self.unit.functions[id.0], &self.program.instances[id.0]);
+        let Code::Meaning(def) = instance.code else { return None };
+        let (def, is_old) = (world.def(def), args.iter().any(|arg| matches!(arg, Shape::Old(_))));
+        let is_const = |def: &Def| def.function().is_some_and(|own| own.is_const);
+        let is_callable = world.is_visible(def.visibility, self.def.inner) && (is_const(&def) || !is_const(self.def));
+        let mut may_fail = false;
+        function.visit_exprs(&mut |node| may_fail |= matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)));
+        let is_alone = args.len() == 1 && !may_fail;
+        (is_callable
+            && function.return_type().is_scalar()
+            && *function.return_type() != Ty::Char
+            && (is_alone || !is_old))
+            .then_some(())?;
+        let path = match def.parent.filter(|block| world.trait_of(*block).is_none()) {
+            Some(block) => {
+                format!("<{}>::{}", self.namer.ty(&world.type_of(block).subst(&instance.args)), ident(def.name()))
+            }
+            None => self.namer.path(def.id).filter(|_| def.parent.is_none())?,
+        };
+        let pass = |(shape, var): (&Shape, &VarId)| match (shape, &function.vars[var.0].ty) {
+            (Shape::Place(place) | Shape::Old(place), Ty::Ref(_, pointee)) if matches!(**pointee, Ty::Adt(_)) => {
+                Some(format!("&{place}"))
+            }
+            (_, ty) => self.read(shape, ty).ok().filter(|_| ty.is_scalar() && *ty != Ty::Char),
+        };
+        let call =
+            format!("{path}({})", list(args.iter().zip(&function.params).map(pass).collect::<Option<Vec<_>>>()?));
+        let value = if is_old { self.snapshot(call) } else { call };
+        self.closed_struct = None;
+        Some(self.bound(&value, then))
     }
 
     /// Computes a scalar once.

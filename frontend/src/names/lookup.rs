@@ -26,7 +26,7 @@ impl Names {
     }
 
     /// A result that is `Outside` has not been looked for in the crate's files.
-    pub(super) fn resolve_as(
+    pub(crate) fn resolve_as(
         &self,
         scope: ScopeId,
         path: &Path,

@@ -1,7 +1,7 @@
 //! What each item declares: its generic parameters and their bounds, and the types in its signature.
 
 use super::{Head, MAX_TYPE_SIZE, Predicate, TraitRef, Ty, Written};
-use crate::names::{Def, DefId};
+use crate::names::{Def, DefId, Namespace, Partial, Res};
 use crate::world::{Memo, World};
 use std::rc::Rc;
 use stipula_syntax::ast::{self, GenericArg, ItemKind, TypeKind};
@@ -186,10 +186,20 @@ impl World {
         lists.flat_map(|list| list.entries(&self.tokens)).any(|(own, _, span)| {
             let first = self.tokens.token(span).map_or("", |first| first.text);
             own == name
-                && (span.hi == span.lo + 1
+                && (span.hi == span.lo + 1 && self.is_standard_derive(def, own, span)
                     || ["core", "std", ":", ""].contains(&first)
                     || self.tokens.token(span).is_some_and(|first| first.is_invisible()))
         })
+    }
+
+    /// An import of that name may be another macro. Looking the name up also has rustc confirm that none is outside the unit.
+    fn is_standard_derive(&self, def: &Def, name: Name, span: Span) -> bool {
+        let path = ast::Path::of(ast::Ident { name, mark: Default::default(), span });
+        def.is_library()
+            || !matches!(
+                self.resolve_as(def.scope, &path, Namespace::Type, false),
+                Some(Partial { res: Res::Outside(..), .. })
+            )
     }
 
     /// The `drop` that is written for a struct or enum.
