@@ -10,6 +10,7 @@ macro_rules! pages {
 pages! {
     adopting "docs/adopting.md"
     architecture "docs/architecture.md"
+    bounds "docs/bounds.md"
     language "docs/language.md"
     performance "docs/performance.md"
     platforms "docs/platforms.md"

@@ -27,6 +27,8 @@ pub struct Needs {
     pub quick: bool,
     pub c: bool,
     pub style: Style,
+    /// Bound the steps of every function.
+    pub steps: bool,
     /// Take no verdict from a lock or the cache, and leave out the units of dependencies.
     pub afresh: bool,
     /// Take each crate as a unit, where the packages have none.
@@ -191,6 +193,7 @@ impl Analysis {
         if unit.dependency {
             (options.frontend.strict, options.frontend.level) = (false, None);
         }
+        options.counts_steps = needs.steps;
         options.validate = cfg!(debug_assertions);
         options.emit = options.emit.filter(|_| needs.c);
         self.set_style(&mut options, needs);

@@ -3,6 +3,7 @@
 mod arms;
 mod attempt;
 mod budget;
+pub mod cost;
 mod explanation;
 mod factoring;
 mod failure;

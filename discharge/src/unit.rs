@@ -137,6 +137,7 @@ impl<'a> Prover<'a> {
             total_specs: &self.total_specs,
             meaningful_specs: &self.meaningful_specs,
             debts: &|id| self.debts(id),
+            counts_work: false,
         })
     }
 

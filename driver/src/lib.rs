@@ -37,6 +37,8 @@ pub struct Options {
     pub rust: bridge::Settings,
     /// `None` stops after the proofs.
     pub emit: Option<transpiler::Options>,
+    /// The report bounds the steps of every function, and not only of those that a `#[complexity]` reaches.
+    pub counts_steps: bool,
     /// Also gives the Rust that the unit expands to.
     pub expands: bool,
     /// By a unit's hash, the folder that stands before the names of its files in all output.
@@ -149,6 +151,7 @@ fn passes(unit: &Unit, options: &Options, solvers: &Solvers, compiled: &mut Comp
     }
     let stored::Proven { proof, locked, warning } = stored::prove(unit, solvers, options.lock.as_deref());
     let mut analysis = Analysis::new(unit, &proof);
+    analysis.count_steps(solvers, options.counts_steps);
     let (judged, unfit) = policy::judge(&analysis, solvers);
     let (runs, unchecked) = plan(&proof, &unfit);
     analysis.unfit = unfit;

@@ -54,6 +54,8 @@ pub struct Body {
     pub requires: Vec<ExprId>,
     pub ensures: Vec<ExprId>,
     pub decreases: Option<ExprId>,
+    /// Each `#[complexity]`, as a sum of products.
+    pub complexity: Vec<(Span, Vec<Vec<stipula_ir::Factor<ExprId>>>)>,
     /// The type behind each `impl Trait` of the result.
     pub hidden: Vec<(Span, Ty)>,
     /// Each use and each declaration of a label, with the name as it is written.

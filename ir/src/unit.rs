@@ -135,6 +135,8 @@ pub struct Annotations {
     pub caps: Option<(Pos, Vec<FnId>)>,
     /// `#[terminates]`
     pub terminates: Option<Pos>,
+    /// Each `#[complexity(..)]`: its own, and that of its trait's declaration.
+    pub complexity: Vec<Complexity>,
     /// Each `#[example(..)]`, as an internal function with no parameters that returns whether it holds.
     pub examples: Vec<FnId>,
     /// The function is such an example, or computes a constant: it is run while compiling, not proven or emitted.
@@ -154,6 +156,20 @@ pub struct Annotations {
     pub unchecked_entry: bool,
     /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.
     pub inline: Option<bool>,
+}
+
+/// What stands in `O(..)`, as a sum of products.
+#[derive(Clone, Debug)]
+pub struct Complexity {
+    pub pos: Pos,
+    pub products: Vec<Vec<Factor<Expr>>>,
+}
+
+/// A size or its logarithm. As an `Expr`, it is a clause-language integer over the parameters on entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Factor<T> {
+    pub is_log: bool,
+    pub size: T,
 }
 
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ pub fn run(args: &args::Report) -> Result<Passed> {
     // Read first: it may be the very file that this run is told to write.
     let old = args.deny_regressions.as_deref().map(regressions::read_old).transpose()?;
     let c = args.html.is_some() || args.evidence.is_some();
-    let mut analysis = Analysis::run(&args.job, Needs { c, style: args.style, ..args.output.needs() })?;
+    let mut analysis = Analysis::run(&args.job, Needs { c, style: args.style, steps: true, ..args.output.needs() })?;
     let report = analysis.report().as_ref().map(Report::read).transpose()?;
     if let (Some(old), Some(report)) = (&old, &report) {
         analysis.messages.extend(regressions::find(old, &report.obligations));

@@ -91,12 +91,16 @@ pub struct Annotations {
     pub terminates: bool,
     pub examples: Vec<String>,
     pub caps: Option<Vec<String>>,
+    #[serde(default)]
+    pub complexity: Vec<String>,
 }
 
 #[derive(Deserialize)]
 pub struct Facts {
     pub lines: u32,
     pub loops: Vec<Loop>,
+    pub steps: Option<String>,
+    pub unbounded: Option<Remark>,
     pub recursive: bool,
     pub allocates: bool,
     pub function_pointers: bool,
@@ -177,12 +181,20 @@ impl Obligation {
 }
 
 impl Function {
+    /// The most steps of a call, or why that is not known.
+    pub fn steps(&self) -> Option<String> {
+        let unbounded =
+            self.facts.unbounded.as_ref().map(|it| format!("unknown: at line {}, {}", it.place.line, it.text));
+        self.facts.steps.clone().or(unbounded)
+    }
+
     /// Its annotations, as the source spells them.
     pub fn promises(&self) -> Vec<String> {
-        let Annotations { panics_never, no_alloc, terminates, examples, caps } = &self.annotations;
+        let Annotations { panics_never, no_alloc, terminates, examples, caps, complexity } = &self.annotations;
         let simple = [("panics(never)", panics_never), ("mem(no_alloc)", no_alloc), ("terminates", terminates)];
         let simple = simple.into_iter().filter(|(_, promised)| **promised).map(|(name, _)| name.to_owned());
         let caps = caps.iter().map(|reached| format!("caps({})", reached.join(", ")));
+        let caps = caps.chain(complexity.iter().map(|order| format!("complexity({order})")));
         let examples = (!examples.is_empty()).then(|| crate::terminal::count(examples.len(), "example"));
         let kind = (self.kind != "code").then(|| self.kind.clone());
         kind.into_iter().chain(simple).chain(caps).chain(examples).collect()

@@ -15,6 +15,10 @@ pub fn text(report: &Report) -> String {
     if locked > 0 {
         lines.push(format!("\n{} came from a proof lock.", count(locked, "verdict")));
     }
+    let steps = report.functions.iter().filter_map(|it| Some((&it.function, it.steps().filter(|steps| steps != "1")?)));
+    let mut steps = steps.map(|(function, steps)| format!("  {function}: {steps}")).peekable();
+    lines.extend(steps.peek().map(|_| format!("\n{BOLD}The most steps of a call, where that is not 1:{BOLD:#}")));
+    lines.extend(steps);
     let open: Vec<_> = report.obligations.iter().filter(|obligation| obligation.standing().is_open()).collect();
     lines.push(match open.len() {
         0 => format!("\n{GOOD}Nothing is left to prove.{GOOD:#}"),

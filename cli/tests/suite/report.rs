@@ -11,6 +11,9 @@ fn the_table_comes_before_what_is_left() {
         faults::zeros       2          0         0         0        0
         total               2          0         0         2        0
 
+        The most steps of a call, where that is not 1:
+          faults::zeros: items.len() + 1
+
         Left to prove: 2 obligations
 
         unit.rs:4:9: bounds `items[at]` in faults::pick

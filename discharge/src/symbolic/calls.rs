@@ -47,6 +47,7 @@ impl<'a> Executor<'a> {
                 Some(body) => this.see_through(body, debts),
                 None => {
                     this.run.unpaid.extend(debts);
+                    this.note_call();
                     this.blaming(Origin::Call(stmt.pos, Some(callee)), |this| this.forget_effects(name));
                 }
             }
@@ -225,6 +226,7 @@ impl<'a> Executor<'a> {
         values: &[Val],
     ) {
         let (function, obligation) = (self.function(), (self.frame().function, site.1));
+        self.note_work(|_| super::Effort::Unknown("the target of this call is not known"));
         if self.owes(obligation) {
             let name = match pointer.kind {
                 ExprKind::Var(var) if !function.vars[var.0].temporary => function.vars[var.0].name.clone(),

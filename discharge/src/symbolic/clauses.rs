@@ -29,6 +29,7 @@ impl Executor<'_> {
         if self.state.is_dead {
             return self.note_unreached(check.id);
         }
+        self.note_assertion(check);
         let clause = self.clause(&check.condition);
         self.require(check.id, clause, on_entry);
     }
@@ -73,7 +74,7 @@ impl Executor<'_> {
 
     pub(super) fn clause(&mut self, clause: &Expr) -> Clause {
         self.unfoldings = 0;
-        let (value, is_defined) = self.defined(|this| this.term(clause));
+        let (value, is_defined) = self.without_work(|this| this.defined(|this| this.term(clause)));
         for lemma in std::mem::take(&mut self.lemmas) {
             if let Node::Forall(..) = self.terms.node(lemma) {
                 self.run.quantified_unfoldings.insert(lemma);

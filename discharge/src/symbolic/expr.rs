@@ -179,6 +179,7 @@ impl Executor<'_> {
 
     pub(super) fn equal(&mut self, left: (Val, &Ty), right: (Val, &Ty)) -> Term {
         if let Val::Parts(Kind::Folded(_), _) = left.0 {
+            self.note_work(|_| super::Effort::Unknown("this compares values of a type that contains itself"));
             return self.unknown_term("equal", Sort::Bool, None);
         }
         let ((a, ty), (b, other)) = (self.behind_references(left.0, left.1), self.behind_references(right.0, right.1));
@@ -211,6 +212,7 @@ impl Executor<'_> {
 
     fn equal_sequences(&mut self, (a, ty): (&Val, &Ty), (b, other): (&Val, &Ty)) -> Term {
         let (ty, other) = ty.element().zip(other.element()).expect("two sequences");
+        self.note_comparison(ty, vec![a.length(), b.length()]);
         let equal_at = |this: &mut Self, index: Term| {
             let (left, right) = (this.element(a, index), this.element(b, index));
             this.equal((left, ty), (right, other))

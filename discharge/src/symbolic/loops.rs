@@ -34,6 +34,7 @@ struct Mark {
     unreached: usize,
     loops: usize,
     assignments: usize,
+    work: usize,
     jumps: usize,
     declared: usize,
 }
@@ -76,6 +77,7 @@ impl<'a> Executor<'a> {
     /// Runs one round, and says whether `changes` already held all that it changed.
     fn round(&mut self, repeat: &'a Loop, pos: Pos, counter: &Counter, entry: &State, changes: &mut Changes) -> bool {
         let (index, first_jump, loose) = (self.run.loops.len(), self.jumps.len(), self.count_loose(entry));
+        let first_work = self.run.work.len();
         let leaves = self.blaming(Origin::Loop(pos), |this| this.forget_changes(changes));
         self.state.contents.clear();
         if let (Some(progress), LoopHead::Range(range)) = (counter.range, &repeat.head) {
@@ -114,6 +116,8 @@ impl<'a> Executor<'a> {
         let decided = self.decided_in_round(index);
         variables.extend(leaves.iter().map(|leaf| self.variable(leaf, &decided)));
         self.run.loops[index].variables = variables;
+        let is_reversed = matches!(&repeat.head, LoopHead::Range(range) if range.reverse);
+        self.note_loop(index, first_work, counter.range.map(|it| ([it.first, it.last, it.step], is_reversed)), measure);
         self.check_measure_falls(repeat, counter.range, measure);
         true
     }
@@ -205,6 +209,7 @@ impl<'a> Executor<'a> {
         self.run.goals.truncate(mark.goals);
         self.run.unreached.truncate(mark.unreached);
         self.run.assignments.truncate(mark.assignments);
+        self.run.work.truncate(mark.work);
         self.jumps.truncate(mark.jumps);
         self.run.loops[mark.loops..].iter_mut().for_each(|inner| inner.is_own = false);
         if self.state.is_dead {
@@ -262,6 +267,7 @@ impl<'a> Executor<'a> {
             unreached: self.run.unreached.len(),
             loops,
             assignments,
+            work: self.run.work.len(),
             jumps: self.jumps.len(),
             declared: self.declared.len(),
         }
@@ -272,6 +278,7 @@ impl<'a> Executor<'a> {
         self.run.unreached.truncate(mark.unreached);
         self.run.loops.truncate(mark.loops);
         self.run.assignments.truncate(mark.assignments);
+        self.run.work.truncate(mark.work);
         self.jumps.truncate(mark.jumps);
         self.declared.truncate(mark.declared);
     }

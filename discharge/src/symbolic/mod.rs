@@ -21,10 +21,12 @@ mod stmt;
 mod unknown;
 mod unreached;
 mod value;
+mod work;
 
 pub use paths::{Join, Path};
 pub use run::*;
 pub use value::{Kind, Val};
+pub use work::{Effort, Work};
 
 use crate::logic::{Sort, Symbol, Term, Terms};
 use crate::survey::{Feature, Survey};
@@ -47,6 +49,8 @@ pub struct Context<'a> {
     pub meaningful_specs: &'a BTreeSet<FnId>,
     /// The obligations that a function leaves for its callers to prove.
     pub debts: &'a (dyn Fn(FnId) -> Debts + Sync),
+    /// The run notes all that takes time, in `Run::work`.
+    pub counts_work: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -124,6 +128,8 @@ struct Executor<'a> {
     detached: BTreeSet<Cell>,
     /// What is making values unknown at present.
     origin: Option<Origin>,
+    /// The statement that was last begun.
+    pos: stipula_ir::Pos,
 
     /// Of the clause that is being read: its bound variables, what makes it defined, and the definitions that it uses.
     binders: Vec<Term>,
@@ -171,6 +177,7 @@ impl<'a> Executor<'a> {
             loose: BTreeSet::new(),
             detached: BTreeSet::new(),
             origin: None,
+            pos: Default::default(),
             binders: Vec::new(),
             guards: Vec::new(),
             lemmas: Vec::new(),
@@ -214,9 +221,10 @@ impl<'a> Executor<'a> {
                 this.rely_on(clause);
             }
             (this.run.start, this.is_given) = (this.state.path, false);
+            this.note_complexity(function);
             this.body(function);
             this.state = State::default();
-            this.define_specs();
+            this.without_work(Self::define_specs);
         });
     }
 

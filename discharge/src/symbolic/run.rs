@@ -32,6 +32,10 @@ pub struct Run {
     /// Where the body begins.
     pub start: Path,
     pub assignments: Vec<Assignment>,
+    /// With `Context::counts_work`. What is inside a loop stands before it.
+    pub work: Vec<super::Work>,
+    /// Likewise: the products of each `#[complexity]`.
+    pub complexity: Vec<Vec<Vec<stipula_ir::Factor<Term>>>>,
     /// Of a function that returns a `bool`, each place where it does, with the value. Of a spec function, whether it
     /// is defined.
     pub answers: Vec<(Path, Term)>,

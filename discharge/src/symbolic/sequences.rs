@@ -15,6 +15,7 @@ const MAX_UNROLLED: u32 = 16;
 
 impl Executor<'_> {
     pub(super) fn memory(&mut self, op: &MemoryOp) {
+        self.note_elements(op);
         match op {
             MemoryOp::Swap(a, b) => {
                 let (first, second) = (self.locate(a), self.locate(b));

@@ -27,6 +27,7 @@ impl<'a> Executor<'a> {
     }
 
     fn statement(&mut self, stmt: &'a Stmt) {
+        self.pos = stmt.pos;
         match &stmt.kind {
             StmtKind::Let(var, Some(value)) => {
                 self.assume_size_if_generic(&value.ty);

@@ -12,6 +12,7 @@ pub use promises::Promise;
 
 use crate::transpiler;
 use std::cell::OnceCell;
+use stipula_discharge::{cost, solver::Solvers};
 use stipula_ir::*;
 
 pub struct Analysis<'a> {
@@ -22,6 +23,8 @@ pub struct Analysis<'a> {
     pub calls: CallGraph,
     /// The instances for all types that fall short of a promise, and are given up.
     pub unfit: Vec<FnId>,
+    /// Of the functions whose steps have been counted.
+    pub costs: cost::Costs,
     /// Finding these is a third of the work of emitting the C.
     heap_checks: OnceCell<Vec<Vec<CheckId>>>,
 }
@@ -30,7 +33,22 @@ impl<'a> Analysis<'a> {
     pub fn new(unit: &'a Unit, proof: &'a Proof) -> Analysis<'a> {
         let constants: Vec<_> = unit.function_ids().map(|id| Constants::of(unit, proof, id)).collect();
         let calls = CallGraph::of(unit, proof, &constants);
-        Analysis { unit, proof, constants, calls, unfit: Vec::new(), heap_checks: OnceCell::new() }
+        Analysis {
+            unit,
+            proof,
+            constants,
+            calls,
+            unfit: Vec::new(),
+            costs: cost::Costs::new(),
+            heap_checks: OnceCell::new(),
+        }
+    }
+
+    /// Bounds the steps of `all` functions, or of those with a `#[complexity]`.
+    pub fn count_steps(&mut self, solvers: &Solvers, all: bool) {
+        let mut wanted = self.subjects();
+        wanted.retain(|id| all || !self.function(*id).annotations.complexity.is_empty());
+        self.costs = cost::costs(self.unit, self.proof, solvers, &wanted);
     }
 
     /// Saves looking for checks that need the heap, where the C shows that there are none.

@@ -1,6 +1,7 @@
 //! Turns verdicts into errors and warnings. An obligation that is merely unproven gets neither: its check stays.
 
 mod annotations;
+mod complexity;
 mod examples;
 mod obligations;
 
@@ -15,6 +16,7 @@ pub fn judge(analysis: &Analysis, solvers: &Solvers) -> (Vec<Diagnostic>, Vec<Fn
     policy.contradictions();
     Promise::ALL.into_iter().for_each(|promise| policy.promise(promise));
     policy.capabilities();
+    policy.complexity();
     policy.examples();
     let mut found = policy.found;
     // The instances of a generic function share their source, and often their mistakes.

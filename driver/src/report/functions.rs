@@ -64,6 +64,11 @@ impl Reporter<'_> {
             "annotations": self.annotations(function),
             "facts": self.facts(id, traits),
         });
+        match self.analysis.costs.get(&id) {
+            Some(Ok(cost)) => entry["facts"]["steps"] = cost.steps.to_string().into(),
+            Some(Err(what)) => entry["facts"]["unbounded"] = self.placed(what.pos, json!({ "text": what.why })),
+            None => {}
+        }
         if let Some(reason) = self.runs.get(&id) {
             entry["runs"] = if reason.is_some() { "rust" } else { "c" }.into();
             reason.iter().for_each(|reason| entry["runs_because"] = reason.text().into());
@@ -79,6 +84,9 @@ impl Reporter<'_> {
             "terminates": annotations.terminates.is_some(),
             "examples": annotations.examples.iter().map(|id| unit.text(unit.functions[id.0].pos)).collect::<Value>(),
         });
+        if !annotations.complexity.is_empty() {
+            entry["complexity"] = annotations.complexity.iter().map(|it| unit.text(it.pos)).collect();
+        }
         if let Some((_, allowed)) = &annotations.caps {
             entry["caps"] = allowed.iter().map(|id| self.name(*id)).collect();
         }

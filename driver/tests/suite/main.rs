@@ -2,6 +2,7 @@
 
 mod annotations;
 mod beyond;
+mod complexity;
 mod corpus;
 mod environment;
 mod evaluator;

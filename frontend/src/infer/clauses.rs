@@ -74,6 +74,7 @@ impl Inference<'_> {
         let ty = self.parameters(def);
         self.body.requires = self.defer_conditions(attrs, "requires", false);
         self.body.decreases = self.defer_measure(attrs, false);
+        self.defer_complexity(attrs);
         let named = self.body.locals.iter().find(|local| local.name == "result").map(|local| local.span);
         let result = self.new_local(Ident { name: "result", mark: Default::default(), span }, ty.clone(), false);
         if !ty.is_unit() && ty.head != Head::Never {

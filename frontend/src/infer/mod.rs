@@ -9,6 +9,7 @@ mod captures;
 mod clauses;
 mod closures;
 mod coerce;
+mod complexity;
 mod control;
 mod expr;
 mod finish;

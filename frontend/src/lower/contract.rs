@@ -47,6 +47,18 @@ impl Lowerer<'_, '_> {
         let mut ensures = self.postconditions(&values);
         ensures.extend((result.head == Head::Never).then(|| (Expr::bool(false), self.context.site)));
         self.out.ensures = self.checks(CheckKind::Ensures, ensures);
+        self.out.annotations.complexity = self.in_contracts(self.id, &values, Self::complexity);
+    }
+
+    fn complexity(&mut self) -> Vec<Complexity> {
+        let (body, world) = (self.body(), self.world);
+        let mut factor =
+            |it: &Factor<tree::ExprId>| Factor { is_log: it.is_log, size: self.guarded(|this| this.value(it.size)) };
+        let each = body.complexity.iter().map(|(span, products)| Complexity {
+            pos: world.pos(*span),
+            products: products.iter().map(|product| product.iter().map(&mut factor).collect()).collect(),
+        });
+        each.collect()
     }
 
     fn parameter(&mut self, def: Option<&Def>, nth: usize, ty: &types::Ty) -> VarId {

@@ -7,9 +7,9 @@ use crate::{Kind, Name, Purpose, Span, Token, Tokens};
 use stipula_ir::Diagnostic;
 
 /// Our attributes that hold one expression.
-pub const CLAUSES: [&str; 5] = ["requires", "ensures", "invariant", "decreases", "example"];
+pub const CLAUSES: [&str; 6] = ["complexity", "requires", "ensures", "invariant", "decreases", "example"];
 /// Our other attributes.
-pub const ANNOTATIONS: [&str; 12] = [
+pub const ANNOTATIONS: [&str; 11] = [
     "spec",
     "panics",
     "mem",
@@ -20,7 +20,6 @@ pub const ANNOTATIONS: [&str; 12] = [
     "plain",
     "lemma",
     "opaque",
-    "complexity",
     "compact",
 ];
 
