@@ -30,6 +30,8 @@ pub struct Attempt<'a> {
     pub refuted: BTreeMap<Obligation, Counterexample>,
     pub budget: Budget,
     pub sight: Sight,
+    /// What it suggests depends on the function's callers.
+    pub has_asked_callers: bool,
     /// The highest tier that a goal of each obligation has needed.
     tiers: BTreeMap<Obligation, Tier>,
 }
@@ -79,6 +81,7 @@ impl<'a> Attempt<'a> {
             refuted: BTreeMap::new(),
             budget,
             sight,
+            has_asked_callers: false,
             tiers: proven,
         }
     }

@@ -13,6 +13,7 @@ pub mod logic;
 mod measures;
 pub mod memory;
 pub mod parallel;
+pub mod private;
 mod projection;
 mod sample;
 mod session;

@@ -1,9 +1,12 @@
 //! What a caller of the prover needs to keep each function's outcome from one run to the next.
 
+pub use crate::failure::Found;
+
+use crate::attempt::Attempt;
 use crate::survey::{Feature, MAX_SEEN_SIZE};
 use crate::symbolic::{Context, Debts, Obligation, Sight};
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::{Counterexample, FnId, FunctionProof, Tier};
+use stipula_ir::{FnId, FunctionProof, Tier};
 
 /// What the proof of one function has found. It rests on no caller.
 #[derive(Default)]
@@ -14,11 +17,12 @@ pub struct Outcome {
     /// Its callees' debts that it has proven.
     pub paid: BTreeMap<Obligation, Tier>,
     /// Those that it has been seen to fail.
-    pub refuted: BTreeMap<Obligation, Counterexample>,
+    pub refuted: Found,
 }
 
 /// A function, and the callees that its first attempt looks at. The function itself comes first.
-pub struct View(pub Vec<Glimpse>);
+/// Then its callers, which no verdict rests on.
+pub struct View(pub Vec<Glimpse>, pub Vec<FnId>);
 
 pub struct Glimpse {
     pub function: FnId,
@@ -30,17 +34,22 @@ pub struct Glimpse {
 }
 
 /// What an outcome rests on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reach {
     /// Its view, and the spec functions that are named in that.
     View,
     /// Its view, and all that the function refers to, however indirectly.
     All,
+    /// And all that its callers do, since a suggestion must suit them.
+    Callers,
 }
 
 pub trait Memory: Sync {
     fn recall(&self, view: &View) -> Option<Outcome>;
     fn keep(&self, view: &View, reach: Reach, outcome: &Outcome);
+    /// Which of some open obligations a search by calls of these entries has seen to fail.
+    fn recall_failures(&self, entries: &[FnId], open: &BTreeSet<Obligation>) -> Option<Found>;
+    fn keep_failures(&self, entries: &[FnId], open: &BTreeSet<Obligation>, found: &Found);
 }
 
 impl View {
@@ -60,12 +69,16 @@ impl View {
             glimpses.extend(new.into_iter().map(glimpse));
             next += 1;
         }
-        View(glimpses)
+        View(glimpses, context.survey.callers(context.unit, root))
     }
 
     /// A failure is put to the evaluator, which runs every callee, and a pointer may lead outside the view.
-    pub(crate) fn reach(&self, context: Context, sight: Sight, is_complete: bool) -> Reach {
+    pub(crate) fn reach(&self, context: Context, attempt: &Attempt) -> Reach {
         let calls_pointer = context.survey.summary(self.0[0].function).has(Feature::PointerCall);
-        if sight == Sight::Near && is_complete && !calls_pointer { Reach::View } else { Reach::All }
+        match attempt.sight {
+            _ if attempt.has_asked_callers => Reach::Callers,
+            Sight::Near if attempt.open.is_empty() && !calls_pointer => Reach::View,
+            _ => Reach::All,
+        }
     }
 }

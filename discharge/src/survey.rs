@@ -2,7 +2,7 @@
 
 use crate::symbolic::Sight;
 use std::collections::BTreeSet;
-use stipula_ir::{Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, Unit};
+use stipula_ir::{Access, Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, Unit};
 
 /// A callee with no loop and at most this many statements is always seen through.
 pub const SMALL: usize = 24;
@@ -25,6 +25,8 @@ pub struct Summary {
     /// Its statements, with those of the callees that can be seen through.
     pub size: usize,
     pub is_recursive: bool,
+    /// It owns or overwrites one of `Privacy::dropped_unseen`.
+    pub drops_unseen: bool,
     pub features: BTreeSet<Feature>,
 }
 
@@ -65,6 +67,10 @@ impl Survey {
             callees: unit.functions[id.0].callees(),
             enclosing_callers,
             is_recursive: references.is_recursive(id),
+            drops_unseen: !unit.privacy.dropped_unseen.is_empty()
+                && owned_types(unit, &unit.functions[id.0])
+                    .into_iter()
+                    .any(|ty| unit.holds(ty, &|part| unit.privacy.dropped_unseen.contains(part))),
             features,
             ..Summary::default()
         };
@@ -77,6 +83,13 @@ impl Survey {
 
     pub fn summary(&self, function: FnId) -> &Summary {
         &self.functions[function.0]
+    }
+
+    /// Those that run when the program does.
+    pub fn callers(&self, unit: &Unit, function: FnId) -> Vec<FnId> {
+        let runs =
+            |id: &FnId| unit.functions[id.0].access != Access::Twin && !unit.functions[id.0].annotations.compile_time;
+        self.references.callers(function).iter().copied().filter(runs).collect()
     }
 
     /// The least sight with which a caller runs the function's body, if it has at most this many statements.
@@ -92,7 +105,7 @@ impl Survey {
     }
 
     /// Whether a caller may run the function's body in place of reading its contract.
-    fn is_transparent(&self, unit: &Unit, function: FnId, max_size: usize) -> bool {
+    pub fn is_transparent(&self, unit: &Unit, function: FnId, max_size: usize) -> bool {
         let summary = self.summary(function);
         let own = &unit.functions[function.0];
         matches!(own.body, Body::Code(_))
@@ -112,16 +125,21 @@ impl Survey {
     }
 }
 
-fn own_features(unit: &Unit, function: &Function) -> Vec<Feature> {
-    let is_hidden = !matches!(function.body, Body::Code(_) | Body::Spec { .. });
-    let mut features = if is_hidden { vec![Feature::Repointing, Feature::UnseenCode] } else { Vec::new() };
-    let has_effects = |ty: &Ty| unit.holds(ty, &|part| part.is_sealed() || matches!(part, Ty::Vec(_)));
+/// Those of its variables, and of the places that it writes.
+fn owned_types<'a>(unit: &'a Unit, function: &'a Function) -> BTreeSet<&'a Ty> {
     let mut owned: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
     function.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Cell(access) => owned.extend(unit.fields(&access.cell.ty, 0)),
         _ => owned.extend(stmt.targets().into_iter().map(|place| &place.ty)),
     });
-    features.extend(owned.into_iter().any(has_effects).then_some(Feature::HiddenEffects));
+    owned
+}
+
+fn own_features(unit: &Unit, function: &Function) -> Vec<Feature> {
+    let is_hidden = !matches!(function.body, Body::Code(_) | Body::Spec { .. });
+    let mut features = if is_hidden { vec![Feature::Repointing, Feature::UnseenCode] } else { Vec::new() };
+    let has_effects = |ty: &Ty| unit.holds(ty, &|part| part.is_sealed() || matches!(part, Ty::Vec(_)));
+    features.extend(owned_types(unit, function).into_iter().any(has_effects).then_some(Feature::HiddenEffects));
     let stores_borrow = |place: &Expr| {
         unit.holds_mutable_borrow(&place.ty) && place.any(&mut |part| matches!(part.kind, ExprKind::Deref(_)))
     };

@@ -109,7 +109,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves the functions that are not `known`, and runs those others that this needs.
-    pub fn prove(self, known: Vec<Option<FunctionProof>>) -> Proof {
+    pub fn prove(mut self, known: Vec<Option<FunctionProof>>) -> Proof {
         let unknown = self.unit.function_ids().filter(|id| !matches!(known.get(id.0), Some(Some(_))));
         self.prove_all(&self.with_debtors(unknown.collect(), true));
         let mut proof = self.settled();
@@ -118,6 +118,7 @@ impl<'a> Prover<'a> {
                 *own = known;
             }
         }
+        failure::confirm(self.unit, &self.survey.references, &mut proof, !self.solvers.verdicts_only, self.memory);
         proof
     }
 
@@ -138,6 +139,7 @@ impl<'a> Prover<'a> {
             meaningful_specs: &self.meaningful_specs,
             debts: &|id| self.debts(id),
             counts_work: false,
+            candidates: None,
         })
     }
 
@@ -203,7 +205,7 @@ impl<'a> Prover<'a> {
         let (outcome, is_disturbed) = (self.conclude(id, &mut attempt), attempt.session.decider.is_disturbed);
         self.is_disturbed.fetch_or(is_disturbed, Ordering::Relaxed);
         if let Some((memory, view)) = memory.filter(|_| !is_disturbed) {
-            let reach = self.with_context(|context| view.reach(context, attempt.sight, attempt.open.is_empty()));
+            let reach = self.with_context(|context| view.reach(context, &attempt));
             memory.keep(&view, reach, &outcome);
         }
         outcome
@@ -224,9 +226,8 @@ impl<'a> Prover<'a> {
                 outcome.paid.insert(obligation, tier);
             }
         }
-        for (obligation, open) in
-            failure::describe(self.unit, id, attempt, !is_enclosed || function.access == Access::Entry)
-        {
+        let with_inputs = !is_enclosed || function.access == Access::Entry;
+        for (obligation, open) in self.with_context(|context| failure::describe(context, id, attempt, with_inputs)) {
             if is_enclosed && !attempt.session.run.unpaid.contains(&obligation) {
                 outcome.debts.insert(obligation);
             }
@@ -243,8 +244,8 @@ impl<'a> Prover<'a> {
         outcome
     }
 
-    fn settled(self) -> Proof {
-        let outcomes: Vec<Outcome> = self.outcomes.into_iter().map(|it| it.into_inner().unwrap_or_default()).collect();
+    fn settled(&mut self) -> Proof {
+        let outcomes: Vec<Outcome> = self.outcomes.iter_mut().map(|it| it.take().unwrap_or_default()).collect();
         let mut functions: Vec<FunctionProof> = outcomes.iter().map(|outcome| outcome.proof.clone()).collect();
         // For each function, those of its debts that hold at all its calls. Callers come first.
         let mut covered: Vec<BTreeMap<Obligation, Tier>> = vec![BTreeMap::new(); outcomes.len()];
@@ -259,7 +260,13 @@ impl<'a> Prover<'a> {
                 functions[id.0].verdicts[check.0] = Verdict::Proven(*tier);
             }
         }
-        for ((function, check), counterexample) in outcomes.into_iter().flat_map(|outcome| outcome.refuted) {
+        // A helper's check is best shown by a caller that can be given those values, and does not say that it panics.
+        let mut refuted: Vec<_> = outcomes.into_iter().flat_map(|outcome| outcome.refuted).collect();
+        refuted.sort_by_key(|(_, found)| {
+            let is_possible = failure::is_possible(self.unit, &self.survey.references, found.function);
+            (!is_possible, self.unit.functions[found.function.0].documents_panics())
+        });
+        for ((function, check), counterexample) in refuted {
             if let Verdict::Open(open) = &mut functions[function.0].verdicts[check.0] {
                 open.counterexample.get_or_insert(counterexample);
             }

@@ -86,6 +86,7 @@ pub fn read(input: &Input, options: &Options) -> Compiled {
 
 pub fn compile(input: &Input, options: &Options, solvers: &Solvers) -> Compiled {
     with_reading(input, options, |reading, compiled| {
+        stored::add_invariants(&mut reading.program.unit, solvers);
         let for_code = reading.program.unit.without_ghosts().into_owned();
         let unit = std::mem::replace(&mut reading.program.unit, for_code);
         let mut made = None;
@@ -99,7 +100,8 @@ pub fn compile(input: &Input, options: &Options, solvers: &Solvers) -> Compiled 
 }
 
 /// The passes after the front end, on a unit that Rust will not call.
-pub fn finish(unit: Unit, options: &Options, solvers: &Solvers) -> Compiled {
+pub fn finish(mut unit: Unit, options: &Options, solvers: &Solvers) -> Compiled {
+    stored::add_invariants(&mut unit, solvers);
     let mut compiled = Compiled::default();
     on_large_stack(|| passes(&unit, options, solvers, &mut compiled, &mut |_, _| Default::default()));
     Compiled { unit, ..compiled }

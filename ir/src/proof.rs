@@ -55,6 +55,8 @@ pub struct Counterexample {
     /// The function that was run: the check's own, or a caller of it.
     pub function: FnId,
     pub args: Vec<Value>,
+    /// If an argument has private fields: statements that make it by public calls, and then the call that fails.
+    pub calls: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

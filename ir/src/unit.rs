@@ -1,6 +1,6 @@
 //! A unit, which is one macro invocation, and its items.
 
-use crate::{Adt, Block, Check, ConstId, Expr, FnId, Pos, Source, Ty, Value, VarId};
+use crate::{Adt, Block, Check, ConstId, Expr, FnId, Kept, Pos, Privacy, Source, Ty, Value, VarId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
@@ -20,6 +20,7 @@ pub struct Unit {
     pub adts: Vec<Adt>,
     pub consts: Vec<Const>,
     pub functions: Vec<Function>,
+    pub privacy: Privacy,
 }
 
 /// An item's name with the modules, and for a method the type, around it. The unit's own module comes first.
@@ -76,6 +77,8 @@ pub struct Function {
     pub ensures: Vec<Check>,
     /// Has a `#[decreases]`, which is checks in its body.
     pub has_measure: bool,
+    /// Empty until the prover has inferred invariants of private fields.
+    pub kept: Kept,
     pub body: Body,
 }
 
@@ -251,6 +254,12 @@ impl Function {
     /// Whether the C may have a routine for it.
     pub fn is_emitted(&self) -> bool {
         !self.annotations.compile_time && !self.annotations.proof_only && !self.annotations.is_lemma
+    }
+
+    /// Whether its docs have a section with the heading `Panics`.
+    pub fn documents_panics(&self) -> bool {
+        let headings = self.docs.iter().flat_map(|text| text.lines()).filter_map(|line| line.trim().strip_prefix('#'));
+        headings.into_iter().any(|heading| heading.trim_start_matches('#').trim().to_lowercase().starts_with("panic"))
     }
 
     pub fn return_type(&self) -> &Ty {

@@ -99,6 +99,7 @@ pub fn runtime_files() -> &'static [(&'static str, &'static str)] {
 
 pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
     let unit = &*unit.without_ghosts();
+    let (unit, proof) = &prepare::with_invariants_required(unit, proof);
     let mut program = prepare::prepare(unit, proof, options.audit);
     let calls = tidy::Calls::of(&program);
     let pass = |program: &mut Program, name: &str, stage: Stage, f: &dyn Fn(&mut Routine)| {
@@ -126,5 +127,9 @@ pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
 /// For each function, the checks that remain in it and need the heap: for a copy of an `old` slice or `Vec`, or for a
 /// very wide number.
 pub fn heap_checks(unit: &Unit, proof: &Proof) -> Vec<Vec<CheckId>> {
-    prepare::heap_checks(&prepare::prepare(&unit.without_ghosts(), proof, false))
+    let unit = &*unit.without_ghosts();
+    let (checking, proof) = &prepare::with_invariants_required(unit, proof);
+    let mut found = prepare::heap_checks(&prepare::prepare(checking, proof, false));
+    found.iter_mut().zip(&unit.functions).for_each(|(own, function)| own.retain(|it| it.0 < function.checks.len()));
+    found
 }

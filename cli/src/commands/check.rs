@@ -50,13 +50,15 @@ pub fn conclude(analysis: &Analysis, output: &Output) -> Result<Passed> {
 pub fn json_lines(analysis: &Analysis, report: Option<&Value>) -> Vec<Value> {
     let mut last = json!({ "reason": "finished", "success": !analysis.has_errors() });
     if let Some(report) = report {
-        ["proven", "runtime", "unknown"].into_iter().for_each(|total| last[total] = report[total].clone());
+        ["proven", "runtime", "unknown", "refuted"].into_iter().for_each(|total| last[total] = report[total].clone());
     }
     analysis.messages.iter().map(|message| message.to_json(&analysis.sources)).chain([last]).collect()
 }
 
 fn totals(report: &Value) -> String {
-    format!("{} proven, {} checked at run time, {} unknown", report["proven"], report["runtime"], report["unknown"])
+    let refuted = report["refuted"].as_u64().filter(|count| *count > 0).map(|count| format!(" ({count} refuted)"));
+    let (proven, runtime, unknown) = (&report["proven"], &report["runtime"], &report["unknown"]);
+    format!("{proven} proven, {runtime} checked at run time{}, {unknown} unknown", refuted.unwrap_or_default())
 }
 
 /// With no report, an older one is removed, so that nobody takes it for this run's.

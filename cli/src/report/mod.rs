@@ -21,6 +21,8 @@ pub struct Report {
     pub functions: Vec<Function>,
     pub inferred: Vec<Remark>,
     pub assumptions: Vec<Remark>,
+    #[serde(default)]
+    pub private_invariants: Vec<PrivateInvariant>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +60,15 @@ pub struct Obligation {
 #[derive(Deserialize)]
 pub struct Counterexample {
     pub function: String,
+    pub text: String,
+    #[serde(default)]
+    pub calls: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct PrivateInvariant {
+    /// Its struct's.
+    pub name: String,
     pub text: String,
 }
 
@@ -168,7 +179,8 @@ impl Obligation {
     /// All else that there is to tell, each with a word for what it is. A counterexample is its own reason.
     pub fn advice(&self) -> Vec<(&'static str, String)> {
         let (kind, reason) = match (&self.counterexample, &self.reason) {
-            (Some(Counterexample { function, text }), _) => ("counterexample", format!("{function}({text})")),
+            (Some(Counterexample { calls, .. }), _) if !calls.is_empty() => ("counterexample", calls.join(" ")),
+            (Some(Counterexample { function, text, .. }), _) => ("counterexample", format!("{function}({text})")),
             (None, Some(reason)) => ("reason", reason.clone()),
             (None, None) => return Vec::new(),
         };

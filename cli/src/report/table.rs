@@ -19,6 +19,10 @@ pub fn text(report: &Report) -> String {
     let mut steps = steps.map(|(function, steps)| format!("  {function}: {steps}")).peekable();
     lines.extend(steps.peek().map(|_| format!("\n{BOLD}The most steps of a call, where that is not 1:{BOLD:#}")));
     lines.extend(steps);
+    if !report.private_invariants.is_empty() {
+        lines.push(format!("\n{BOLD}Inferred of private fields{BOLD:#}"));
+        lines.extend(report.private_invariants.iter().map(|own| format!("  {}: {}", own.name, own.text)));
+    }
     let open: Vec<_> = report.obligations.iter().filter(|obligation| obligation.standing().is_open()).collect();
     lines.push(match open.len() {
         0 => format!("\n{GOOD}Nothing is left to prove.{GOOD:#}"),

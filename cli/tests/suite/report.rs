@@ -39,7 +39,7 @@ fn sarif_has_each_finding_once_at_its_place() {
     let results = &log["runs"][0]["results"];
     let lines =
         results.as_array().unwrap().iter().map(|it| &it["locations"][0]["physicalLocation"]["region"]["startLine"]);
-    assert_eq!(lines.collect::<Vec<_>>(), [7, 4]);
+    assert_eq!(lines.collect::<Vec<_>>(), [4, 7]);
     assert_eq!(results[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "%C3%A9%20%231.rs");
     let rules = column(&log["runs"][0]["tool"]["driver"]["rules"], "id");
     assert!(column(results, "ruleId").iter().all(|rule| rules.contains(rule)));

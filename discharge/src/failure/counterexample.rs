@@ -1,12 +1,12 @@
 //! Looks for inputs on which a function fails its open checks. Only what the evaluator confirms is kept.
 
+use super::Found;
 use super::inputs::{self, Builder, Edges, Source};
 use super::shrink::shrink;
 use crate::logic::{Num, Range, Sort, Term, Terms};
 use crate::session::Session;
 use crate::symbolic::{Goal, Obligation, Val};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use stipula_ir::eval::{self, Stop};
 use stipula_ir::{BigInt, Body, Counterexample, FnId, Unit, Value};
 
@@ -19,8 +19,6 @@ const MAX_EXHAUSTED: usize = 3;
 const SIZES: [(u32, Option<u32>); 3] = [(4, Some(9)), (8, None), (4096, None)];
 /// How many goals of one function are put to the solver for a model.
 const MAX_MODELLED: usize = 16;
-
-type Found = BTreeMap<Obligation, Counterexample>;
 
 pub struct Search<'s> {
     unit: &'s Unit,
@@ -86,7 +84,8 @@ impl<'s> Search<'s> {
         let Some(args) = args.collect::<Option<Vec<Value>>>() else { return };
         match eval::call(self.unit, self.function, &args, fuel) {
             Err(Stop::Trap(function, check)) => {
-                self.found.entry((function, check)).or_insert(Counterexample { function: self.function, args });
+                let found = Counterexample { function: self.function, args, calls: Vec::new() };
+                self.found.entry((function, check)).or_insert(found);
             }
             Err(Stop::OutOfFuel) => self.exhausted += 1,
             Ok(_) | Err(Stop::Unsupported) => {}
@@ -99,7 +98,7 @@ pub fn smallest(unit: &Unit, (owner, check): Obligation, found: &Counterexample)
     let function = &unit.functions[found.function.0];
     let types = function.params.iter().map(|param| function.vars[param.0].ty.clone()).collect();
     let mut fails = |args: &[Value]| eval::call(unit, found.function, args, FUEL.0) == Err(Stop::Trap(owner, check));
-    Counterexample { function: found.function, args: shrink(unit, types, found.args.clone(), &mut fails) }
+    Counterexample { args: shrink(unit, types, found.args.clone(), &mut fails), ..found.clone() }
 }
 
 fn limit(terms: &mut Terms, (scalar, is_length): (Term, bool), (length, other): (u32, Option<u32>)) -> Option<Term> {

@@ -150,7 +150,7 @@ pub struct Edges {
 
 impl Edges {
     /// The first attempts make the same choice everywhere, and later ones mix them.
-    fn choose(&mut self, count: usize) -> usize {
+    pub fn choose(&mut self, count: usize) -> usize {
         self.drawn += 1;
         if self.attempt < 4 {
             return self.attempt % count;

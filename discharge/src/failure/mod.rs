@@ -2,14 +2,17 @@
 
 mod counterexample;
 mod inputs;
+mod script;
+mod sequences;
 mod shrink;
 mod suggestion;
 
 pub use counterexample::Search;
+pub use sequences::{Found, confirm, is_possible};
 
 use crate::attempt::{Attempt, OpenGoal};
 use crate::logic::Node;
-use crate::symbolic::{Goal, Obligation, Origin};
+use crate::symbolic::{Context, Goal, Obligation, Origin};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::{Body, Cause, CheckKind, FnId, Open, Pos, Unit};
 
@@ -18,8 +21,13 @@ const MAX_SUGGESTED: usize = 16;
 const MAX_HINTS: usize = 3;
 
 /// Describes each open obligation. An input that fails one counts only `with_inputs`: a caller may never pass it.
-pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs: bool) -> BTreeMap<Obligation, Open> {
-    let mut described = BTreeMap::new();
+pub fn describe(
+    context: Context,
+    function: FnId,
+    attempt: &mut Attempt,
+    with_inputs: bool,
+) -> BTreeMap<Obligation, Open> {
+    let (unit, mut described) = (context.unit, BTreeMap::new());
     for OpenGoal { goal, cause, .. } in &attempt.open {
         described.entry(goal.obligation).or_insert_with(|| {
             let counterexample = attempt.refuted.get(&goal.obligation).filter(|_| with_inputs);
@@ -29,19 +37,20 @@ pub fn describe(unit: &Unit, function: FnId, attempt: &mut Attempt, with_inputs:
             Open { cause: cause.clone(), on_entry: goal.on_entry, hints, suggestion: None, counterexample }
         });
     }
-    if attempt.session.decider.solvers.verdicts_only {
+    // A helper's check is open because a caller may not meet what it needs.
+    if attempt.session.decider.solvers.verdicts_only || !with_inputs {
         return described;
     }
     // A clause about a caller's parameters would mean nothing beside a callee's check.
     let has_code = matches!(unit.functions[function.0].body, Body::Code(_));
+    let mut advisor = suggestion::Advisor::new(context, function);
     for (obligation, open) in described.iter_mut().filter(|it| has_code && it.0.0 == function).take(MAX_SUGGESTED) {
         // A clause that was not fully tried may be true, and then a `requires` would only say it again.
         let kind = unit.functions[function.0].checks[obligation.1.0].kind;
         if matches!(open.cause, Cause::NotImplied | Cause::Quantifiers)
             || !matches!(kind, CheckKind::Ensures | CheckKind::Assert | CheckKind::Invariant)
         {
-            open.suggestion =
-                suggestion::suggest(attempt, *obligation).map(|clause| attempt.session.terms.show(clause));
+            open.suggestion = advisor.suggest(attempt, *obligation, open);
         }
     }
     described

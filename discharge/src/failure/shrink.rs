@@ -38,6 +38,13 @@ fn simplified(unit: &Unit, ty: &Ty, value: &Value, skipped: &mut usize) -> Optio
         Value::Record(variant, fields) => {
             Some(Value::Record(*variant, with_one_simplified(unit, unit.fields(ty, *variant), fields, skipped)?))
         }
+        Value::Seq(items)
+            if is_chosen(
+                items.len() > MAX_ELEMENTS && items.iter().any(|it| matches!(it, Value::Int(it) if it.bits() > 0)),
+            ) =>
+        {
+            Some(Value::Seq(vec![Value::Int(BigInt::ZERO); items.len()]))
+        }
         Value::Seq(items) => {
             let (len, can_shorten) = (items.len(), !matches!(ty, Ty::Array(..)) && !items.is_empty());
             let mut shorter = [0..len / 2, 0..len.saturating_sub(1), len.min(1)..len].into_iter();

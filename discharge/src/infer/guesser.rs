@@ -83,6 +83,13 @@ impl<'s, 'a> Guesser<'s, 'a> {
         Some(self.session.terms.sum(count))
     }
 
+    /// That the invariants of private fields hold before each round.
+    pub fn guess_kept(&mut self) {
+        for formula in self.session.run.loops[self.index].kept.clone() {
+            self.guesses.extend(self.scope.guess(&mut self.session.terms, formula));
+        }
+    }
+
     /// Whether it has a meaning in every round.
     pub fn is_plain(&self, variable: &Variable) -> bool {
         self.session.terms.as_bool(variable.guard) == Some(true)

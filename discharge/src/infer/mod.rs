@@ -34,6 +34,8 @@ use std::ops::Range;
 const MAX_GUESSES: usize = 160;
 /// The work of tier 1 that checking one pass of learnt guesses may take.
 const MAX_LEARNING_WORK: u64 = 900_000;
+/// The passes of [`with_inference`].
+const QUICK_PASSES: usize = 2;
 /// How many sets of learnt guesses the solver is asked about.
 const MAX_SOLVER_TRIES: usize = 2;
 
@@ -63,6 +65,17 @@ pub struct Inference {
     steps: BTreeMap<usize, u64>,
     /// Likely guesses of each loop that have failed, and whether on entry.
     failed: BTreeMap<usize, BTreeMap<Term, bool>>,
+}
+
+/// Does `settle`, which gives what is still open, and does it again whenever more is known of the loops.
+pub fn with_inference(session: &mut Session, mut settle: impl FnMut(&mut Session) -> Vec<Need>) {
+    let (mut inference, mut needs) = (Inference::default(), settle(session));
+    for _ in 0..QUICK_PASSES {
+        if needs.is_empty() || session.run.loops.is_empty() || !inference.advance(session, &needs, Effort::Quick) {
+            return;
+        }
+        needs = settle(session);
+    }
 }
 
 impl Inference {
@@ -178,6 +191,7 @@ impl Inference {
             guesser.guess_tables(&|head| cone.contains(&head));
             guesser.guess_on_entering(&needs, &|head| cone.contains(&head));
         }
+        guesser.guess_kept();
         guesser.guess_growth();
         guesser.guess_conserved();
         guesser.guess_from_branches();

@@ -61,6 +61,20 @@ pub(super) enum Head {
 }
 
 impl Terms {
+    /// A term of another table, with terms of this one for its unknowns. `None` if one of those is missing.
+    pub fn import(&mut self, from: &Terms, term: Term, unknowns: &FxHashMap<Term, Term>) -> Option<Term> {
+        let mut known = unknowns.clone();
+        let mut parts = from.subterms(&[term]);
+        parts.sort();
+        for part in parts {
+            match from.node(part) {
+                Node::Apply(..) | Node::Forall(..) => _ = known.get(&part)?,
+                node => _ = known.insert(part, self.make(node.clone().map_operands(|operand| known[&operand]))),
+            }
+        }
+        known.get(&term).copied()
+    }
+
     /// A term as an application. The arguments of an element of a nested array are all its indices.
     pub(super) fn arguments(&self, term: Term) -> (Head, Vec<Term>) {
         let node = self.node(term);

@@ -43,7 +43,8 @@ impl Terms {
     }
 
     pub fn show_with(&self, term: Term, names: &Names) -> String {
-        Printer { terms: self, names, constant: None, nodes_left: MAX_NODES }.at(term, Level::Loose)
+        let size_bits = self.subterms(&[term]).into_iter().find_map(|part| self.sizes.get(&part).copied());
+        Printer { terms: self, names, constant: None, size_bits, nodes_left: MAX_NODES }.at(term, Level::Loose)
     }
 
     /// Tells apart the unknowns in some terms that share a name. The latest value of `x` keeps it, and earlier ones are
@@ -76,6 +77,8 @@ struct Printer<'a> {
     names: &'a Names,
     /// Inside a [`Notation`].
     constant: Option<fn(&Num) -> String>,
+    /// The width of a `usize`, if the term is about one.
+    size_bits: Option<u32>,
     nodes_left: usize,
 }
 
@@ -125,7 +128,7 @@ impl Printer<'_> {
             Node::Not(a) => self.negation(*a),
             Node::And(parts) => (self.list(parts, " && ", And), And),
             Node::Or(parts) => (self.list(parts, " || ", Or), Or),
-            Node::Int(value) if let Some(named) = near_limit(value) => named,
+            Node::Int(value) if let Some(named) = near_limit(value, self.size_bits) => named,
             Node::Int(value) if self.terms.range(term).is_natural() => (value.to_string(), Tight),
             Node::Int(value) => (value.to_string(), Prefix),
             other => (self.tight(other), Tight),
@@ -235,9 +238,11 @@ impl Printer<'_> {
 }
 
 /// A wide type's limit by its name, as in `u64::MAX - 1`.
-fn near_limit(value: &BigInt) -> Option<(String, Level)> {
-    let types = [32, 64, 128].into_iter().flat_map(|bits| [IntTy::new(false, bits), IntTy::new(true, bits)]);
-    types.into_iter().find_map(|int| match u8::try_from(int.max_value() - value) {
+fn near_limit(value: &BigInt, size_bits: Option<u32>) -> Option<(String, Level)> {
+    let widths = size_bits.map(|bits| (bits, true)).into_iter().chain([32, 64, 128].map(|bits| (bits, false)));
+    let mut types =
+        widths.flat_map(|(bits, pointer_sized)| [false, true].map(|signed| IntTy { signed, bits, pointer_sized }));
+    types.find_map(|int| match u8::try_from(int.max_value() - value) {
         Ok(0) => Some((format!("{int}::MAX"), Level::Tight)),
         Ok(below) => Some((format!("{int}::MAX - {below}"), Level::Sum)),
         Err(_) => (int.signed && int.min_value() == *value).then(|| (format!("{int}::MIN"), Level::Tight)),

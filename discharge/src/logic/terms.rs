@@ -40,6 +40,8 @@ pub struct Terms {
     /// The integers of which it has been asked whether they are powers of two.
     pub(super) maybe_powers: Vec<Term>,
     pub(crate) notations: FxHashMap<Symbol, super::Notation>,
+    /// The unknowns that are a `usize` or an `isize`, and the width of those.
+    pub(crate) sizes: FxHashMap<Term, u32>,
     pub(super) negations: FxHashMap<Term, Term>,
 }
 

@@ -234,6 +234,21 @@ impl Executor<'_> {
         self.write(value, ty, &new);
     }
 
+    /// Forgets all that can be changed through the borrows that are stored in what a value borrows.
+    pub(super) fn forget_behind_borrows(&mut self, value: &Val, shape: &Shape) {
+        match &shape.role {
+            Role::Parts(Kind::Folded(folded)) => self.forget_behind(&folded.ty),
+            Role::Borrow(ty) if self.unit.holds_mutable_borrow(ty) => {
+                let (inner, pointee) = (self.shape(ty), self.read(value, ty));
+                self.forget_through(&pointee, &inner, "lent", true);
+            }
+            Role::Borrow(_) => {}
+            _ => {
+                value.parts().iter().zip(&shape.parts).for_each(|(part, shape)| self.forget_behind_borrows(part, shape))
+            }
+        }
+    }
+
     /// Forgets what could be changed through the borrows in a value of a type, none of which is followed.
     fn forget_behind(&mut self, ty: &Ty) {
         let pointees = RefCell::new(Vec::new());

@@ -9,6 +9,8 @@ use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtK
 
 /// Roughly the most statements that seeing through may add to one function.
 const MAX_ADDED: usize = 12_000;
+/// While invariants of private fields are established, a gate with no loop and at most this many statements is seen through.
+const SMALL_GATE: usize = 120;
 /// A pointer with more possible targets counts as unknown.
 const MAX_TARGETS: usize = 32;
 
@@ -43,12 +45,21 @@ impl<'a> Executor<'a> {
         let name = result.map_or("", |var| &self.function().vars[var.0].name);
         let lent = args.clone();
         let value = self.in_frame(callee, Some(stmt), args, |this| {
+            if this.frames.len() == 2 {
+                let args = this.function().params.iter().map(|param| this.frame().entry[param].clone()).collect();
+                this.run.calls.push((callee, this.state.path, args));
+            }
+            this.pass_to_gate();
             match body {
                 Some(body) => this.see_through(body, debts),
                 None => {
                     this.run.unpaid.extend(debts);
                     this.note_call();
                     this.blaming(Origin::Call(stmt.pos, Some(callee)), |this| this.forget_effects(name));
+                    if this.is_establishing() {
+                        this.assume_kept_by_callee(false);
+                        this.may_panic();
+                    }
                 }
             }
             let function = this.function();
@@ -62,6 +73,7 @@ impl<'a> Executor<'a> {
                 }
                 this.is_given = false;
                 this.forget_hidden_loans(&lent, stmt);
+                this.assume_kept_by_callee(true);
             }
             this.state.cells.remove(this.cell(function.result))
         });
@@ -95,6 +107,11 @@ impl<'a> Executor<'a> {
     fn body_to_see(&mut self, callee: FnId, has_debts: bool) -> Option<&'a Block> {
         let survey = self.context.survey;
         let Body::Code(body) = &self.unit.functions[callee.0].body else { return None };
+        if self.is_establishing() {
+            let (summary, is_gate) = (survey.summary(callee), self.unit.functions[callee.0].kept.is_gate);
+            let is_small = summary.size <= SMALL_GATE && !summary.has(Feature::Loop) && !summary.is_recursive;
+            return (!is_gate || is_small && self.plan.sight > Sight::Contracts).then_some(body);
+        }
         let root = survey.summary(self.frames[0].function);
         let max_size = if root.size <= MAX_ADDED {
             MAX_SEEN_SIZE
@@ -242,6 +259,7 @@ impl<'a> Executor<'a> {
         let (ty, name) =
             site.0.map_or((Ty::unit(), ""), |var| (function.vars[var.0].ty.clone(), &function.vars[var.0].name));
         let value = self.blaming(Origin::Call(stmt.pos, None), |this| this.unknown_outcome(args, true, &ty, name));
+        self.may_panic();
         if let Some(result) = site.0 {
             self.declare(result, value);
         }

@@ -38,6 +38,12 @@ impl Executor<'_> {
         let info = &self.function().checks[check.0];
         let claim = if info.is_given { self.terms.bool(true) } else { self.holds(clause) };
         self.owe(check, claim, on_entry);
+        if self.is_establishing() {
+            // A capacity that is too large is given, and panics all the same.
+            let excuse = if clause.is_reliable { self.holds(clause) } else { self.terms.bool(false) };
+            self.may_panic_unless(excuse);
+            self.may_show_variables(check, excuse);
+        }
         if self.plan.trusts_unchecked || !self.unit.is_of_a_lemma(self.frame().function, info) {
             self.rely_on(clause);
         }

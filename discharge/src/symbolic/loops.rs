@@ -31,6 +31,9 @@ struct Progress {
 /// How much had been recorded when a round began, so that it can be undone.
 struct Mark {
     goals: usize,
+    calls: usize,
+    duties: usize,
+    exits: usize,
     unreached: usize,
     loops: usize,
     assignments: usize,
@@ -88,6 +91,7 @@ impl<'a> Executor<'a> {
         let (label, is_own) = (repeat.label, self.frames.len() == 1);
         let (rounds, counts) = (counter.rounds, counter.range.is_some());
         let (variables, back) = (Vec::new(), None);
+        let kept = if self.state.is_dead { Vec::new() } else { self.lent_claims() };
         self.run.loops.push(LoopRun {
             pos,
             label,
@@ -98,6 +102,7 @@ impl<'a> Executor<'a> {
             head,
             back,
             variables,
+            kept: kept.into_iter().map(|(_, claim)| claim).collect(),
             rounds,
             end: 0,
         });
@@ -194,6 +199,7 @@ impl<'a> Executor<'a> {
             self.note_unreached(measure.non_negative);
             return None;
         }
+        self.may_panic();
         let (clause, zero) = (self.clause(&measure.value), self.terms.int(0));
         let is_natural = self.terms.le(zero, clause.value);
         self.require(measure.non_negative, Clause { value: is_natural, ..clause }, false);
@@ -264,6 +270,9 @@ impl<'a> Executor<'a> {
         let (goals, loops, assignments) = (self.run.goals.len(), self.run.loops.len(), self.run.assignments.len());
         Mark {
             goals,
+            calls: self.run.calls.len(),
+            duties: self.run.duties.len(),
+            exits: self.run.exits.len(),
             unreached: self.run.unreached.len(),
             loops,
             assignments,
@@ -274,6 +283,9 @@ impl<'a> Executor<'a> {
     }
 
     fn undo(&mut self, mark: &Mark) {
+        self.run.calls.truncate(mark.calls);
+        self.run.duties.truncate(mark.duties);
+        self.run.exits.truncate(mark.exits);
         self.run.goals.truncate(mark.goals);
         self.run.unreached.truncate(mark.unreached);
         self.run.loops.truncate(mark.loops);

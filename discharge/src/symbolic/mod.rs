@@ -11,6 +11,7 @@ mod clauses;
 mod definitions;
 mod expr;
 mod folding;
+mod gates;
 mod interior;
 mod loops;
 mod paths;
@@ -31,7 +32,7 @@ pub use work::{Effort, Work};
 use crate::logic::{Sort, Symbol, Term, Terms};
 use crate::survey::{Feature, Survey};
 use cells::{Cell, Cells};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use stipula_ir::{Body, ConstId, Expr, ExprKind, FnId, Function, Label, Ty, Unit, VarId};
@@ -51,6 +52,8 @@ pub struct Context<'a> {
     pub debts: &'a (dyn Fn(FnId) -> Debts + Sync),
     /// The run notes all that takes time, in `Run::work`.
     pub counts_work: bool,
+    /// The invariants of private fields that are being established, if any are. Each check that is met is then a goal.
+    pub candidates: Option<&'a BTreeSet<(usize, usize)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -130,6 +133,8 @@ struct Executor<'a> {
     origin: Option<Origin>,
     /// The statement that was last begun.
     pos: stipula_ir::Pos,
+    /// The invariants of private fields that held on entry.
+    given: FxHashSet<Term>,
 
     /// Of the clause that is being read: its bound variables, what makes it defined, and the definitions that it uses.
     binders: Vec<Term>,
@@ -178,6 +183,7 @@ impl<'a> Executor<'a> {
             detached: BTreeSet::new(),
             origin: None,
             pos: Default::default(),
+            given: FxHashSet::default(),
             binders: Vec::new(),
             guards: Vec::new(),
             lemmas: Vec::new(),
@@ -213,6 +219,7 @@ impl<'a> Executor<'a> {
         self.in_frame(id, None, args, |this| {
             this.run.inputs = function.params.iter().map(|param| this.frame().entry[param].clone()).collect();
             this.run.named.extend(this.run.inputs.iter().flat_map(Val::leaves));
+            this.enter_gate();
             let clauses: Vec<_> = function.requires.iter().map(|check| this.clause(&check.condition)).collect();
             this.run.before_requires = this.state.path;
             for (check, clause) in function.requires.iter().zip(clauses) {
@@ -258,7 +265,7 @@ impl<'a> Executor<'a> {
     }
 
     fn owes(&self, obligation: Obligation) -> bool {
-        self.frame().debts.as_ref().is_none_or(|debts| debts.contains(&obligation))
+        self.is_establishing() || self.frame().debts.as_ref().is_none_or(|debts| debts.contains(&obligation))
     }
 
     fn cell(&self, var: VarId) -> Cell {

@@ -6,7 +6,7 @@ use crate::logic::Term;
 use crate::theory::Theory;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use stipula_ir::{CheckId, FloatTy, FnId, Label, Pos, VarId};
+use stipula_ir::{CheckId, FloatTy, FnId, Label, Pos, Ty, VarId};
 
 pub type Obligation = (FnId, CheckId);
 
@@ -20,8 +20,14 @@ pub struct Run {
     pub goals: Vec<Goal>,
     /// The obligations that stand, or also stand, in code that is never reached.
     pub unreached: Vec<Obligation>,
+    /// Where invariants of private fields are owed, while they are being established.
+    pub duties: Vec<Duty>,
+    /// Likewise each return, with the result and the parameters, their borrows frozen.
+    pub exits: Vec<(Path, Vec<(Ty, Val)>)>,
     /// Each stands before those inside it.
     pub loops: Vec<LoopRun>,
+    /// The function's own calls, each with its arguments, their borrows frozen.
+    pub calls: Vec<(FnId, Path, Vec<Val>)>,
     /// The debts of callees that were not seen through.
     pub unpaid: Debts,
     /// The arguments, with all that they point to.
@@ -83,6 +89,14 @@ pub struct Goal {
     pub unknown_target: Option<String>,
 }
 
+pub struct Duty {
+    pub path: Path,
+    /// Where this holds, nothing is owed.
+    pub excuse: Term,
+    /// Each with the invariant that it stands for.
+    pub claims: Vec<((usize, usize), Term)>,
+}
+
 pub struct LoopRun {
     pub pos: Pos,
     pub label: Label,
@@ -99,6 +113,8 @@ pub struct LoopRun {
     pub back: Option<Path>,
     /// All that changes, with the counter first. Any older unknown is the same in each round.
     pub variables: Vec<Variable>,
+    /// The invariants of private fields before the test, as guesses.
+    pub kept: Vec<Term>,
     /// How many rounds have run, in terms of the counter.
     pub rounds: Term,
     /// The index of the first later loop that is not inside it.

@@ -16,6 +16,8 @@ pub struct Shape {
     pub owner: Ty,
     /// It is the term of a folded field.
     pub is_folded: bool,
+    /// It is a `usize` or an `isize`.
+    pub is_size: bool,
     pub parts: Vec<Shape>,
 }
 
@@ -114,7 +116,8 @@ impl Shape {
     }
 
     fn new(role: Role, owner: &Ty, parts: Vec<Shape>) -> Shape {
-        Shape { role, suffix: String::new(), owner: owner.clone(), is_folded: false, parts }
+        let is_size = owner.element().is_some() || owner.int().is_some_and(|int| int.pointer_sized);
+        Shape { role, suffix: String::new(), owner: owner.clone(), is_folded: false, is_size, parts }
     }
 
     fn named(self, suffix: String) -> Shape {

@@ -42,7 +42,7 @@ impl<'a> Executor<'a> {
             StmtKind::Assign(place, value) => self.assign(place, value),
             StmtKind::Check(check) => self.check(check, false),
             StmtKind::Call { result, callee, args } => self.call(stmt, *result, callee, args),
-            StmtKind::Memory(op) => self.memory(op),
+            StmtKind::Memory(op) => self.operate_on_memory(stmt, op),
             StmtKind::Cell(access) => self.cell_access(access, stmt.pos),
             StmtKind::If(condition, then, otherwise) => {
                 let condition = self.term(condition);
@@ -60,6 +60,9 @@ impl<'a> Executor<'a> {
             StmtKind::Continue(label) => self.jump(Jump::Continue(*label)),
             StmtKind::Return(value) => self.leave(value),
             StmtKind::Unreachable => self.state.is_dead = true,
+        }
+        if matches!(stmt.kind, StmtKind::Assign(..) | StmtKind::Call { .. } | StmtKind::Memory(_)) {
+            self.may_drop_unseen();
         }
     }
 
@@ -91,6 +94,7 @@ impl<'a> Executor<'a> {
     fn leave(&mut self, value: &Expr) {
         let (function, value) = (self.function(), self.eval(value));
         self.state.cells.insert(self.cell(function.result), value);
+        self.leave_gate();
         if function.ensures.iter().any(|check| self.owes((self.frame().function, check.id))) {
             function.ensures.iter().for_each(|check| self.check(check, false));
         }

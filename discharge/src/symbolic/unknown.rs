@@ -65,7 +65,11 @@ impl Executor<'_> {
     }
 
     pub(super) fn unknown_leaf(&mut self, leaf: &Shape, name: &str, depth: u8) -> Val {
-        self.leaf(leaf, depth, |this, sort, range| this.unknown_term(name, sort, range))
+        self.leaf(leaf, depth, |this, sort, range| {
+            let term = this.unknown_term(name, sort, range);
+            this.terms.sizes.extend(leaf.is_size.then_some((term, this.unit.pointer_bits)));
+            term
+        })
     }
 
     /// A leaf whose term, unless its type fixes it, is made from its sort and range.

@@ -42,6 +42,11 @@ impl Obligation<'_> {
         matches!(self.info.kind, Requires | Ensures | CallSite | Invariant | Decreases | Assert)
     }
 
+    /// It fails as a panic of plain Rust would, and is no clause of a contract.
+    pub fn is_panic(&self) -> bool {
+        !self.is_written() || self.info.kind == CheckKind::Assert
+    }
+
     /// What is to be proven of a written obligation, and what is to be ruled out of any other.
     pub fn subject(&self) -> String {
         let text = &self.info.text;
@@ -79,13 +84,16 @@ impl Obligation<'_> {
     /// Says how it failed when the function was run, if it did.
     pub fn refuted(&self) -> Option<String> {
         let open = self.open()?;
-        let Counterexample { function, args } = open.counterexample.as_ref()?;
+        let Counterexample { function, args, calls } = open.counterexample.as_ref()?;
         let predicate = match self.info.kind {
             CheckKind::Invariant if open.on_entry => "fails on entry to the loop",
             CheckKind::Invariant => "is not kept by a round of the loop",
             _ if self.is_written() => "fails",
             _ => "occurs",
         };
+        if !calls.is_empty() {
+            return Some(format!("{} {predicate} when a caller runs `{}`", self.subject(), calls.join(" ")));
+        }
         let (name, values) = (self.unit.function_name(*function), self.unit.show_arguments(*function, args));
         let with = if args.is_empty() { String::new() } else { format!(" with {values}") };
         Some(format!("{} {predicate} when `{name}` is called{with}", self.subject()))
@@ -102,6 +110,9 @@ impl Obligation<'_> {
             _ if open.counterexample.is_none() => {
                 "no failing input was found, but it does not follow from what is known there; state what is missing in a \
                  `requires`, a loop's `invariant` or a callee's `ensures`"
+            }
+            _ if open.counterexample.as_ref().is_some_and(|found| !found.calls.is_empty()) => {
+                "test for this state first, or keep the calls before it from leading there"
             }
             _ if self.is_written() => "correct the code or the clause, or rule out these values with a `requires`",
             _ => "test for these values first, or rule them out with a `requires`",

@@ -2,13 +2,13 @@
 
 use super::Policy;
 use crate::analysis::{Obligation, Promise};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::*;
 
 impl Policy<'_> {
     pub(super) fn obligations(&mut self) {
         let never_panics = self.bound_by(Promise::NeverPanics);
-        let (mut missing, mut failed, mut broken) = (0, None, BTreeMap::new());
+        let (mut missing, mut failed, mut broken, mut refuted) = (0, None, BTreeMap::new(), Vec::new());
         for obligation in self.subjects.iter().flat_map(|id| self.analysis.obligations(*id)).collect::<Vec<_>>() {
             let diagnostic = self
                 .false_by_constants(&obligation)
@@ -18,9 +18,11 @@ impl Policy<'_> {
                 Some(Cause::SolverMissing) => missing += 1,
                 Some(Cause::SolverFailed(why)) => failed = failed.or_else(|| Some(why.clone())),
                 Some(Cause::Internal(why)) => _ = broken.insert(obligation.function, why.clone()),
+                None if obligation.is_panic() => refuted.push(obligation),
                 _ => {}
             }
         }
+        self.panics(refuted);
         self.solver_trouble(missing, failed);
         broken.into_iter().for_each(|(function, why)| self.internal_error(function, &why));
     }
@@ -88,12 +90,43 @@ impl Policy<'_> {
         } else if obligation.unit.strict {
             self.wants_proof("not-proven", pos, format!("{} in a `strict` unit", obligation.unproven()))
         } else {
-            let message = obligation.refuted().filter(|_| obligation.is_written())?;
-            let warning = Diagnostic::warning("counterexample", pos, message);
-            let warning = warning.note("confirmed by running the function; the check stays at run time");
-            return Some(self.with_clause(warning, obligation).help(obligation.advice(open)));
+            return self.confirmed(obligation, open).filter(|_| !obligation.is_panic());
         };
         Some(self.explain(diagnostic, obligation, open))
+    }
+
+    fn confirmed(&self, obligation: &Obligation, open: &Open) -> Option<Diagnostic> {
+        let warning = Diagnostic::warning("counterexample", obligation.info.pos, obligation.refuted()?);
+        let warning = warning.note("confirmed by running the function; the check stays at run time");
+        Some(self.with_clause(warning, obligation).help(obligation.advice(open)))
+    }
+
+    /// One warning for each function that has been seen to panic, unless its docs say that it may.
+    fn panics(&mut self, refuted: Vec<Obligation>) {
+        let mut by_function: BTreeMap<Pos, Vec<(&Obligation, &Open, FnId)>> = BTreeMap::new();
+        for obligation in &refuted {
+            let Some((open, found)) = obligation.open().and_then(|it| Some((it, it.counterexample.as_ref()?))) else {
+                continue;
+            };
+            let called = self.analysis.function(found.function);
+            if !called.documents_panics() {
+                by_function.entry(called.pos).or_default().push((obligation, open, found.function));
+            }
+        }
+        for all in by_function.into_values() {
+            let (first, open, called) = all[0];
+            let others = all.iter().map(|own| (own.0.info.pos, own.0.info.kind)).collect::<BTreeSet<_>>().len() - 1;
+            let Some(mut warning) = self.confirmed(first, open) else { continue };
+            if others > 0 {
+                let more = if others == 1 { "1 more check fails".into() } else { format!("{others} more checks fail") };
+                warning = warning.note(format!("{more} in this function; `cargo stipula report` shows all"));
+            }
+            let name = self.analysis.unit.function_name(called);
+            self.report(
+                first.function,
+                warning.note(format!("if it is meant to, give the docs of `{name}` a `# Panics` section")),
+            );
+        }
     }
 
     fn uncheckable(&self, obligation: &Obligation) -> Diagnostic {

@@ -26,7 +26,21 @@ impl Reporter<'_> {
             let inferred = self.analysis.proof.functions[id.0].inferred.iter();
             inferred.map(|(pos, text)| self.entry(*id, *pos, json!({ "text": text })))
         });
-        super::assemble(vec![self.unit()], [obligations, functions, inferred.collect(), self.assumptions(&subjects)])
+        let lists =
+            [obligations, functions, inferred.collect(), self.assumptions(&subjects), self.private_invariants()];
+        super::assemble(vec![self.unit()], lists)
+    }
+
+    /// Those of a generic struct are shown for all arguments, if it has such an instance.
+    fn private_invariants(&self) -> Vec<Value> {
+        let (unit, mut entries) = (self.analysis.unit, Vec::new());
+        for own in &unit.privacy.structs {
+            let id = *own.instances.iter().find(|id| !unit.adts[id.0].public).unwrap_or(&own.instances[0]);
+            let (adt, texts) = (&unit.adts[id.0], own.invariants.iter().filter_map(|it| unit.show_invariant(id, it)));
+            let entry = |text: String| json!({ "name": unit.path_name(&adt.path), "text": text, "unit": 0 });
+            entries.extend(texts.map(|text| self.placed(adt.pos, entry(text))));
+        }
+        entries
     }
 
     pub(super) fn placed(&self, pos: Pos, mut entry: Value) -> Value {
@@ -131,6 +145,9 @@ impl Reporter<'_> {
                 "text": unit.show_arguments(example.function, &example.args),
                 "arguments": arguments.map(|(name, value)| json!({ "name": name, "value": value })).collect::<Value>(),
             });
+            if !example.calls.is_empty() {
+                entry["counterexample"]["calls"] = example.calls.clone().into();
+            }
         }
         if !open.hints.is_empty() {
             entry["hints"] = open.hints.iter().map(|(pos, text)| self.placed(*pos, json!({ "text": text }))).collect();

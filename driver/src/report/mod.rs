@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 pub const FORMAT: u64 = 1;
 
 /// The lists whose entries name their unit, by its index in `units`.
-const LISTS: [&str; 4] = ["obligations", "functions", "inferred", "assumptions"];
+const LISTS: [&str; 5] = ["obligations", "functions", "inferred", "assumptions", "private_invariants"];
 
 const STATUSES: [&str; 3] = ["proven", "runtime", "unknown"];
 
@@ -42,6 +42,7 @@ fn assemble(units: Vec<Value>, lists: [Vec<Value>; LISTS.len()]) -> Value {
     for status in STATUSES {
         report[status] = lists[0].iter().filter(|entry| entry["status"] == status).count().into();
     }
+    report["refuted"] = lists[0].iter().filter(|entry| entry["cause"] == "counterexample").count().into();
     report["units"] = units.into();
     for (name, list) in LISTS.into_iter().zip(lists) {
         report[name] = list.into();

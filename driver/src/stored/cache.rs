@@ -7,9 +7,9 @@ use super::encode::Encoded;
 use super::keys::Keys;
 use super::lock::{fits, read_index, read_list, read_proven, write_proven};
 use serde_json::{Value as Json, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
-use stipula_discharge::memory::{Memory, Outcome, Reach, View};
+use stipula_discharge::memory::{Found, Memory, Outcome, Reach, View};
 use stipula_discharge::solver::Solvers;
 use stipula_ir::*;
 
@@ -23,8 +23,9 @@ pub struct FunctionCache<'a> {
 
 impl Memory for FunctionCache<'_> {
     fn recall(&self, view: &View) -> Option<Outcome> {
-        let read = |reach: Reach| self.solvers.cache().read(&self.keys.key(view, reach)?);
-        let entry: Json = serde_json::from_str(&read(Reach::View).or_else(|| read(Reach::All))?).ok()?;
+        let read = |reach: Reach| self.solvers.cache().read(&self.keys.key(view, reach));
+        let entry: Json =
+            serde_json::from_str(&[Reach::View, Reach::All, Reach::Callers].into_iter().find_map(read)?).ok()?;
         let tier = |paid: &Json| Some(if paid.as_bool()? { Tier::Smt } else { Tier::Syntactic });
         Some(Outcome {
             proof: self.read(view.0[0].function, &entry)?,
@@ -35,9 +36,19 @@ impl Memory for FunctionCache<'_> {
     }
 
     fn keep(&self, view: &View, reach: Reach, outcome: &Outcome) {
-        if let Some((key, entry)) = self.keys.key(view, reach).zip(self.whole_entry(view.0[0].function, outcome)) {
-            self.solvers.cache().write(&key, &entry.to_string());
+        if let Some(entry) = self.whole_entry(view.0[0].function, outcome) {
+            self.solvers.cache().write(&self.keys.key(view, reach), &entry.to_string());
         }
+    }
+
+    fn recall_failures(&self, entries: &[FnId], open: &BTreeSet<(FnId, CheckId)>) -> Option<Found> {
+        let entry = self.solvers.cache().read(&self.keys.key_of_search(entries, open))?;
+        self.read_by_check(&serde_json::from_str(&entry).ok()?, |run| self.read_run(run))
+    }
+
+    fn keep_failures(&self, entries: &[FnId], open: &BTreeSet<(FnId, CheckId)>, found: &Found) {
+        let entry = self.write_by_check(found.iter().map(|(check, run)| (*check, self.write_run(run))));
+        self.solvers.cache().write(&self.keys.key_of_search(entries, open), &entry.to_string());
     }
 }
 
@@ -65,20 +76,19 @@ impl<'a> FunctionCache<'a> {
 
     fn whole_entry(&self, id: FnId, Outcome { proof, debts, paid, refuted }: &Outcome) -> Option<Json> {
         let mut entry = self.entry(id, proof)?;
-        entry["debts"] = self.write_by_check(debts.iter().map(|debt| (*debt, Some(Json::Null))))?;
-        entry["paid"] =
-            self.write_by_check(paid.iter().map(|(debt, tier)| (*debt, Some(json!(*tier == Tier::Smt)))))?;
-        entry["refuted"] = self.write_by_check(refuted.iter().map(|(debt, run)| (*debt, self.write_run(run))))?;
+        entry["debts"] = self.write_by_check(debts.iter().map(|debt| (*debt, Json::Null)));
+        entry["paid"] = self.write_by_check(paid.iter().map(|(debt, tier)| (*debt, json!(*tier == Tier::Smt))));
+        entry["refuted"] = self.write_by_check(refuted.iter().map(|(debt, run)| (*debt, self.write_run(run))));
         Some(entry)
     }
 
     /// A map from each function to a list of its checks, each with a value.
-    fn write_by_check(&self, values: impl Iterator<Item = ((FnId, CheckId), Option<Json>)>) -> Option<Json> {
+    fn write_by_check(&self, values: impl Iterator<Item = ((FnId, CheckId), Json)>) -> Json {
         let mut lists: BTreeMap<&str, Vec<Json>> = BTreeMap::new();
         for ((function, check), value) in values {
-            lists.entry(self.keys.name(function)?).or_default().push(json!([check.0, value?]));
+            lists.entry(self.keys.name(function)).or_default().push(json!([check.0, value]));
         }
-        Some(json!(lists))
+        json!(lists)
     }
 
     fn read_by_check<T>(
@@ -99,12 +109,13 @@ impl<'a> FunctionCache<'a> {
         Some(values)
     }
 
-    fn write_run(&self, Counterexample { function, args }: &Counterexample) -> Option<Json> {
-        Some(json!([self.keys.name(*function)?, self.write_values(args)?]))
+    fn write_run(&self, Counterexample { function, args, calls }: &Counterexample) -> Json {
+        json!([self.keys.name(*function), self.write_values(args), calls])
     }
 
     fn read_run(&self, run: &Json) -> Option<Counterexample> {
-        Some(Counterexample { function: self.read_function(&run[0])?, args: self.read_values(&run[1])? })
+        let calls = read_list(&run[2], |call| call.as_str().map(Into::into))?;
+        Some(Counterexample { function: self.read_function(&run[0])?, args: self.read_values(&run[1])?, calls })
     }
 
     fn entry(&self, id: FnId, proof: &FunctionProof) -> Option<Json> {
@@ -126,7 +137,7 @@ impl<'a> FunctionCache<'a> {
             Cause::UnknownTarget(pointer) => json!([pointer]),
             plain => PLAIN_CAUSES.iter().position(|cause| cause == plain)?.into(),
         };
-        let counterexample = counterexample.as_ref().map_or(Some(Json::Null), |run| self.write_run(run))?;
+        let counterexample = counterexample.as_ref().map(|run| self.write_run(run));
         Some(json!([cause, on_entry, self.write_notes(id, hints)?, suggestion, counterexample]))
     }
 
@@ -163,7 +174,7 @@ impl<'a> FunctionCache<'a> {
             }
             let all = self.by_position.get_or_init(|| self.unit.function_ids().flat_map(numbered).collect());
             let (owner, at) = all.get(pos)?;
-            Some(json!([text, at, self.keys.name(*owner)?]))
+            Some(json!([text, at, self.keys.name(*owner)]))
         };
         notes.iter().map(write).collect()
     }
@@ -173,18 +184,16 @@ impl<'a> FunctionCache<'a> {
         Some((*positions(&self.unit.functions[owner.0]).get(read_index(&note[1])?)?, note[0].as_str()?.into()))
     }
 
-    fn write_values(&self, values: &[Value]) -> Option<Json> {
-        let write = |value: &Value| {
-            Some(match value {
-                Value::Missing => Json::Null,
-                Value::Bool(value) => json!(value),
-                Value::Int(value) => json!(value.to_string()),
-                Value::Float(value) => json!(value.to_bits()),
-                Value::Record(variant, fields) => json!(["record", self.write_values(fields)?, variant]),
-                Value::Seq(elements) => json!(["seq", self.write_values(elements)?]),
-                Value::Ref(pointee) => json!(["ref", self.write_values(std::slice::from_ref(pointee))?]),
-                Value::Fn(function) => json!(["fn", self.keys.name(*function)?]),
-            })
+    fn write_values(&self, values: &[Value]) -> Json {
+        let write = |value: &Value| match value {
+            Value::Missing => Json::Null,
+            Value::Bool(value) => json!(value),
+            Value::Int(value) => json!(value.to_string()),
+            Value::Float(value) => json!(value.to_bits()),
+            Value::Record(variant, fields) => json!(["record", self.write_values(fields), variant]),
+            Value::Seq(elements) => json!(["seq", self.write_values(elements)]),
+            Value::Ref(pointee) => json!(["ref", self.write_values(std::slice::from_ref(pointee))]),
+            Value::Fn(function) => json!(["fn", self.keys.name(*function)]),
         };
         values.iter().map(write).collect()
     }

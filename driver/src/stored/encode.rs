@@ -159,12 +159,22 @@ impl<'a> Encoder<'a> {
         params.iter().chain([result]).for_each(|var| self.var(*var));
         self.checks(requires);
         self.checks(ensures);
+        self.kept();
         self.spell_the_signature();
         self.encoded.contract = sha256(format!("{}{}", sha256(&self.bytes.0), sha256(&self.spelling.0)).as_bytes());
         self.encoded.contract_references = self.encoded.references.len();
         self.body(body);
         self.spell_the_rest();
         Encoded { meaning: sha256(&self.bytes.0), spelling: sha256(&self.spelling.0), ..take(&mut self.encoded) }
+    }
+
+    /// The invariants of private fields that it, or a caller of it, may assume.
+    fn kept(&mut self) {
+        let Kept { given, lent, result, is_gate: _, shown: _ } = &self.function.kept;
+        for (letter, clauses) in [(b'G', given), (b'H', lent), (b'J', result)].into_iter().filter(|it| !it.1.is_empty())
+        {
+            self.operation(letter, &clauses.iter().map(|clause| &clause.condition).collect::<Vec<_>>());
+        }
     }
 
     fn spell_the_signature(&mut self) {

@@ -6,9 +6,11 @@ mod aliases;
 mod cache;
 mod encode;
 mod fingerprint;
+mod invariants;
 mod keys;
 mod lock;
 
+pub(crate) use invariants::add_invariants;
 pub use lock::Lock;
 
 use crate::analysis::is_subject;

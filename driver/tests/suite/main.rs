@@ -1,5 +1,6 @@
 //! Tests of the passes together, from source text.
 
+mod advice;
 mod annotations;
 mod beyond;
 mod complexity;

@@ -35,7 +35,8 @@ fn reports_follow_the_schema_with_any_solver() {
 fn a_report_of_the_first_format_still_conforms_and_merges() {
     let stored: Value = serde_json::from_str(include_str!("../fixtures/discharge-1.json")).unwrap();
     assert_eq!(conforms(&stored), Ok(()));
-    assert_eq!(report::merge([stored.clone()]), stored);
+    let merged = report::merge([stored.clone()]);
+    stored.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(merged[name], *value, "{name}"));
 }
 
 #[test]

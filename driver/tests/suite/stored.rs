@@ -520,3 +520,45 @@ fn a_sealed_entry_of_another_shape_is_damaged() {
     compiled.proof.functions[0].verdicts.clear();
     assert_marks("//~ the entry of `m::next` is damaged", &with_lock(&compiled.lock().text(), items, &solver_off()));
 }
+
+const DIAL: &str = "
+    pub struct Dial { marks: [u8; 4], at: usize }
+    impl Dial {
+        pub fn new() -> Dial { Dial { marks: [0; 4], at: 0 } }
+        pub fn step(&mut self) { self.at = (self.at + 1) % 4; }
+        pub fn mark(&self) -> u8 { self.marks[self.at] }
+    }";
+
+/// Each breaks `at < 4`, and leaves `mark` as it is.
+const SPOILERS: [(&str, &str); 5] = [
+    ("% 4", "% 5"),
+    ("at: usize", "pub(crate) at: usize"),
+    ("impl Dial", "pub const LAST: Dial = Dial { marks: [0; 4], at: 4 }; impl Dial"),
+    ("impl Dial", "#[plain] pub fn spoil(dial: &mut Dial) { dial.at = 4; } impl Dial"),
+    ("pub fn mark", "pub fn at(&mut self) -> &mut usize { &mut self.at } pub fn mark"),
+];
+
+#[test]
+fn a_stored_proof_lapses_with_the_invariant_that_it_used() {
+    let (folder, lock) = (tempfile::tempdir().unwrap(), check(&strict(DIAL)).lock().text());
+    let environment = cached(&folder, with_solver());
+    let status = |compiled: &Compiled| obligation(compiled, "Dial::mark", "bounds")["status"].clone();
+    assert_eq!(compile(DIAL, &environment).report, compile(DIAL, &environment).report);
+    assert_eq!(obligation(&with_lock(&lock, DIAL, &solver_missing()), "Dial::mark", "bounds")["locked"], true);
+    for (old, new) in SPOILERS {
+        let spoilt = DIAL.replace(old, new);
+        assert_eq!(status(&compile(&spoilt, &environment)), "runtime", "{new}");
+        assert_eq!(status(&with_lock(&lock, &spoilt, &solver_missing())), "runtime", "{new}");
+        assert_eq!(status(&compile(DIAL, &environment)), "proven");
+    }
+}
+
+#[test]
+fn a_warm_run_with_namesakes_and_a_sequence_of_calls_keeps_nothing_new() {
+    let twice = "fn low<T>(a: &[T], i: usize) -> &T { &a[i] }
+        pub fn first(a: &[u8]) -> u8 { [|a: &[u8]| a[0], |a: &[u8]| a[0]][0](a) + *low(a, 1) }";
+    let (folder, items) = (tempfile::tempdir().unwrap(), DIAL.replace("% 4", "% 5") + twice);
+    let environment = cached(&folder, with_solver());
+    let (cold, files) = (compile(&items, &environment).report, cache_files(folder.path()).len());
+    assert_eq!((compile(&items, &environment).report, cache_files(folder.path()).len()), (cold, files));
+}

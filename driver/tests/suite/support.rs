@@ -86,7 +86,7 @@ pub fn describe_all(diagnostics: &[Diagnostic]) -> String {
 }
 
 /// Each `//~ text` stands for one diagnostic on its line that holds the text, where ` ... ` stands for anything.
-/// There must be no others.
+/// There must be no others, but for warnings of a panic, which `advice` tests.
 #[track_caller]
 pub fn assert_marks(items: &str, compiled: &Compiled) {
     let marks = (1..).zip(items.lines()).flat_map(|(line, text)| text.split("//~ ").skip(1).map(move |it| (line, it)));
@@ -99,6 +99,7 @@ pub fn assert_marks(items: &str, compiled: &Compiled) {
         let found = left.iter().position(|(at, text)| *at == line && holds(text));
         left.remove(found.unwrap_or_else(|| panic!("line {line} lacks `{mark}`; there are:\n{all}")));
     }
+    left.retain(|(_, text)| !text.contains("a `# Panics` section"));
     assert!(left.is_empty(), "not marked: {left:#?}");
 }
 

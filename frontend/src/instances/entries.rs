@@ -14,7 +14,7 @@ use stipula_ir::{Access, FnId, Value};
 use stipula_syntax::Name;
 use stipula_syntax::ast::{self, ItemKind};
 
-const INERT_ATTRIBUTES: &str = "allow automatically_derived cfg cfg_attr clippy cold coverage debugger_visualizer deny \
+pub(super) const INERT_ATTRIBUTES: &str = "allow automatically_derived cfg cfg_attr clippy cold coverage debugger_visualizer deny \
     deprecated diagnostic doc expect export_name forbid ignore inline instruction_set link link_name link_ordinal link_section \
     macro_export macro_use must_use no_implicit_prelude no_mangle non_exhaustive optimize path repr rust_analyzer rustfmt \
     should_panic stipula target_feature track_caller unsafe used warn";

@@ -19,6 +19,7 @@ impl Program<'_> {
         for (function, _) in self.unit.functions.iter_mut().zip(lemmas).filter(|(_, lemma)| lemma.is_some()) {
             function.checks.iter_mut().for_each(|check| check.is_remote = false);
         }
+        self.unit.privacy = self.privacy();
         let errors = self.instances.iter().flat_map(|instance| instance.errors.iter().cloned());
         errors.chain(self.above_level.values().map(|(_, error)| error.clone())).chain(warnings).collect()
     }

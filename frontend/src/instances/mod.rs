@@ -13,7 +13,9 @@ mod functions;
 mod layout;
 mod meanings;
 mod paths;
+mod privacy;
 mod types;
+mod unread;
 
 pub use constants::Constants;
 pub use dispatch::Target;

@@ -313,6 +313,11 @@ impl Program<'_> {
         self.types.sources.get(ty)
     }
 
+    /// Those that have a source, in no order.
+    pub(super) fn types_made(&self) -> impl Iterator<Item = &ir::Ty> {
+        self.types.sources.keys()
+    }
+
     pub fn def_of(&self, ty: &ir::Ty) -> Option<std::rc::Rc<Def>> {
         Some(self.world.def(self.source_of(ty)?.adt()?))
     }

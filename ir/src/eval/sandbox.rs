@@ -42,6 +42,15 @@ impl<'u> Sandbox<'u> {
         Held(Datum::Ref(Rc::new(Pointer::to(Root::Slot(self.0.slots.len() - 1)))))
     }
 
+    /// Each reference in the value gets a place of its own.
+    pub fn hold(&mut self, value: &'u Value) -> Held<'u> {
+        Held(self.0.argument(value))
+    }
+
+    pub fn value(&mut self, held: &Held<'u>) -> Option<Value> {
+        self.0.export(&held.0).ok()
+    }
+
     /// What a reference points to now.
     pub fn load(&self, reference: &Held<'u>) -> Option<Held<'u>> {
         let Datum::Ref(pointer) = &reference.0 else { return None };

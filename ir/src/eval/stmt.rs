@@ -51,6 +51,9 @@ impl<'u> Machine<'u> {
 
     pub(super) fn call(&mut self, id: FnId, args: Vec<Datum<'u>>, way: Way) -> Run<Datum<'u>> {
         self.in_frame(id, args, &|machine, function| {
+            for clause in function.kept.given.iter().filter(|_| way == Way::Outermost) {
+                machine.truth(&clause.condition)?.then_some(()).ok_or(Halt::Stuck)?;
+            }
             machine.save_old(id, function)?;
             for check in function.requires.iter().filter(|_| way != Way::Direct) {
                 let holds = machine.truth(&check.condition);

@@ -41,6 +41,8 @@ pub enum Role {
     Main,
     /// The body, where the routine of the function's name checks the `requires` and then calls this.
     Unchecked,
+    /// What Rust calls, where the routine of the function's name checks the invariants of private fields and then calls this.
+    Trusting,
     /// A spec function. It reads its arguments and moves nothing.
     Spec,
     /// It copies or compares values of a type that contains itself. It comes from no function.

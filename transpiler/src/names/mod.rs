@@ -193,6 +193,7 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
         }
         match routine.role {
             Role::Unchecked => parts.push("unchecked".into()),
+            Role::Trusting => parts.push("trusting".into()),
             Role::Tuned(_) => parts.push("tuned".into()),
             Role::Main if matches!(function.body, Body::Foreign(_)) && !has_entry(function) => {
                 parts.push("checked".into())

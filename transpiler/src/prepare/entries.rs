@@ -24,7 +24,10 @@ pub fn plan<'a>(unit: &'a Unit, remaining: &Remaining) -> Program<'a> {
         }
         contracts::place(remaining, &mut program.routines[id.0]);
         if has_entry(function) || pointed_to.contains(&id) || unit.defensive {
-            add_entry(&mut program, id, remaining.requires(id), is_called);
+            let written = function.checks.len() - super::forged::required(function).len();
+            let (requires, invariants) = remaining.requires(id).into_iter().partition(|check| check.id.0 < written);
+            add_entry(&mut program, id, requires, is_called);
+            add_entry_for_c(&mut program, id, invariants);
         }
         if unit.defensive {
             targets[id.0] = program.entries[id.0];
@@ -77,9 +80,23 @@ fn add_entry(program: &mut Program, id: FnId, requires: Vec<Check>, is_called: b
         program.routines[id.0].role = Role::Unchecked;
         program.entries[id.0] = add(program, entry);
     }
-    let mut builder = Builder::new(program.unit, &mut program.routines[program.entries[id.0].0]);
-    contracts::check_all(&mut builder, requires);
+    check_first(program.unit, &mut program.routines[program.entries[id.0].0], requires);
+}
+
+fn check_first(unit: &Unit, routine: &mut Routine, checks: Vec<Check>) {
+    let mut builder = Builder::new(unit, routine);
+    contracts::check_all(&mut builder, checks);
     builder.routine.body.splice(..0, builder.out);
+}
+
+fn add_entry_for_c(program: &mut Program, id: FnId, invariants: Vec<Check>) {
+    if !invariants.is_empty() {
+        let (mut entry, inner) = (Routine::new(id, &program.unit.functions[id.0], Role::Main), program.entries[id.0]);
+        forward(program.unit, &mut entry, inner);
+        program.routines[inner.0].role = Role::Trusting;
+        check_first(program.unit, &mut entry, invariants);
+        add(program, entry);
+    }
 }
 
 /// Makes the routine pass its arguments on.

@@ -7,6 +7,7 @@
 mod contracts;
 mod entries;
 mod equality;
+mod forged;
 mod implied;
 mod memory;
 mod narrow;
@@ -15,6 +16,8 @@ mod params;
 mod recursive;
 mod specs;
 mod unfold;
+
+pub use forged::with_invariants_required;
 
 use crate::code::*;
 use crate::tidy::simplify;
@@ -27,7 +30,7 @@ pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
     let mut program = entries::plan(unit, &contracts::Remaining { unit, proof, audit });
     let mut specs = Specs::new(unit, program.routines.len());
     for routine in &mut program.routines {
-        if matches!(routine.role, Role::Main | Role::Unchecked) {
+        if matches!(routine.role, Role::Main | Role::Unchecked | Role::Trusting) {
             map_clauses(&mut routine.body, &mut |_, clause| implied::drop_implied(clause));
             old::save(unit, routine);
             lower(unit, routine, &mut specs);
@@ -58,7 +61,9 @@ fn lower(unit: &Unit, routine: &mut Routine, specs: &mut Specs) {
 /// For each function, its remaining checks that need the heap, by themselves or in a spec function.
 pub fn heap_checks(program: &Program) -> Vec<Vec<CheckId>> {
     let mut found = vec![BTreeSet::<CheckId>::new(); program.unit.functions.len()];
-    for routine in program.routines.iter().filter(|routine| matches!(routine.role, Role::Main | Role::Unchecked)) {
+    for routine in
+        program.routines.iter().filter(|routine| matches!(routine.role, Role::Main | Role::Unchecked | Role::Trusting))
+    {
         let indirect = routine.spec_calls.iter().filter(|(_, callees)| reaches_heap(program, callees));
         found[routine.source.0].extend(routine.heap_checks.iter().chain(indirect.map(|(check, _)| check)));
     }

@@ -61,7 +61,7 @@ fn is_tunable(unit: &Unit, routine: &Routine) -> bool {
     let hides_reference =
         |kind: &StmtKind| matches!(kind, StmtKind::Cell(access) if holds_reference(unit, &access.cell.ty));
     let is_big = |node: &Expr| node.ty == Ty::Exact && !matches!(node.kind, ExprKind::Binary(..));
-    matches!(routine.role, Role::Main | Role::Unchecked)
+    matches!(routine.role, Role::Main | Role::Unchecked | Role::Trusting)
         && !routine.has_heap_numbers
         && !contains(&routine.body, &hides_reference)
         && !contains(&routine.body, &|kind| kind.declared().is_some_and(|var| routine.vars[var.0].ty == Ty::Exact))

@@ -74,7 +74,7 @@ super::cases! {
         "fn clear(a: &mut [u8; 2]) { a[0] = 0; }
          pub fn f(n: u8) -> u8 { let (mut a, mut b) = ([1; 2], [1; 2]); for _ in 0..n { clear(&mut «b ~ a»); } b[1] = 0; 9 / a[0] }"
     a_loop_forgets_by_field: refutes
-        "pub struct S { x: u8, y: u8, v: Vec<u8> }
+        "pub struct S { pub x: u8, pub y: u8, pub v: Vec<u8> }
          #[requires(s.y > 0 && s.v.len() > 0)]
          pub fn f(s: &mut S, n: u8) -> u8 { for _ in 0..n { s.«x ~ y» = 0; «s.v[0] = 1 ~ s.v.pop()»; } s.v[0] / s.y }"
     a_change_that_only_a_later_round_makes: refutes

@@ -37,7 +37,7 @@ super::cases! {
         "fn sum(a: &[u8]) -> u16 { let mut total = 0; for &x in a { total += u16::from(x); } total }
          pub fn f(a: &[u8; «257 ~ 258»]) -> u16 { sum(a) }"
     a_struct_invariant_is_owed_and_assumed: refutes
-        "#[invariant(self.at < 4)] pub struct R { at: usize, all: [u8; 4] }
+        "#[invariant(self.at < 4)] pub struct R { pub at: usize, pub all: [u8; 4] }
          impl R { pub fn next(&mut self) -> u8 { let x = self.all[self.at]; self.at = (self.at + 1) % «4 ~ 5»; x } }"
     a_known_pointer_is_a_call: refuses
         "#[requires(d > 0)] fn share(d: u32) -> u32 { 9 / d } pub fn f() -> u32 { let g: fn(u32) -> u32 = share; g(«1 ~ 0») }"

@@ -29,8 +29,7 @@ fn suggestion(source: &str) -> Option<String> {
 #[test]
 fn a_counterexample_comes_from_a_model() {
     assert_eq!(counterexample("pub fn f(a: &[u16]) { assert!(a.len() != 1 || a[0] != 777); }"), "m::f(a = [777])");
-    let source =
-        "pub struct S { on: bool, at: Option<i8> } pub fn f(s: &mut S) { assert!(!s.on || s.at != Some(-77)); }";
+    let source = "pub struct S { pub on: bool, pub at: Option<i8> } pub fn f(s: &mut S) { assert!(!s.on || s.at != Some(-77)); }";
     assert_eq!(counterexample(source), "m::f(s = S { on: true, at: Some(-77) })");
 }
 

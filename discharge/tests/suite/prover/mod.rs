@@ -13,6 +13,7 @@ mod goals;
 mod inference;
 mod meanings;
 mod operations;
+mod private;
 mod stability;
 mod temptations;
 mod theories;
@@ -49,7 +50,8 @@ pub fn unit(items: &str) -> Unit {
 }
 
 impl Proven {
-    pub fn with(unit: Unit, solvers: &Solvers) -> Proven {
+    pub fn with(mut unit: Unit, solvers: &Solvers) -> Proven {
+        stipula_discharge::private::add_invariants(&mut unit, |study| study.infer());
         Proven { proof: stipula_discharge::prove(&unit, solvers, Vec::new()), unit }
     }
 
@@ -137,7 +139,9 @@ macro_rules! cases {
     ($($name:ident: $check:ident $source:literal)*) => {$(
         #[test]
         fn $name() {
-            super::$check($source);
+            #[allow(unused_imports)]
+            use super::{infers, refuses, refutes};
+            $check($source);
         }
     )*};
 }

@@ -1,0 +1,184 @@
+//! Which private fields only the code that we have read can change. The prover infers invariants of those alone.
+
+use super::unread::Writes;
+use super::{Code, Context, Program};
+use crate::names::{Def, DefId, Namespace, OWN, Res, ScopeId, Visibility};
+use crate::solve::Answer;
+use crate::types::{Head, Predicate, TraitRef};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use stipula_ir::{Access, AdtId, Body, FnId, Privacy, PrivateStruct, Ty};
+use stipula_syntax::ast::{Field, ItemKind};
+
+impl Program<'_> {
+    pub(super) fn privacy(&self) -> Privacy {
+        let (mut privacy, mut instances) = (Privacy::default(), BTreeMap::<DefId, Vec<AdtId>>::new());
+        for id in (0..self.unit.adts.len()).map(AdtId) {
+            let Some(def) = self.def_of(&Ty::Adt(id)) else { continue };
+            if self.world.derives(&def, "Default") {
+                let mut variants = def.variants().iter();
+                let chosen = variants.position(|variant| variant.attrs.iter().any(|own| own.name == "default"));
+                privacy.defaults.insert(id, chosen.unwrap_or(0));
+            }
+            if !def.is_library() {
+                privacy.dropping.extend(self.has_own_drop(&Ty::Adt(id)).then_some(id));
+                if fields(&def).iter().any(|field| matches!(self.field_visibility(&def, field), Visibility::Within(_)))
+                {
+                    instances.entry(def.id).or_default().push(id);
+                }
+            }
+        }
+        let is_closure = |id: &FnId| matches!(self.instances[id.0].code, Code::Call(_));
+        privacy.closures = self.unit.function_ids().filter(is_closure).collect();
+        if !instances.is_empty() {
+            let unread = self.unread_code();
+            privacy.dropped_unseen = self.types_made().filter(|ty| self.is_dropped_unseen(ty)).cloned().collect();
+            privacy.dropped_unseen.sort();
+            privacy.called_unseen = self.unit.function_ids().filter(|id| self.is_called_unseen(*id, &unread)).collect();
+            let each = |(id, instances): (DefId, Vec<AdtId>)| {
+                let def = self.world.def(id);
+                let is_sealed = (0..fields(&def).len()).map(|nth| self.is_sealed(&def, nth, &instances, &unread));
+                PrivateStruct { is_sealed: is_sealed.collect(), instances, invariants: Vec::new() }
+            };
+            privacy.structs = instances.into_iter().map(each).collect();
+        }
+        privacy
+    }
+
+    fn field_visibility(&self, def: &Def, field: &Field) -> Visibility {
+        self.world.visibility(&field.visibility, def.scope)
+    }
+
+    fn is_sealed(&self, def: &Def, nth: usize, instances: &[AdtId], unread: &[(ScopeId, Writes)]) -> bool {
+        let (world, field) = (self.world, &fields(def)[nth]);
+        let visibility = self.field_visibility(def, field);
+        let is_positional = field.name.starts_with(|first: char| first.is_ascii_digit());
+        let may_write = |(scope, writes): &(ScopeId, Writes)| {
+            world.is_visible(visibility, *scope)
+                && (writes.anything
+                    || writes.fields.contains(field.name)
+                    || is_positional && (writes.may_construct(def.name()) || self.is_renamed(def)))
+        };
+        // A derived `Clone` stores whatever a written one returns.
+        let is_cloned_by_hand = |ty: &Ty| {
+            matches!(ty, Ty::Adt(_))
+                && self.def_of(ty).is_some_and(|own| !own.is_library() && !world.derives(&own, "Clone"))
+        };
+        let is_changed_by_clone =
+            |id: &AdtId| self.unit.holds(&self.unit.adts[id.0].variants[0].fields[nth].ty, &is_cloned_by_hand);
+        def.home == OWN
+            && matches!(visibility, Visibility::Within(_))
+            && instances.iter().all(|id| self.unit.adts[id.0].variants[0].fields.len() == fields(def).len())
+            && !unread.iter().any(may_write)
+            && !(world.derives(def, "Clone") && instances.iter().any(is_changed_by_clone))
+    }
+
+    /// Whether a `use` may give the constructor of a tuple struct another name.
+    fn is_renamed(&self, def: &Def) -> bool {
+        let renames = |pair: &[stipula_syntax::Token]| pair[0].text == def.name() && pair[1].is("as");
+        self.world.tokens.runs().iter().any(|run| run.tokens.windows(2).any(renames))
+    }
+
+    fn is_dropped_unseen(&self, ty: &Ty) -> bool {
+        let Some(source) = self.source_of(ty) else { return false };
+        match source.head {
+            Head::Param(owner, _) => {
+                let copy = TraitRef { def: self.world.lang("marker::Copy"), args: vec![source.clone()] };
+                let context = Context { owner: Some(owner), ..Context::default() };
+                self.solver(context).evaluate(&Predicate::Implements(copy)) != Answer::Yes
+            }
+            _ => matches!(ty, Ty::Opaque(_)) || source.pointee().is_none() && self.object_behind(source).is_some(),
+        }
+    }
+
+    fn is_called_unseen(&self, id: FnId, unread: &[(ScopeId, Writes)]) -> bool {
+        let (world, instance) = (self.world, &self.instances[id.0]);
+        let Code::Item(def) = instance.code else { return false };
+        let def = world.def(def);
+        let is_derivable =
+            def.parent.and_then(|block| world.trait_of(block)).is_some_and(|of| world.def(of).is_library());
+        let is_twin_entry =
+            self.unit.functions[id.0].access == Access::Twin && self.entries.iter().any(|entry| entry.def == def.id);
+        let may_call =
+            |(scope, writes): &(ScopeId, Writes)| writes.anything && world.is_visible(def.visibility, *scope);
+        def.home == OWN && (is_derivable || is_twin_entry || unread.iter().any(may_call))
+    }
+
+    /// Each piece of code that rustc compiles and the IR lacks, with where it stands.
+    fn unread_code(&self) -> Vec<(ScopeId, Writes)> {
+        let (world, mut instances) = (self.world, BTreeMap::<DefId, Vec<FnId>>::new());
+        for id in self.unit.function_ids() {
+            if let Code::Item(def) = self.instances[id.0].code {
+                instances.entry(def).or_default().push(id);
+            }
+        }
+        let of_item = |def: Rc<Def>| {
+            let writes = self.unread_in(&def, instances.get(&def.id).map_or(&[], Vec::as_slice))?;
+            Some((def.scope, writes))
+        };
+        let mut unread: Vec<(ScopeId, Writes)> = world.defs_of(OWN).into_iter().filter_map(of_item).collect();
+        // An item or a module that could not be read at all may be anywhere.
+        let errors = world.log.errors();
+        let is_anywhere = |(item, error): &(Option<DefId>, stipula_ir::Diagnostic)| {
+            let is_in_function = item.is_some_and(|id| world.def(id).function().is_some());
+            (item.is_none() || error.code == "unsupported-macro" && !is_in_function)
+                && error.is_error()
+                && world.is_own_file(error.pos.file)
+        };
+        if self.gaps.has_unknown_macros
+            || errors.iter().any(is_anywhere)
+            || self.gaps.instances.keys().any(|(code, _)| !matches!(code, Code::Item(_)))
+        {
+            unread.extend(world.scopes_of(OWN).iter().map(|scope| (scope.id, Writes::anything())));
+        }
+        // A `const fn` that only constants are seen to call may have no instance.
+        if unread.iter().any(|(_, writes)| writes.anything) {
+            let helpers = world.constants.helpers.borrow();
+            let helpers = helpers.iter().map(|id| world.def(*id)).filter(|def| def.home == OWN);
+            unread.extend(helpers.map(|def| (def.scope, world.tokens.with(def.item.bare, Writes::of))));
+        }
+        unread
+    }
+
+    fn unread_in(&self, def: &Def, instances: &[FnId]) -> Option<Writes> {
+        let (world, functions) = (self.world, || instances.iter().map(|id| &self.unit.functions[id.0]));
+        let is_generic = !world.params(def.id).is_empty();
+        let is_unread = match &def.item.kind {
+            _ if self.has_foreign_macro(def) => return Some(Writes::anything()),
+            _ if def.is_aside.get() || def.item.is("plain") || self.gaps.items.contains_key(&def.id) => true,
+            // Only the instances that the unit uses have been evaluated.
+            ItemKind::Const(own) if own.value.is_some() && is_generic => {
+                return (!world.type_of(def.id).is_scalar()).then(Writes::anything);
+            }
+            ItemKind::Const(own) => own.value.is_some() && world.log.first_of(Some(def.id), 0).is_some(),
+            ItemKind::Fn(own) if own.body.is_some() && !def.item.is("spec") => {
+                let is_lost = |own: &stipula_ir::Function| matches!(own.body, Body::Opaque(_) | Body::Missing);
+                let is_withdrawn = functions().any(|own| is_lost(own) && own.annotations.is_optional);
+                let is_derived_from = matches!(def.name(), "clone" | "default") && is_generic;
+                if is_withdrawn || is_derived_from && !instances.iter().any(|id| self.instances[id.0].is_open()) {
+                    return Some(Writes::anything());
+                }
+                instances.is_empty() && !world.constants.helpers.borrow().contains(&def.id) || functions().any(is_lost)
+            }
+            _ => false,
+        };
+        is_unread.then(|| world.tokens.with(def.item.bare, Writes::of))
+    }
+
+    /// A procedural macro may write any code beside its item.
+    fn has_foreign_macro(&self, def: &Def) -> bool {
+        let is_built_in = |name: stipula_syntax::Name| {
+            super::unread::is_built_in_derive(name)
+                && self.world.derives(def, name)
+                && !matches!(self.world.in_scope(def.scope, name, Namespace::Macro), Some(Res::Outside(..)))
+        };
+        def.item.attrs.iter().any(|attribute| match attribute.name {
+            "derive" => !attribute.entries(&self.world.tokens).into_iter().all(|(name, ..)| is_built_in(name)),
+            name => !attribute.ours && !super::unread::is_inert_attribute(name),
+        })
+    }
+}
+
+fn fields(def: &Def) -> &[Field] {
+    def.variants().first().filter(|_| !def.is_enum()).map_or(&[], |variant| &variant.fields)
+}
