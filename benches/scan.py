@@ -37,6 +37,12 @@ EDITS: dict[str, list[tuple[str, str, str]]] = {
     "adler2": [("src/lib.rs", "mod algo;", OPEN), ("src/lib.rs", "/// Calculates the Adler-32 checksum of a `BufRead`", CLOSE)],
     "cobs": [("src/lib.rs", "mod enc;", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
     "crc16": [("src/lib.rs", "use core::default::Default;", "extern crate stipula; " + OPEN), ("src/lib.rs", "", CLOSE)],
+    "leb128": [("src/lib.rs", "#[doc(hidden)]", OPEN), ("src/lib.rs", "/// A module for reading", CLOSE)],
+    "pid": [("src/lib.rs", "use num_traits", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
+    "hex": [("src/lib.rs", "mod error;", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
+    "base64": [("src/lib.rs", "pub mod alphabet;", UNIT)],
+    "siphasher": [("src/lib.rs", "pub mod sip;", UNIT)],
+    "miniz_oxide": [("src/lib.rs", "pub mod inflate;", UNIT)],
     "fnv": [("lib.rs", "/// An implementation of the Fowler", "extern crate stipula; " + OPEN), ("lib.rs", "/// A builder for default FNV", CLOSE)],
 }
 # What only benchmarks and examples need takes minutes to build.
@@ -128,7 +134,7 @@ def units(crates: list[str]) -> None:
             done = run(["cargo", "test", "--lib", *TESTS.get(crate, [])], copy, CARGO_TARGET_DIR=PACKAGE / "target", STIPULA_RUN="c",
                        STIPULA_OUT=out)[0]
             if done.returncode != 0:
-                print(f"{crate} fails:\n{done.stdout[-2000:]}{done.stderr[-6000:]}")
+                print(f"{crate} fails:\n{done.stdout[-2000:]}{done.stderr[done.stderr.find('error'):][:3000]}")
                 continue
             passed = sum(int(line.split()[3]) for line in done.stdout.splitlines() if line.startswith("test result"))
             functions = [own for path in out.rglob("discharge.json") for own in json.loads(path.read_text())["functions"]]

@@ -146,7 +146,12 @@ impl<'a> Printer<'a> {
         let mut shown: fn(u32) -> Origin = Origin::Generated;
         for token in tokens {
             if token.kind != Kind::Splice {
-                let origin = near.and_then(|near| index(near.origin)).map_or(Origin::None, shown);
+                // To the edition of 2015, `::core` would be an item of the crate's own.
+                let is_old =
+                    near.is_some_and(|near| near.edition == Edition::E2015) && (token.is(":") || token.is("core"));
+                let origin = near
+                    .and_then(|near| index(near.origin))
+                    .map_or(Origin::None, if is_old { Origin::Generated } else { shown });
                 self.out.push(Token { origin, pos: near.map(|near| near.pos).unwrap_or_default(), ..token });
                 continue;
             }

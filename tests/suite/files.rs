@@ -81,3 +81,29 @@ fn an_attribute_makes_a_file_a_unit_where_rust_allows_that() {
     project.rustc(&source).env("RUSTC_BOOTSTRAP", "1").succeeds();
     project.run("main").fails().says("requires check failed: `x < 9` in next::of at ").says("next.rs:2");
 }
+
+#[test]
+fn a_block_of_2015_is_reached_again_by_way_of_its_crate() {
+    let project = Project::package("files-old-block", "");
+    let manifest = std::fs::read_to_string(project.path("Cargo.toml"))
+        .unwrap()
+        .replace("edition = \"2024\"", "edition = \"2015\"");
+    project.write("Cargo.toml", &manifest);
+    project.write(
+        "src/main.rs",
+        "extern crate stipula;
+        stipula::block! { mod sum; pub struct Total(u8); }
+        fn main() { println!(\"{}\", Total::of(&[200, 60])); }",
+    );
+    project.write(
+        "src/sum.rs",
+        "use crate::Total;
+        impl Total {
+            pub fn of(all: &[u8]) -> u8 {
+                assert!(all.len() < 9);
+                all.iter().fold(Total(0), |total, own| Total(total.0.wrapping_add(*own))).0
+            }
+        }",
+    );
+    assert_eq!(project.cargo("run").succeeds().stdout, "4\n");
+}

@@ -57,6 +57,9 @@ pub fn names(context: Context) {
             }
             _ => None,
         };
+        // An import of the edition of 2015 would look in the crate's root.
+        let is_old = context.world.tokens.edition(name.span) == stipula_ir::Edition::E2015;
+        let here = if is_old { name.span.here() } else { here };
         let statement = |path: String| {
             format!(
                 "{{ mod __prelude {{ {} pub use {path}; }} use __prelude::*; use {here} {own} {} as _; }}",

@@ -243,6 +243,7 @@ impl Names {
                     || namespace == Namespace::Value && def.variants()[index].shape != Shape::Named;
                 fits.then_some(Res::Variant(*id, index))
             }
+            Res::Outside(home, _) if let Some(own) = self.back_inside(*home, of, name, namespace) => Some(own),
             Res::Outside(home, path) => self.linked(*home, &[path, &[name][..]].concat(), namespace),
             Res::Failed(_) => Some(of.clone()),
             _ => None,

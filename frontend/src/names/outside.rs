@@ -72,6 +72,23 @@ impl Names {
         target.iter().enumerate().try_fold(Res::Outside(home, [].into()), step)
     }
 
+    /// An item of a block, where a path has left that and come back to the module in which it stands: `crate::Item`.
+    pub(super) fn back_inside(&self, home: HomeId, module: &Res, name: Name, namespace: Namespace) -> Option<Res> {
+        let (own, _) = self.scope(self.home(home).root).declared.borrow().get(&(name, namespace)).cloned()?;
+        self.home(home).unit().filter(|_| self.unit_module(home).is_none())?;
+        let around = self.twin(home).filter(|around| {
+            self.in_files(module, Namespace::Type).is_some_and(|found| found.is(&Res::Module(*around)))
+        })?;
+        let (twin, _) = self.scope(around).declared.borrow().get(&(name, namespace)).cloned()?;
+        // A block in a function is not in the module, which may have an item of the same name.
+        let start = |res: &Res| match res {
+            Res::Def(id) => Some(self.pos(self.def(*id).span()).start()),
+            Res::Module(scope) => Some(self.pos(self.def(*self.scope(*scope).def.get()?).span()).start()),
+            _ => None,
+        };
+        (start(&own)? == start(&twin)?).then_some(own)
+    }
+
     /// A `#[macro_export]` of a unit of this one's crate.
     fn exported_macro(&self, home: HomeId, name: Name) -> Option<Res> {
         let same_crate = self
