@@ -89,8 +89,8 @@ fn serve() -> Option<()> {
             Err(_) if tape.is_ready.get() => PANIC.lock().ok()?.clone(),
             _ => "declined".to_owned(),
         };
-        CLOCK.fetch_add(1, Relaxed);
         std::io::stderr().write_all(format!("\n\u{1}{answer}\n").as_bytes()).ok()?;
+        CLOCK.fetch_add(1, Relaxed);
     }
 }
 
@@ -99,7 +99,8 @@ fn main() {
         let payload = info.payload();
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         let (file, line, column) = info.location().map_or(("", 0, 0), |own| (own.file(), own.line(), own.column()));
-        let message = message.unwrap_or_default().replace(char::is_control, " ");
+        // The answers to a whole batch must fit in a pipe.
+        let message: String = message.unwrap_or_default().replace(char::is_control, " ").chars().take(100).collect();
         *PANIC.lock().unwrap() = format!("{line}\t{column}\t{message}\t{file}");
     }));
     let server = std::thread::Builder::new().stack_size(64 << 20).spawn(|| {

@@ -232,7 +232,7 @@ impl<'a> Hunting<'a> {
 }
 
 fn describe(place: &Location) -> String {
-    format!("a panic with the message {:?}", place.message.chars().take(200).collect::<String>())
+    format!("a panic with the message {:?}", place.message)
 }
 
 /// Whether some sentence speaks of panicking, and not to deny it, in its docs or those of its declaration in a trait.

@@ -16,9 +16,11 @@ const CASES_PER_PROCESS: usize = 2000;
 /// A hunt ends when this many of its cases have crashed the process, or taken too much time or memory.
 const MAX_LOST: usize = 3;
 const MAX_CORPUS: usize = 200;
-const MAX_SHRINKING: usize = 3000;
-/// One case in so many is stretched, to at most this power of two.
-const STRETCHING: (usize, u32) = (150, 16);
+const MAX_SHRINKING: usize = 1000;
+/// Cases are sent together, as on a busy machine each turn between the processes is slow.
+const BATCH: usize = 100;
+/// A stretched case grows by at most this power of two.
+const STRETCHED_BITS: u32 = 16;
 
 /// Builds the program for some callables, without the calls that rustc refuses.
 pub fn build(
@@ -75,24 +77,25 @@ pub fn hunt(kitchen: Kitchen, program: &Path, hunt: &Hunt, trail: &Trail, is_tho
         (Runner { program, callable, process: None, cases: 0 }, Inventor::new(kitchen, hunt.steps));
     inventor.compared = [&hunt.numbers[..], &trail.compared].concat();
     let (mut corpus, mut catches, mut lost, mut calls) = (trail.corpus.clone(), Vec::<Catch>::new(), 0, 0);
-    for case in 1..=if types.is_empty() { 1 } else { hunt.steps as usize } {
-        let args = inventor.arguments(&types, &corpus, (case % STRETCHING.0 == 0).then_some(STRETCHING.1));
-        let answer = runner.run(&args);
-        calls += usize::from(matches!(answer, Answer::Returned | Answer::Panicked(_)));
-        let is_known = |place: &Location| {
-            catches.iter().any(|own| matches!(&own.failure, Failure::Panic(known) if known.is_at(place)))
-        };
-        match answer {
-            Answer::Returned if corpus.len() < MAX_CORPUS && case % STRETCHING.0 != 0 => corpus.push(args),
-            Answer::Panicked(place) if !is_known(&place) => {
-                catches.push(runner.catch(kitchen, args, place));
-                if !is_thorough {
-                    break;
-                }
+    let mut left = if types.is_empty() { 1 } else { hunt.steps as usize };
+    while left > 0 && lost <= MAX_LOST && (is_thorough || catches.is_empty()) {
+        // The last of a batch is stretched, and too long to be worth keeping.
+        let case = |at: usize| inventor.arguments(&types, &corpus, (at == 0 && left > BATCH).then_some(STRETCHED_BITS));
+        let batch: Vec<Vec<Recipe>> = (0..left.min(BATCH)).rev().map(case).collect();
+        left -= batch.len();
+        for (at, (answer, args)) in runner.run(&batch).into_iter().zip(batch).enumerate() {
+            calls += usize::from(matches!(answer, Answer::Returned | Answer::Panicked(_)));
+            let is_known = |place: &Location| {
+                catches
+                    .iter()
+                    .any(|own| !is_thorough || matches!(&own.failure, Failure::Panic(known) if known.is_at(place)))
+            };
+            match answer {
+                Answer::Returned if corpus.len() < MAX_CORPUS && at + 1 < BATCH => corpus.push(args),
+                Answer::Panicked(place) if !is_known(&place) => catches.push(runner.catch(kitchen, args, place)),
+                Answer::Lost => lost += 1,
+                _ => {}
             }
-            Answer::Lost if lost == MAX_LOST => break,
-            Answer::Lost => lost += 1,
-            _ => {}
         }
     }
     (catches, calls)
@@ -103,7 +106,7 @@ impl Runner<'_> {
         let (callable, mut left) = (self.callable, MAX_SHRINKING);
         let mut fails = |args: &[Recipe]| {
             left = left.checked_sub(1)?;
-            Some(match self.run(args) {
+            Some(match self.run(&[args.to_vec()]).pop()? {
                 Answer::Panicked(own) if own.is_at(&place) => {
                     place = own;
                     true
@@ -119,19 +122,27 @@ impl Runner<'_> {
         }
     }
 
-    fn run(&mut self, args: &[Recipe]) -> Answer {
-        let mut tape = vec![0, self.callable as i128];
-        args.iter().for_each(|arg| harness::write(arg, &mut tape));
-        tape[0] = tape.len() as i128 - 1;
-        let answer = self.ask(&tape).unwrap_or(Answer::Lost);
-        self.cases += 1;
-        if answer == Answer::Lost || self.cases.is_multiple_of(CASES_PER_PROCESS) {
+    /// The answers end at one that is lost.
+    fn run(&mut self, cases: &[Vec<Recipe>]) -> Vec<Answer> {
+        let mut tape = Vec::new();
+        for args in cases {
+            let start = tape.len();
+            tape.extend([0, self.callable as i128]);
+            args.iter().for_each(|arg| harness::write(arg, &mut tape));
+            tape[start] = (tape.len() - start - 1) as i128;
+        }
+        // If the process dies on the way, it has still answered the cases before.
+        _ = self.send(&tape);
+        let mut answers: Vec<Answer> = cases.iter().map_while(|_| self.receive()).collect();
+        answers.extend((answers.len() < cases.len()).then_some(Answer::Lost));
+        self.cases += cases.len();
+        if answers.last() == Some(&Answer::Lost) || self.cases >= CASES_PER_PROCESS {
             self.stop();
         }
-        answer
+        answers
     }
 
-    fn ask(&mut self, tape: &[i128]) -> Option<Answer> {
+    fn send(&mut self, tape: &[i128]) -> Option<()> {
         if self.process.is_none() {
             let mut command = Command::new(self.program);
             command
@@ -143,12 +154,12 @@ impl Runner<'_> {
             let answers = BufReader::new(child.stderr.take()?);
             self.process = Some((child, answers));
         }
-        let (child, answers) = self.process.as_mut()?;
-        child
-            .stdin
-            .as_mut()?
-            .write_all(&tape.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>())
-            .ok()?;
+        let bytes: Vec<u8> = tape.iter().flat_map(|number| number.to_le_bytes()).collect();
+        self.process.as_mut()?.0.stdin.as_mut()?.write_all(&bytes).ok()
+    }
+
+    fn receive(&mut self) -> Option<Answer> {
+        let (_, answers) = self.process.as_mut()?;
         // The other lines are the crate's own.
         let line = answers.split(b'\n').map_while(Result::ok).find(|line| line.first() == Some(&1))?;
         Some(match String::from_utf8_lossy(&line[1..]).splitn(4, '\t').collect::<Vec<_>>()[..] {
@@ -164,6 +175,7 @@ impl Runner<'_> {
     }
 
     fn stop(&mut self) {
+        self.cases = 0;
         if let Some((mut child, _)) = self.process.take() {
             _ = child.kill();
             _ = child.wait();
