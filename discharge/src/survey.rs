@@ -110,6 +110,7 @@ impl Survey {
         let own = &unit.functions[function.0];
         matches!(own.body, Body::Code(_))
             && !own.annotations.is_opaque
+            && !own.annotations.is_trusted
             && !summary.is_recursive
             && summary.size <= max_size
     }

@@ -189,7 +189,10 @@ impl<'a> Prover<'a> {
         let has_body = matches!(function.body, Body::Code(_) | Body::Spec { .. });
         if function.annotations.compile_time {
             given_up(Cause::NotImplied)
-        } else if function.access == Access::Twin || !has_body && function.requires.is_empty() {
+        } else if function.annotations.is_trusted
+            || function.access == Access::Twin
+            || !has_body && function.requires.is_empty()
+        {
             given_up(Cause::Boundary)
         } else {
             surviving(|| self.recall_or_attempt(id)).unwrap_or_else(given_up)
@@ -311,5 +314,7 @@ pub fn panic_message(panic: &dyn std::any::Any) -> String {
 fn unproven(function: &Function, cause: &Cause) -> FunctionProof {
     let mut verdicts = vec![Verdict::open(cause.clone()); function.checks.len()];
     function.requires.iter().for_each(|check| verdicts[check.id.0] = Verdict::open(Cause::Boundary));
+    let given = verdicts.iter_mut().zip(&function.checks).filter(|(_, info)| info.is_given);
+    given.for_each(|(verdict, _)| *verdict = Verdict::Proven(Tier::Syntactic));
     FunctionProof { verdicts, ..FunctionProof::default() }
 }

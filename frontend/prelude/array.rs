@@ -5,7 +5,20 @@ pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut make: F) -> [T; N] {
     array_from(&mut make)
 }
 
+pub fn repeat<T: Clone, const N: usize>(value: T) -> [T; N] {
+    let mut copies = crate::iter::repeat_n(value, N);
+    from_fn(|at| copies.__at(at))
+}
+
 impl<T, const N: usize> [T; N] {
+    pub const fn each_ref(&self) -> [&T; N] {
+        from_fn(|at| unsafe { &self[at] })
+    }
+
+    pub const fn each_mut(&mut self) -> [&mut T; N] {
+        from_fn(|at| unsafe { &mut self[at] })
+    }
+
     pub const fn as_slice(&self) -> &[T] {
         self
     }
@@ -73,6 +86,26 @@ impl<T, const N: usize> AsMut<[T]> for [T; N] {
         self
     }
 }
+
+impl<T, const N: usize> crate::borrow::Borrow<[T]> for [T; N] {
+    fn borrow(&self) -> &[T] {
+        self
+    }
+}
+
+macro_rules! tuples {
+    ($($len:literal: $($part:ident $ty:ident)*;)*) => {$(
+        impl<T> From<[T; $len]> for ($($ty,)*) {
+            fn from([$($part),*]: [T; $len]) -> Self { ($($part,)*) }
+        }
+
+        impl<T> From<($($ty,)*)> for [T; $len] {
+            fn from(($($part,)*): ($($ty,)*)) -> Self { [$($part),*] }
+        }
+    )*};
+}
+
+tuples!(2: a T b T; 3: a T b T c T; 4: a T b T c T d T;);
 
 impl<T, I: crate::slice::SliceIndex<[T]>, const N: usize> crate::ops::Index<I> for [T; N] {
     type Output = I::Output;
@@ -151,3 +184,10 @@ pub struct IntoIter<T, const N: usize> {
 }
 
 owning_iterator!([T, const N: usize] IntoIter<T, N>);
+
+/// Rust asks only for `Clone`, which would have to pass over the items that are gone.
+impl<T: Copy, const N: usize> Clone for IntoIter<T, N> {
+    fn clone(&self) -> Self {
+        IntoIter { items: ManuallyDrop::new(self.items.value), front: self.front, back: self.back }
+    }
+}

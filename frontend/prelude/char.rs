@@ -1,8 +1,12 @@
 //! Unicode scalar values.
 
+mod extras;
+
 use crate::intrinsics::*;
+pub use extras::{DecodeUtf16, DecodeUtf16Error, decode_utf16, from_digit};
 
 pub const MAX: char = '\u{10FFFF}';
+pub const REPLACEMENT_CHARACTER: char = '\u{FFFD}';
 
 impl char {
     pub const MIN: char = '\0';
@@ -59,3 +63,11 @@ pub const fn from_u32(code: u32) -> Option<char> {
 #[crosses]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct CharTryFromError;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TryFromCharError;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct ParseCharError {
+    is_empty: bool,
+}

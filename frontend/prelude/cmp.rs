@@ -106,6 +106,37 @@ pub fn max<T: Ord>(first: T, second: T) -> T {
     T::max(first, second)
 }
 
+pub fn min_by<T, F: FnOnce(&T, &T) -> Ordering>(first: T, second: T, compare: F) -> T {
+    if compare(&first, &second).is_gt() { second } else { first }
+}
+
+pub fn max_by<T, F: FnOnce(&T, &T) -> Ordering>(first: T, second: T, compare: F) -> T {
+    if compare(&first, &second).is_gt() { first } else { second }
+}
+
+pub fn min_by_key<T, F: FnMut(&T) -> K, K: Ord>(first: T, second: T, mut key: F) -> T {
+    if key(&second) < key(&first) { second } else { first }
+}
+
+pub fn max_by_key<T, F: FnMut(&T) -> K, K: Ord>(first: T, second: T, mut key: F) -> T {
+    if key(&second) < key(&first) { first } else { second }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Reverse<T>(pub T);
+
+impl<T: PartialOrd> PartialOrd for Reverse<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> { T::partial_cmp(&other.0, &self.0) }
+    fn lt(&self, other: &Self) -> bool { other.0 < self.0 }
+    fn le(&self, other: &Self) -> bool { other.0 <= self.0 }
+    fn gt(&self, other: &Self) -> bool { other.0 > self.0 }
+    fn ge(&self, other: &Self) -> bool { other.0 >= self.0 }
+}
+
+impl<T: Ord> Ord for Reverse<T> {
+    fn cmp(&self, other: &Self) -> Ordering { T::cmp(&other.0, &self.0) }
+}
+
 macro_rules! equal_behind {
     ($left:ty, $right:ty) => {
         impl<A: PartialEq<B> + ?Sized, B: ?Sized> PartialEq<$right> for $left {

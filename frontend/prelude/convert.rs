@@ -77,6 +77,26 @@ impl TryFrom<u32> for char {
     }
 }
 
+impl<T: Integer> TryFrom<T> for bool {
+    type Error = crate::num::TryFromIntError;
+    fn try_from(value: T) -> Result<bool, Self::Error> {
+        if value == 0 as T || value == 1 as T { Ok(value == 1 as T) } else { Err(Self::Error::of(value < 0 as T)) }
+    }
+}
+
+macro_rules! from_char {
+    ($($name:ty)*) => {$(
+        impl TryFrom<char> for $name {
+            type Error = crate::char::TryFromCharError;
+            fn try_from(letter: char) -> Result<$name, Self::Error> {
+                if fits::<u32, $name>(letter as u32) { Ok(letter as $name) } else { Err(crate::char::TryFromCharError) }
+            }
+        }
+    )*};
+}
+
+from_char!(u8 u16 usize);
+
 impl<T, U: TryFrom<T>> TryInto<U> for T {
     type Error = U::Error;
     fn try_into(self) -> Result<U, U::Error> {

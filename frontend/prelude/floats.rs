@@ -1,5 +1,7 @@
 //! The methods of both float types. Those without a body are in the front end's table.
 
+mod derived;
+
 use crate::intrinsics::*;
 
 impl<T: Float> T {

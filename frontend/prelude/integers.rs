@@ -1,5 +1,7 @@
 //! The methods of all integer types. Those without a body are in the front end's table.
 
+mod derived;
+
 use crate::intrinsics::*;
 
 impl<T: Integer> T {
@@ -11,6 +13,7 @@ impl<T: Integer> T {
     pub const fn div_euclid(self, other: T) -> T;
     pub const fn rem_euclid(self, other: T) -> T;
     pub const fn abs_diff(self, other: T) -> T::Unsigned;
+    pub const fn midpoint(self, other: T) -> T;
     pub const fn ilog2(self) -> u32;
     pub const fn rotate_left(self, count: u32) -> T;
     pub const fn rotate_right(self, count: u32) -> T;
@@ -92,7 +95,6 @@ impl<T: Integer + Signed> T {
 impl<T: Integer + Unsigned> T {
     pub const fn cast_signed(self) -> T::Signed;
     pub const fn div_ceil(self, other: T) -> T;
-    pub const fn midpoint(self, other: T) -> T;
     pub const fn next_multiple_of(self, other: T) -> T;
     pub const fn is_multiple_of(self, other: T) -> bool;
     pub const fn is_power_of_two(self) -> bool;

@@ -38,6 +38,11 @@ pub const fn is_plain_clone<T: ?Sized>() -> bool;
 pub const fn is_plain_eq<A: ?Sized, B: ?Sized>() -> bool;
 pub const fn has_drop<T: ?Sized>() -> bool;
 pub const fn is_integer<T>() -> bool;
+/// Whether it is an integer behind any number of references.
+pub const fn is_integer_behind<T>() -> bool;
+/// Whether a copy of its bytes is as good as the value, and nothing can change them behind `&`.
+pub const fn is_bitwise<T>() -> bool;
+pub const fn is_big_endian() -> bool;
 pub const fn is_in_a_clause() -> bool;
 pub const fn has_wide_pointers() -> bool;
 pub const fn discriminant_of<T>(value: &T) -> i128;
@@ -68,6 +73,8 @@ pub const fn copy_elements<T>(to: &mut [T], from: &[T]);
 pub const fn array_from<T, const N: usize, F: FnMut(usize) -> T>(make: &mut F) -> [T; N];
 /// The struct with this one field.
 pub const fn rewrap<T, R>(content: T) -> R;
+/// The one field of a struct.
+pub const fn unwrap<T, R>(whole: T) -> R;
 
 /// How many integers of at most 64 bits lie between two, or `usize::MAX` if there are more.
 pub const fn count_between<T>(start: T, end: T, inclusive: bool) -> usize;
@@ -122,12 +129,77 @@ macro_rules! owning_iterator {
 
         impl<$($generics)*> ExactSizeIterator for $name {}
 
+        impl<$($generics)*> $name {
+            pub fn as_slice(&self) -> &[T] {
+                unsafe { &self.items.value[self.front..self.back] }
+            }
+
+            pub fn as_mut_slice(&mut self) -> &mut [T] {
+                unsafe { &mut self.items.value[self.front..self.back] }
+            }
+        }
+
         impl<$($generics)*> Drop for $name {
             fn drop(&mut self) {
-                drop_in_place(unsafe { &mut self.items.value[self.front..self.back] });
+                drop_in_place(self.as_mut_slice());
             }
         }
     };
 }
 
-pub(crate) use owning_iterator;
+/// The `impl`s of an iterator that gives what its `inner` does, by these methods.
+macro_rules! forwarding {
+    ([$($generics:tt)*] $name:ty, $item:ty, $next:ident $($next_back:ident)?) => {
+        impl<$($generics)*> Iterator for $name {
+            type Item = $item;
+            const __FINITE: bool = true;
+
+            fn next(&mut self) -> Option<$item> {
+                self.inner.$next()
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.inner.size_hint()
+            }
+
+            fn __left(&self) -> int {
+                self.inner.__left()
+            }
+        }
+
+        forwarding!(@back [$($generics)*] $name, $item, $($next_back)?);
+    };
+    (@back [$($generics:tt)*] $name:ty, $item:ty,) => {};
+    (@back [$($generics:tt)*] $name:ty, $item:ty, $next_back:ident) => {
+        impl<$($generics)*> DoubleEndedIterator for $name {
+            fn next_back(&mut self) -> Option<$item> {
+                self.inner.$next_back()
+            }
+        }
+    };
+}
+
+/// The `impl` of an iterator that gives at `most` so many pieces of its `inner`, of which the last is all that is left.
+macro_rules! limited {
+    ([$($generics:tt)*] $name:ty, $item:ty, $next:ident, $hint:ident) => {
+        impl<$($generics)*> Iterator for $name {
+            type Item = $item;
+            const __FINITE: bool = true;
+
+            fn next(&mut self) -> Option<$item> {
+                self.most = self.most.checked_sub(1)?;
+                if self.most == 0 { self.inner.finish() } else { self.inner.$next() }
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                $hint(self.inner.size_hint(), self.most)
+            }
+
+            fn __left(&self) -> int {
+                self.most as int
+            }
+        }
+    };
+}
+
+pub(crate) use {forwarding, limited, owning_iterator};

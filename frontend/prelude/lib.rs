@@ -2,22 +2,29 @@
 //!
 //! It is read by Stipula alone, and so may do what Rust may not:
 //! - A function or a constant without a body is in the front end's table.
-//! - In an `unsafe` block nothing is checked: the code around it makes sure. Tests turn that into obligations.
+//! - In an `unsafe` block nothing is checked: the code around it makes sure. Its clauses, `claim!` too, are facts that
+//!   the prover is given. Tests turn both into obligations.
 //! - No borrow checker runs. It keeps the borrow rules all the same, as the prover leans on them, but a result may
 //!   outlive the reborrow that it came of.
 //! - `impl<T: Integer> T` is an inherent `impl` of each such type.
 //! - A member of a trait whose name starts with `__` is its own.
 //!
-//! Each function is inlined unless it is `#[outlined]`, and an `if` on what a type is keeps only the branch that is taken.
+//! Each function is inlined, and an `if` on what a type is keeps only the branch that is taken. But:
+//! - An `#[outlined]` one is a function of the C, which the prover knows by its contract alone. It ends, has no check
+//!   that can fail, and runs the user's code only by way of a `#[callback]`, which is proven as the user's own are.
+//! - A `#[rust_only]` one has no C, so only a scan may meet it. It may do anything, unless it `#[never_fails]`.
+//!
 //! A function whose body is one expression, with no `return`, `?` or `mut`, leaves no statement behind.
 
 pub mod array;
 mod bools;
 pub mod borrow;
 pub mod boxed;
+pub mod cell;
 pub mod char;
 pub mod clone;
 pub mod cmp;
+pub mod collections;
 pub mod convert;
 pub mod default;
 pub mod error;
@@ -39,6 +46,7 @@ pub mod result;
 pub mod slice;
 pub mod str;
 pub mod string;
+pub mod time;
 pub mod vec;
 
 pub mod primitive {}

@@ -40,3 +40,28 @@ impl<T> crate::ops::DerefMut for ManuallyDrop<T> {
         &mut self.value
     }
 }
+
+pub struct Discriminant<T> {
+    value: i128,
+    of: crate::marker::PhantomData<T>,
+}
+
+pub const fn discriminant<T>(value: &T) -> Discriminant<T> {
+    Discriminant { value: crate::intrinsics::discriminant_of(value), of: crate::marker::PhantomData }
+}
+
+impl<T> Copy for Discriminant<T> {}
+
+impl<T> Clone for Discriminant<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Eq for Discriminant<T> {}
+
+impl<T> PartialEq for Discriminant<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}

@@ -1,3 +1,21 @@
+mod nonzero;
+mod parse;
+mod wrapping;
+
+pub use nonzero::{NonZero, NonZeroI8, NonZeroI16, NonZeroI32, NonZeroI64, NonZeroI128, NonZeroIsize};
+pub use nonzero::{NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroU128, NonZeroUsize};
+pub use parse::{IntErrorKind, ParseFloatError, ParseIntError};
+pub use wrapping::{Saturating, Wrapping};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FpCategory {
+    Nan,
+    Infinite,
+    Zero,
+    Subnormal,
+    Normal,
+}
+
 /// Its fields are private, and differ between versions of Rust. The front end looks at its own, which is its user's.
 #[cfg(not(int_error_has_causes))]
 #[crosses]
@@ -15,6 +33,11 @@ pub enum TryFromIntError {
 }
 
 impl TryFromIntError {
+    #[cfg(not(int_error_has_causes))]
+    const ZERO: TryFromIntError = TryFromIntError;
+    #[cfg(int_error_has_causes)]
+    const ZERO: TryFromIntError = TryFromIntError::Zero;
+
     #[cfg(not(int_error_has_causes))]
     const fn of(_is_negative: bool) -> TryFromIntError {
         TryFromIntError

@@ -1,6 +1,7 @@
 //! The traits that the language calls, and ranges.
 
 mod arithmetic;
+mod flow;
 mod range;
 
 pub use arithmetic::add::{Add, AddAssign};
@@ -15,6 +16,9 @@ pub use arithmetic::shl::{Shl, ShlAssign};
 pub use arithmetic::shr::{Shr, ShrAssign};
 pub use arithmetic::neg::Neg;
 pub use arithmetic::not::Not;
+pub use flow::ControlFlow;
+pub(crate) use flow::Try;
+pub(crate) use range::limits;
 pub use range::{Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 pub trait Deref {
@@ -79,10 +83,4 @@ impl<A, F: FnMut<A> + ?Sized> FnMut<A> for &mut F {}
 
 impl<A, F: FnMut<A> + ?Sized> FnOnce<A> for &mut F {
     type Output = F::Output;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ControlFlow<B, C = ()> {
-    Continue(C),
-    Break(B),
 }

@@ -1,4 +1,7 @@
+mod extras;
+
 use crate::intrinsics::*;
+pub use extras::{IntoIter, Iter, IterMut};
 
 #[crosses]
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,5 +130,41 @@ impl<T> Option<&mut T> {
 impl<T> From<T> for Option<T> {
     fn from(value: T) -> Option<T> {
         Some(value)
+    }
+}
+
+impl<'a, T> From<&'a Option<T>> for Option<&'a T> {
+    fn from(whole: &'a Option<T>) -> Option<&'a T> {
+        whole.as_ref()
+    }
+}
+
+impl<'a, T> From<&'a mut Option<T>> for Option<&'a mut T> {
+    fn from(whole: &'a mut Option<T>) -> Option<&'a mut T> {
+        whole.as_mut()
+    }
+}
+
+impl<T> IntoIterator for Option<T> {
+    type Item = T;
+    type IntoIter = IntoIter<T>;
+    fn into_iter(self) -> IntoIter<T> {
+        IntoIter { item: self }
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Option<T> {
+    type Item = &'a T;
+    type IntoIter = Iter<'a, T>;
+    fn into_iter(self) -> Iter<'a, T> {
+        self.iter()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a mut Option<T> {
+    type Item = &'a mut T;
+    type IntoIter = IterMut<'a, T>;
+    fn into_iter(self) -> IterMut<'a, T> {
+        self.iter_mut()
     }
 }

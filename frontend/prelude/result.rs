@@ -1,4 +1,7 @@
+mod extras;
+
 use crate::intrinsics::*;
+pub use extras::{IntoIter, Iter, IterMut};
 
 #[crosses]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,5 +81,29 @@ impl<T, E> Result<T, E> {
             Ok(value) => next(value),
             Err(error) => Err(error),
         }
+    }
+}
+
+impl<T, E> IntoIterator for Result<T, E> {
+    type Item = T;
+    type IntoIter = IntoIter<T>;
+    fn into_iter(self) -> IntoIter<T> {
+        IntoIter { item: self.ok() }
+    }
+}
+
+impl<'a, T, E> IntoIterator for &'a Result<T, E> {
+    type Item = &'a T;
+    type IntoIter = Iter<'a, T>;
+    fn into_iter(self) -> Iter<'a, T> {
+        self.iter()
+    }
+}
+
+impl<'a, T, E> IntoIterator for &'a mut Result<T, E> {
+    type Item = &'a mut T;
+    type IntoIter = IterMut<'a, T>;
+    fn into_iter(self) -> IterMut<'a, T> {
+        self.iter_mut()
     }
 }

@@ -1,9 +1,15 @@
 mod chunks;
+mod extras;
 mod iteration;
+mod sorting;
+mod splitting;
 
 use crate::intrinsics::*;
 pub use chunks::{Chunks, ChunksExact, ChunksExactMut, ChunksMut, Windows};
+pub use extras::ArrayWindows;
 pub use iteration::{Iter, IterMut};
+pub use splitting::{ChunkBy, ChunkByMut, RChunks, RChunksExact, RChunksExactMut, RChunksMut, RSplit, RSplitMut, RSplitN};
+pub use splitting::{RSplitNMut, Split, SplitInclusive, SplitInclusiveMut, SplitMut, SplitN, SplitNMut};
 
 /// What `get` takes. The front end knows what each means.
 pub trait SliceIndex<T: ?Sized> {
@@ -145,12 +151,11 @@ impl<T> [T] {
     }
 
     pub fn contains(&self, wanted: &T) -> bool where T: PartialEq {
-        for i in 0..self.len() {
-            if *unsafe { &self[i] } == *wanted {
-                return true;
-            }
+        let is_there = self.iter().any(|element| *element == *wanted);
+        if is_integer::<T>() {
+            claim!(is_there == exists(|i: usize| i < self.len() && self[i] == *wanted));
         }
-        false
+        is_there
     }
 
     pub const fn swap(&mut self, first: usize, second: usize) {

@@ -1,5 +1,16 @@
+mod chars;
+mod converting;
+mod extras;
+mod pattern;
+mod search;
+mod splitting;
+
 use crate::intrinsics::*;
 use crate::slice::SliceIndex;
+pub use chars::{CharIndices, Chars, EncodeUtf16};
+pub use converting::{FromStr, ParseBoolError, Utf8Error, from_utf8, from_utf8_mut};
+pub use splitting::{Lines, MatchIndices, Matches, RMatchIndices, RMatches, RSplit, RSplitN, RSplitTerminator, Split};
+pub use splitting::{SplitAsciiWhitespace, SplitInclusive, SplitN, SplitTerminator, SplitWhitespace};
 
 impl str {
     pub const fn len(&self) -> usize;
@@ -20,22 +31,6 @@ impl str {
 
     pub const fn split_at(&self, at: usize) -> (&str, &str) {
         (&self[..at], unsafe { &self[at..] })
-    }
-
-    pub fn starts_with(&self, prefix: &str) -> bool {
-        self.as_bytes().starts_with(prefix.as_bytes())
-    }
-
-    pub fn ends_with(&self, suffix: &str) -> bool {
-        self.as_bytes().ends_with(suffix.as_bytes())
-    }
-
-    pub fn strip_prefix(&self, prefix: &str) -> Option<&str> {
-        if self.starts_with(prefix) { Some(unsafe { &self[prefix.len()..] }) } else { None }
-    }
-
-    pub fn strip_suffix(&self, suffix: &str) -> Option<&str> {
-        if self.ends_with(suffix) { Some(unsafe { &self[..self.len() - suffix.len()] }) } else { None }
     }
 }
 
@@ -74,6 +69,19 @@ impl<I: SliceIndex<str>> crate::ops::Index<I> for str {
     type Output = I::Output;
     fn index(&self, index: I) -> &I::Output {
         element(self, index)
+    }
+}
+
+impl<I: SliceIndex<str>> crate::ops::IndexMut<I> for str {
+    fn index_mut(&mut self, index: I) -> &mut I::Output {
+        element(self, index)
+    }
+}
+
+impl ToOwned for str {
+    type Owned = String;
+    fn to_owned(&self) -> String {
+        String::from(self)
     }
 }
 

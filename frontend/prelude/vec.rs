@@ -1,5 +1,8 @@
+mod editing;
+
 use crate::intrinsics::*;
 use crate::mem::ManuallyDrop;
+pub use editing::Drain;
 
 /// The IR has this type.
 #[crosses]
@@ -8,11 +11,11 @@ pub struct Vec<T>();
 
 const fn empty_vec<T>() -> Vec<T>;
 /// Under `panics(never)`, a capacity that the code asks for must be possible. Mere growth is running out of memory.
-const fn need_capacity<T>(count: usize);
+pub(crate) const fn need_capacity<T>(count: usize);
 fn make_room<T>(items: &mut Vec<T>, more: usize);
 /// It runs no `Drop`.
 fn shorten<T>(items: &mut Vec<T>, len: usize);
-fn append_copies<T>(items: &mut Vec<T>, more: &[T]);
+pub(crate) fn append_copies<T>(items: &mut Vec<T>, more: &[T]);
 fn push_copies<T>(items: &mut Vec<T>, value: T, count: usize);
 
 /// `vec![value; count]`
@@ -231,15 +234,41 @@ impl<T> crate::borrow::Borrow<[T]> for Vec<T> {
     }
 }
 
-impl<T: Clone> From<&[T]> for Vec<T> {
-    fn from(elements: &[T]) -> Vec<T> {
-        elements.to_vec()
-    }
-}
-
 impl<T, const N: usize> From<[T; N]> for Vec<T> {
     fn from(elements: [T; N]) -> Vec<T> {
         Vec::from_iter(elements)
+    }
+}
+
+macro_rules! from_borrowed {
+    ($([$($generics:tt)*] $source:ty;)*) => {$(
+        impl<T: Clone, $($generics)*> From<$source> for Vec<T> {
+            fn from(elements: $source) -> Vec<T> { elements.to_vec() }
+        }
+    )*};
+}
+
+from_borrowed! {
+    [] &[T];
+    [] &mut [T];
+    [const N: usize] &[T; N];
+    [const N: usize] &mut [T; N];
+}
+
+impl From<&str> for Vec<u8> {
+    fn from(text: &str) -> Vec<u8> {
+        text.as_bytes().to_vec()
+    }
+}
+
+impl<T, const N: usize> TryFrom<Vec<T>> for [T; N] {
+    type Error = Vec<T>;
+    fn try_from(items: Vec<T>) -> Result<[T; N], Vec<T>> {
+        if items.len() != N {
+            return Err(items);
+        }
+        let items = ManuallyDrop::new(items);
+        Ok(crate::array::from_fn(|at| unsafe { items.value[at] }))
     }
 }
 
@@ -300,3 +329,9 @@ pub struct IntoIter<T> {
 }
 
 owning_iterator!([T] IntoIter<T>);
+
+impl<T: Clone> Clone for IntoIter<T> {
+    fn clone(&self) -> IntoIter<T> {
+        self.as_slice().to_vec().into_iter()
+    }
+}

@@ -210,5 +210,20 @@ pub fn library_mistakes() -> Vec<String> {
             error.message
         )
     };
-    world.log.errors().into_iter().map(describe).collect()
+    let key_of = |block: &crate::names::Def| {
+        let solver = crate::solve::Solver::new(&world, world.environment(block.id), false);
+        let ty = world.type_of(block.id);
+        let bounds = world
+            .predicates(block.id)
+            .iter()
+            .filter_map(|bound| match bound {
+                crate::types::Predicate::Implements(of) if of.args[0] == ty => {
+                    Some(world.def(of.def).name().to_lowercase())
+                }
+                _ => None,
+            })
+            .collect::<Vec<_>>();
+        crate::infer::type_key(&solver, &ty).into_iter().chain(bounds.into_iter().take(1)).collect()
+    };
+    world.log.errors().into_iter().map(describe).chain(world.directory_mistakes(&key_of)).collect()
 }

@@ -155,6 +155,8 @@ pub struct Annotations {
     pub is_opaque: bool,
     /// It is a spec function that the source does not have.
     pub is_derived: bool,
+    /// It is the library's, and known by its contract alone. It ends, no check in it can fail, and no report lists it.
+    pub is_trusted: bool,
     /// `#[unchecked_entry]`: a second entry, with `_unchecked` after its name, skips the `requires`.
     pub unchecked_entry: bool,
     /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.

@@ -104,7 +104,7 @@ impl Judge<'_> {
             _ if instance.params.iter().any(|param| param.any(&mut { is_code })) => {
                 return doubted(format!("`{name}` is given a function, and may call it with anything"));
             }
-            Some(def) if def.is_marked("never_fails") => return Unseen::default(),
+            Some(def) if def.is_marked("never_fails") || def.is_marked("outlined") => return Unseen::default(),
             Some(def) if is_in(&def, "fmt") => return self.formatting(instance, &def),
             Some(def) if is_in(&def, "hash") && def.name() == "hash" && self.is_callers(&instance.params[1]) => {
                 let mut found = self.visit(&instance.params[..1], false);

@@ -78,6 +78,12 @@ fn speed() {
     is_proven("speed");
 }
 
+/// Each is a program of another folder, with its loops written as chains of adapters.
+#[test]
+fn iterators() {
+    is_proven("iterators");
+}
+
 #[test]
 fn meaning() {
     UNPROVEN.into_iter().for_each(|mode| drop(behaves("meaning", mode, 0)));

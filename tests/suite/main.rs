@@ -10,6 +10,7 @@ mod files;
 mod folders;
 mod harness;
 mod language;
+mod library;
 mod messages;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod platforms;

@@ -97,12 +97,13 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// Twins, examples, the code of constants and other units' functions are not this unit's to answer for.
+/// Twins, examples, the code of constants, the library's and other units' functions are not this unit's to answer for.
 pub fn is_subject(function: &Function) -> bool {
     let is_withdrawn =
         function.annotations.is_optional && matches!(function.body, Body::Opaque(_)) && function.checks.is_empty();
     function.access != Access::Twin
         && !function.annotations.compile_time
+        && !function.annotations.is_trusted
         && !is_withdrawn
         && (!function.annotations.is_derived || function.checks.iter().any(|check| !check.is_given))
         && !matches!(function.body, Body::Imported { .. } | Body::Missing)

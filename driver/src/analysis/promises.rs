@@ -86,6 +86,7 @@ impl Analysis<'_> {
         self.function(id).visit(&mut |stmt| {
             if let StmtKind::Loop(repeat) = &stmt.kind {
                 let ends = matches!(repeat.head, LoopHead::Range(_))
+                    || self.function(id).annotations.is_trusted
                     || self.proof.functions[id.0].ending_loops.contains(&repeat.label)
                     || repeat.measure.as_ref().is_some_and(|it| proven(it.non_negative) && proven(it.falls));
                 loops.push((stmt.pos, ends));

@@ -54,6 +54,7 @@ impl Policy<'_> {
         };
         let (callee, name) = (self.analysis.function(id), unit.function_name(id));
         let needed = match (&callee.body, &callee.annotations.caps) {
+            _ if callee.annotations.is_trusted => return None,
             (Body::Foreign(_), _) => std::slice::from_ref(&id),
             (Body::Imported { .. }, Some((_, needed))) => needed,
             (Body::Imported { .. }, None) => {

@@ -25,6 +25,7 @@ impl Reporter<'_> {
     fn traits(&self, id: FnId) -> Vec<Trait> {
         let (analysis, function) = (self.analysis, self.analysis.function(id));
         match (&function.body, &function.annotations.caps) {
+            (Body::Foreign(_), _) if function.annotations.is_trusted => return Vec::new(),
             (Body::Foreign(_), _) if function.ensures.is_empty() => return vec![Trait::Foreign(id)],
             (Body::Foreign(_), _) => return vec![Trait::Foreign(id), Trait::Breaks(Promise::NeverPanics)],
             (Body::Opaque(supplier), _) => {

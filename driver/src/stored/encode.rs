@@ -160,6 +160,9 @@ impl<'a> Encoder<'a> {
         self.checks(requires);
         self.checks(ensures);
         self.kept();
+        if self.function.annotations.is_trusted {
+            self.bytes.put(b'$', &[]);
+        }
         self.spell_the_signature();
         self.encoded.contract = sha256(format!("{}{}", sha256(&self.bytes.0), sha256(&self.spelling.0)).as_bytes());
         self.encoded.contract_references = self.encoded.references.len();

@@ -8,6 +8,7 @@ mod corpus;
 mod environment;
 mod evaluator;
 mod lemmas;
+mod library;
 mod operators;
 mod policy;
 mod report;

@@ -67,6 +67,16 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
     }
 }
 
+impl<B, I: DoubleEndedIterator, F: FnMut(I::Item) -> Option<B>> DoubleEndedIterator for FilterMap<I, F> {
+    fn next_back(&mut self) -> Option<B> {
+        (&mut self.iter).rev().find_map(&mut self.change)
+    }
+
+    fn __each_back<G: FnMut(B)>(self, run: G) {
+        self.iter.rev().filter_map(self.change).__each(run)
+    }
+}
+
 #[derive(Clone)]
 pub struct TakeWhile<I, P> {
     iter: I,

@@ -1,4 +1,7 @@
+use super::{Product, Sum, comparing};
+use crate::cmp::Ordering;
 use crate::intrinsics::*;
+use crate::ops::Try;
 
 pub trait Iterator {
     type Item;
@@ -7,11 +10,17 @@ pub trait Iterator {
     const __COUNTED: bool = false;
     /// Moreover the count is exact, and items may be asked for in any order, or not at all.
     const __PURE: bool = false;
+    /// Each item that it gives makes `__left` smaller, which is never negative.
+    const __FINITE: bool = Self::__PURE;
 
     fn next(&mut self) -> Option<Self::Item>;
 
     fn __len(&self) -> usize {
         0
+    }
+
+    fn __left(&self) -> int {
+        Self::__len(self) as int
     }
 
     fn __at(&mut self, _at: usize) -> Self::Item {
@@ -34,17 +43,26 @@ pub trait Iterator {
                 run(self.__at(i));
             }
         } else {
-            while let Some(item) = self.next() {
+            self.__each_by_next(run)
+        }
+    }
+
+    fn __each_by_next<F: FnMut(Self::Item)>(&mut self, mut run: F) {
+        if Self::__FINITE {
+            #[decreases(Self::__left(self))]
+            while let Some(item) = Self::next(self) {
+                run(item);
+            }
+        } else {
+            while let Some(item) = Self::next(self) {
                 run(item);
             }
         }
     }
 
     /// The same for an iterator that is only borrowed, and so must be right whenever `run` leaves the loop.
-    fn __lend<F: FnMut(Self::Item)>(&mut self, mut run: F) {
-        while let Some(item) = self.next() {
-            run(item);
-        }
+    fn __lend<F: FnMut(Self::Item)>(&mut self, run: F) {
+        Self::__each_by_next(self, run)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -132,6 +150,51 @@ pub trait Iterator {
         super::Cloned { iter: self }
     }
 
+    #[final]
+    fn skip_while<P: FnMut(&Self::Item) -> bool>(self, test: P) -> super::SkipWhile<Self, P> {
+        super::SkipWhile { iter: self, test, is_skipping: true }
+    }
+
+    #[final]
+    fn map_while<B, P: FnMut(Self::Item) -> Option<B>>(self, change: P) -> super::MapWhile<Self, P> {
+        super::MapWhile { iter: self, change }
+    }
+
+    #[final]
+    fn scan<St, B, F: FnMut(&mut St, Self::Item) -> Option<B>>(self, state: St, step: F) -> super::Scan<Self, St, F> {
+        super::Scan { iter: self, state, step }
+    }
+
+    #[final]
+    fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(self, change: F) -> super::FlatMap<Self, U, F> {
+        super::nested::flat_map(self, change)
+    }
+
+    #[final]
+    fn flatten(self) -> super::Flatten<Self> where Self::Item: IntoIterator {
+        super::nested::flatten(self)
+    }
+
+    #[final]
+    fn fuse(self) -> super::Fuse<Self> {
+        super::Fuse { iter: self, is_done: false }
+    }
+
+    #[final]
+    fn inspect<F: FnMut(&Self::Item)>(self, look: F) -> super::Inspect<Self, F> {
+        super::Inspect { iter: self, look }
+    }
+
+    #[final]
+    fn peekable(self) -> super::Peekable<Self> {
+        super::Peekable { iter: self, peeked: None }
+    }
+
+    #[final]
+    fn cycle(self) -> super::Cycle<Self> where Self: Clone {
+        super::Cycle { whole: self.clone(), iter: self }
+    }
+
     fn by_ref(&mut self) -> &mut Self {
         self
     }
@@ -215,6 +278,168 @@ pub trait Iterator {
         }
         None
     }
+
+    #[by_value = "__rposition"]
+    fn rposition<P: FnMut(Self::Item) -> bool>(&mut self, test: P) -> Option<usize>
+    where
+        Self: ExactSizeIterator + DoubleEndedIterator,
+    {
+        <&mut Self>::__rposition(self, test)
+    }
+
+    fn __rposition<P: FnMut(Self::Item) -> bool>(self, mut test: P) -> Option<usize>
+    where
+        Self: ExactSizeIterator + DoubleEndedIterator,
+    {
+        for (position, item) in self.enumerate().rev() {
+            if test(item) {
+                return Some(position);
+            }
+        }
+        None
+    }
+
+    #[by_value = "__find_map"]
+    fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, change: F) -> Option<B> {
+        <&mut Self>::__find_map(self, change)
+    }
+
+    fn __find_map<B, F: FnMut(Self::Item) -> Option<B>>(self, change: F) -> Option<B> {
+        self.filter_map(change).__find(|_| true)
+    }
+
+    #[final]
+    #[by_value = "__try_fold"]
+    fn try_fold<B, F: FnMut(B, Self::Item) -> R, R: Try<Output = B>>(&mut self, initial: B, step: F) -> R {
+        <&mut Self>::__try_fold(self, initial, step)
+    }
+
+    fn __try_fold<B, F: FnMut(B, Self::Item) -> R, R: Try<Output = B>>(self, initial: B, mut step: F) -> R {
+        let mut total = initial;
+        for item in self {
+            let outcome = step(total, item);
+            if !outcome.goes_on() {
+                return outcome;
+            }
+            total = outcome.output();
+        }
+        R::from_output(total)
+    }
+
+    #[final]
+    #[by_value = "__try_for_each"]
+    fn try_for_each<F: FnMut(Self::Item) -> R, R: Try<Output = ()>>(&mut self, run: F) -> R {
+        <&mut Self>::__try_for_each(self, run)
+    }
+
+    fn __try_for_each<F: FnMut(Self::Item) -> R, R: Try<Output = ()>>(self, mut run: F) -> R {
+        self.__try_fold((), |(), item| run(item))
+    }
+
+    fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(mut self, mut step: F) -> Option<Self::Item> {
+        if !Self::__COUNTED {
+            self.fold(None, |total, item| Some(if let Some(total) = total { step(total, item) } else { item }))
+        } else if self.__len() == 0 {
+            None
+        } else {
+            let mut total = self.__at(0);
+            for i in 1..self.__len() {
+                total = step(total, self.__at(i));
+            }
+            Some(total)
+        }
+    }
+
+    fn max(self) -> Option<Self::Item> where Self::Item: Ord {
+        self.reduce(|most, item| if comparing::exceeds(&most, &item) { most } else { item })
+    }
+
+    fn min(self) -> Option<Self::Item> where Self::Item: Ord {
+        self.reduce(|least, item| if comparing::exceeds(&least, &item) { item } else { least })
+    }
+
+    fn max_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, mut compare: F) -> Option<Self::Item> {
+        self.reduce(|most, item| crate::cmp::max_by(most, item, &mut compare))
+    }
+
+    fn min_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, mut compare: F) -> Option<Self::Item> {
+        self.reduce(|least, item| crate::cmp::min_by(least, item, &mut compare))
+    }
+
+    fn max_by_key<B: Ord, F: FnMut(&Self::Item) -> B>(self, key: F) -> Option<Self::Item> {
+        comparing::best_by_key(self, key, true)
+    }
+
+    fn min_by_key<B: Ord, F: FnMut(&Self::Item) -> B>(self, key: F) -> Option<Self::Item> {
+        comparing::best_by_key(self, key, false)
+    }
+
+    fn partition<B: Default + Extend<Self::Item>, F: FnMut(&Self::Item) -> bool>(self, mut test: F) -> (B, B) {
+        let (mut passed, mut failed) = (B::default(), B::default());
+        for item in self {
+            if test(&item) { passed.extend(Some(item)) } else { failed.extend(Some(item)) }
+        }
+        (passed, failed)
+    }
+
+    fn unzip<A, B, FromA: Default + Extend<A>, FromB: Default + Extend<B>>(self) -> (FromA, FromB)
+    where
+        Self: Iterator<Item = (A, B)>,
+    {
+        <(FromA, FromB) as FromIterator<(A, B)>>::from_iter(self)
+    }
+
+    fn cmp<I: IntoIterator<Item = Self::Item>>(self, other: I) -> Ordering where Self::Item: Ord {
+        let Some(order) = comparing::compare(self, other.into_iter(), |own, other| Some(Ord::cmp(&own, &other)));
+        order
+    }
+
+    fn partial_cmp<I: IntoIterator>(self, other: I) -> Option<Ordering> where Self::Item: PartialOrd<I::Item> {
+        comparing::compare(self, other.into_iter(), |own, other| PartialOrd::partial_cmp(&own, &other))
+    }
+
+    fn eq<I: IntoIterator>(self, other: I) -> bool where Self::Item: PartialEq<I::Item> {
+        matches!(comparing::compare(self, other.into_iter(), |own, other| (own == other).then_some(Ordering::Equal)), Some(Ordering::Equal))
+    }
+
+    fn ne<I: IntoIterator>(self, other: I) -> bool where Self::Item: PartialEq<I::Item> {
+        !Iterator::eq(self, other)
+    }
+
+    fn lt<I: IntoIterator>(self, other: I) -> bool where Self::Item: PartialOrd<I::Item> {
+        Iterator::partial_cmp(self, other).is_some_and(Ordering::is_lt)
+    }
+
+    fn le<I: IntoIterator>(self, other: I) -> bool where Self::Item: PartialOrd<I::Item> {
+        Iterator::partial_cmp(self, other).is_some_and(Ordering::is_le)
+    }
+
+    fn gt<I: IntoIterator>(self, other: I) -> bool where Self::Item: PartialOrd<I::Item> {
+        Iterator::partial_cmp(self, other).is_some_and(Ordering::is_gt)
+    }
+
+    fn ge<I: IntoIterator>(self, other: I) -> bool where Self::Item: PartialOrd<I::Item> {
+        Iterator::partial_cmp(self, other).is_some_and(Ordering::is_ge)
+    }
+
+    fn is_sorted(self) -> bool where Self::Item: PartialOrd {
+        self.is_sorted_by(|earlier, later| *earlier <= *later)
+    }
+
+    fn is_sorted_by<F: FnMut(&Self::Item, &Self::Item) -> bool>(self, mut in_order: F) -> bool {
+        let mut previous = None;
+        for item in self {
+            if let Some(earlier) = &previous && !in_order(earlier, &item) {
+                return false;
+            }
+            previous = Some(item);
+        }
+        true
+    }
+
+    fn is_sorted_by_key<F: FnMut(Self::Item) -> K, K: PartialOrd>(self, key: F) -> bool {
+        self.map(key).is_sorted()
+    }
 }
 
 impl<I: Iterator + ?Sized> Iterator for &mut I {
@@ -239,6 +464,10 @@ impl<I: Iterator + ?Sized> Iterator for &mut I {
 
     fn __number(&self, at: int) -> int {
         I::__number(*self, at)
+    }
+
+    fn __left(&self) -> int {
+        I::__left(*self)
     }
 
     fn __each<F: FnMut(I::Item)>(self, run: F) {
@@ -271,6 +500,24 @@ pub trait DoubleEndedIterator: Iterator {
             self.next_back()?;
         }
         self.next_back()
+    }
+
+    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, step: F) -> B {
+        self.rev().fold(initial, step)
+    }
+
+    #[by_value = "__rfind"]
+    fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, test: P) -> Option<Self::Item> {
+        <&mut Self>::rev(self).__find(test)
+    }
+
+    fn __rfind<P: FnMut(&Self::Item) -> bool>(self, test: P) -> Option<Self::Item> {
+        self.rev().__find(test)
+    }
+
+    #[final]
+    fn try_rfold<B, F: FnMut(B, Self::Item) -> R, R: Try<Output = B>>(&mut self, initial: B, step: F) -> R {
+        <&mut Self>::rev(self).__try_fold(initial, step)
     }
 }
 
@@ -308,62 +555,5 @@ impl<I: Iterator> IntoIterator for I {
     type IntoIter = I;
     fn into_iter(self) -> I {
         self
-    }
-}
-
-pub trait FromIterator<A> {
-    fn from_iter<T: IntoIterator<Item = A>>(items: T) -> Self;
-}
-
-pub trait Extend<A> {
-    fn extend<T: IntoIterator<Item = A>>(&mut self, items: T);
-}
-
-pub trait Sum<A = Self> {
-    fn sum<I: Iterator<Item = A>>(items: I) -> Self;
-}
-
-pub trait Product<A = Self> {
-    fn product<I: Iterator<Item = A>>(items: I) -> Self;
-}
-
-/// A sum of no floats is `-0.0`, which changes no float that it is added to.
-fn empty_sum<T: Number>() -> T {
-    if is_integer::<T>() { 0 as T } else { -0.0 as T }
-}
-
-impl<T: Number> Sum for T {
-    fn sum<I: Iterator<Item = T>>(items: I) -> T {
-        items.fold(empty_sum::<T>(), |sum, item| sum + item)
-    }
-}
-
-impl<'a, T: Number> Sum<&'a T> for T {
-    fn sum<I: Iterator<Item = &'a T>>(items: I) -> T {
-        items.fold(empty_sum::<T>(), |sum, item| sum + *item)
-    }
-}
-
-/// In a clause, where a closure's arithmetic is exact.
-impl<T: Integer> Sum<int> for T {
-    fn sum<I: Iterator<Item = int>>(items: I) -> T {
-        items.fold(0 as T, |sum, item| fitted::<T>(sum as int + item))
-    }
-}
-
-#[spec]
-fn fitted<T: Integer>(value: int) -> T {
-    value
-}
-
-impl<T: Number> Product for T {
-    fn product<I: Iterator<Item = T>>(items: I) -> T {
-        items.fold(1 as T, |product, item| product * item)
-    }
-}
-
-impl<'a, T: Number> Product<&'a T> for T {
-    fn product<I: Iterator<Item = &'a T>>(items: I) -> T {
-        items.fold(1 as T, |product, item| product * *item)
     }
 }

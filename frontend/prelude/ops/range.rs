@@ -48,6 +48,63 @@ pub enum Bound<T> {
 pub trait RangeBounds<T: ?Sized> {
     fn start_bound(&self) -> Bound<&T>;
     fn end_bound(&self) -> Bound<&T>;
+
+    fn contains<U: PartialOrd<T> + ?Sized>(&self, item: &U) -> bool where T: PartialOrd<U> {
+        let is_past_start = match self.start_bound() {
+            Bound::Included(start) => *start <= *item,
+            Bound::Excluded(start) => *start < *item,
+            Bound::Unbounded => true,
+        };
+        is_past_start && match self.end_bound() {
+            Bound::Included(end) => *item <= *end,
+            Bound::Excluded(end) => *item < *end,
+            Bound::Unbounded => true,
+        }
+    }
+}
+
+/// The first position of a range in so many elements, and the one after its last. It traps if they have no such part.
+pub(crate) fn limits<R: RangeBounds<usize>>(range: &R, len: usize) -> (usize, usize) {
+    let past = |at: usize| {
+        in_bounds(at < len, "");
+        unsafe { at + 1 }
+    };
+    let start = match range.start_bound() {
+        Bound::Included(start) => *start,
+        Bound::Excluded(start) => past(*start),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(end) => past(*end),
+        Bound::Excluded(end) => *end,
+        Bound::Unbounded => len,
+    };
+    in_bounds(start <= end && end <= len, "");
+    (start, end)
+}
+
+impl<T> Bound<T> {
+    pub const fn as_ref(&self) -> Bound<&T> {
+        match self {
+            Bound::Included(value) => Bound::Included(value),
+            Bound::Excluded(value) => Bound::Excluded(value),
+            Bound::Unbounded => Bound::Unbounded,
+        }
+    }
+
+    pub fn map<U, F: FnOnce(T) -> U>(self, change: F) -> Bound<U> {
+        match self {
+            Bound::Included(value) => Bound::Included(change(value)),
+            Bound::Excluded(value) => Bound::Excluded(change(value)),
+            Bound::Unbounded => Bound::Unbounded,
+        }
+    }
+}
+
+impl<T: Clone> Bound<&T> {
+    pub fn cloned(self) -> Bound<T> {
+        self.map(T::clone)
+    }
 }
 
 macro_rules! bounds {
@@ -63,6 +120,7 @@ bounds!(Range<T>, self => Bound::Included(&self.start), Bound::Excluded(&self.en
 bounds!(RangeFrom<T>, self => Bound::Included(&self.start), Bound::Unbounded);
 bounds!(RangeTo<T>, self => Bound::Unbounded, Bound::Excluded(&self.end));
 bounds!(RangeToInclusive<T>, self => Bound::Unbounded, Bound::Included(&self.end));
+bounds!((Bound<T>, Bound<T>), self => self.0.as_ref(), self.1.as_ref());
 bounds!(RangeFull, self => Bound::Unbounded, Bound::Unbounded);
 bounds!(RangeInclusive<T>, self => Bound::Included(&self.start), {
     if self.exhausted { Bound::Excluded(&self.end) } else { Bound::Included(&self.end) }

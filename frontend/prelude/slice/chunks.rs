@@ -2,6 +2,7 @@
 
 macro_rules! chunks {
     ($name:ident $exact:ident $($mutable:tt)?) => {
+        #[derive(Clone)]
         pub struct $name<'a, T> {
             elements: &'a $($mutable)? [T],
             size: usize,
@@ -48,6 +49,7 @@ macro_rules! chunks {
 
         impl<'a, T> ExactSizeIterator for $name<'a, T> {}
 
+        #[derive(Clone)]
         pub struct $exact<'a, T> {
             /// It may end with the remainder, which is never reached this way.
             elements: &'a $($mutable)? [T],
@@ -119,6 +121,7 @@ impl<'a, T> ChunksExactMut<'a, T> {
     }
 }
 
+#[derive(Clone)]
 pub struct Windows<'a, T> {
     elements: &'a [T],
     size: usize,

@@ -72,3 +72,9 @@ impl<'a, T> Clone for Iter<'a, T> {
         Iter { elements: self.elements }
     }
 }
+
+impl<'a, T> IterMut<'a, T> {
+    pub fn into_slice(self) -> &'a mut [T] {
+        self.elements
+    }
+}

@@ -383,7 +383,7 @@ impl Inference<'_> {
         } else if let Some(ty) = machine.filter(|_| self.ty(receiver).head == Head::Exact) {
             self.adjust(receiver, ExprKind::Cast, ty);
         }
-        self.world.read_library("integers");
+        self.world.read_member("integer", method);
         if !matches!(self.solver.table.peeled(&self.ty(receiver)).head, Head::Int(_))
             && self
                 .world

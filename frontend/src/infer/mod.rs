@@ -23,6 +23,7 @@ mod probe;
 mod records;
 
 pub use operators::{arithmetic_traits, comparison_trait};
+pub(crate) use probe::type_key;
 
 use crate::log::{Checked, Reported};
 use crate::names::{Def, DefId, ScopeId};

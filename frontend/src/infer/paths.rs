@@ -108,7 +108,11 @@ impl Inference<'_> {
                 format!("`{name}` is a spec function, which only a clause can call"),
                 "use `claim!`, or write an ordinary function",
             ),
-            _ if def.is_marked("rust_only") && self.world.home(self.world.scope(self.scope).home).unit().is_some() => {
+            // Whether the library has the code of `to_string` depends on the type.
+            _ if def.is_marked("rust_only")
+                && name != "to_string"
+                && self.world.home(self.world.scope(self.scope).home).unit().is_some() =>
+            {
                 ("unsupported-library", format!("`{name}` is not supported in a unit"), plain)
             }
             _ => return Ok(()),

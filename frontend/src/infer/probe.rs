@@ -1,6 +1,6 @@
 //! Finds the function or constant that a name means for a type, in the order in which rustc looks.
 
-use crate::names::{DefId, ScopeId};
+use crate::names::{DefId, Names, ScopeId};
 use crate::solve::{Answer, Solver};
 use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::Edition;
@@ -40,6 +40,8 @@ pub(super) struct Probe {
     /// Those that are not visible here. They count only if there is no other.
     private: Vec<Candidate>,
     extensions: Option<Vec<Candidate>>,
+    /// The types to which Rust gives a member of this name that the library lacks.
+    lacking: Vec<Ty>,
 }
 
 /// Members of several traits or `impl`s fit.
@@ -52,24 +54,26 @@ impl Candidate {
     }
 }
 
-/// The modules of the library with the inherent `impl`s of a built-in type, the most needed first.
-fn modules(solver: &Solver, ty: &Ty) -> &'static [&'static str] {
-    match ty.head {
-        Head::Var(_) => &[],
-        Head::Slice => &crate::names::SLICE_MODULES,
-        Head::Str => &crate::names::STR_MODULES,
-        Head::Array => &["array"],
-        Head::Bool => &["bools"],
-        Head::Char => &["char"],
-        _ if solver.table.is_integer(ty) => &crate::names::INTEGER_MODULES,
-        _ if solver.table.is_float(ty) => &["floats"],
-        _ => &[],
-    }
+/// How the library's directory knows a type.
+pub(crate) fn type_key(solver: &Solver, ty: &Ty) -> Option<String> {
+    let kind = match ty.head {
+        Head::Adt(id) => return solver.world.type_key(id),
+        Head::Var(_) => return None,
+        Head::Slice => "slice",
+        Head::Str => "str",
+        Head::Array => "array",
+        Head::Bool => "bool",
+        Head::Char => "char",
+        _ if solver.table.is_integer(ty) => "integer",
+        _ if solver.table.is_float(ty) => "float",
+        _ => return None,
+    };
+    Some(kind.to_owned())
 }
 
 impl Probe {
     pub fn new(name: Name, scope: ScopeId, edition: Edition) -> Probe {
-        Probe { name, scope, edition, inherent: Vec::new(), private: Vec::new(), extensions: None }
+        Probe { name, scope, edition, inherent: Vec::new(), private: Vec::new(), extensions: None, lacking: Vec::new() }
     }
 
     /// Adds what a type has of its own.
@@ -83,14 +87,9 @@ impl Probe {
             };
             world.inherent(self.name).into_iter().filter(is_for_it).collect()
         };
-        for module in modules(solver, ty) {
-            world.read_library(module);
-            if fitting(solver)
-                .iter()
-                .any(|member| world.scope(world.def(*member).scope).path[1..].join("::") == *module)
-            {
-                break;
-            }
+        if let Some(key) = type_key(solver, ty) {
+            world.read_member(&key, self.name);
+            self.lacking.extend(Names::lacks_member(&key, self.name).then(|| ty.clone()));
         }
         for member in fitting(solver).into_iter().filter(|_| !matches!(ty.head, Head::Var(_) | Head::Ref(_))) {
             let def = world.def(member);
@@ -120,6 +119,12 @@ impl Probe {
     pub fn pick(&mut self, solver: &mut Solver, subject: Subject) -> Result<Option<Pick>, Ambiguous> {
         if let Some(pick) = self.among(solver, &self.inherent, subject)? {
             return Ok(Some(pick));
+        }
+        let (Subject::Receiver(ty) | Subject::Owner(ty)) = subject;
+        if self.lacking.iter().any(|own| own == ty || ty.pointee().is_some_and(|(_, pointee)| pointee == own)) {
+            // Rust would take that one, here or before any type that comes later.
+            self.extensions = Some(Vec::new());
+            self.inherent.clear();
         }
         if self.extensions.is_none() {
             let traits = solver.world.traits_with(self.scope, self.name);

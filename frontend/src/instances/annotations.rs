@@ -15,6 +15,9 @@ impl Program<'_> {
         let Annotations { compile_time, is_derived, is_opaque, .. } = self.unit.functions[id.0].annotations;
         let mut annotations = Annotations { compile_time, is_derived, is_opaque, ..Annotations::default() };
         let instance = &self.instances[id.0];
+        annotations.is_trusted = instance.def().is_some_and(|def| self.world.def(def).is_marked("outlined"))
+            && !(self.world.settings.audits_library
+                && matches!(self.unit.functions[id.0].body, stipula_ir::Body::Missing));
         let (Code::Item(own), args, context) = (instance.code, instance.args.clone(), instance.context) else {
             return annotations;
         };

@@ -256,7 +256,15 @@ fn div_ceil(lowerer: &mut Lowerer, call: &Call) -> Expr {
 }
 
 fn midpoint(_: &mut Lowerer, call: &Call) -> Expr {
-    let [least, most] = [Min, Max].map(|op| call.first().binary(op, Never, &call.args[1]));
+    let [left, right] = call.args();
+    if call.ty.int().is_some_and(|int| int.signed) {
+        // The floor of the mean, which is then rounded towards 0.
+        let (one, odd) = (literal(1, left), left.binary(BitXor, Never, right));
+        let floor = left.binary(BitAnd, Never, right).binary(Add, Never, &odd.binary(Shr, Never, &one));
+        let raised = floor.binary(Add, Never, &odd.binary(BitAnd, Never, &one));
+        return floor.compare(Lt, &literal(0, left)).select(&raised, &floor);
+    }
+    let [least, most] = [Min, Max].map(|op| left.binary(op, Never, right));
     least.binary(Add, Never, &most.binary(Sub, Never, &least).binary(Div, Never, &literal(2, &least)))
 }
 

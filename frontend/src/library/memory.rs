@@ -63,6 +63,7 @@ pub(super) const TABLE: Table = &[
     }),
     ("array_from", array_from),
     ("rewrap", |_, c| record(&c.ty, 0, [c.first().clone()])),
+    ("unwrap", |l, c| l.field(c.first(), 0, 0)),
     ("cell_load", |l, c| l.cell(&c.target(), CellOp::Load, Some(c.ty.clone()))),
     ("cell_store", |l, c| l.cell(&c.target(), CellOp::Store(c.args[1].clone()), None)),
     ("cell_swap", |l, c| l.cell(&c.target(), CellOp::Swap(c.args[1].clone()), Some(c.ty.clone()))),

@@ -5,7 +5,7 @@ use crate::lower::{Lowerer, Want, cast, fits, folded, literal};
 use crate::types::{self, Head};
 use stipula_ir::BinaryOp::{Add, Max, Sub};
 use stipula_ir::Overflow::{Never, Saturate};
-use stipula_ir::{CheckKind, Expr, ExprKind, IntTy, Ty, Value};
+use stipula_ir::{CheckKind, Expr, ExprKind, IntTy, Mutability, Ty, Value};
 
 pub(super) const TABLE: Table = &[
     ("is_plain_clone", |l, c| {
@@ -16,6 +16,17 @@ pub(super) const TABLE: Table = &[
     }),
     ("has_drop", |l, c| Expr::bool(needs_drop(l, c))),
     ("is_integer", |_, c| Expr::bool(c.types[0].is_integer())),
+    ("is_integer_behind", |_, c| Expr::bool(c.types[0].peeled().is_integer())),
+    ("is_bitwise", |l, c| {
+        let ty = l.lowered(&c.types[0]);
+        let is_special = |part: &Ty| part.is_sealed() || matches!(part, Ty::Vec(_) | Ty::Ref(Mutability::Mutable, _));
+        Expr::bool(!needs_drop(l, c) && !l.unit().holds(&ty, &is_special))
+    }),
+    ("is_big_endian", |l, _| {
+        let is_big =
+            |(name, value): &(String, Option<String>)| name == "target_endian" && value.as_deref() == Some("big");
+        Expr::bool(l.world.settings.cfg.iter().any(is_big))
+    }),
     ("is_in_a_clause", |l, _| Expr::bool(l.is_pure())),
     ("size_of", size_of),
     ("discriminant_of", |l, c| l.discriminant(&c.target(), &c.ty)),

@@ -146,6 +146,7 @@ impl Lowerer<'_, '_> {
         let [own, other] = types.each_ref().map(types::Ty::peeled);
         let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
         let is_direct = match self.is_pure() && !self.in_library() {
+            _ if self.is_pure() && types.iter().all(|ty| ty.is_integer()) => true,
             true => own.is_scalar() || is_equality && self.compares_by_parts(own),
             false => {
                 own.is_scalar() && own == other

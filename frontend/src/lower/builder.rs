@@ -301,6 +301,19 @@ impl<'a, 'w> Lowerer<'a, 'w> {
         result
     }
 
+    /// Whether the library is taken at its word here.
+    pub(super) fn trusts_library(&self) -> bool {
+        self.in_library() && !self.world.settings.audits_library
+    }
+
+    /// Runs `lower`. In the library, the checks that it makes are facts for the prover.
+    pub(super) fn stating<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let (first, is_given) = (self.out.checks.len(), self.trusts_library());
+        let result = lower(self);
+        self.out.checks[first..].iter_mut().for_each(|info| info.is_given |= is_given);
+        result
+    }
+
     /// That a `Vec` can have so many elements.
     pub fn require_capacity(&mut self, count: &Expr, element: &Ty) {
         let (first, most) = (self.out.checks.len(), Expr::int(self.unit().max_len(element), self.usize()));

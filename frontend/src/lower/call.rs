@@ -8,6 +8,11 @@ use crate::tree::{BodyId, ExprId, ExprKind as Source};
 use crate::types::{self, Head};
 use stipula_ir::*;
 
+/// Whether a function of the library is one of the C.
+fn is_outlined(def: &Def) -> bool {
+    def.is_marked("outlined") || def.is_marked("callback")
+}
+
 impl Lowerer<'_, '_> {
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, args: &[ExprId], want: Want) -> Expr {
         let (body, ty) = (self.body(), self.source_type(callee));
@@ -20,7 +25,7 @@ impl Lowerer<'_, '_> {
         if let Target::Item(def, generics) | Target::Builtin(def, generics) = &target
             && self.world.def(*def).is_library()
         {
-            is_inlined = !self.world.def(*def).is_marked("outlined");
+            is_inlined = !is_outlined(&self.world.def(*def));
             // What only borrows an iterator to go through it may as well take one that nothing else will see.
             if let (Some(twin), Some(Source::Borrow(receiver))) =
                 (self.by_value(*def), args.first().map(|first| &body[*first].kind))
@@ -102,9 +107,7 @@ impl Lowerer<'_, '_> {
                 let ty = self.result_type(def, &args);
                 self.nothing(&ty)
             }
-            Target::Item(def, args)
-                if self.world.def(def).is_library() && !self.world.def(def).is_marked("outlined") =>
-            {
+            Target::Item(def, args) if self.world.def(def).is_library() && !is_outlined(&self.world.def(def)) => {
                 self.call_library(&self.world.def(def), args, values, is_unchecked, want)
             }
             Target::Item(def, args) => {
@@ -113,7 +116,7 @@ impl Lowerer<'_, '_> {
             }
             Target::Builtin(def, args) => self.derived(def, args, values, false),
             Target::Dynamic(def, args) => self.call_instance(Code::Supplied(def), args, values),
-            Target::Unknown(def, args) => self.call_instance(Code::Unknown(def), args, values),
+            Target::Unknown(def, args) => self.call_unknown(def, args, values),
         }
     }
 
@@ -153,6 +156,16 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// A unit is refused what only Rust's own library has, unless the caller chooses the type. A scan reads on.
+    fn call_unknown(&mut self, id: DefId, args: Vec<types::Ty>, values: Vec<Expr>) -> Expr {
+        let (def, is_unit) = (self.world.def(id), self.world.home(crate::names::OWN).unit().is_some());
+        if is_unit && def.is_marked("rust_only") && !args.iter().any(types::Ty::has_params) && def.parent.is_some() {
+            let message = format!("`{}` is not supported in a unit for this type", def.name());
+            self.error("unsupported-library", message, "use it in a function marked `#[plain]`");
+        }
+        self.call_instance(Code::Unknown(id), args, values)
+    }
+
     pub(super) fn call_library(
         &mut self,
         def: &Def,
@@ -176,7 +189,7 @@ impl Lowerer<'_, '_> {
         match def.function().and_then(|own| own.body.as_ref()) {
             _ if self.has_failed() => self.nothing(&ty),
             Some(_) => self.inline(BodyId::Code(def.id), args, values, is_unchecked, &ty, want),
-            None if def.is_marked("rust_only") => self.call_instance(Code::Unknown(def.id), args, values),
+            None if def.is_marked("rust_only") => self.call_unknown(def.id, args, values),
             None => crate::library::intrinsic(self, def, args, values, ty),
         }
     }

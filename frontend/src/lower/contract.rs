@@ -47,6 +47,10 @@ impl Lowerer<'_, '_> {
         let mut ensures = self.postconditions(&values);
         ensures.extend((result.head == Head::Never).then(|| (Expr::bool(false), self.context.site)));
         self.out.ensures = self.checks(CheckKind::Ensures, ensures);
+        if self.out.annotations.is_trusted {
+            self.out.checks.iter_mut().for_each(|info| info.is_given = true);
+            self.capacities.clear();
+        }
         self.out.annotations.complexity = self.in_contracts(self.id, &values, Self::complexity);
     }
 
@@ -245,7 +249,10 @@ impl Lowerer<'_, '_> {
         if self.is_public(id) {
             args.iter().for_each(|arg| clauses.extend(self.invariants(arg, true)));
         }
-        clauses.extend(self.in_contracts(id, args, |this| this.conjuncts(&this.body().requires)));
+        // The library meets its own.
+        let asked =
+            |this: &mut Self| if this.trusts_library() { Vec::new() } else { this.conjuncts(&this.body().requires) };
+        clauses.extend(self.in_contracts(id, args, asked));
         clauses
     }
 

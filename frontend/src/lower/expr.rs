@@ -119,11 +119,12 @@ impl Lowerer<'_, '_> {
                 self.require(CheckKind::Panic, Expr::bool(false), Some(message));
                 self.never();
             }
-            Source::Claim(clause) => {
-                for (condition, span) in self.conjuncts(&[*clause]) {
-                    self.at(span, |this| this.require(CheckKind::Assert, condition, None));
+            Source::Claim(_) if self.in_library() && self.is_pure() => {}
+            Source::Claim(clause) => self.stating(|this| {
+                for (condition, span) in this.conjuncts(&[*clause]) {
+                    this.at(span, |this| this.require(CheckKind::Assert, condition, None));
                 }
-            }
+            }),
             _ => self.error("unsupported-expression", "this expression cannot stand here", "move it into an `if`"),
         }
     }

@@ -158,6 +158,10 @@ impl Lowerer<'_, '_> {
 
     /// The loop with its clauses, and as yet no code.
     pub(super) fn loop_clauses(&mut self, source: &tree::Loop, label: Label, with_measure: bool) -> Loop {
+        self.stating(|this| this.written_clauses(source, label, with_measure))
+    }
+
+    fn written_clauses(&mut self, source: &tree::Loop, label: Label, with_measure: bool) -> Loop {
         let clauses = self.conjuncts(&source.invariants);
         let invariants = self.checks(CheckKind::Invariant, clauses);
         let measure = source.decreases.filter(|_| with_measure).map(|measure| {

@@ -100,7 +100,10 @@ impl Lowerer<'_, '_> {
         let byte = index(text, at);
         let starts = byte.binary(BinaryOp::BitAnd, Overflow::Never, &literal(0xC0, &byte));
         let inside = at.compare(CompareOp::Lt, &self.len(text));
-        let starts = inside.and(&starts.compare(CompareOp::Ne, &literal(0x80, &byte)));
+        // In UTF-8 the second implies the first, which the prover would not know.
+        let before = index(text, &at.binary(BinaryOp::Sub, Overflow::Never, &literal(1, at)));
+        let follows_ascii = before.compare(CompareOp::Lt, &literal(0x80, &byte));
+        let starts = inside.and(&starts.compare(CompareOp::Ne, &literal(0x80, &byte)).or(&follows_ascii));
         at.compare(CompareOp::Eq, &literal(0, at)).or(&at.compare(CompareOp::Eq, &self.len(text))).or(&starts)
     }
 

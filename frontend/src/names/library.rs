@@ -19,17 +19,14 @@ macro_rules! files {
 
 /// Each file by its module's path, with `/` between the names.
 static FILES: &[(&str, &str)] = files! {
-    "error" "hash" "io" "net"
-    "lib" "array" "bools" "borrow" "boxed" "char" "clone" "cmp" "convert" "default" "f32" "f64" "floats" "fmt" "hint" "integers"
-    "intrinsics" "iter" "iter/adapters" "iter/exact" "iter/traits" "marker" "mem" "num" "ops" "ops/arithmetic" "ops/range"
-    "option" "result" "slice" "slice/chunks" "slice/iteration" "str" "string" "vec"
+    "lib" "array" "bools" "borrow" "boxed" "cell" "char" "char/extras" "clone" "cmp" "collections"
+    "collections/vec_deque" "convert" "default" "error" "f32" "f64" "floats" "floats/derived" "fmt" "hash" "hint"
+    "integers" "integers/derived" "intrinsics" "io" "iter" "iter/adapters" "iter/comparing" "iter/exact" "iter/nested"
+    "iter/sources" "iter/stateful" "iter/totals" "iter/traits" "marker" "mem" "net" "num" "num/nonzero" "num/parse"
+    "num/wrapping" "ops" "ops/arithmetic" "ops/flow" "ops/range" "option" "option/extras" "result" "result/extras"
+    "slice" "slice/chunks" "slice/extras" "slice/iteration" "slice/sorting" "slice/splitting" "str" "str/chars"
+    "str/converting" "str/extras" "str/pattern" "str/search" "str/splitting" "string" "time" "vec" "vec/editing"
 };
-
-/// The modules with the inherent `impl`s of integers, of slices and of `str`. A later one is read only for a name that
-/// the earlier ones lack.
-pub const INTEGER_MODULES: [&str; 1] = ["integers"];
-pub const SLICE_MODULES: [&str; 1] = ["slice"];
-pub const STR_MODULES: [&str; 1] = ["str"];
 
 /// Rust's prelude: each module with the names that it gives.
 const PRELUDE: [(&str, &str); 15] = [
@@ -113,7 +110,7 @@ fn options() -> stipula_ir::Cfg {
     options.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| (name.to_owned(), None)).collect()
 }
 
-fn lists(names: &str, wanted: &str) -> bool {
+pub(super) fn lists(names: &str, wanted: &str) -> bool {
     let (names, wanted, mut start) = (names.as_bytes(), wanted.as_bytes(), 0);
     // A loop over bytes is many times as fast as `split` where nothing is optimised.
     while start < names.len() {

@@ -289,7 +289,7 @@ impl Names {
                 self.home(home).externs.borrow().iter().filter(|entry| entry.2).map(|entry| entry.1).collect();
             let of_crate = |own: &Name| self.child(&self.dependency(home, own)?, name, namespace, self.home(home).root);
             let builtin = match name {
-                "claim" if self.home(home).unit().is_some() => Some(Builtin::Claim),
+                "claim" if home == super::LIBRARY || self.home(home).unit().is_some() => Some(Builtin::Claim),
                 "ghost" if self.home(home).unit().is_some() => Some(Builtin::Ghost),
                 _ => Builtin::named(name),
             };

@@ -4,6 +4,7 @@
 //! parsed when a name is first looked up in it, so what a unit does not use costs it nothing.
 
 mod collect;
+mod directory;
 mod files;
 mod library;
 mod links;
@@ -12,7 +13,7 @@ mod outside;
 mod traits;
 
 pub use files::{SourceFile, joined};
-pub use library::{INTEGER_MODULES, LIBRARY, SLICE_MODULES, STR_MODULES, is_library_file, library_file};
+pub use library::{LIBRARY, is_library_file, library_file};
 pub use lookup::{PRIMITIVES, Partial};
 
 use crate::input::{Links, OuterPath, Package, Settings};

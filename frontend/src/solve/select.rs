@@ -156,7 +156,8 @@ impl Solver<'_> {
             (Head::Error(_), _) => false,
             (Head::Param(..) | Head::Projection(_), _) => true,
             (_, Head::Var(_)) => match self.table.kind(wanted) {
-                Some(VarKind::Int) => written.is_integer(),
+                // An `impl` for `int` is for what a clause has made exact, and never for a literal.
+                Some(VarKind::Int) => matches!(written.head, Head::Int(_)),
                 Some(VarKind::Float) => matches!(written.head, Head::Float(_)),
                 _ => true,
             },

@@ -61,7 +61,7 @@ fn a_trait_cannot_stand_in_for_a_method_of_a_standard_type() {
              pub fn f(x: u8) -> u8 {{ x.{name}() }}"
         )
     };
-    assert!(compile("", &accepted(read(&unit("isqrt")))).unwrap_err().contains("a different fn item"));
+    assert_eq!(read(&unit("escape_ascii")).diagnostics[0].code, "unknown-method");
     assert_eq!(compile("#![deny(warnings)]", &accepted(read(&unit("root")))), Ok(()));
 }
 

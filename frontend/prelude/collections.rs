@@ -1,0 +1,3 @@
+pub mod vec_deque;
+
+pub use vec_deque::VecDeque;
