@@ -79,7 +79,6 @@ impl Program<'_> {
             ("spec" | "plain", _) if is_bare => {}
             ("opaque", _) if is_bare => annotations.is_opaque = true,
             ("lemma", _) if is_bare => {
-                self.refuse_unfit_lemma(def, attribute)?;
                 (annotations.never_panics, annotations.no_alloc) = (Some(pos), Some(pos));
                 (annotations.terminates, annotations.is_lemma, annotations.is_opaque) = (Some(pos), true, true);
             }
@@ -107,7 +106,10 @@ impl Program<'_> {
     }
 
     /// Leaving out its calls must change nothing.
-    fn refuse_unfit_lemma(&self, def: &Def, attribute: &Attribute) -> Checked<()> {
+    pub(super) fn refuse_unfit_lemma(&self, def: &Def) -> Checked<()> {
+        let Some(attribute) = def.item.attribute("lemma").filter(|own| own.ours && def.function().is_some()) else {
+            return Ok(());
+        };
         let (world, signature) = (self.world, self.world.signature(def.id));
         let is_only_read = |ty: &Ty| match ty.head {
             Head::Ref(access) => access == Mutability::Shared,

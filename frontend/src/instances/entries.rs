@@ -41,6 +41,7 @@ impl Program<'_> {
     pub fn build(&mut self) {
         let defs: Vec<Rc<Def>> = self.world.defs_of(OWN).into_iter().filter(|def| !def.is_aside.get()).collect();
         let mut listed = Vec::new();
+        self.world.refuse_idle_contracts();
         for def in &defs {
             self.for_item(def, |this, context| this.declare_data(def, context).map(|types| listed.extend(types)));
         }
@@ -95,6 +96,7 @@ impl Program<'_> {
     /// Every constant is evaluated and every type made, used or not. Gives the instances that a type lists.
     fn declare_data(&mut self, def: &Def, context: Context) -> Checked<Vec<Ty>> {
         self.world.refuse_item(def)?;
+        self.refuse_unfit_lemma(def)?;
         let is_generic = !self.world.params(def.id).is_empty();
         self.escape_types_of(def, context);
         match &def.item.kind {
@@ -328,6 +330,16 @@ impl crate::world::World {
             self.tokens.with(def.item.bare, |tokens| names.extend(tokens.iter().filter(own).map(|token| token.text)));
         }
         names
+    }
+
+    /// Nothing would check the contract of what stays plain Rust without a mark.
+    fn refuse_idle_contracts(&self) {
+        for def in self.defs_of(OWN).iter().filter(|def| def.is_aside.get() && self.home(OWN).unit().is_some()) {
+            for clause in def.item.attrs.iter().filter(|attribute| attribute.clause.is_some()) {
+                let (message, help) = ("this item stays plain Rust, and has no contract", "use `assert!`, or call a function that has one");
+                self.log.within(Some(def.id), || self.fail("misplaced-attribute", clause.meta, message, help));
+            }
+        }
     }
 
     /// An attribute that is neither Rust's, a tool's nor ours. After a `derive` it may be that macro's, and inert.

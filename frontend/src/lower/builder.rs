@@ -372,7 +372,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
 pub(super) fn guard_all(prefixes: Vec<Prefix>, value: Expr) -> Expr {
     prefixes.into_iter().rfold(value, |value, prefix| match prefix {
         Prefix::Guard(guard) => Expr::new(ExprKind::Guard(guard, value.clone()), value.ty.clone()),
-        Prefix::Let(var, bound) if value.mentions(var) => value.binding(var, &bound),
+        Prefix::Let(var, bound) if value.mentions(var) || super::fold::is_partial(&bound) => value.binding(var, &bound),
         Prefix::Let(..) => value,
     })
 }

@@ -203,6 +203,9 @@ impl Lowerer<'_, '_> {
             let changes = signature.params.iter().any(|param| param.head == Head::Ref(Mutability::Mutable));
             if self.world.def(def).item.is("lemma") {
                 return Expr::unit();
+            } else if (changes || self.unit().owns_heap(&ty)) && self.frames.iter().any(|own| own.id == BodyId::Code(def)) {
+                self.refuse_effect();
+                return self.nothing(&ty);
             } else if changes || self.unit().owns_heap(&ty) {
                 // It may change a variable of the function that a clause has called, or build a `Vec`.
                 return self.inline(BodyId::Code(def), args, values, false, &ty, Want::Value);
@@ -222,7 +225,8 @@ impl Lowerer<'_, '_> {
         if is_spec {
             let call = Expr::new(ExprKind::SpecCall(id, args), returns);
             self.recursive_calls.extend(self.cycle.contains(&id).then(|| (call.clone(), self.context.site)));
-            return call;
+            // In a function that a clause calls, it must be defined even if nothing reads its value.
+            return if self.in_clause() { call } else { self.store("result", call) };
         } else if self.is_pure() {
             let name = self.unit().functions[id.0].path.last().map(|last| last.name.clone()).unwrap_or_default();
             self.error(

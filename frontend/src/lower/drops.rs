@@ -165,7 +165,10 @@ impl Lowerer<'_, '_> {
                     .is_some_and(|scope| self.owners.scopes[scope].1.contains(&var))
         };
         match value.kind {
-            _ if self.is_pure() || !self.live => value,
+            _ if self.is_pure() || !self.live => {
+                self.refuse_drop_in_clause(&value.ty);
+                value
+            }
             // A `ManuallyDrop` takes its content over at once.
             ExprKind::Record(_, ref parts) if !self.program.needs_drop(&value.ty) => {
                 if parts.iter().any(|part| self.program.needs_drop(&part.ty)) {
@@ -177,6 +180,13 @@ impl Lowerer<'_, '_> {
             _ if !self.program.needs_drop(&value.ty) => value,
             ExprKind::Var(var) if is_owned(var) => value,
             _ => self.owned_anew(value),
+        }
+    }
+
+    /// A clause runs no `Drop`, so a function that it calls may own none.
+    pub(super) fn refuse_drop_in_clause(&mut self, ty: &Ty) {
+        if self.is_for_clause && !self.in_clause() && !self.in_library() && self.program.needs_drop(ty) {
+            self.error("impure-clause", "a clause calls this, and cannot run the `Drop` of a value", "take the value by `&`");
         }
     }
 

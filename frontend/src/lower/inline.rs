@@ -77,6 +77,7 @@ impl Lowerer<'_, '_> {
         self.leavable(ty, |this, label| {
             this.frame_mut().returns = (want != Want::Return).then_some(label);
             this.owning(Holds::Both, |this| {
+                values.iter().for_each(|value| this.refuse_drop_in_clause(&value.ty));
                 params.iter().zip(values).for_each(|(param, value)| this.bind_param(*param, value));
                 let value = this.flow(value, want);
                 this.convert(value, ty)

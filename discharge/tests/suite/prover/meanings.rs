@@ -21,6 +21,17 @@ fn a_call_outside_its_requires_is_undefined() {
 }
 
 #[test]
+fn a_check_counts_though_nothing_reads_its_value() {
+    refutes(
+        "fn half(x: u8) -> u8 { 100 / x }
+        fn called(x: u8) -> bool { half(x); true }
+        fn counted(x: u8) -> bool { [1, x].iter().map(|a| 10 / a).count() == 2 }
+        fn summed(n: u8) -> bool { let mut s = 0u8; for _ in 0..n { s += 100; } true }
+        #[ensures(called(«1 ~ 0») && counted(«1 ~ 0») && summed(«2 ~ 3»))] pub fn f() {}",
+    );
+}
+
+#[test]
 fn a_function_does_not_justify_its_own_contract() {
     refutes(
         "#[ensures(result == «is_small(x) ~ !is_small(x)»)] #[ensures(«true ~ is_small(x)»)] pub fn is_small(x: u8) -> bool { x < 9 }",

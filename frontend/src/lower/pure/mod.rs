@@ -195,7 +195,7 @@ impl Reader<'_, '_, '_> {
         Some(match name {
             Some(name) if rest.kind == ExprKind::Var(name) => value,
             Some(name) if rest == self.lowerer.var(name).negated() => negated(&value),
-            Some(name) if rest.mentions(name) => rest.binding(name, &value),
+            Some(name) if rest.mentions(name) || fold::is_partial(&value) => rest.binding(name, &value),
             _ => rest,
         })
     }
