@@ -310,7 +310,12 @@ impl Planner<'_, '_> {
                 .iter()
                 .filter(|_| !settings.checks_overflow)
                 .flat_map(|id| checked::open_overflows(program, verdicts, *id));
-            let may_wrap = overflows.any(|site| !all().any(|own| own.covers(site)));
+            let wrapping = overflows.find(|site| !all().any(|own| own.covers(*site)));
+            // Other functions take its inferred invariants on trust.
+            let (may_wrap, kept) = (wrapping.is_some(), &program.unit.functions[root.0].kept);
+            let what = "an overflow in the library unless the profile sets `overflow-checks`, and private state may depend on it";
+            let unkept = wrapping.filter(|_| !kept.lent.is_empty() || !kept.result.is_empty());
+            obstacle = obstacle.or(unkept.map(|site| Obstacle { pos: program.world.pos(site), what }));
             let prefers_c = matches!(reason, Reason::Faster | Reason::Drops | Reason::Bulky | Reason::Asked)
                 && (reason == Reason::Faster && all().any(|own| own.is_limited)
                     || all().any(|own| own.is_incomplete)

@@ -2,7 +2,7 @@
 
 use crate::symbolic::Sight;
 use std::collections::BTreeSet;
-use stipula_ir::{Access, Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, Unit};
+use stipula_ir::{Access, Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, UnaryOp, Unit};
 
 /// A callee with no loop and at most this many statements is always seen through.
 pub const SMALL: usize = 24;
@@ -36,6 +36,8 @@ pub enum Feature {
     Loop,
     PointerCall,
     Permutation,
+    /// It reads the bits of a float. Those of a NaN may differ from one evaluation to the next.
+    FloatBits,
     /// It has an `ensures` with a quantifier or a spec function.
     Specification,
     /// It may make a mutable borrow that is stored behind one of its arguments point elsewhere.
@@ -153,6 +155,7 @@ fn own_features(unit: &Unit, function: &Function) -> Vec<Feature> {
     });
     function.visit_exprs(&mut |expr| {
         features.extend(matches!(expr.kind, ExprKind::Permutation(..)).then_some(Feature::Permutation));
+        features.extend(matches!(expr.kind, ExprKind::Unary(UnaryOp::ToBits, _)).then_some(Feature::FloatBits));
     });
     let specifies = |expr: &Expr| matches!(expr.kind, ExprKind::Quantifier(_) | ExprKind::SpecCall(..));
     let is_specified = function.ensures.iter().any(|check| check.condition.any(&mut { specifies }));

@@ -228,6 +228,15 @@ pub mod m {
         }
     }
 
+    pub mod only_the_borrowed_temporary_lives_on {
+        use super::*;
+        pub fn f() -> i64 {
+            let _part = &(d(1), &d(2)).0;
+            let _whole: &(D, &D) = &(d(3), &d(4));
+            t(9)
+        }
+    }
+
     pub mod moved_in_some_rounds {
         use super::*;
         pub fn f() -> i64 {
@@ -278,5 +287,6 @@ fn main() {
     assert_eq!(logged(m::manual::f), (9, vec![1, 9]));
     assert_eq!(logged(m::manual_taken_back::f), (9, vec![1, 9, -1]));
     assert_eq!(logged(m::scalars_are_compared_first::f), (0, vec![0]));
+    assert_eq!(logged(m::only_the_borrowed_temporary_lives_on::f), (9, vec![1, 2, -2, 3, 4, 9, -3, -4, -1]));
     assert_eq!(logged(m::moved_in_some_rounds::f), (9, vec![1, 2, -1, 3, -3, 4, -2, 9, -4]));
 }

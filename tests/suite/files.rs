@@ -13,6 +13,7 @@ const PARSER: &str = "\u{feff}//! Parses.\r
 #![allow(clippy::all)]\r
 macro_rules! twice { ($($e:expr),*) => { 0 $(+ { let total = $e; total })* }; }\r
 pub mod digits;\r
+mod off;\r
 #[requires(text.len() <= crate::LIMIT)]\r
 pub fn total(text: &[u8]) -> u32 {\r
     let mut total = 0;\r
@@ -30,6 +31,7 @@ fn package(name: &str) -> Project {
     project.write("src/main.rs", MAIN);
     project.write("src/parser.rs", PARSER);
     project.write("src/parser/digits.rs", DIGITS);
+    project.write("src/parser/off.rs", "#![cfg(any())] fn broken() -> u8 {}");
     project.write("src/parser/tests.rs", "#[test] fn sums() { assert_eq!(super::total(b\"45\"), 9); }");
     project
 }

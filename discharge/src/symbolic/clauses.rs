@@ -6,6 +6,7 @@ use super::value::Val;
 use super::{Executor, Goal};
 use crate::logic::{Node, Sort, Term};
 use crate::projection::conjuncts;
+use crate::survey::Feature;
 use stipula_ir::{Body, Check, CheckId, Expr, ExprKind, FnId, Quantifier, Ty};
 
 /// How many spec calls are unfolded in one clause.
@@ -194,6 +195,9 @@ impl Executor<'_> {
             if shape.holds_borrow() {
                 leaves.push(self.unknown_term("heap", Sort::Int, None));
             }
+        }
+        if self.context.survey.summary(callee).has(Feature::FloatBits) {
+            leaves.push(self.unknown_term("payload", Sort::Int, None));
         }
         let name = function.path.last().map_or("spec", |segment| &segment.name);
         let (shape, mut count) = (self.shape(function.return_type()), 0);

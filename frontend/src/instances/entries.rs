@@ -336,7 +336,10 @@ impl crate::world::World {
     fn refuse_idle_contracts(&self) {
         for def in self.defs_of(OWN).iter().filter(|def| def.is_aside.get() && self.home(OWN).unit().is_some()) {
             for clause in def.item.attrs.iter().filter(|attribute| attribute.clause.is_some()) {
-                let (message, help) = ("this item stays plain Rust, and has no contract", "use `assert!`, or call a function that has one");
+                let (message, help) = (
+                    "this item stays plain Rust, and has no contract",
+                    "use `assert!`, or call a function that has one",
+                );
                 self.log.within(Some(def.id), || self.fail("misplaced-attribute", clause.meta, message, help));
             }
         }

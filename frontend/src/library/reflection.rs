@@ -27,7 +27,7 @@ pub(super) const TABLE: Table = &[
             |(name, value): &(String, Option<String>)| name == "target_endian" && value.as_deref() == Some("big");
         Expr::bool(l.world.settings.cfg.iter().any(is_big))
     }),
-    ("is_in_a_clause", |l, _| Expr::bool(l.is_pure())),
+    ("is_in_a_clause", |l, _| Expr::bool(l.is_pure() && !l.is_in_code)),
     ("size_of", size_of),
     ("discriminant_of", |l, c| l.discriminant(&c.target(), &c.ty)),
     ("fits", |l, c| l.lowered(&c.types[1]).int().map_or(Expr::bool(true), |int| fits(c.first(), int))),

@@ -2,7 +2,7 @@
 
 use super::{Lowerer, fold};
 use crate::infer::{arithmetic_traits, comparison_trait};
-use crate::solve::{Selection, Source};
+use crate::solve::{Answer, Selection, Source};
 use crate::tree::ExprId;
 use crate::types;
 use stipula_ir::*;
@@ -145,7 +145,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn compare_as(&mut self, op: CompareOp, types: [types::Ty; 2], left: Expr, right: Expr) -> Expr {
         let [own, other] = types.each_ref().map(types::Ty::peeled);
         let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
-        let is_direct = match self.is_pure() && !self.in_library() {
+        let is_direct = match self.is_pure() && !self.in_library() && !self.is_in_code {
             _ if self.is_pure() && types.iter().all(|ty| ty.is_integer()) => true,
             true => own.is_scalar() || is_equality && self.compares_by_parts(own),
             false => {
@@ -175,14 +175,23 @@ impl Lowerer<'_, '_> {
         left == right || is_sequence(left) && is_sequence(right) && left.args[0] == right.args[0]
     }
 
-    /// A clause compares part by part, unless the unit has written what `==` is.
+    /// A clause compares part by part, unless the unit has written what `==` is for the type or for a part.
     fn compares_by_parts(&mut self, ty: &types::Ty) -> bool {
         let is_written = |this: &mut Self, part: &types::Ty| {
             let of = types::TraitRef { def: this.world.lang("cmp::PartialEq"), args: vec![part.clone(); 2] };
             let found = this.program.solver(this.context).select(&of);
             matches!(found, Selection::Found(Source::Impl(id, _)) if !this.world.def(id).is_library())
         };
-        !ty.any(&mut |part| part.adt().is_some_and(|id| !self.world.def(id).is_library()) && is_written(self, part))
+        let (lowered, of) =
+            (self.lowered(ty), types::TraitRef { def: self.world.lang("cmp::PartialEq"), args: vec![ty.clone(); 2] });
+        let is_deeper = self.program.solver(self.context).evaluate(&types::Predicate::Implements(of))
+            >= Answer::Assumed
+            && !self.program.is_structural("PartialEq", ty, self.context)
+            && !self.unit().reaches(&lowered, &Ty::is_sealed);
+        !is_deeper
+            && !ty.any(&mut |part| {
+                part.adt().is_some_and(|id| !self.world.def(id).is_library()) && is_written(self, part)
+            })
     }
 
     pub fn not_negative(&self, value: &Expr) -> Expr {

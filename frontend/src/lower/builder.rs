@@ -75,6 +75,8 @@ pub(crate) struct Lowerer<'a, 'w> {
     pub(super) guards: Option<Vec<Prefix>>,
     /// The statements are those of a call in a clause, and will be made an expression.
     pub(super) is_for_clause: bool,
+    /// The author's innermost source is a body that has been inlined, and so may have effects even within a clause.
+    pub is_in_code: bool,
     /// How many scopes are open inside the current source statement.
     pub(super) depth: usize,
     /// Borrowed temporaries of those scopes, to be declared before the statement.
@@ -113,6 +115,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
             next_label: 0,
             guards: None,
             is_for_clause: false,
+            is_in_code: false,
             depth: 0,
             hoisted: Vec::new(),
             recursive_calls: Vec::new(),
@@ -275,8 +278,10 @@ impl<'a, 'w> Lowerer<'a, 'w> {
 
     /// Lowers an expression of the clause language, with its guards around it.
     pub(super) fn guarded(&mut self, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        let outer = self.guards.replace(Vec::new());
+        let (outer, was_in_code) = (self.guards.replace(Vec::new()), self.is_in_code);
+        self.is_in_code &= self.is_for_clause;
         let value = lower(self);
+        self.is_in_code = was_in_code;
         guard_all(mem::replace(&mut self.guards, outer).unwrap_or_default(), value)
     }
 

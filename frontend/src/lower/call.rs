@@ -200,10 +200,15 @@ impl Lowerer<'_, '_> {
             && self.program.has_meaning(def, &args, self.context)
         {
             let (ty, signature) = (self.result_type(def, &args), self.world.signature(def));
-            let changes = signature.params.iter().any(|param| param.head == Head::Ref(Mutability::Mutable));
+            let changes = self.program.all_instantiated(&signature.params, &args, self.context).iter().any(|param| {
+                let param = self.lowered(param);
+                self.unit().holds_mutable_borrow(&param)
+            });
             if self.world.def(def).item.is("lemma") {
                 return Expr::unit();
-            } else if (changes || self.unit().owns_heap(&ty)) && self.frames.iter().any(|own| own.id == BodyId::Code(def)) {
+            } else if (changes || self.unit().owns_heap(&ty))
+                && self.frames.iter().any(|own| own.id == BodyId::Code(def))
+            {
                 self.refuse_effect();
                 return self.nothing(&ty);
             } else if changes || self.unit().owns_heap(&ty) {

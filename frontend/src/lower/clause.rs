@@ -42,6 +42,15 @@ impl Lowerer<'_, '_> {
                 "a ghost keeps only a whole place",
                 "keep the whole, and slice it in the clause",
             );
+        } else if self
+            .unit()
+            .reaches(&value.ty, &|part| part.is_sealed() || matches!(part, Ty::Ref(Mutability::Mutable, _)))
+        {
+            self.error(
+                "impure-clause",
+                "a ghost cannot keep what holds a `&mut` or a cell",
+                "keep the parts that you need",
+            );
         } else if is_partial && !self.is_pure() {
             let message = Some("a ghost must have a value");
             self.require(CheckKind::Assert, Expr::new(ExprKind::Defined(value.clone()), Ty::Bool), message);

@@ -186,7 +186,11 @@ impl Lowerer<'_, '_> {
     /// A clause runs no `Drop`, so a function that it calls may own none.
     pub(super) fn refuse_drop_in_clause(&mut self, ty: &Ty) {
         if self.is_for_clause && !self.in_clause() && !self.in_library() && self.program.needs_drop(ty) {
-            self.error("impure-clause", "a clause calls this, and cannot run the `Drop` of a value", "take the value by `&`");
+            self.error(
+                "impure-clause",
+                "a clause calls this, and cannot run the `Drop` of a value",
+                "take the value by `&`",
+            );
         }
     }
 
@@ -224,27 +228,27 @@ impl Lowerer<'_, '_> {
 
     /// Finds the temporaries that Rust keeps for as long as the variables of a `let`.
     pub(super) fn extend_temporaries(&mut self, pat: PatId, value: ExprId) {
-        fn search(body: &tree::Body, id: ExprId, is_kept: bool, found: &mut Vec<ExprId>) {
+        /// What `extends` keeps whatever it borrows. What is only part of a kept place does not.
+        fn search(body: &tree::Body, id: ExprId, is_kept: bool, extends: bool, found: &mut Vec<ExprId>) {
             found.extend(is_kept.then_some(id));
-            let (parts, are_kept) = match &body[id].kind {
-                Source::Borrow(place) => (vec![*place], true),
-                Source::Field(base, _) | Source::Index(base, _) | Source::Deref(base) if is_kept => (vec![*base], true),
-                Source::Record { .. } | Source::Array(_) | Source::Cast(_) | Source::Unsize(_) => {
-                    (body.operands(id), false)
+            let parts = match &body[id].kind {
+                Source::Borrow(place) => return search(body, *place, is_kept || extends, extends, found),
+                Source::Field(base, _) | Source::Index(base, _) | Source::Deref(base) if is_kept => {
+                    return search(body, *base, true, extends && body[id].is_implicit, found);
                 }
-                Source::Call(callee, args) if matches!(body[*callee].ty.head, Head::Constructor(..)) => {
-                    (args.clone(), false)
-                }
-                Source::Block(block) => (block.tail.into_iter().collect(), false),
-                Source::If(_, then, otherwise) => ([*then].into_iter().chain(*otherwise).collect(), false),
-                Source::Match(_, arms) => (arms.iter().map(|arm| arm.body).collect(), false),
+                Source::Record { fields, .. } => fields.iter().map(|(_, value)| *value).collect(),
+                Source::Array(_) | Source::Cast(_) | Source::Unsize(_) => body.operands(id),
+                Source::Call(callee, args) if matches!(body[*callee].ty.head, Head::Constructor(..)) => args.clone(),
+                Source::Block(block) => block.tail.into_iter().collect(),
+                Source::If(_, then, otherwise) => [*then].into_iter().chain(*otherwise).collect(),
+                Source::Match(_, arms) => arms.iter().map(|arm| arm.body).collect(),
                 _ => return,
             };
-            parts.into_iter().for_each(|part| search(body, part, are_kept, found));
+            parts.into_iter().filter(|_| extends).for_each(|part| search(body, part, false, true, found));
         }
         if let Some(scope) = self.owners.innermost(Holds::Locals).filter(|_| self.world.has_written_drops()) {
             let (body, mut found) = (self.body(), Vec::new());
-            search(&body, value, super::pattern::borrow(&body, pat).is_some(), &mut found);
+            search(&body, value, super::pattern::borrow(&body, pat).is_some(), true, &mut found);
             self.owners.extended.extend(found.into_iter().map(|id| ((self.current, id), scope)));
         }
     }

@@ -63,12 +63,16 @@ impl Lowerer<'_, '_> {
             return self.nothing(ty);
         }
         let is_clause = frame.body[value].in_clause;
+        let was_in_code = self.is_in_code;
+        self.is_in_code = if frame.is_library { was_in_code } else { !is_clause };
         let lower = |this: &mut Self| this.within(frame, |this| this.enter_body(params, values, value, ty, want));
-        match (is_clause, self.in_clause()) {
+        let value = match (is_clause, self.in_clause()) {
             (true, false) => self.guarded(lower),
             (false, true) => self.as_expression(ty, lower),
             _ => lower(self),
-        }
+        };
+        self.is_in_code = was_in_code;
+        value
     }
 
     fn enter_body(&mut self, params: &[Param], values: Vec<Expr>, value: ExprId, ty: &Ty, want: Want) -> Expr {

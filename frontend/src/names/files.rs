@@ -129,6 +129,8 @@ impl Names {
                 self.inner_attributes.replace(attributes);
             }
             self.log.within(None, || self.collect(scope, contents, &macros));
+        } else if let Some(span) = span.filter(|_| scope.home == OWN && scope.kind == ScopeKind::Module) {
+            self.log.edit(span, Purpose::Needed, String::new());
         }
     }
 

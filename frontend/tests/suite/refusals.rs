@@ -129,9 +129,16 @@ fn mistakes_in_clauses() {
             "impure-clause",
             "#[spec] fn g(v: &Vec<u8>) -> bool { true } #[requires(«g(&a.to_vec())¦a.to_vec() == a»)] fn f(a: &[u8]) {}",
         ),
-        ("impure-clause", "struct D; impl Drop for D { fn drop(&mut self) {} } fn g() -> bool { «D¦1»; true } #[requires(g())] fn f() {}"),
+        (
+            "impure-clause",
+            "struct D; impl Drop for D { fn drop(&mut self) {} } fn g() -> bool { «D¦1»; true } #[requires(g())] fn f() {}",
+        ),
+        ("impure-clause", "fn f(a: (&mut u8,)) { let _: Ghost<&(&mut u8,)> = «ghost!(&a)¦loop {}»; }"),
         ("bad-annotation", "trait T { #[«lemma¦opaque»] fn f(); }"),
-        ("misplaced-attribute", "struct S; impl core::hash::Hash for S { #[«ensures(false)¦inline»] fn hash<H>(&self, _: &mut H) {} }"),
+        (
+            "misplaced-attribute",
+            "struct S; impl core::hash::Hash for S { #[«ensures(false)¦inline»] fn hash<H>(&self, _: &mut H) {} }",
+        ),
         ("missing-measure", "#[requires(«f(n)¦n > 0»)] fn f(n: u8) -> bool { true }"),
         ("bad-annotation", "#[«lemma¦opaque»] fn f(n: &mut u8) {}"),
         ("bad-annotation", "#[«lemma¦opaque»] fn f() -> u8 { 1 }"),

@@ -27,7 +27,43 @@ fn a_check_counts_though_nothing_reads_its_value() {
         fn called(x: u8) -> bool { half(x); true }
         fn counted(x: u8) -> bool { [1, x].iter().map(|a| 10 / a).count() == 2 }
         fn summed(n: u8) -> bool { let mut s = 0u8; for _ in 0..n { s += 100; } true }
-        #[ensures(called(«1 ~ 0») && counted(«1 ~ 0») && summed(«2 ~ 3»))] pub fn f() {}",
+        #[ensures(called(«1 ~ 0») && counted(«1 ~ 0») && summed(«2 ~ 3»))] pub fn f() { called(1); counted(1); summed(2); }",
+    );
+}
+
+#[test]
+fn the_closures_of_a_called_function_have_their_effects() {
+    refutes(
+        "fn calls(a: &[u8; 3]) -> usize { let mut n = 0; a.iter().map(|_| n += 1).count(); n }
+        #[ensures(calls(a) == «3 ~ 0»)] pub fn f(a: &[u8; 3]) {}",
+    );
+}
+
+#[test]
+fn a_called_function_changes_what_it_is_lent() {
+    refutes(
+        "fn run(mut change: impl FnMut()) { change() }
+        fn set(x: u8) -> u8 { let mut a = x; run(|| a = 7); a }
+        #[ensures(set(x) == «7 ~ x»)] pub fn f(x: u8) {}",
+    );
+}
+
+#[test]
+fn two_nans_are_not_one_argument() {
+    refuses(
+        "#[opaque] fn sign(a: f64) -> bool { a.to_bits() >> 63 == 1 }
+        #[requires(a.is_nan() && b.is_nan() && sign(a))] pub fn f(a: f64, b: f64) { assert!(«b.is_nan() ~ sign(b)») }",
+    );
+}
+
+#[test]
+fn equality_is_what_the_unit_has_written() {
+    refuses(
+        "pub struct Any(pub u8); impl PartialEq for Any { fn eq(&self, _: &Any) -> bool { true } }
+        #[derive(PartialEq)] pub struct Pair(pub Any, pub Ghost<int>);
+        fn same(a: &Pair, b: &Pair) -> bool { a == b }
+        #[requires(a.0.0 != b.0.0 && a.1 != b.1)] #[ensures(«a == b ~ a != b»)] #[ensures(«same(a, b) ~ !same(a, b)»)]
+        pub fn f(a: &Pair, b: &Pair) {}",
     );
 }
 
