@@ -44,6 +44,8 @@ pub const fn is_integer_behind<T>() -> bool;
 pub const fn is_bitwise<T>() -> bool;
 pub const fn is_big_endian() -> bool;
 pub const fn is_in_a_clause() -> bool;
+/// Whether a `zip` of these knows its length beforehand, and so takes no item from the first that the second cannot match.
+pub const fn zips_by_index<A, B>() -> bool;
 pub const fn has_wide_pointers() -> bool;
 pub const fn discriminant_of<T>(value: &T) -> i128;
 pub const fn fits<T, To>(value: T) -> bool;

@@ -254,6 +254,9 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     const __PURE: bool = A::__PURE && B::__PURE;
 
     fn next(&mut self) -> Option<(A::Item, B::Item)> {
+        if A::__COUNTED && !A::__PURE && B::__COUNTED && self.second.__len() == 0 && zips_by_index::<A, B>() {
+            return None;
+        }
         Some((self.first.next()?, self.second.next()?))
     }
 
@@ -278,7 +281,7 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
                 run(self.__at(i));
             }
             // The first is asked for one more, to find that the second has none.
-            if !A::__PURE && count < self.first.__len() {
+            if !A::__PURE && count < self.first.__len() && !zips_by_index::<A, B>() {
                 self.first.__at(count);
             }
         } else {

@@ -12,11 +12,11 @@ use stipula_syntax::{Builtin, Span};
 
 impl Inference<'_> {
     pub(super) fn builtin(&mut self, call: &BuiltinCall, expect: &Expect, span: Span) -> Checked<ExprId> {
-        if self.clause.is_some() && call.which != Builtin::Matches {
+        if self.clause.is_some() && !matches!(call.which, Builtin::Matches | Builtin::Vec) {
             return Err(self.fail(
                 "impure-clause",
                 span,
-                "the only standard macro in a clause is `matches!`",
+                "the only standard macros in a clause are `matches!` and `vec!`",
                 "write a condition, or an array",
             ));
         }

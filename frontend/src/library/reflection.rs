@@ -28,6 +28,7 @@ pub(super) const TABLE: Table = &[
         Expr::bool(l.world.settings.cfg.iter().any(is_big))
     }),
     ("is_in_a_clause", |l, _| Expr::bool(l.is_pure() && !l.is_in_code)),
+    ("zips_by_index", zips_by_index),
     ("size_of", size_of),
     ("discriminant_of", |l, c| l.discriminant(&c.target(), &c.ty)),
     ("fits", |l, c| l.lowered(&c.types[1]).int().map_or(Expr::bool(true), |int| fits(c.first(), int))),
@@ -67,6 +68,15 @@ fn require(lowerer: &mut Lowerer, call: &Call, kind: CheckKind) -> Expr {
         .find_map(|text| if let ExprKind::Bytes(bytes) = &text.kind { str::from_utf8(bytes).ok() } else { None });
     lowerer.require(kind, call.first().clone(), message.filter(|text| !text.is_empty()));
     Expr::unit()
+}
+
+/// Rust does not promise it, so the prover does not know it. The value is what Rust's library does today.
+fn zips_by_index(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    const STEPPING: [&str; 7] = ["Rev", "Take", "StepBy", "RangeInclusive", "RangeFrom", "Repeat", "RepeatN"];
+    let steps = |id: crate::names::DefId| STEPPING.iter().any(|name| lowerer.world.is_lang(id, name));
+    let value = Value::Bool(!call.types.iter().any(|ty| ty.any(&mut |part| part.adt().is_some_and(steps))));
+    let id = lowerer.program.unknown("ZIPS_BY_INDEX".to_owned(), &call.types, Ty::Bool, value, lowerer.context.site);
+    Expr::new(ExprKind::Const(id), Ty::Bool)
 }
 
 /// Rust promises the size of few types.

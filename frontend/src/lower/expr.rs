@@ -305,6 +305,10 @@ impl Lowerer<'_, '_> {
         if !matches!(ty, Ty::Vec(_)) || values.is_empty() {
             return Expr::new(ExprKind::Array(values), ty);
         }
+        if self.in_clause() {
+            let listed = Ty::Array(ty.element().unwrap_or(&ty).clone().into(), values.len() as u64);
+            return record(&ty, 0, [Expr::new(ExprKind::Array(values), listed)]);
+        }
         let items = self.new_vec(&ty);
         self.memory(MemoryOp::Reserve(items.clone(), Expr::int(values.len(), self.usize())));
         values.into_iter().for_each(|value| _ = self.memory(MemoryOp::Push(items.clone(), value)));
