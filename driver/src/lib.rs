@@ -28,7 +28,7 @@ pub use stipula_frontend as frontend;
 pub use stipula_ir::{self as ir, on_large_stack};
 pub use stipula_syntax as syntax;
 pub use stipula_transpiler as transpiler;
-pub use stored::{Lock, with_outcomes};
+pub use stored::{Lock, add_invariants, with_outcomes};
 
 #[derive(Clone, Default)]
 pub struct Options {

@@ -21,10 +21,13 @@ pub use library::{Library, library};
 pub use reading::{PROCEDURAL_MACRO, UNSAFE};
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 use stipula_discharge::solver::Solvers;
 use stipula_frontend::instances::{Gaps, Program};
+use stipula_frontend::names::{Def, OWN};
 use stipula_frontend::{Package, Packages, Settings, World};
+use stipula_ir::{CheckInfo, CheckKind};
 
 /// A crate to scan.
 pub struct Subject<'a> {
@@ -68,8 +71,16 @@ pub type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
 pub fn scan(subject: &Subject, solvers: &Solvers, running: Running, progress: Progress) -> Result<Scanned, String> {
     progress("Reading", 0, 1);
     let world = subject.world();
-    let Confirmed { program, made, objection } =
+    let Confirmed { mut program, made, objection } =
         subject.read(&world, reading::Use::Rust, &|program| roots::Roots::make(program, subject.is_library))?;
+    // Nothing checks a clause as the crate runs, so no other function's verdict may come to rest on one.
+    let has_clauses = |def: &Rc<Def>| def.item.attrs.iter().any(|attribute| attribute.clause.is_some());
+    let is_in_body =
+        |check: &CheckInfo| matches!(check.kind, CheckKind::Invariant | CheckKind::Decreases) && !check.is_given;
+    let mut checks = program.unit.functions.iter().flat_map(|function| &function.checks);
+    if !checks.any(is_in_body) && !world.defs_of(OWN).iter().any(has_clauses) {
+        stipula_driver::add_invariants(&mut program.unit, solvers);
+    }
     verdicts::judge(&program, &made, verdicts::Aids { subject, solvers, running, progress, objection })
 }
 

@@ -244,3 +244,22 @@ fn a_crate_with_no_units_compiles_to_c() {
         "#include \"tiny.h\"\nint main(void) { uint8_t items[] = {1, 0, 3}; return tiny_middle(items, 3); }\n",
     );
 }
+
+#[test]
+fn private_fields_have_invariants_unless_unread_code_or_a_contract_is_in_the_way() {
+    let dial = "pub struct Dial { marks: [u8; 4], at: usize }
+        impl Dial {
+            pub fn new() -> Dial { Dial { marks: [0; 4], at: 0 } }
+            pub fn mark(&self) -> u8 { self.marks[self.at] }
+            MORE
+        }";
+    for (more, is_proven) in [
+        ("pub fn step(&mut self) { self.at = (self.at + 1) % 4; }", true),
+        ("pub fn spoil(&mut self) { unsafe { *(&mut self.at as *mut usize) = 4 } }", false),
+        ("#[cfg_attr(stipula, requires(at < 4))] pub fn set(&mut self, at: usize) { self.at = at; }", false),
+    ] {
+        let folder = package(&dial.replace("MORE", more));
+        folder.run("scan --discharge-output d.json", 0);
+        assert_eq!(function(&folder.report("d.json"), "mark")["verdict"] == "never_panics", is_proven, "{more}");
+    }
+}

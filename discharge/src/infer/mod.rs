@@ -23,6 +23,7 @@ pub use needs::Need;
 use crate::logic::Term;
 use crate::projection::Inequalities;
 use crate::session::Session;
+use crate::symbolic::LoopRun;
 use check::{Checker, Failure, Guess, Means, Scope};
 use guesser::Guesser;
 use relevance::{MAX_NEEDS, Relevance};
@@ -36,6 +37,8 @@ const MAX_GUESSES: usize = 160;
 const MAX_LEARNING_WORK: u64 = 900_000;
 /// The passes of [`with_inference`].
 const QUICK_PASSES: usize = 2;
+/// In a run with more terms, it tries only the invariants of private fields.
+const MAX_QUICK_SIZE: usize = 5_000;
 /// How many sets of learnt guesses the solver is asked about.
 const MAX_SOLVER_TRIES: usize = 2;
 
@@ -70,6 +73,11 @@ pub struct Inference {
 /// Does `settle`, which gives what is still open, and does it again whenever more is known of the loops.
 pub fn with_inference(session: &mut Session, mut settle: impl FnMut(&mut Session) -> Vec<Need>) {
     let (mut inference, mut needs) = (Inference::default(), settle(session));
+    if session.run.size > MAX_QUICK_SIZE && !needs.is_empty() {
+        inference.try_kept(session);
+        settle(session);
+        return;
+    }
     for _ in 0..QUICK_PASSES {
         if needs.is_empty() || session.run.loops.is_empty() || !inference.advance(session, &needs, Effort::Quick) {
             return;
@@ -155,6 +163,15 @@ impl Inference {
                 self.learn_from(session, &failure);
             }
         }
+    }
+
+    fn try_kept(&mut self, session: &mut Session) {
+        let of_loop = |(index, repeat): (usize, &LoopRun)| {
+            let mut scope = Scope::of(&session.terms, repeat);
+            (index, repeat.kept.iter().filter_map(|formula| scope.guess(&mut session.terms, *formula)).collect())
+        };
+        let guesses = session.run.loops.iter().enumerate().map(of_loop).collect();
+        self.checker.establish(session, guesses, Means::Tier1);
     }
 
     pub fn used_solver(&self) -> bool {

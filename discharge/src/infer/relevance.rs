@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// For one loop in one pass.
 pub const MAX_NEEDS: usize = 12;
+/// How many goals are each traced through all loops. The others would only go the same ways again.
+const MAX_TRACED: usize = 24;
 /// How many of the branches before a goal, and of the loops, are taken to matter to it though it does not name them.
 const NEAREST: (usize, usize) = (6, 6);
 /// How many terms are followed back from one goal.
@@ -25,12 +27,12 @@ pub struct Relevance {
 impl Relevance {
     pub fn of(session: &mut Session, goals: &[Need], effort: Effort) -> Relevance {
         let (mut relevance, mut deciders) = (Relevance::default(), BTreeMap::new());
-        for goal in goals {
+        for (nth, goal) in goals.iter().enumerate() {
             let outcomes = session.run.paths.last_decisions(goal.path, NEAREST.0);
             let claim = wanted(session, goal.claim, &outcomes);
             let mut roots = deciding(session, &outcomes);
             roots.push(claim);
-            let (cone, mut loops) = cone(session, roots, &mut deciders);
+            let (cone, mut loops) = cone(session, roots, &mut deciders, (nth >= MAX_TRACED).then_some(&relevance.cone));
             if effort > Effort::Quick {
                 loops.extend(session.run.paths.loops(goal.path).into_iter().rev().take(NEAREST.1));
             }
@@ -63,11 +65,12 @@ fn deciding(session: &mut Session, outcomes: &[Term]) -> Vec<Term> {
 }
 
 /// The terms that some others depend on, and the loops whose variables are among them. `deciders` keeps, for
-/// each loop, the unknowns that its branches compare.
+/// each loop, the unknowns that its branches compare. A variable that is `known` is not followed through its loop again.
 fn cone(
     session: &mut Session,
     mut pending: Vec<Term>,
     deciders: &mut BTreeMap<usize, Vec<Term>>,
+    known: Option<&FxHashSet<Term>>,
 ) -> (FxHashSet<Term>, BTreeSet<usize>) {
     let (mut cone, mut loops) = (FxHashSet::default(), BTreeSet::new());
     while let Some(term) = pending.pop().filter(|_| cone.len() < MAX_FOLLOWED) {
@@ -76,6 +79,10 @@ fn cone(
         }
         pending.extend(session.terms.node(term).operands());
         let Some((index, variable)) = session.run.variable(term) else { continue };
+        if known.is_some_and(|known| known.contains(&term)) {
+            loops.insert(index);
+            continue;
+        }
         pending.extend([variable.entry, variable.back]);
         let repeat = &session.run.loops[index];
         if let (true, Some(back)) = (loops.insert(index), repeat.back) {

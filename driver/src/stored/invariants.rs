@@ -9,7 +9,8 @@ use stipula_discharge::private::{Invariants, Study};
 use stipula_discharge::solver::{Cache, Solvers};
 use stipula_ir::*;
 
-pub(crate) fn add_invariants(unit: &mut Unit, solvers: &Solvers) {
+/// Writes into a unit what holds of its private fields.
+pub fn add_invariants(unit: &mut Unit, solvers: &Solvers) {
     stipula_discharge::private::add_invariants(unit, |study| {
         let key = solvers.options.cache.as_ref().map(|_| key(study));
         let entry = key.as_ref().and_then(|key| serde_json::from_str(&solvers.cache().read(key)?).ok());

@@ -10,7 +10,7 @@ mod invariants;
 mod keys;
 mod lock;
 
-pub(crate) use invariants::add_invariants;
+pub use invariants::add_invariants;
 pub use lock::Lock;
 
 use crate::analysis::is_subject;
