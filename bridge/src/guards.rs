@@ -86,7 +86,8 @@ pub fn declare(context: Context, def: &Def) {
         quiet = QUIET,
         name = own_name_of(context, def),
         bounds = if bounds.is_empty() { String::new() } else { Span { lo: bounds.lo + 1, ..bounds }.to_string() },
-        body = checked.around(if is_named { &result } else { "_" }, "", &call).replace(SUPPORT, &context.support()),
+        body =
+            checked.around(if is_named { &result } else { "_" }, "{", "", &call).replace(SUPPORT, &context.support()),
         head,
         rest,
         result,

@@ -108,7 +108,8 @@ fn wrap(context: Context, def: &Def, function: &Function, entry: Option<&Entry>)
                 &c_call(context, def, function, id, abi::entry_symbol),
             ),
             None => format!(
-                "{{ {} {before} {{ {} }} }}",
+                "{} {} {before} {{ {} }} }}",
+                opening(body),
                 namer.preamble(),
                 checking(context, def, function, checked, &patterns, body)
             ),
@@ -161,6 +162,11 @@ fn retaining(
     )
 }
 
+/// A `{` that passes for the body's own. Coverage counts only what lies in the braces of a function or a closure.
+fn opening(body: Span) -> String {
+    format!("{} {{ {}", body.as_if_written_here(), body.here())
+}
+
 fn checking(
     context: Context,
     def: &Def,
@@ -171,8 +177,8 @@ fn checking(
 ) -> String {
     let is_named = !context.world.signature(def.id).result.any(&mut |part| matches!(part.head, Head::Opaque(..)));
     let result = result_type(context.world, def, function).filter(|_| is_named).unwrap_or_else(|| "_".to_owned());
-    let body = format!("{{ {} }}", body.inside());
-    checked.map_or_else(|| format!("{patterns} {body}"), |checked| checked.around(&result, patterns, &body))
+    let (opening, body) = (opening(body), format!("{{ {} }}", body.inside()));
+    checked.map_or_else(|| format!("{patterns} {body}"), |checked| checked.around(&result, &opening, patterns, &body))
 }
 
 /// The tokens of a function before its qualifiers, and those after its name up to its body.

@@ -14,4 +14,5 @@ mod library;
 mod messages;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod platforms;
+mod tools;
 mod ui;

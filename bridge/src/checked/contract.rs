@@ -170,12 +170,12 @@ impl<'a> Checker<'a, '_> {
 
 impl super::Checked {
     /// The function's new body. `start` are the statements that take its parameters apart.
-    pub fn around(&self, result: &str, start: &str, body: &str) -> String {
+    pub fn around(&self, result: &str, opening: &str, start: &str, body: &str) -> String {
         let (Self { before, after, .. }, (call, borrows)) = (self, &self.enclosure);
         let value = match call.is_empty() {
             _ if after.is_empty() => return format!("{before} {start} {body}"),
             true => format!("'__body: {{ {borrows} {start} {body} }}"),
-            false => format!("{call} {result} {{ {borrows} {start} {body} }})"),
+            false => format!("{call} {result} {opening} {borrows} {start} {body} }})"),
         };
         format!(
             "{before} #[allow(unused_labels, unreachable_code)] let __result: {result} = {value}; #[allow(unreachable_code)] {{ {after} __result }}"

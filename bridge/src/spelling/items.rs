@@ -18,7 +18,9 @@ pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool) {
         if def.item.is("spec") {
             remove_spec(world, def);
             continue;
-        } else if def.function().is_some() {
+        }
+        document_contract(world, def);
+        if def.function().is_some() {
             function(world, def, is_refused);
         } else if let Some(value) = def
             .constant()
@@ -89,12 +91,12 @@ fn remove_spec(world: &World, def: &Def) {
     world.log.edit(def.item.span, Purpose::Needed, if def.parent.is_none() { stand_in } else { String::new() });
 }
 
-fn function(world: &World, def: &Def, is_refused: bool) {
+fn document_contract(world: &World, def: &Def) {
     let contract: Vec<String> = def
         .item
         .attrs
         .iter()
-        .filter(|attribute| matches!(attribute.name, "requires" | "ensures") && attribute.ours)
+        .filter(|attribute| matches!(attribute.name, "requires" | "ensures" | "invariant" | "panics") && attribute.ours)
         .map(|attribute| format!(" {}", world.tokens.text(attribute.meta)))
         .collect();
     let is_documented =
@@ -107,6 +109,9 @@ fn function(world: &World, def: &Def, is_refused: bool) {
             format!("#[cfg_attr(doc, doc = {})] {}", quoted(&docs), def.item.bare),
         );
     }
+}
+
+fn function(world: &World, def: &Def, is_refused: bool) {
     let Some((function, body)) = def.function().and_then(|own| Some((own, own.body.as_ref()?.span))) else { return };
     let hides_its_result = world.signature(def.id).result.any(&mut |part| matches!(part.head, Head::Opaque(..)));
     let checked = (!def.item.is("plain")).then(|| world.checked(BodyId::Code(def.id)).ok());
