@@ -12,6 +12,8 @@ pub struct Crossing {
     pub pointers: Vec<Ty>,
     /// The functions to which C can hand Rust a pointer.
     pub targets: Vec<FnId>,
+    /// The plain functions that the C calls.
+    pub supplied: Vec<FnId>,
     /// Rust's side needs `alloc`.
     pub needs_heap: bool,
 }
@@ -19,7 +21,9 @@ pub struct Crossing {
 impl Crossing {
     pub fn of(unit: &Unit, plan: &Plan, described: &Described) -> Crossing {
         let adts: Vec<Ty> = described.iter().map(|(_, adt)| Ty::Adt(*adt)).collect();
-        let called = || plan.in_c().map(|id| &unit.functions[id.0]);
+        let is_supplied = |id: &FnId| plan.uses_c() && unit.functions[id.0].is_supplied();
+        let supplied: Vec<FnId> = unit.function_ids().filter(is_supplied).collect();
+        let called = || plan.in_c().chain(supplied.iter().copied()).map(|id| &unit.functions[id.0]);
         let passed = reachable(unit, called().flat_map(signature));
         let all = reachable(unit, adts.iter().chain(called().flat_map(signature)));
         let has_vec = all.iter().any(|ty| matches!(ty, Ty::Vec(_)));
@@ -33,7 +37,7 @@ impl Crossing {
         let needs_heap = has_vec
             || called().any(|function| Scratch::for_arguments(unit, parameter_types(function)).heap)
             || of_callbacks.into_iter().any(|params| Scratch::for_arguments(unit, params.iter()).heap);
-        Crossing { has_vec, pointers, targets, needs_heap }
+        Crossing { has_vec, pointers, targets, supplied, needs_heap }
     }
 
     /// The unit implements `Cross` for types that are not its own.

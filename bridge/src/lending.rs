@@ -34,6 +34,12 @@ impl Lifetimes {
         };
         Lifetimes { is_anonymous, first_untied }
     }
+
+    /// The parameters, each without the borrow that is anonymous, from some parameter on.
+    fn lasting<'a>(&self, params: &[&'a Ty], first_brief: usize) -> Vec<&'a Ty> {
+        let is_brief = |at: usize| at >= first_brief && self.is_anonymous.get(at) == Some(&true);
+        params.iter().enumerate().map(|(at, ty)| ty.pointee().filter(|_| is_brief(at)).unwrap_or(ty)).collect()
+    }
 }
 
 fn is_named(token: &Token) -> bool {
@@ -57,36 +63,37 @@ fn may_elide(world: &World, def: &Def, tokens: &[Token]) -> bool {
     })
 }
 
+/// Whether a value may have a reference into one of the copies that are made to pass these parameters.
+fn reaches_into(unit: &Unit, ty: &Ty, params: &[&Ty]) -> bool {
+    let (loans, mut copied) = (reachable(unit, params.iter().copied()), BTreeSet::new());
+    let loans = loans.into_iter().filter(|ty| needs_loan(unit, ty));
+    loans.filter_map(Ty::pointee).for_each(|ty| stored(unit, ty, &mut copied));
+    let is_inside = |pointee: &Ty| !is_direct(unit, pointee) || copied.contains(innermost(pointee));
+    unit.reaches(ty, &|part| part.pointee().is_some_and(is_inside))
+}
+
 /// `names_lifetimes`: a `fn` type of the program may have a lifetime that is not its own.
 pub fn lends_a_copy(unit: &Unit, params: &[&Ty], result: &Ty, lifetimes: &Lifetimes, names_lifetimes: bool) -> bool {
     let given = reachable(unit, params.iter().copied());
-    // What lies in the copies that may outlast a call, if the anonymous borrows from some parameter on do not.
-    let copied = |first_brief: usize| {
-        let is_brief = |at: usize| at >= first_brief && lifetimes.is_anonymous.get(at) == Some(&true);
-        let lasting = params.iter().enumerate().map(|(at, ty)| ty.pointee().filter(|_| is_brief(at)).unwrap_or(ty));
-        let (loans, mut found) = (reachable(unit, lasting), BTreeSet::new());
-        let loans = loans.into_iter().filter(|ty| needs_loan(unit, ty));
-        loans.filter_map(Ty::pointee).for_each(|ty| stored(unit, ty, &mut found));
-        found
-    };
-    let reaches_into = |ty: &Ty, copied: &BTreeSet<&Ty>| {
-        let is_inside = |pointee: &Ty| !is_direct(unit, pointee) || copied.contains(innermost(pointee));
-        unit.reaches(ty, &|part| part.pointee().is_some_and(is_inside))
-    };
     let is_risky = |ty: &Ty| match ty {
         // What a callback is given lasts for that call, unless a lifetime says otherwise.
-        Ty::FnPtr(params, result) => {
+        Ty::FnPtr(passed, result) => {
             let (is_kept, unknown) = (names_lifetimes || holds_reference(unit, result), Lifetimes::default());
-            lends_a_copy(unit, &params.iter().collect::<Vec<_>>(), result, &unknown, names_lifetimes)
-                || is_kept && params.iter().any(|param| reaches_into(param, &copied(usize::MAX)))
+            lends_a_copy(unit, &passed.iter().collect::<Vec<_>>(), result, &unknown, names_lifetimes)
+                || is_kept && passed.iter().any(|ty| reaches_into(unit, ty, params))
         }
         _ => false,
     };
     let mut changed =
         given.iter().filter(|ty| matches!(ty, Ty::Ref(Mutability::Mutable, _))).filter_map(|ty| ty.pointee());
-    changed.any(|ty| reaches_into(ty, &copied(0)))
-        || reaches_into(result, &copied(lifetimes.first_untied))
+    changed.any(|ty| reaches_into(unit, ty, &lifetimes.lasting(params, 0)))
+        || reaches_into(unit, result, &lifetimes.lasting(params, lifetimes.first_untied))
         || given.into_iter().chain(reachable(unit, [result])).any(is_risky)
+}
+
+/// Whether a plain function could keep a reference into a copy of its own parameters, or of those of an entry.
+pub fn keeps_a_copy(unit: &Unit, params: &[&Ty], lifetimes: &Lifetimes, of_entry: &[&Ty]) -> bool {
+    lifetimes.lasting(params, 0).into_iter().any(|ty| reaches_into(unit, ty, &[params, of_entry].concat()))
 }
 
 /// The types in the memory that is made anew when a value is converted.

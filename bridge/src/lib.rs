@@ -142,6 +142,7 @@ pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> E
         if built.is_some() {
             described.iter().for_each(|(def, adt)| types::describe(context.within(def.scope), def, *adt));
             wrapper::wrap_all(context);
+            crossing.supplied.iter().for_each(|id| pointers::supply(context, *id));
             context.append(top, hooks::items(context, c));
         }
         context.add_appended();

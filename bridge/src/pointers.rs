@@ -1,8 +1,10 @@
 //! `fn` pointers. C calls a Rust function through a thunk, and Rust calls a function of the unit through a wrapper.
+//! Plain functions have thunks too.
 
 use crate::call::{self, Caller, POINTER, begin, c_parameters, empty_room, in_register};
-use crate::text::list;
-use crate::{Context, generics};
+use crate::spelling::{self, Namer};
+use crate::text::{QUIET, list, quoted};
+use crate::{Context, generics, hooks};
 use std::collections::BTreeMap;
 use stipula_ir::{FnId, Ty};
 use stipula_transpiler::abi::{self, Passing, parameter_types};
@@ -143,8 +145,21 @@ impl<'a> Generic<'a> {
     }
 }
 
+/// Lets the C call a plain function. The thunk stands beside it, where a private one can be named.
+pub fn supply(context: Context, id: FnId) {
+    let (function, Some(def)) = (&context.unit.functions[id.0], context.program.instances[id.0].def()) else { return };
+    let def = context.world.def(def);
+    let (context, symbol) = (context.within(def.scope), abi::thunk_symbol(context.hash(), id));
+    let namer = Namer::new(context, def.scope);
+    let callee = spelling::owner(&namer, context, &def, &[]).unwrap_or_else(|| def.span().to_string());
+    let params: Vec<Ty> = parameter_types(function).cloned().collect();
+    let thunk = receiver(context, "__thunk", "", &params, function.return_type(), &callee);
+    let items = format!("{} {QUIET} #[unsafe(export_name = {})] {thunk}", namer.preamble(), quoted(&symbol));
+    context.append(def.scope, hooks::scope(&format!("THUNK_{}", id.0), context.hash(), &items));
+}
+
 /// A function that C can call, with `first` before its own parameters. It converts those, and calls `callee`.
-pub fn receiver(context: Context, name: &str, first: &str, params: &[Ty], result: &Ty, callee: &str) -> String {
+fn receiver(context: Context, name: &str, first: &str, params: &[Ty], result: &Ty, callee: &str) -> String {
     let mut c_params = Vec::new();
     let arguments = list(params.iter().map(|ty| received(context, ty, &mut c_params)).collect::<Vec<_>>());
     let (returns, finish, place) = match abi::result_passing(context.unit, result) {

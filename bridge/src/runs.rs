@@ -2,6 +2,7 @@
 
 use crate::checked::{self, Checked, Obstacle, Verdicts};
 use crate::guards::{self, Guards};
+use crate::lending::Lifetimes;
 use crate::sizes::{c_size, is_bulky, is_direct, needs_loan};
 use crate::{Settings, call, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -170,18 +171,31 @@ impl Planner<'_, '_> {
             _ if def.function().is_some_and(|own| own.is_const) => Reason::Const,
             function if !function.is_emitted() || def.item.is("plain") => Reason::Plain,
             _ if hides_its_result || !types.iter().all(|ty| self.program.has_c_type(ty, context)) => Reason::Types,
-            _ => {
-                let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
-                lending::lends_a_copy(
-                    unit,
-                    &parameter_types(function).collect::<Vec<_>>(),
-                    function.return_type(),
-                    &lending::Lifetimes::of(world, &def),
-                    self.names_lifetimes,
-                )
-                .then_some(Reason::Lends)?
-            }
+            _ => self.lends_a_copy(id).then_some(Reason::Lends)?,
         })
+    }
+
+    /// The plain functions that a function's C calls, at any remove.
+    fn supplied(&self, id: FnId) -> Vec<FnId> {
+        let unit = &self.program.unit;
+        let mut found: Vec<FnId> = unit.function_ids().filter(|id| unit.functions[id.0].is_supplied()).collect();
+        let reached = if found.is_empty() { Vec::new() } else { self.graph.reached_from([id]) };
+        found.retain(|id| reached[id.0].is_some());
+        found
+    }
+
+    fn lends_a_copy(&self, id: FnId) -> bool {
+        let (world, unit) = (self.program.world, &self.program.unit);
+        let params = |id: FnId| parameter_types(&unit.functions[id.0]).collect::<Vec<_>>();
+        let lifetimes = |id: FnId| {
+            self.program.instances[id.0].def().map(|def| Lifetimes::of(world, &world.def(def))).unwrap_or_default()
+        };
+        let lends = |id: FnId| {
+            let result = unit.functions[id.0].return_type();
+            lending::lends_a_copy(unit, &params(id), result, &lifetimes(id), self.names_lifetimes)
+        };
+        let keeps = |plain: FnId| lending::keeps_a_copy(unit, &params(plain), &lifetimes(plain), &params(id));
+        lends(id) || self.supplied(id).into_iter().any(|plain| lends(plain) || keeps(plain))
     }
 
     /// Why the Rust would serve better.
@@ -194,15 +208,18 @@ impl Planner<'_, '_> {
             Ty::Ref(_, pointee) => needs_loan(unit, ty) && c_size(unit, pointee) > CHEAP_COPY,
             _ => false,
         };
+        let is_bulky = |id: FnId| is_bulky(unit, &signature(&unit.functions[id.0]).collect::<Vec<_>>());
         match run {
             _ if matches!(function.body, Body::Foreign(_)) => None,
             _ if settings.needs_rust => Some(Reason::Tool),
             Run::Rust => Some(Reason::Asked),
             _ if settings.unwinds && self.may_skip_drops(id, proof) => Some(Reason::Drops),
             Run::C => None,
-            Run::Auto if is_bulky(unit, &signature(function).collect::<Vec<_>>()) => Some(Reason::Bulky),
+            Run::Auto if self.supplied(id).into_iter().chain([id]).any(is_bulky) => Some(Reason::Bulky),
             Run::Auto => (settings.optimises
-                && (!self.repeats[id.0] || reachable(unit, signature(function)).into_iter().any(is_costly)))
+                && (!self.repeats[id.0]
+                    || !self.supplied(id).is_empty()
+                    || reachable(unit, signature(function)).into_iter().any(is_costly)))
             .then_some(Reason::Faster),
         }
     }
@@ -306,20 +323,26 @@ impl Planner<'_, '_> {
                     .or_else(|| self.foreign_obstacle(*id));
             }
             let all = || reached.iter().filter_map(|id| made.get(&own(id)?));
-            let mut overflows = reached
+            let unchecked: Vec<_> = reached
                 .iter()
                 .filter(|_| !settings.checks_overflow)
-                .flat_map(|id| checked::open_overflows(program, verdicts, *id));
-            let wrapping = overflows.find(|site| !all().any(|own| own.covers(*site)));
+                .flat_map(|id| checked::open_overflows(program, verdicts, *id))
+                .filter(|site| !all().any(|own| own.covers(*site)))
+                .map(|site| program.world.pos(site))
+                .collect();
             // Other functions take its inferred invariants on trust.
-            let (may_wrap, kept) = (wrapping.is_some(), &program.unit.functions[root.0].kept);
+            let (may_wrap, kept) = (!unchecked.is_empty(), &program.unit.functions[root.0].kept);
             let what = "an overflow in the library unless the profile sets `overflow-checks`, and private state may depend on it";
-            let unkept = wrapping.filter(|_| !kept.lent.is_empty() || !kept.result.is_empty());
-            obstacle = obstacle.or(unkept.map(|site| Obstacle { pos: program.world.pos(site), what }));
-            let prefers_c = matches!(reason, Reason::Faster | Reason::Drops | Reason::Bulky | Reason::Asked)
-                && (reason == Reason::Faster && all().any(|own| own.is_limited)
-                    || all().any(|own| own.is_incomplete)
-                    || may_wrap);
+            let unkept = unchecked.first().filter(|_| !kept.lent.is_empty() || !kept.result.is_empty());
+            obstacle = obstacle.or(unkept.map(|pos| Obstacle { pos: *pos, what }));
+            let is_incomplete = all().any(|own| own.is_incomplete);
+            let prefers_c = match reason {
+                Reason::Faster => is_incomplete || may_wrap || all().any(|own| own.is_limited),
+                Reason::Bulky => is_incomplete || may_wrap,
+                // Another unit's Rust has the checks which that unit gave it.
+                Reason::Asked => is_incomplete || unchecked.iter().any(|pos| program.unit.is_own(*pos)),
+                _ => false,
+            };
             match obstacle {
                 Some(_) if !reason.is_needed() => _ = plan.runs.insert(root, None),
                 // Nothing can call it, or no test has a right to.

@@ -95,29 +95,36 @@ pub fn describe(context: Context, def: &Def, id: AdtId) {
     let (Header { declared, named, predicates }, marker) = (Header::of(context, def), context.marker());
     let (namer, mut bounds, mut names, mut witnesses) =
         (Namer::new(context, def.inner), Vec::new(), Vec::new(), String::new());
+    // Another unit may give it arguments that only that unit's own `impl`s can convert.
+    let is_open = def.item.generics().is_some_and(|generics| generics.lifetimes < 2)
+        && !context.unit.reaches(&Ty::Adt(id), &|part| matches!(part, Ty::FnPtr(..)));
+    let of_params = if is_open { "__U" } else { &marker };
     for param in world.params(def.id).iter() {
         let (name, is_sized) =
             (crate::text::ident(param.name), world.predicates(def.id).contains(&Predicate::Sized(param.ty.clone())));
         bounds.extend(
             (!param.is_const)
-                .then(|| format!("{name}: {support}::{}<{marker}>", if is_sized { "Cross" } else { "Pointee" })),
+                .then(|| format!("{name}: {support}::{}<{of_params}>", if is_sized { "Cross" } else { "Pointee" })),
         );
         names.push(match param.is_const {
             true => format!("{support}::Name::constant({name} as ::core::primitive::u128)"),
-            false => format!("<{name} as {support}::Pointee<{marker}>>::POINTEE_NAME"),
+            false => format!("<{name} as {support}::Pointee<{of_params}>>::POINTEE_NAME"),
         });
     }
     let mut variants: Vec<Vec<Part>> = Vec::new();
     for (index, (variant, own)) in def.variants().iter().zip(&adt.variants).enumerate() {
-        for (field, ty) in variant.fields.iter().zip(world.fields(def.id, index).iter()) {
-            bounds.extend(ty.has_aliases().then(|| format!("{}: {}", field.ty.span, context.cross())));
-            witnesses += &namer.confirm(field.ty.span, ty);
+        let mut parts = Vec::new();
+        for ((field, ty), own) in variant.fields.iter().zip(world.fields(def.id, index).iter()).zip(&own.fields) {
+            let (written, marker) = (field.ty.span, if ty.has_params() { of_params } else { &marker });
+            let is_bound = ty.has_aliases() || is_open && ty.has_params();
+            bounds.extend(is_bound.then(|| format!("{written}: {support}::Cross<{marker}>")));
+            witnesses += &namer.confirm(written, ty);
+            parts.push(Part {
+                generics: format!("{marker}, {}", shape(context.unit, &own.ty)),
+                witness: format!("::core::marker::PhantomData::<{written}>"),
+            });
         }
-        let argument = |(field, own): (&stipula_syntax::ast::Field, &stipula_ir::Field)| Part {
-            generics: format!("{marker}, {}", shape(context.unit, &own.ty)),
-            witness: format!("::core::marker::PhantomData::<{}>", field.ty.span),
-        };
-        variants.push(variant.fields.iter().zip(&own.fields).map(argument).collect());
+        variants.push(parts);
     }
     let (layout, methods) = if adt.is_converted {
         crate::matched::describe(context, id, &variants)

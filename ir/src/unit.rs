@@ -264,6 +264,11 @@ impl Function {
         headings.into_iter().any(|heading| heading.trim_start_matches('#').trim().to_lowercase().starts_with("panic"))
     }
 
+    /// Whether it is plain Rust that the C calls: through a thunk, or as a function that the C's user supplies.
+    pub fn is_supplied(&self) -> bool {
+        self.is_emitted() && matches!(self.body, Body::Opaque(Supplier::Plain))
+    }
+
     pub fn return_type(&self) -> &Ty {
         &self.vars[self.result.0].ty
     }

@@ -26,7 +26,8 @@ pub mod unit {
     }
 
     pub fn indexed(count: &mut u8, at: usize) -> u8 {
-        guard(count).owned[at]
+        // Only the C can check the step of an open range in every profile.
+        guard(count).owned[(at..).next().unwrap_or(0)]
     }
 
     #[requires(is_fine)]

@@ -64,6 +64,19 @@ fn the_c_runs_drops_unless_a_panic_could_skip_one() {
     "#]]
     .assert_eq(&in_rust(&project, &program("drops")));
     project.run("drops").succeeds();
+    project.rustc(&program("drops")).arg("-Coverflow-checks=off").succeeds();
+    project.run("drops").succeeds();
+}
+
+#[test]
+fn the_c_calls_plain_functions() {
+    passes("plain");
+    expect![[r#"
+        unit::Log::width: it reaches plain Rust, or a type from outside the unit
+        unit::keep_from_a_copy: a reference could point into a converted copy
+        unit::count: it reaches plain Rust, or a type from outside the unit
+    "#]]
+    .assert_eq(&in_rust(&Project::new("boundary-plain-c"), &program("plain")));
 }
 
 #[test]
@@ -80,6 +93,22 @@ fn rust_needs_no_c_compiler() {
     project.run("asking").succeeds();
     project.rustc(&program("units")).envs(no_compiler.clone()).env("STIPULA_RUN", "rust").succeeds();
     project.run("units").succeeds();
+    let shifting = project.write(
+        "shifting.rs",
+        "#[stipula::contracts] mod a { #[plain] fn _unused() {} pub fn add(x: u8) -> u8 { x + 1 } }
+         #[stipula::contracts] mod b {
+             macro_rules! next { ($x:expr) => { super::a::add($x) } }
+             pub fn shift(x: u8, by: u8) -> u8 { next!(x) >> by }
+         }
+         fn main() { for (x, by) in [(255, 0), (0, 8)] { std::panic::catch_unwind(|| b::shift(x, by)).unwrap_err(); } }",
+    );
+    project
+        .rustc(&shifting)
+        .envs(no_compiler.clone())
+        .env("STIPULA_RUN", "rust")
+        .arg("-Coverflow-checks=off")
+        .succeeds();
+    project.run("shifting").succeeds();
     project.rustc(&asking).envs(no_compiler).env("STIPULA_RUN", "c").fails().says("could not be compiled");
 }
 

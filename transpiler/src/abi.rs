@@ -70,7 +70,7 @@ pub fn signature(function: &Function) -> impl Iterator<Item = &Ty> {
 pub fn crossing_types(unit: &Unit) -> impl Iterator<Item = &Ty> {
     let targets = unit.pointer_targets();
     let crossing = unit.function_ids().zip(&unit.functions).filter(move |(id, function)| {
-        let is_elsewhere = matches!(function.body, Body::Imported { .. } | Body::Foreign(_));
+        let is_elsewhere = matches!(function.body, Body::Imported { .. } | Body::Foreign(_) | Body::Opaque(_));
         function.is_emitted() && (function.access != Access::Internal || is_elsewhere || targets.contains(id))
     });
     crossing.flat_map(|(_, function)| signature(function))
@@ -112,6 +112,11 @@ pub fn unchecked_symbol(hash: &str, function: FnId) -> String {
 /// The `call` of a pointer to one of `Unit::pointer_targets`.
 pub fn pointer_symbol(hash: &str, function: FnId) -> String {
     format!("stp_{hash}_p{}", function.0)
+}
+
+/// Rust's way into a function that `Function::is_supplied`.
+pub fn thunk_symbol(hash: &str, function: FnId) -> String {
+    format!("stp_{hash}_t{}", function.0)
 }
 
 /// Rust's trap hook.

@@ -23,6 +23,8 @@
 //! A `fn` pointer's `call` takes `context`, then its arguments as the glue does. For a function `n` of the unit,
 //! `call` is `stp_<hash>_p<n>` and `context` is null.
 //!
+//! For a plain function `n` that the C calls, Rust defines `stp_<hash>_t<n>`, which takes its arguments as the glue does.
+//!
 //! Rust defines `stp_<hash>_trap(const char *message, size_t len)`, which does not return, and, if `Output::allocates`,
 //! `void *stp_<hash>_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align)`, which allocates when
 //! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out. The glue declares both as

@@ -36,6 +36,8 @@ impl Checker<'_, '_> {
     /// The text on each side of the operator that stands between two operands.
     fn sides(&self, whole: Span, left: Span, width: u32) -> Option<(Span, Span)> {
         let is_closing = |token: &stipula_syntax::Token| token.kind == stipula_syntax::Kind::Close;
+        let mut calls = std::iter::successors(Some(left), |span| self.program.world.tokens.run(*span).call);
+        let left = calls.find(|span| span.run == whole.run)?;
         let rest = Some(Span { lo: left.hi, ..whole }).filter(|_| whole.contains(left))?;
         let at = left.hi
             + self.program.world.tokens.with(rest, |tokens| tokens.iter().position(|token| !is_closing(token)))? as u32;

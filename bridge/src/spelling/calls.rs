@@ -198,7 +198,7 @@ fn qualifier(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Opt
 }
 
 /// The path of a function or a constant, without its own generic arguments.
-fn owner(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
+pub fn owner(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
     match def.parent {
         Some(_) if !context.program.is_foreign(def.id) => {
             let name = guards::name(context, def, generics).unwrap_or_else(|| ident(def.name()));

@@ -9,7 +9,7 @@ mod reads;
 mod witnesses;
 
 pub use bindings::local_name;
-pub use calls::adjusted;
+pub use calls::{adjusted, owner};
 pub use items::remove_contracts;
 pub use names::Namer;
 pub use reads::{reads_before, reads_what_is_lent};

@@ -9,7 +9,9 @@ use crate::{Passed, terminal};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use stipula_driver::transpiler::abi;
 use stipula_driver::{files, report};
+use stipula_ir::{Access, Body, Diagnostic, FnId, Ty, Unit};
 
 /// The message of each numbered check.
 pub const SITES_FILE: &str = "traps.tsv";
@@ -18,6 +20,9 @@ pub fn run(args: &Compile) -> Result<Passed> {
     let mut analysis =
         Analysis::run(&args.job, Needs { c: true, style: args.style, whole_crates: true, ..args.output.needs() })?;
     analysis.messages.extend(name_clashes(&analysis));
+    analysis
+        .messages
+        .extend(analysis.units.iter().flat_map(|unit| unexported(&unit.compiled.unit)).collect::<Vec<_>>());
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&analysis));
     if !analysis.has_errors() {
         write_library(&analysis, &folder)?;
@@ -67,4 +72,34 @@ pub fn name_clashes(analysis: &Analysis) -> Vec<Message> {
         }
     }
     clashes
+}
+
+/// A warning for each public function that the C lacks, with the nearest reason.
+fn unexported(unit: &Unit) -> Vec<Message> {
+    let (graph, files) = (unit.reference_graph(), unit.sources.iter().map(|source| &*source.file).collect::<Vec<_>>());
+    let cause = |id: FnId| {
+        let (function, name) = (&unit.functions[id.0], unit.function_name(id));
+        let types = abi::reachable(unit, function.vars.iter().map(|var| &var.ty));
+        match types.into_iter().find(|ty| matches!(ty, Ty::Opaque(_) | Ty::GenericArray(..))) {
+            Some(ty) => Some(format!("`{name}` has a `{}`, which has no form in C", unit.type_name(ty))),
+            None => {
+                matches!(function.body, Body::Opaque(_)).then(|| format!("`{name}` is Rust that the C cannot call"))
+            }
+        }
+    };
+    let has_c =
+        |id: FnId| unit.functions.iter().any(|other| other.pos == unit.functions[id.0].pos && other.is_emitted());
+    let warning = |id: FnId| {
+        let (reached, message) = (graph.reached_from([id]), format!("the C has no `{}`", unit.function_name(id)));
+        let others =
+            unit.function_ids().filter(|other| reached[other.0].is_some() && !unit.functions[other.0].is_emitted());
+        let warning = Diagnostic::warning("not-exported", unit.functions[id.0].pos, message).help(
+            "list types for a generic function in `#[instances(..)]`, and give a `#[plain]` one a signature that C has",
+        );
+        Message::new(
+            &[id].into_iter().chain(others).find_map(cause).into_iter().fold(warning, Diagnostic::note),
+            &files,
+        )
+    };
+    unit.function_ids().filter(|id| unit.functions[id.0].access == Access::Entry && !has_c(*id)).map(warning).collect()
 }

@@ -51,3 +51,40 @@ fn the_header_has_a_public_type_that_no_signature_names() {
     run_c(&folder, "#include \"gauges.h\"\nint main(void) { return gauges_LIMITS[gauges_Gauge_Heat] != 9; }\n");
     assert!(!folder.read("c/gauges.h").contains("Hidden"));
 }
+
+#[test]
+fn a_plain_function_is_the_c_users_to_define_and_what_has_no_c_is_named() {
+    let folder = Folder::with(
+        "#[stipula::contracts]
+         pub mod table {
+             #[plain]
+             #[ensures(result < size)]
+             fn slot(key: &[u8], size: usize) -> usize { key.len() % size }
+             #[plain]
+             fn describe<T>(_: T) -> usize { size_of::<T>() }
+
+             pub fn look(cells: &[u8; 4], key: &[u8]) -> u8 { cells[slot(key, 4)] }
+             pub fn width() -> usize { describe(1_u8) }
+             pub fn pass(file: std::fs::File) -> std::fs::File { file }
+             pub fn any<T>(value: T) -> T { value }
+             #[instances(listed<u8>)]
+             pub fn listed<T>(value: T) -> T { value }
+         }",
+    );
+    let said = folder.run("compile unit.rs -o c", 0).stderr;
+    for text in [
+        "has no `table::width`",
+        "`table::describe<u8>` is Rust",
+        "has no `table::pass`",
+        "File`, which",
+        "has no `table::any<T>`",
+    ] {
+        assert_has(&said, text);
+    }
+    assert_eq!(said.matches("not-exported").count(), 3, "{said}");
+    assert_has(&folder.read("c/table.h"), "You define this function");
+    let main = "#include \"table.h\"\n#include <stdio.h>
+        size_t table_slot(const uint8_t *key, size_t key_len, size_t size) { return key[key_len - 1] % size; }
+        int main(void) { const uint8_t cells[4] = {5, 6, 7, 8}; printf(\"%d\", table_look(cells, cells, 2)); return 0; }\n";
+    assert_eq!(run_c(&folder, main).stdout, "7");
+}

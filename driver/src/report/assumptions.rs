@@ -32,6 +32,10 @@ impl Reporter<'_> {
             let text = "has this signature, returns valid values, and changes only what its `&mut` arguments reach";
             found.push(("foreign", format!("the C function `{symbol}` {text}")));
         }
+        if function.is_supplied() {
+            let text = "a C user's definition of this plain function returns valid values, and changes only what its `&mut` arguments reach";
+            found.push(("foreign", text.to_owned()));
+        }
         if let Body::Opaque(Supplier::Caller) = function.body {
             let text = "this is the caller's code: a function that reaches it never panics unless this does, or breaks its `ensures`";
             found.push(("foreign", text.to_owned()));

@@ -1,6 +1,8 @@
 //! What can be said of the instances only when all are lowered: which have no C, and which errors count.
 
-use super::Program;
+use super::{Code, Program};
+use crate::names::OWN;
+use crate::types::{self, Head};
 use stipula_ir::{Access, AdtId, Body, Diagnostic, ExprKind, FnId, Graph, Supplier, Ty, Value};
 
 impl Program<'_> {
@@ -73,14 +75,32 @@ impl Program<'_> {
         warnings
     }
 
+    /// Whether a function is the unit's own plain Rust, with a signature by which the C can call it.
+    fn can_be_supplied(&mut self, id: FnId) -> bool {
+        let instance = &self.instances[id.0];
+        let Code::Item(def) = instance.code else { return false };
+        let (def, context) = (self.world.def(def), instance.context);
+        let types = [&instance.params[..], std::slice::from_ref(&instance.result)].concat();
+        let has_no_name = |ty: &types::Ty| ty.any(&mut |part| matches!(part.head, Head::FnPtr | Head::Never));
+        def.home == OWN
+            && def.item.is("plain")
+            && def.function().is_some_and(|own| own.unusual.is_none())
+            && instance.args.is_empty()
+            && self.world.home(OWN).unit().is_some()
+            && types.iter().all(|ty| !has_no_name(ty) && self.has_c_type(ty, context))
+    }
+
     fn mark_proof_only(&mut self, graph: &Graph) {
+        let supplied: Vec<bool> =
+            self.unit.function_ids().map(|id| !graph.callers(id).is_empty() && self.can_be_supplied(id)).collect();
         let unit = &self.unit;
         let is_unknown = |ty: &Ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_) | Ty::GenericArray(..)));
         let hidden: Vec<bool> =
             (0..unit.adts.len()).map(|id| unit.adts[id].public && is_unknown(&Ty::Adt(AdtId(id)))).collect();
         let lacks_c = |id: FnId| {
             let function = &unit.functions[id.0];
-            let mut found = self.instances[id.0].is_open() || matches!(function.body, Body::Opaque(_));
+            let mut found =
+                self.instances[id.0].is_open() || matches!(function.body, Body::Opaque(_)) && !supplied[id.0];
             found |= function.vars.iter().any(|var| is_unknown(&var.ty));
             function.visit_exprs(&mut |expr| match expr.kind {
                 ExprKind::Const(id) => found |= unit.consts[id.0].value == Value::Missing,
@@ -98,7 +118,7 @@ impl Program<'_> {
     /// The operation on memory traps by itself, which counts as running out of memory unless a function says that it never
     /// panics.
     fn excuse_capacities(&mut self, graph: &Graph) {
-        let is_unit = self.world.home(crate::names::OWN).unit().is_some();
+        let is_unit = self.world.home(OWN).unit().is_some();
         let promised = graph.reached_from(
             self.unit
                 .function_ids()

@@ -34,6 +34,11 @@ impl Lowerer<'_, '_> {
                 return this.unreached(id);
             }
             this.admit(id);
+            let is_dropped = want == Want::Discard && this.world.has_written_drops() && {
+                let ty = this.type_of(id);
+                this.program.needs_drop(&ty)
+            };
+            let want = if is_dropped { Want::Value } else { want };
             let value = match &body[id].kind {
                 Source::Block(block) => this.block(id, block, want),
                 Source::If(condition, then, otherwise) => this.if_else(id, *condition, *then, *otherwise, want),

@@ -22,6 +22,9 @@ impl Program<'_> {
     /// Whether the unit's header declares a routine.
     pub fn is_exported(&self, routine: &Routine) -> bool {
         let Some(function) = self.unit.functions.get(routine.source.0) else { return false };
+        if function.is_supplied() {
+            return routine.role == Role::Foreign;
+        }
         let is_offered =
             routine.role == Role::Main || (routine.role == Role::Unchecked && function.annotations.unchecked_entry);
         is_offered && function.access == Access::Entry

@@ -46,6 +46,9 @@ impl Emitter<'_> {
         let mut contract: Vec<String> =
             requires.chain(function.ensures.iter().map(|check| clause("Ensures: ", check))).collect();
         contract.dedup();
+        if function.is_supplied() {
+            return paragraphs([lines(&function.docs), contract, vec![SUPPLIED.to_owned()]]);
+        }
         paragraphs([lines(&function.docs), contract, self.annotations(routine, &function.annotations)])
     }
 
@@ -77,6 +80,8 @@ impl Emitter<'_> {
         )]
     }
 }
+
+const SUPPLIED: &str = "You define this function. The unit meets what it requires, and checks what it ensures.";
 
 pub const CALLERS_OWE: &str = "\
 Each function checks what it requires, and calls stp_trap_handler if that is broken.

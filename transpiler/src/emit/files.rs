@@ -281,6 +281,11 @@ impl Emitter<'_> {
                 adapters.push(self.adapter(abi::unchecked_symbol(hash, id), id, false));
             }
         }
+        for (id, routine) in self.program.routines.iter().enumerate() {
+            if routine.role == Role::Foreign && self.program.is_exported(routine) {
+                adapters.extend(self.supplied(FnId(id)));
+            }
+        }
         let model = self.options.data_model;
         let assertions = model.map(|model| self.layout_assertions(&model)).unwrap_or_default();
         let contents = self.contents(done);

@@ -77,6 +77,38 @@ impl Emitter<'_> {
         c::polish(&mut function);
         function
     }
+
+    /// The prototype of Rust's thunk for a plain function, and a definition of that function which calls it.
+    pub(super) fn supplied(&mut self, id: FnId) -> [c::Function; 2] {
+        let routine = &self.program.routines[id.0];
+        let symbol = abi::thunk_symbol(&self.options.hash, routine.source);
+        let (thunk, mut function) = (self.adapter(symbol.clone(), id, false).prototype(), self.routine(id, false));
+        let mut params = function.params.iter().map(|(local, _)| c::Expr::Local(*local));
+        let mut args = Vec::new();
+        for ty in routine.params.iter().map(|param| &routine.vars[param.0].ty) {
+            let is_pointed_to =
+                abi::parameter_passing(self.unit, ty) == Passing::Pointer && !matches!(ty, Ty::Array(..));
+            let own = params.by_ref().take(self.passed(ty).len());
+            args.extend(own.map(|param| if is_pointed_to { param.prefix("&") } else { param }));
+        }
+        args.extend(params);
+        function.body = Some(match abi::result_passing(self.unit, &routine.result) {
+            _ if function.result == Type::void() => vec![c::Stmt::Expr(c::Expr::call(&symbol, args))],
+            Passing::Value => vec![c::Stmt::Return(Some(c::Expr::call(&symbol, args)))],
+            _ => {
+                let local = LocalId(function.locals.len());
+                function.locals.push(c::Local { name: "result".into(), from_source: false, optional: false });
+                args.push(c::Expr::Local(local).prefix("&"));
+                vec![
+                    c::Stmt::Declare(c::Declaration { local, ty: function.result.clone(), value: None, cleanup: None }),
+                    c::Stmt::Expr(c::Expr::call(&symbol, args)),
+                    c::Stmt::Return(Some(c::Expr::Local(local))),
+                ]
+            }
+        });
+        c::polish(&mut function);
+        [thunk, function]
+    }
 }
 
 #[derive(Default)]

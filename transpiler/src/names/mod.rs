@@ -180,7 +180,8 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
     let mut claims = Vec::new();
     for (index, routine) in program.routines.iter().enumerate() {
         let (function, mut parts) = match routine.role {
-            Role::Absent | Role::Foreign => continue,
+            Role::Absent => continue,
+            Role::Foreign if !unit.functions[routine.source.0].is_supplied() => continue,
             Role::Helper(job, id) => {
                 let parts = vec![describe(unit, &Ty::Adt(id)), format!("{job:?}").to_lowercase()];
                 claims.push(Claim { named: Named::Routine(index), parts, is_shared: false });
@@ -195,7 +196,7 @@ fn routine_claims(program: &Program) -> Vec<Claim> {
             Role::Unchecked => parts.push("unchecked".into()),
             Role::Trusting => parts.push("trusting".into()),
             Role::Tuned(_) => parts.push("tuned".into()),
-            Role::Main if matches!(function.body, Body::Foreign(_)) && !has_entry(function) => {
+            Role::Main if matches!(function.body, Body::Foreign(_) | Body::Opaque(_)) && !has_entry(function) => {
                 parts.push("checked".into())
             }
             Role::Spec => {

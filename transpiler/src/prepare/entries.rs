@@ -16,7 +16,7 @@ pub fn plan<'a>(unit: &'a Unit, remaining: &Remaining) -> Program<'a> {
             continue;
         }
         let mut is_called = called.contains(&id) && !unit.defensive;
-        if let Body::Foreign(_) = function.body {
+        if matches!(function.body, Body::Foreign(_) | Body::Opaque(_)) {
             let foreign = wrap_foreign(&mut program, id);
             if remaining.ensures(id).is_empty() {
                 (targets[id.0], is_called) = (foreign, false);
@@ -47,6 +47,7 @@ fn body(unit: &Unit, id: FnId) -> Routine {
     let function = &unit.functions[id.0];
     let role = match function.body {
         _ if !function.is_emitted() => Role::Absent,
+        _ if function.is_supplied() => Role::Main,
         Body::Code(_) | Body::Foreign(_) => Role::Main,
         Body::Imported { .. } => Role::Imported,
         Body::Missing | Body::Spec { .. } | Body::Opaque(_) => Role::Absent,

@@ -41,11 +41,12 @@ pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
     program
 }
 
-/// The C has no form for an opaque type, or a call of an opaque body.
+/// The C has no form for an opaque type, or a call of an opaque body that no one supplies.
 fn has_c_form(unit: &Unit, function: &Function) -> bool {
+    let is_callable = |callee: &Function| callee.is_supplied() || !matches!(callee.body, Body::Opaque(_));
     let types: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
     !types.into_iter().any(|ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_))))
-        && !function.callees().iter().any(|callee| matches!(unit.functions[callee.0].body, Body::Opaque(_)))
+        && function.callees().iter().map(|callee| &unit.functions[callee.0]).all(is_callable)
 }
 
 /// The passes that serve code and spec functions alike.
