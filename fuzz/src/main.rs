@@ -5,12 +5,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use stipula_fuzz::batch::{Batch, Verdict};
+use stipula_fuzz::crates;
 use stipula_fuzz::outcome::{Counts, Kind};
 use stipula_fuzz::shrink::{Failure, shrink};
 
 /// Tests Stipula against rustc on random programs.
 #[derive(Parser)]
 struct Arguments {
+    /// Write whole crates, and build them as a user does
+    #[arg(long)]
+    crates: bool,
     /// The first batch's seed; each further batch has the next
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -82,8 +86,32 @@ impl Campaign {
     }
 }
 
+/// Gives the number of failures.
+fn run_crates(arguments: &Arguments) -> std::io::Result<usize> {
+    let (setup, mut counts, mut failures) = (crates::Setup::new(), crates::Counts::default(), 0);
+    for seed in arguments.seed.. {
+        if counts.programs + failures >= arguments.programs {
+            break;
+        }
+        let judge = crates::Judge { setup: &setup, seed, budget_ms: arguments.budget };
+        let indices = arguments.only.map_or(0..arguments.batch.get(), |index| index..index + 1);
+        for finding in judge.batch(indices, &mut counts) {
+            let path = arguments.out.join(format!("crate-{seed}-{}.rs", finding.index));
+            println!("{}: {}", path.display(), finding.summary);
+            std::fs::create_dir_all(&arguments.out)?;
+            std::fs::write(path, if arguments.no_shrink { finding } else { judge.shrink(finding) }.report())?;
+            failures += 1;
+        }
+        println!("seed {seed}: {counts}; {failures} failures");
+    }
+    Ok(failures)
+}
+
 fn main() -> std::io::Result<ExitCode> {
     let arguments = Arguments::parse();
+    if arguments.crates {
+        return Ok(if run_crates(&arguments)? == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+    }
     let mut campaign = Campaign::default();
     for seed in arguments.seed.. {
         if campaign.counts.programs + campaign.failures >= arguments.programs {
