@@ -35,7 +35,9 @@ impl Study {
             let runs = !function.annotations.compile_time && !matches!(function.body, Body::Spec { .. });
             unit.functions[id.0].kept.is_gate = runs && !is_helper;
         }
-        let types: BTreeSet<&Ty> = source.functions.iter().flat_map(|own| &own.vars).map(|var| &var.ty).collect();
+        let pointers: Vec<Ty> = pointed_to.iter().map(|id| unit.functions[id.0].pointer_type()).collect();
+        let variables = source.functions.iter().flat_map(|own| &own.vars).map(|var| &var.ty);
+        let types: BTreeSet<&Ty> = variables.chain(source.consts.iter().map(|own| &own.ty)).chain(&pointers).collect();
         for index in 0..unit.privacy.structs.len() {
             unit.privacy.structs[index].is_sealed = followed_fields(&unit, &types, &unit.privacy.structs[index]);
         }

@@ -138,9 +138,8 @@ impl<'a> Executor<'a> {
         self.frames.extend(inner);
     }
 
-    /// A capacity that overflows panics, whereas Rust aborts when memory runs out. And the real `retain` and its like have
-    /// shortened a `Vec` already when a closure panics in them, whatever the order in our library.
-    pub(super) fn operate_on_memory(&mut self, stmt: &Stmt, op: &MemoryOp) {
+    /// A capacity that overflows panics, whereas Rust aborts when memory runs out.
+    pub(super) fn may_overflow_capacity(&mut self, op: &MemoryOp) {
         use MemoryOp::*;
         let may_overflow = match op {
             Reserve(..) | PushRepeated(..) => true,
@@ -153,30 +152,32 @@ impl<'a> Executor<'a> {
         if may_overflow {
             self.may_panic();
         }
-        self.memory(op);
-        if self.is_establishing() && matches!(op, Truncate(..)) && self.may_panic_in_loop_of(stmt) {
+    }
+
+    /// After a statement that changes the state. A value whose drop is out of view may panic between any two of them.
+    pub(super) fn may_panic_unseen(&mut self, after: Option<&Stmt>) {
+        if self.is_establishing()
+            && (self.context.survey.summary(self.frame().function).drops_unseen
+                || after.is_some_and(|stmt| self.may_be_earlier_in_std(stmt)))
+        {
             self.may_panic();
         }
     }
 
-    /// All the statements of an inlined library function stand at its call.
-    fn may_panic_in_loop_of(&self, stmt: &Stmt) -> bool {
+    /// The real `retain` and its like have changed a `Vec` already when a closure panics in them, whatever the order in our
+    /// library. All the statements of an inlined library function stand at its call.
+    fn may_be_earlier_in_std(&self, stmt: &Stmt) -> bool {
         let (function, mut found) = (self.function(), false);
-        function.visit(&mut |other| {
-            if other.pos == stmt.pos && matches!(other.kind, StmtKind::Loop(_)) {
-                other.visit(&mut |inner| {
-                    found |= matches!(inner.kind, StmtKind::Call { .. })
-                        || inner.checks().iter().any(|check| !function.checks[check.0].is_given);
-                });
-            }
-        });
-        found
-    }
-
-    /// A function that owns a value whose drop is out of view may panic between any two of its steps.
-    pub(super) fn may_drop_unseen(&mut self) {
-        if self.context.candidates.is_some_and(|_| self.context.survey.summary(self.frame().function).drops_unseen) {
-            self.may_panic();
+        if stmt.targets().iter().any(|place| self.unit.owns_heap(&place.ty)) {
+            function.visit(&mut |other| {
+                if other.pos == stmt.pos && matches!(other.kind, StmtKind::Loop(_)) {
+                    other.visit(&mut |inner| {
+                        found |= matches!(inner.kind, StmtKind::Call { .. })
+                            || inner.checks().iter().any(|check| !function.checks[check.0].is_given);
+                    });
+                }
+            });
         }
+        found
     }
 }

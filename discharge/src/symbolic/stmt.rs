@@ -42,7 +42,10 @@ impl<'a> Executor<'a> {
             StmtKind::Assign(place, value) => self.assign(place, value),
             StmtKind::Check(check) => self.check(check, false),
             StmtKind::Call { result, callee, args } => self.call(stmt, *result, callee, args),
-            StmtKind::Memory(op) => self.operate_on_memory(stmt, op),
+            StmtKind::Memory(op) => {
+                self.may_overflow_capacity(op);
+                self.memory(op);
+            }
             StmtKind::Cell(access) => self.cell_access(access, stmt.pos),
             StmtKind::If(condition, then, otherwise) => {
                 let condition = self.term(condition);
@@ -62,7 +65,7 @@ impl<'a> Executor<'a> {
             StmtKind::Unreachable => self.state.is_dead = true,
         }
         if matches!(stmt.kind, StmtKind::Assign(..) | StmtKind::Call { .. } | StmtKind::Memory(_)) {
-            self.may_drop_unseen();
+            self.may_panic_unseen(Some(stmt));
         }
     }
 

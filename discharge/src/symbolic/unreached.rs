@@ -6,7 +6,7 @@ use stipula_ir::{Block, CheckId, FnId, Stmt, StmtKind};
 impl<'a> Executor<'a> {
     /// Runs a function's body.
     pub(super) fn code(&mut self, body: &'a Block) {
-        self.may_drop_unseen();
+        self.may_panic_unseen(None);
         self.block(body);
         let mut returns = false;
         self.function().visit(&mut |stmt| returns |= matches!(stmt.kind, StmtKind::Return(_)));

@@ -125,7 +125,8 @@ impl Program<'_> {
                 && error.is_error()
                 && world.is_own_file(error.pos.file)
         };
-        if self.gaps.has_unknown_macros
+        if self.may_leak_a_drain()
+            || self.gaps.has_unknown_macros
             || errors.iter().any(is_anywhere)
             || self.gaps.instances.keys().any(|(code, _)| !matches!(code, Code::Item(_)))
         {
@@ -138,6 +139,23 @@ impl Program<'_> {
             unread.extend(helpers.map(|def| (def.scope, world.tokens.with(def.item.bare, Writes::of))));
         }
         unread
+    }
+
+    /// Our `Drain` has taken its elements at once, and the real one loses others too if it is never dropped.
+    fn may_leak_a_drain(&self) -> bool {
+        let (world, unit) = (self.world, &self.unit);
+        let is_drain = |ty: &Ty| self.def_of(ty).is_some_and(|def| def.is_library() && def.name() == "Drain");
+        let hands_over = |own: &stipula_ir::Function| {
+            let mut signature = own.params.iter().chain([&own.result]).map(|var| &own.vars[var.0].ty);
+            (own.access != Access::Internal || matches!(own.body, Body::Opaque(_)))
+                && signature.any(|ty| unit.reaches(ty, &is_drain))
+        };
+        let leaks =
+            |token: &stipula_syntax::Token| ["forget", "ManuallyDrop", "leak"].iter().any(|name| token.is(name));
+        let is_own_leak = |token: &stipula_syntax::Token| leaks(token) && world.is_own_file(token.pos.file);
+        self.types_made().any(is_drain)
+            && (unit.functions.iter().filter(|own| !own.vars.is_empty()).any(hands_over)
+                || world.tokens.runs().iter().any(|run| run.tokens.iter().any(is_own_leak)))
     }
 
     fn unread_in(&self, def: &Def, instances: &[FnId]) -> Option<Writes> {

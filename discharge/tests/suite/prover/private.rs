@@ -121,6 +121,32 @@ fn a_derive_may_call_what_is_written() {
     );
 }
 
+/// Each wrong variant keeps `len` right in our library, and not in the real one.
+#[test]
+fn std_may_change_a_vec_sooner_than_our_library_does() {
+    let with = |items: &str, method: &str| {
+        invariants(module(&format!(
+            "pub struct List {{ items: {items}, len: usize }}
+            impl List {{
+                pub fn new(items: {items}) -> List {{ List {{ len: items.len(), items }} }}
+                pub fn spare(&self) -> usize {{ self.items.len() - self.len }}
+                pub fn change(&mut self) {method}
+            }}"
+        )))
+        .len()
+    };
+    let retain = |items: &str, test: &str| with(items, &format!("{{ self.items.retain({test}); self.len = 0; }}"));
+    assert_eq!([retain("Vec<u8>", "|&x| x > 1"), retain("Vec<u8>", "|&x| 100 / x > 1")], [1, 0]);
+    assert_eq!(retain("String", "|x| 100 / x as u8 > 1"), 0);
+    let drain = "{ self.len = 0; if self.items.len() > 1 { self.len = 1; END(self.items.drain(..1)); } }";
+    assert_eq!(
+        [with("Vec<u8>", &drain.replace("END", "drop")), with("Vec<u8>", &drain.replace("END", "core::mem::forget"))],
+        [1, 0]
+    );
+    let lent = "-> Option<std::vec::Drain<'_, u8>> { if self.items.len() < 2 { return None; } self.len = 1; Some(self.items.drain(..1)) }";
+    assert_eq!(with("Vec<u8>", lent), 0);
+}
+
 #[test]
 fn a_tuple_struct_has_a_constructor_to_name() {
     let with = |plain: &str| {
@@ -354,6 +380,10 @@ cases! {
             pub fn e(&mut self, file: «u8 ~ std::fs::File») { self.at = 9; drop(file); self.at = 0; }
         }
         fn empty<T>(slot: &mut Option<T>) { slot.take(); }"
+    cells: dial "
+        use core::cell::Cell;
+        pub fn a(slot: &Cell<«u8>) {} ~ Dial>) { slot.set(Dial { marks: [0; 4], at: 9 }) }»
+        pub fn b(slot: &mut Cell<«usize>) { *slot.get_mut() = 9 } ~ Dial>) { slot.get_mut().at = 9 }»"
     recursive_types: dial "
         pub struct List { dial: Dial, next: «u8 ~ Option<Box<List>>» }
         pub fn b(list: &mut List) {}"
@@ -393,6 +423,8 @@ cases! {
         }"
     foreign_code: dial "
         unsafe extern \"C\" { safe fn touch(dial: &mut «u8 ~ Dial»); }
+        fn first(dial: &Dial) -> u8 { dial.marks[0] }
+        pub const FIRST: «u8 = 0 ~ fn(&Dial) -> u8 = first»;
         «#[inline] ~ #[unchecked_entry]» pub fn fast(dial: &Dial) {}"
     a_generic_method_of_a_listed_instance: changed_dial "
         #[instances(Dial<4>)] pub struct Dial<const N: usize> { marks: [u8; N], at: usize }
