@@ -25,6 +25,9 @@ pub mod unit {
     pub struct Counter(pub Option<u8>);
 
     impl Counter {
+        /// # Panics
+        ///
+        /// If the count passes 255.
         #[ensures(self.0.is_some())]
         pub fn bump(&mut self, by: u8) {
             self.0 = Some(self.0.unwrap_or(0) + by); // runs 1
