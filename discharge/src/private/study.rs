@@ -16,6 +16,8 @@ pub struct Study {
     touched: Vec<BTreeSet<usize>>,
     /// Those that it makes, or whose fields it changes or lends, without the help of a gate.
     written: Vec<BTreeSet<usize>>,
+    /// For each function, the one by way of which unread code may reach its Rust body.
+    called_by: Vec<Option<FnId>>,
 }
 
 impl Study {
@@ -53,7 +55,9 @@ impl Study {
             has_code && !is_helper(id) && !(touched[id.0].is_empty() && written[id.0].is_empty())
         };
         let gates: Vec<FnId> = unit.function_ids().filter(is_studied).collect();
-        (!gates.is_empty()).then_some(Study { unit, gates, survey, touched, written })
+        let is_internal = |id: &FnId| unit.functions[id.0].access == Access::Internal;
+        let called_by = survey.references.reached_from(unit.privacy.called_unseen.iter().copied().filter(is_internal));
+        (!gates.is_empty()).then_some(Study { unit, gates, survey, touched, written, called_by })
     }
 
     pub(super) fn touches(&self, gate: FnId, index: usize) -> bool {
@@ -62,6 +66,11 @@ impl Study {
 
     pub(super) fn writes(&self, gate: FnId, index: usize) -> bool {
         self.written[gate.0].contains(&index)
+    }
+
+    /// Whether it may run as it is written: with no clause checked, and with arithmetic that wraps.
+    pub(super) fn may_run_unchecked(&self, gate: FnId) -> bool {
+        self.called_by[gate.0].is_some() && self.unit.functions[gate.0].access == Access::Internal
     }
 
     /// The gates that must be tried again when a struct loses an invariant.

@@ -7,7 +7,7 @@ use crate::solver::{SolverOptions, Solvers};
 use crate::symbolic::{Context, Debts, Duty, Goal, Plan, Sight};
 use crate::unit::surviving;
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_ir::{Body, FnId, Unit};
+use stipula_ir::{Body, CheckKind, FnId, Unit};
 
 /// A gate that runs more statements, with its helpers', is taken to break every invariant that it could.
 const MAX_SIZE: usize = 12_000;
@@ -77,12 +77,24 @@ impl<'a> Trials<'a> {
     pub fn broken(&self, gate: FnId, chosen: &Chosen) -> Chosen {
         let at_stake = self.at_stake(gate, chosen);
         let unmet = |session: &mut Session| {
+            if self.study.may_run_unchecked(gate) && self.relies_on_checks(gate, session) {
+                return at_stake.clone();
+            }
             let mut duties = std::mem::take(&mut session.run.duties);
             duties.iter_mut().for_each(|duty| duty.claims.retain(|(candidate, _)| at_stake.contains(candidate)));
             with_inference(session, |session| meet(session, &mut duties));
             duties.iter().flat_map(|duty| &duty.claims).map(|(candidate, _)| *candidate).collect()
         };
         if at_stake.is_empty() { at_stake } else { self.run(gate, chosen, unmet).unwrap_or(at_stake) }
+    }
+
+    /// Whether a check may fail that Rust would not make by itself.
+    fn relies_on_checks(&self, gate: FnId, session: &mut Session) -> bool {
+        let is_ours = |Goal { obligation: (owner, check), .. }: &Goal| {
+            let kind = self.unit.functions[owner.0].checks[check.0].kind;
+            !matches!(kind, CheckKind::Bounds | CheckKind::Division | CheckKind::Panic)
+        };
+        !self.unit.functions[gate.0].requires.is_empty() || self.open_goals(gate, session).iter().any(is_ours)
     }
 
     /// The goals of the gate and its helpers that tier 1 leaves open.

@@ -1,6 +1,6 @@
 //! Which private fields only the code that we have read can change. The prover infers invariants of those alone.
 
-use super::unread::Writes;
+use super::unread::{Writes, is_built_in_derive, is_inert_attribute};
 use super::{Code, Context, Program};
 use crate::names::{Def, DefId, Namespace, OWN, Res, ScopeId, Visibility};
 use crate::solve::Answer;
@@ -95,8 +95,11 @@ impl Program<'_> {
         let (world, instance) = (self.world, &self.instances[id.0]);
         let Code::Item(def) = instance.code else { return false };
         let def = world.def(def);
-        let is_derivable =
-            def.parent.and_then(|block| world.trait_of(block)).is_some_and(|of| world.def(of).is_library());
+        let is_derivable = def
+            .parent
+            .and_then(|block| world.trait_of(block))
+            .map(|of| world.def(of))
+            .is_some_and(|of| of.is_library() && (is_built_in_derive(of.name()) || of.name() == "Drop"));
         let is_twin_entry =
             self.unit.functions[id.0].access == Access::Twin && self.entries.iter().any(|entry| entry.def == def.id);
         let may_call =
@@ -186,13 +189,13 @@ impl Program<'_> {
     /// A procedural macro may write any code beside its item.
     fn has_foreign_macro(&self, def: &Def) -> bool {
         let is_built_in = |name: stipula_syntax::Name| {
-            super::unread::is_built_in_derive(name)
+            is_built_in_derive(name)
                 && self.world.derives(def, name)
                 && !matches!(self.world.in_scope(def.scope, name, Namespace::Macro), Some(Res::Outside(..)))
         };
         def.item.attrs.iter().any(|attribute| match attribute.name {
             "derive" => !attribute.entries(&self.world.tokens).into_iter().all(|(name, ..)| is_built_in(name)),
-            name => !attribute.ours && !super::unread::is_inert_attribute(name),
+            name => !attribute.ours && !is_inert_attribute(name),
         })
     }
 }
