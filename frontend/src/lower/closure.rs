@@ -45,7 +45,11 @@ impl Lowerer<'_, '_> {
         let access = needed.filter(|_| is_place);
         let mut values = self.in_order(args.len() + 1, |this, nth| match (nth.checked_sub(1), access) {
             (Some(nth), _) => this.value(args[nth]),
-            (None, Some(_)) if matches!(ty.head, Head::Dyn(_)) => this.place(callee, access),
+            // The place is known by a pointer, which may be a `Box`, and a copy of that would be another closure.
+            (None, Some(access)) if matches!(ty.head, Head::Dyn(_)) => {
+                let pointer = this.place(callee, Some(access));
+                this.repointed(pointer, &ty.borrowed(access))
+            }
             (None, Some(access)) => this.place(callee, Some(access)).borrow(access),
             (None, None) => this.value(callee),
         });
