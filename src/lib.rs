@@ -23,6 +23,8 @@
 #[path = "boundary/mod.rs"]
 pub mod __boundary;
 
+pub mod hardware;
+
 pub use stipula_macros::contracts;
 
 #[doc(hidden)]

@@ -11,6 +11,7 @@ pages! {
     adopting "docs/adopting.md"
     architecture "docs/architecture.md"
     bounds "docs/bounds.md"
+    hardware "docs/hardware.md"
     language "docs/language.md"
     performance "docs/performance.md"
     platforms "docs/platforms.md"

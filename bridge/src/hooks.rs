@@ -13,7 +13,8 @@ pub fn items(context: Context, c: Option<&Output>) -> String {
         format!("#[doc(hidden)] #[allow(dead_code, non_camel_case_types)] pub enum {} {{}}", context.own_type_name())
     });
     let trap = c.filter(|_| context.plan.uses_c()).map(|c| trap(context, c));
-    let hooks = [trap, context.uses_heap().then(|| heap(context)), Some(pointers::impls(context))];
+    let hardware = trap.is_some().then(|| crate::hardware::items(context));
+    let hooks = [trap, hardware, context.uses_heap().then(|| heap(context)), Some(pointers::impls(context))];
     own_type.unwrap_or_default() + &scope("HOOKS", context.hash(), &hooks.into_iter().flatten().collect::<String>())
 }
 

@@ -16,6 +16,7 @@ pub mod diagnostics;
 mod files;
 mod generics;
 mod guards;
+mod hardware;
 mod hooks;
 mod lending;
 mod matched;

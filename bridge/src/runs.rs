@@ -101,14 +101,15 @@ impl Plan {
         let (run, graph, unit) = (settings.run.unwrap_or(run), program.unit.reference_graph(), &program.unit);
         let has_loop = |id: FnId| {
             let mut found = graph.is_recursive(id) && matches!(unit.functions[id.0].body, Body::Code(_))
-                || matches!(unit.functions[id.0].body, Body::Imported { .. } | Body::Foreign(_));
+                || matches!(unit.functions[id.0].body, Body::Imported { .. } | Body::Foreign(_))
+                    && !unit.functions[id.0].annotations.is_runtime;
             unit.functions[id.0].visit(&mut |stmt| found |= matches!(stmt.kind, StmtKind::Loop(_)));
             // Another unit's generic code has only the checks that it needs for all types.
             if found || !unit.is_own(unit.functions[id.0].pos) { vec![()] } else { Vec::new() }
         };
         let repeats = graph.gather(has_loop).iter().map(|found| !found.is_empty()).collect();
         let mut planner = Planner { names_lifetimes: lending::names_lifetimes(program.world), program, graph, repeats };
-        let mut plan = Plan { least, ..Plan::default() };
+        let mut plan = Plan { least, errors: crate::hardware::refusals(planner.program), ..Plan::default() };
         for id in planner.program.entries.iter().flat_map(|entry| entry.functions()).collect::<Vec<_>>() {
             plan.runs.insert(id, planner.need(id).or_else(|| planner.wish(id, proof, run, settings)));
         }
@@ -321,6 +322,7 @@ impl Planner<'_, '_> {
                     .or(found.flatten())
                     .or_else(|| guard?.obstacle.clone())
                     .or_else(|| self.foreign_obstacle(*id));
+                obstacle = obstacle.or_else(|| crate::hardware::obstacle(program, verdicts, *id));
             }
             let all = || reached.iter().filter_map(|id| made.get(&own(id)?));
             let unchecked: Vec<_> = reached
@@ -387,7 +389,10 @@ impl Planner<'_, '_> {
         let is_plain =
             |ty: &Ty| call::scalar(ty).is_some() || ty.is_unit() || matches!(ty, Ty::Ref(..)) && is_direct(unit, ty);
         let has_twin = self.program.entries.iter().any(|entry| Some(entry.def) == self.program.instances[id.0].def());
-        (matches!(function.body, Body::Foreign(_)) && !has_twin && !signature(function).all(is_plain))
-            .then_some(Obstacle { pos: function.pos, what: "a call of this foreign function" })
+        (matches!(function.body, Body::Foreign(_))
+            && !function.annotations.is_runtime
+            && !has_twin
+            && !signature(function).all(is_plain))
+        .then_some(Obstacle { pos: function.pos, what: "a call of this foreign function" })
     }
 }

@@ -1,12 +1,12 @@
 use crate::intrinsics::*;
 
 /// The IR has this type.
-struct UnsafeCell<T>();
+pub(crate) struct UnsafeCell<T>();
 
-fn cell_load<T>(cell: &UnsafeCell<T>) -> T;
-fn cell_swap<T>(cell: &UnsafeCell<T>, value: T) -> T;
-fn cell_store<T>(cell: &UnsafeCell<T>, value: T);
-fn cell_content<T>(cell: &mut UnsafeCell<T>) -> &mut T;
+pub(crate) fn cell_load<T>(cell: &UnsafeCell<T>) -> T;
+pub(crate) fn cell_swap<T>(cell: &UnsafeCell<T>, value: T) -> T;
+pub(crate) fn cell_store<T>(cell: &UnsafeCell<T>, value: T);
+pub(crate) fn cell_content<T>(cell: &mut UnsafeCell<T>) -> &mut T;
 
 pub struct Cell<T> {
     value: UnsafeCell<T>,

@@ -50,7 +50,14 @@ pub mod time;
 pub mod vec;
 
 pub mod primitive {}
-pub mod stipula {}
+
+pub mod stipula {
+    pub mod hardware;
+}
+
+pub mod sync {
+    pub mod atomic;
+}
 
 pub mod prelude {
     pub mod v1 {}

@@ -67,3 +67,14 @@ ids! {
     /// Names a loop or a block, uniquely within its function.
     Label,
 }
+
+/// The functions of `stipula_hardware.h` that passes know by their symbols.
+pub mod runtime {
+    pub const CRITICAL_ENTER: &str = "stp_critical_enter";
+    pub const SHARED_TAKE: &str = "stp_shared_take";
+    pub const SHARED_GIVE_BACK: &str = "stp_shared_give_back";
+
+    pub fn is_register_access(symbol: &str) -> bool {
+        symbol.starts_with("stp_read_") || symbol.starts_with("stp_write_")
+    }
+}

@@ -84,7 +84,7 @@ pub enum Ty {
     FnPtr(Arc<[Ty]>, Arc<Ty>),
     Opaque(Arc<Opaque>),
     /// Memory that can change behind `&`: a `Cell`, an atomic or a register. `Record` makes one, and only a
-    /// [`crate::CellAccess`] looks inside. It holds no mutable borrow, and no constant holds it.
+    /// [`crate::CellAccess`] looks inside. It holds no mutable borrow, and no constant points to it.
     Cell(Arc<Ty>),
 }
 

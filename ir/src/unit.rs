@@ -52,6 +52,8 @@ pub struct Const {
     /// For a const parameter, `value` is `Missing`. For a setting such as `cfg!(debug_assertions)`, it is the value in
     /// this build, which the C and the evaluator's calls use.
     pub is_unknown: bool,
+    /// A `static` that holds cells: one object for the whole program, of which `value` is only the first. It is unknown too.
+    pub is_static: bool,
     pub public: bool,
     pub docs: Vec<String>,
     pub pos: Pos,
@@ -157,6 +159,8 @@ pub struct Annotations {
     pub is_derived: bool,
     /// It is the library's, and known by its contract alone. It ends, no check in it can fail, and no report lists it.
     pub is_trusted: bool,
+    /// It is foreign, and `stipula_hardware.h` defines it. It is no part of the unit's report.
+    pub is_runtime: bool,
     /// `#[unchecked_entry]`: a second entry, with `_unchecked` after its name, skips the `requires`.
     pub unchecked_entry: bool,
     /// `#[inline(always)]` is `Some(true)`, `#[inline(never)]` is `Some(false)`.
@@ -204,6 +208,10 @@ pub struct CheckInfo {
     pub is_given: bool,
     /// It can fail only after 2^64 rounds of a loop. If it is open it stays, but is no fault of the function.
     pub is_remote: bool,
+    /// As with a `requires` on entry, it rests on what happened outside the call, and there is nothing to prove.
+    pub is_boundary: bool,
+    /// Rust's own version of the operation does not make it, so only the C can.
+    pub is_only_in_c: bool,
     /// The message of a `panic!` or `assert!`, or what else there is to say of a failure.
     pub message: Option<String>,
 }
@@ -225,7 +233,18 @@ pub enum CheckKind {
 
 impl CheckInfo {
     pub fn new(kind: CheckKind, pos: Pos, text: String, message: Option<String>) -> CheckInfo {
-        CheckInfo { kind, pos, text, callee: None, is_indexing: false, is_given: false, is_remote: false, message }
+        CheckInfo {
+            kind,
+            pos,
+            text,
+            callee: None,
+            is_indexing: false,
+            is_given: false,
+            is_remote: false,
+            is_boundary: false,
+            is_only_in_c: false,
+            message,
+        }
     }
 }
 
@@ -251,6 +270,11 @@ impl CheckKind {
 impl Function {
     pub fn var(&self, id: VarId) -> Expr {
         Expr::new(crate::ExprKind::Var(id), self.vars[id.0].ty.clone())
+    }
+
+    /// Its symbol, if it `is_runtime`.
+    pub fn runtime_symbol(&self) -> Option<&str> {
+        if let (Body::Foreign(symbol), true) = (&self.body, self.annotations.is_runtime) { Some(symbol) } else { None }
     }
 
     /// Whether the C may have a routine for it.

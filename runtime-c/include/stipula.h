@@ -43,6 +43,15 @@ STP_HOOK void stp_trap_site_handler(unsigned site);
  * Where the compiler has no weak symbols, also compile the units with -DSTP_CUSTOM_ALLOCATOR. */
 STP_HOOK void *stp_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align);
 
+/* Define these for a unit with a `Shared` value. The first keeps all other threads and interrupts from acquiring, and
+ * saves what the second needs to undo that. Pairs of calls nest. On a Cortex-M, a unit masks interrupts by itself unless
+ * it is compiled with -DSTP_CUSTOM_CRITICAL_SECTION. */
+STP_HOOK void stp_critical_acquire(uint64_t *saved);
+STP_HOOK void stp_critical_release(const uint64_t *saved);
+
+/* With -DSTP_REGISTER_MODEL, each access to a register is a call of this function. For a read, `written` is NULL. */
+STP_HOOK uint64_t stp_register_model(size_t address, size_t bytes, const uint64_t *written);
+
 #ifdef __cplusplus
 }
 #endif

@@ -10,6 +10,7 @@ pub const FILES: &[(&str, &str)] = &headers![
     "stipula_atomic.h",
     "stipula_core.h",
     "stipula_float.h",
+    "stipula_hardware.h",
     "stipula_heap.h",
     "stipula_i128.h",
     "stipula_int.h",

@@ -8,6 +8,7 @@ mod examples;
 mod faults;
 mod files;
 mod folders;
+mod hardware;
 mod harness;
 mod language;
 mod library;

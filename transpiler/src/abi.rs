@@ -49,6 +49,18 @@ pub fn result_passing(unit: &Unit, ty: &Ty) -> Passing {
     }
 }
 
+/// What `stipula_hardware.h` calls, after `stp_`: for a register, and to begin and end a critical section.
+pub const HARDWARE_HOOKS: [&str; 3] = ["register_model", "critical_acquire", "critical_release"];
+
+pub fn hook_symbol(hash: &str, name: &str) -> String {
+    format!("stp_{hash}_{name}")
+}
+
+/// That of a constant that `is_static`, which Rust defines.
+pub fn static_symbol(hash: &str, id: stipula_ir::ConstId) -> String {
+    format!("stp_{hash}_s{}", id.0)
+}
+
 /// Whether code outside the unit calls the function by name. The glue defines [`entry_symbol`] for these, and for
 /// `Unit::pointer_targets`.
 pub fn has_entry(function: &Function) -> bool {
@@ -71,7 +83,9 @@ pub fn crossing_types(unit: &Unit) -> impl Iterator<Item = &Ty> {
     let targets = unit.pointer_targets();
     let crossing = unit.function_ids().zip(&unit.functions).filter(move |(id, function)| {
         let is_elsewhere = matches!(function.body, Body::Imported { .. } | Body::Foreign(_) | Body::Opaque(_));
-        function.is_emitted() && (function.access != Access::Internal || is_elsewhere || targets.contains(id))
+        function.is_emitted()
+            && !function.annotations.is_runtime
+            && (function.access != Access::Internal || is_elsewhere || targets.contains(id))
     });
     crossing.flat_map(|(_, function)| signature(function))
 }

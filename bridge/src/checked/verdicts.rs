@@ -70,6 +70,11 @@ impl Verdicts {
         !functions.is_empty()
     }
 
+    /// Whether some instance has an open check of an operation there.
+    pub fn is_open_at(&self, site: Span, kind: CheckKind) -> bool {
+        self.inner.contains_key(&(site, kind))
+    }
+
     pub fn is_unverified(&self, def: DefId) -> bool {
         self.unverified.contains(&def)
     }

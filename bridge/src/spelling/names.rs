@@ -57,8 +57,12 @@ impl<'a> Namer<'a> {
             .filter(|modules| def.visibility == Visibility::Public && !modules.is_empty())?;
         let is_of_alloc = ALLOC_MODULES.contains(&modules[0]) || matches!(def.name(), "ToOwned" | "Cow");
         self.needs_alloc.set(self.needs_alloc.get() || is_of_alloc);
-        let start: &[&str] =
-            if is_of_alloc { &["__alloc"] } else { &["", if modules[0] == "io" { "std" } else { "core" }] };
+        let start: &[&str] = match modules[0] {
+            _ if is_of_alloc => &["__alloc"],
+            "stipula" => &[""],
+            "io" => &["", "std"],
+            _ => &["", "core"],
+        };
         Some(start.iter().chain(&modules).chain([&def.name()]).map(|name| (*name).to_owned()).collect())
     }
 

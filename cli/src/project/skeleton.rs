@@ -6,10 +6,9 @@ use stipula_driver::frontend::{Input, item_len};
 use stipula_driver::syntax::{Kind, Token, lex};
 use stipula_ir::{Edition, Pos};
 
-/// Where the units find the one function of the support code that their reading needs.
+/// Where the units find what stands in for `stipula`.
 pub const SUPPORT: &str = "crate::__stipula";
-const SUPPORT_CODE: &str =
-    "mod __stipula { pub mod __boundary { pub const fn same<F: Copy>(written: F, _: F) -> F { written } } }";
+const SUPPORT_CODE: &str = include_str!("../../templates/support.rs");
 
 pub struct Skeleton {
     tokens: Vec<Token>,
@@ -23,6 +22,21 @@ fn generated(text: &str) -> Vec<Token> {
     lex(text, 0, Edition::default()).into_iter().flatten().map(|token| Token { pos: Pos::default(), ..token }).collect()
 }
 
+/// Has each path into `stipula::hardware` lead to [`SUPPORT`].
+fn with_stand_in(tokens: Vec<Token>) -> Vec<Token> {
+    let mut out: Vec<Token> = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_path = matches!(&tokens[at + 1..], [a, b, next, ..] if a.is(":") && b.is(":") && (next.is("hardware") || next.opens("{")));
+        if token.is("stipula") && is_path {
+            out.truncate(out.len() - if matches!(&out[..], [.., a, b] if a.is(":") && b.is(":")) { 2 } else { 0 });
+            out.extend(generated(SUPPORT).into_iter().map(|own| Token { pos: token.pos, ..own }));
+        } else {
+            out.push(*token);
+        }
+    }
+    out
+}
+
 impl Skeleton {
     pub fn new(tokens: Vec<Token>, units: &[(Range<usize>, Input)]) -> Skeleton {
         Skeleton { tokens, units: units.iter().map(|(range, _)| range.clone()).collect(), dropped: Vec::new() }
@@ -30,7 +44,7 @@ impl Skeleton {
 
     /// The crate, with what each unit expands to.
     pub fn with(&self, expansions: &[Vec<Token>]) -> Vec<Token> {
-        [self.part(0..self.tokens.len(), expansions), generated(SUPPORT_CODE)].concat()
+        [with_stand_in(self.part(0..self.tokens.len(), expansions)), generated(SUPPORT_CODE)].concat()
     }
 
     fn part(&self, range: Range<usize>, expansions: &[Vec<Token>]) -> Vec<Token> {

@@ -10,12 +10,15 @@ fn make_run(name: &str, unit: &str) -> (Folder, String) {
     for file in example.read_dir().unwrap().map(|entry| entry.unwrap()).filter(|file| file.path().is_file()) {
         folder.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
     }
-    let mut make = folder.command("make");
-    let output = make.args(["--silent", "run", "BUILD=build", &format!("STIPULA='{TOOL}'")]).exits(0);
+    let printed = make(&folder, "run");
     for file in [format!("{unit}.c"), format!("{unit}.h")] {
         expect_file![example.join("c").join(&file)].assert_eq(&folder.read(&format!("build/{file}")));
     }
-    (folder, output.stdout)
+    (folder, printed)
+}
+
+fn make(folder: &Folder, goal: &str) -> String {
+    folder.command("make").args(["--silent", goal, "BUILD=build", &format!("STIPULA='{TOOL}'")]).exits(0).stdout
 }
 
 #[test]
@@ -31,4 +34,17 @@ fn a_c_program_uses_the_library() {
 fn a_broken_precondition_reaches_the_firmware_s_handler() {
     let trap = "trap: requires check failed: `sample < 4096` in meter::report at meter.rs:32\n";
     assert_eq!(make_run("cortex-m", "meter").1, format!("0.000 V\n1.650 V\n3.300 V\n{trap}"));
+}
+
+#[test]
+fn the_uart_answers_frames_within_the_stack_that_was_worked_out() {
+    let (folder, answers) = make_run("uart", "uart");
+    assert_eq!(answers, "$HELLO*42\n$?*3F\n$MORE THAN THE RING HOLDS*11\n$?*3F\n");
+    let numbers = |goal: &str| -> Vec<u32> {
+        let printed = make(&folder, goal);
+        printed.lines().filter_map(|line| line.split_whitespace().find_map(|word| word.parse().ok())).collect()
+    };
+    let ([interrupt, run], [used]) = (&numbers("stack")[..], &numbers("painted")[..]) else { panic!() };
+    // The processor pushes eight words for an interrupt, and one more to align them.
+    assert!((run / 2 + 32..=run + 36 + interrupt).contains(used), "{used}, of {run} and {interrupt}");
 }

@@ -75,6 +75,9 @@ fn hints(unit: &Unit, attempt: &Attempt, goal: &Goal) -> Vec<(Pos, String)> {
             (pos, format!("this loop may need an `#[invariant]` about {}", names.join(" and ")))
         }
         Origin::Cell(pos) => (pos, "this may give any value; keep it in a variable, and test that".to_owned()),
+        Origin::Call(pos, Some(callee)) if unit.functions[callee.0].annotations.is_runtime => {
+            (pos, "this may give any value, but for the invariants of a shared one".to_owned())
+        }
         Origin::Call(pos, Some(callee)) => {
             let name = unit.functions[callee.0].path.last().map_or("", |segment| &segment.name);
             (pos, format!("`{name}` may need an `#[ensures]` that says more of what it returns or changes"))

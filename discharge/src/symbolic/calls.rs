@@ -1,10 +1,11 @@
 //! Calls. A callee is either *seen through*, by running its body in the caller's state, or known by its contract.
 
-use super::value::Val;
+use super::value::{Kind, Val};
 use super::{Debts, Executor, Frame, Goal, Jump, Origin, Sight};
 use crate::logic::{Node, Term};
 use crate::survey::{Feature, MAX_SEEN_SIZE, SMALL};
 use std::collections::BTreeSet;
+use stipula_ir::runtime::SHARED_TAKE;
 use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, Var, VarId};
 
 /// Roughly the most statements that seeing through may add to one function.
@@ -143,6 +144,10 @@ impl<'a> Executor<'a> {
         let (params, repoints) =
             (params.collect(), self.context.survey.summary(self.frame().function).has(Feature::Repointing));
         let result = self.unknown_outcome(params, repoints, function.return_type(), result_name);
+        // The value of a shared static is lent to one holder at a time, so no other borrow leads to it.
+        if let (Some(SHARED_TAKE), Val::Parts(Kind::Place(route), _)) = (function.runtime_symbol(), &result) {
+            self.detached.remove(&route.cell);
+        }
         self.state.cells.insert(self.cell(function.result), result);
     }
 

@@ -29,7 +29,8 @@ pub enum Effort {
 
 impl Executor<'_> {
     pub(super) fn note_work(&mut self, effort: impl FnOnce(&mut Self) -> Effort) {
-        if self.context.counts_work && !self.state.is_dead {
+        let is_lemma = |frame: &super::Frame| self.unit.functions[frame.function.0].annotations.is_lemma;
+        if self.context.counts_work && !self.state.is_dead && !self.frames.iter().any(is_lemma) {
             let effort = effort(self);
             self.run.work.push(Work { pos: self.pos, path: self.state.path, within: None, effort });
         }

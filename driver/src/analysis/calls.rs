@@ -49,7 +49,9 @@ impl CallGraph {
         let mut sites = vec![Vec::new(); unit.functions.len()];
         for id in unit.function_ids() {
             unit.functions[id.0].visit(&mut |stmt| {
-                if let StmtKind::Call { callee, .. } = &stmt.kind {
+                if let StmtKind::Call { callee, .. } = &stmt.kind
+                    && !stmt.callee().is_some_and(|callee| unit.functions[callee.0].annotations.is_runtime)
+                {
                     sites[id.0].extend(targets(id, callee).into_iter().map(|target| (stmt.pos, target)));
                 }
             });
@@ -68,5 +70,7 @@ fn passes_pointers(unit: &Unit, function: &Function) -> bool {
     let mut signature = function.params.iter().chain([&function.result]).map(|var| &function.vars[var.0].ty);
     let crosses = function.access == Access::Entry
         || matches!(function.body, Body::Foreign(_) | Body::Imported { .. } | Body::Opaque(_));
-    crosses && signature.any(|ty| unit.reaches(ty, &|part| matches!(part, Ty::FnPtr(..))))
+    crosses
+        && !function.annotations.is_runtime
+        && signature.any(|ty| unit.reaches(ty, &|part| matches!(part, Ty::FnPtr(..))))
 }

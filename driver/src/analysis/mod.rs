@@ -4,6 +4,7 @@ mod calls;
 mod constants;
 mod obligation;
 mod promises;
+mod shared;
 
 pub use calls::{CallGraph, Target, takes_pointers_in};
 pub use constants::Constants;
@@ -25,6 +26,7 @@ pub struct Analysis<'a> {
     pub unfit: Vec<FnId>,
     /// Of the functions whose steps have been counted.
     pub costs: cost::Costs,
+    takes: OnceCell<Vec<std::collections::BTreeSet<shared::Which>>>,
     /// Finding these is a third of the work of emitting the C.
     heap_checks: OnceCell<Vec<Vec<CheckId>>>,
 }
@@ -40,6 +42,7 @@ impl<'a> Analysis<'a> {
             calls,
             unfit: Vec::new(),
             costs: cost::Costs::new(),
+            takes: OnceCell::new(),
             heap_checks: OnceCell::new(),
         }
     }
@@ -105,6 +108,7 @@ pub fn is_subject(function: &Function) -> bool {
         && !function.annotations.compile_time
         && !function.annotations.is_trusted
         && !is_withdrawn
+        && !function.annotations.is_runtime
         && (!function.annotations.is_derived || function.checks.iter().any(|check| !check.is_given))
         && !matches!(function.body, Body::Imported { .. } | Body::Missing)
 }

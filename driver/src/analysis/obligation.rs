@@ -28,7 +28,9 @@ impl Obligation<'_> {
 
     /// A function's own `requires`, or the `ensures` of foreign code: no prover could do anything about it.
     pub fn is_boundary(&self) -> bool {
-        self.info.kind == CheckKind::Requires || matches!(self.body(), Body::Foreign(_) | Body::Opaque(_))
+        self.info.kind == CheckKind::Requires
+            || self.info.is_boundary
+            || matches!(self.body(), Body::Foreign(_) | Body::Opaque(_))
     }
 
     /// It is what makes the definition of a recursive spec function mean something.
@@ -148,6 +150,9 @@ impl Obligation<'_> {
     /// The `reason` of the report.
     pub fn reason(&self, open: &Open) -> String {
         match self.info.kind {
+            _ if self.info.is_boundary => {
+                "checked when the shared value is taken, since code outside the call may have held it".into()
+            }
             CheckKind::Requires if self.has_entry && self.checkable => "checked on entry".into(),
             CheckKind::Requires if !self.has_entry => "owed by each call, where it is a `call_site` obligation".into(),
             _ if !self.checkable => {

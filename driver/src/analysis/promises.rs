@@ -68,7 +68,13 @@ impl Analysis<'_> {
         let mut found: Vec<_> =
             calls.filter_map(|(pos, target)| self.call_breach(id, *pos, *target, promise)).collect();
         match promise {
-            Promise::NeverPanics => {}
+            Promise::NeverPanics => found.extend(self.nested_takes(id).into_iter().map(|pos| {
+                Breach::certain(
+                    pos,
+                    "this may take a shared value that is held already",
+                    "take it once, and pass its `&mut` on",
+                )
+            })),
             Promise::NoAlloc => found.extend(self.allocations(id)),
             Promise::Terminates => {
                 let help = "add `#[decreases(..)]` to the loop, with a number that falls in every round";

@@ -68,7 +68,7 @@ impl Policy<'_> {
     fn unproven(&self, obligation: &Obligation, open: &Open, never_panics: Option<FnId>) -> Option<Diagnostic> {
         let pos = obligation.info.pos;
         if obligation.is_boundary() {
-            let is_checked = obligation.has_entry || obligation.info.kind == CheckKind::Ensures;
+            let is_checked = obligation.has_entry || obligation.info.kind != CheckKind::Requires;
             return (is_checked && !obligation.checkable).then(|| self.uncheckable(obligation).help(GIVE_BOUNDS));
         }
         let diagnostic = if !obligation.checkable {

@@ -50,6 +50,13 @@ impl Reporter<'_> {
                 found.push(("entry", "a caller of the unchecked entry meets the `requires`".to_owned()));
             }
         }
+        let mut symbols = function.callees().into_iter().filter_map(|it| self.analysis.function(it).runtime_symbol());
+        if symbols.any(stipula_ir::runtime::is_register_access) {
+            found.push((
+                "foreign",
+                "each register is as it was declared, and an access changes no memory of the program".to_owned(),
+            ));
+        }
         if self.locked.contains(&id) {
             found.push(("lock", "the verdicts in the proof lock are those that the prover gave".to_owned()));
         }

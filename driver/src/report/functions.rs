@@ -41,7 +41,9 @@ impl Reporter<'_> {
         let broken = Promise::ALL.into_iter().filter(|promise| !analysis.breaches(id, *promise).is_empty());
         let mut traits: Vec<_> = broken.map(Trait::Breaks).collect();
         let mut checks = function.checks.iter().zip(&analysis.proof.functions[id.0].verdicts);
-        if checks.any(|(info, verdict)| info.kind != CheckKind::Requires && !info.is_remote && !verdict.is_proven()) {
+        if checks.any(|(info, verdict)| {
+            info.kind != CheckKind::Requires && !info.is_remote && !info.is_boundary && !verdict.is_proven()
+        }) {
             traits.push(Trait::Breaks(Promise::NeverPanics));
         }
         for (_, target) in &analysis.calls.sites[id.0] {

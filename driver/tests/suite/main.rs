@@ -7,6 +7,7 @@ mod complexity;
 mod corpus;
 mod environment;
 mod evaluator;
+mod hardware;
 mod lemmas;
 mod library;
 mod operators;

@@ -231,12 +231,25 @@ impl Inference<'_> {
 
     fn unchecked(&mut self, block: &ast::Block, expect: &Expect, span: Span) -> Checked<ExprId> {
         let id = self.block(block, None, expect);
+        let is_declaration = self.declares_a_register(id);
         match &mut self.body.exprs[id.0].kind {
+            _ if is_declaration => {}
             ExprKind::Block(own) if self.owner.is_some_and(|owner| self.world.def(owner).is_library()) => {
                 own.is_unchecked = true
             }
             _ => return Err(self.world.unsupported(span.first(), "`unsafe` code")),
         }
         Ok(id)
+    }
+
+    /// Whether a block is one call of a register's `at`.
+    fn declares_a_register(&self, id: ExprId) -> bool {
+        let ExprKind::Block(block) = &self.body[id].kind else { return false };
+        let Some(ExprKind::Call(callee, _)) =
+            block.tail.filter(|_| block.stmts.is_empty()).map(|tail| &self.body[tail].kind)
+        else {
+            return false;
+        };
+        matches!(self.body[*callee].ty.head, Head::FnItem(def) if self.world.def(def).is_library() && self.world.def(def).is_marked("declares"))
     }
 }

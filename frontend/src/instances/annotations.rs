@@ -35,6 +35,7 @@ impl Program<'_> {
             }
         }
         let def = self.world.def(own);
+        annotations.is_runtime = def.is_library() && self.is_foreign(own);
         if def.home == OWN && !context.is_twin && !self.instances[id.0].is_open() {
             for example in ast::clauses(&def.item.attrs, "example") {
                 match self.example(&def, example, args.to_vec(), context) {

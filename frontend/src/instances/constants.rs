@@ -35,6 +35,7 @@ type Computed = (Rc<Value>, bool);
 #[derive(Default)]
 pub(super) struct Table {
     named: FxHashMap<(DefId, Vec<Ty>), Option<Checked<ConstId>>>,
+    statics: Vec<(ConstId, DefId)>,
     /// By a name, and the types that it is about.
     unknown: FxHashMap<(String, Vec<Ty>), ConstId>,
 }
@@ -176,6 +177,7 @@ impl Program<'_> {
             ty,
             value: Value::clone(&value),
             is_unknown,
+            is_static: false,
             public: false,
             docs: Vec::new(),
             pos,
@@ -195,6 +197,13 @@ impl Program<'_> {
         let (source, earlier) = (self.instantiated(&world.type_of(def.id), args, context), self.failure.take());
         let ty = self.sized(&source, context);
         std::mem::replace(&mut self.failure, earlier).map_or(Ok(()), Err)?;
+        let is_static = def.constant().is_some_and(|own| own.storage.is_some())
+            && self.unit.holds(&ty, &|part| matches!(part, ir::Ty::Cell(_)));
+        // Only Rust can reach such an object of other code, or one whose layout is Rust's own.
+        if is_static && (def.home != OWN || !self.is_laid_out_as_in_c(&source)) {
+            let about = [Ty::plain(Head::FnItem(def.id))];
+            return Ok(self.unknown(def.name().to_owned(), &about, ty, Value::Missing, context.site));
+        }
         let (body, at_value) = (
             (BodyId::Code(def.id), None),
             Context {
@@ -217,8 +226,30 @@ impl Program<'_> {
             && self.has_c_type(&source, context);
         let (path, docs, pos) =
             (self.item_path(def, args, context), world.docs(def, &def.item.attrs), world.pos(context.site));
-        self.unit.consts.push(ir::Const { path, ty, value: Value::clone(&value), is_unknown, public, docs, pos });
-        Ok(ConstId(self.unit.consts.len() - 1))
+        self.unit.consts.push(ir::Const {
+            path,
+            ty,
+            value: Value::clone(&value),
+            is_unknown: is_unknown || is_static,
+            is_static,
+            public,
+            docs,
+            pos,
+        });
+        let id = ConstId(self.unit.consts.len() - 1);
+        self.consts.statics.extend(is_static.then_some((id, def.id)));
+        Ok(id)
+    }
+
+    /// Whether it is an atomic, a `Shared`, or an array of such.
+    fn is_laid_out_as_in_c(&self, ty: &Ty) -> bool {
+        ty.head == Head::Array && self.is_laid_out_as_in_c(&ty.args[0])
+            || ty.adt().map(|id| self.world.def(id)).is_some_and(|def| def.is_library() && def.is_marked("shared"))
+    }
+
+    /// Each constant that `is_static`, with its item.
+    pub fn statics(&self) -> &[(ConstId, DefId)] {
+        &self.consts.statics
     }
 
     /// A constant of which an open instance knows only the type.
@@ -231,6 +262,7 @@ impl Program<'_> {
                 ty,
                 value,
                 is_unknown: true,
+                is_static: false,
                 public: false,
                 docs: Vec::new(),
                 pos: self.world.pos(site),

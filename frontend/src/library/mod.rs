@@ -3,6 +3,7 @@
 
 mod ascii;
 mod float;
+mod hardware;
 mod integer;
 mod memory;
 mod reflection;
@@ -26,6 +27,7 @@ struct Call {
 pub(crate) fn intrinsic(lowerer: &mut Lowerer, def: &Def, types: Vec<types::Ty>, mut args: Vec<Expr>, ty: Ty) -> Expr {
     let tables: &[Table] = match lowerer.world.scope(def.scope).path[1] {
         "integers" | "char" => &[integer::TABLE, ascii::TABLE],
+        "sync" | "stipula" => &[hardware::TABLE, memory::TABLE],
         "floats" => &[float::TABLE],
         _ => &[memory::TABLE, reflection::TABLE],
     };

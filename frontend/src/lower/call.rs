@@ -246,8 +246,10 @@ impl Lowerer<'_, '_> {
             params.iter().chain([&result]).for_each(|ty| self.program.escape(ty, self.context));
         }
         self.require_at_call(id, &args);
-        let name =
-            self.unit().functions[id.0].path.last().map_or(String::new(), |last| format!("{}_result", last.name));
+        let name = self.unit().functions[id.0]
+            .path
+            .last()
+            .map_or(String::new(), |last| format!("{}_result", last.name.trim_start_matches("stp_")));
         self.emit_call(&name, Callee::Direct(id), args, &result)
     }
 

@@ -312,6 +312,24 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// Checks the invariants of a value here, where Rust's own code does not.
+    pub(crate) fn require_invariants(&mut self, value: &Expr, describe: impl Fn(&mut CheckInfo)) {
+        for (condition, clause) in if self.live { self.invariants(value, true) } else { Vec::new() } {
+            let id = self.obligation(CheckKind::Assert, None);
+            let info = &mut self.out.checks[id.0];
+            (info.text, info.is_only_in_c) = (self.world.tokens.text(clause), true);
+            describe(info);
+            self.emit(StmtKind::Check(Check { id, condition }));
+        }
+    }
+
+    /// A check that rests on what happened outside the call.
+    pub(crate) fn require_of_others(&mut self, condition: Expr, message: &str) {
+        let first = self.out.checks.len();
+        self.require(CheckKind::Panic, condition, Some(message));
+        self.out.checks[first..].iter_mut().for_each(|info| info.is_boundary = true);
+    }
+
     /// The invariant of a type that contains itself is about its outermost value alone.
     fn record_invariants(&mut self, value: &Expr, all: bool) -> Clauses {
         let source = self.program.source_of(&value.ty).cloned();
@@ -345,7 +363,7 @@ impl Lowerer<'_, '_> {
         clauses
     }
 
-    fn has_invariant(&self, ty: &Ty) -> bool {
+    pub(crate) fn has_invariant(&self, ty: &Ty) -> bool {
         self.unit().reaches(ty, &|part| {
             matches!(part, Ty::Adt(_)) && self.program.def_of(part).is_some_and(|def| def.item.is("invariant"))
         })

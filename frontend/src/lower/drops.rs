@@ -382,8 +382,12 @@ impl Lowerer<'_, '_> {
 
     /// An operation on a cell that no other thread can reach, with the type of what it gives.
     pub fn cell(&mut self, cell: &Expr, op: CellOp, gives: Option<Ty>) -> Expr {
+        self.access(cell, op, AccessKind::Plain, gives)
+    }
+
+    pub fn access(&mut self, cell: &Expr, op: CellOp, kind: AccessKind, gives: Option<Ty>) -> Expr {
         let result = gives.map(|ty| self.temporary("content", ty));
-        self.emit(StmtKind::Cell(Box::new(CellAccess { result, cell: cell.clone(), op, kind: AccessKind::Plain })));
+        self.emit(StmtKind::Cell(Box::new(CellAccess { result, cell: cell.clone(), op, kind })));
         result.map_or_else(Expr::unit, |result| self.var(result))
     }
 }

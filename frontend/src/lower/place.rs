@@ -420,6 +420,7 @@ impl Lowerer<'_, '_> {
                 ty: ty.clone(),
                 value: value.clone(),
                 is_unknown: false,
+                is_static: false,
                 public: false,
                 docs: Vec::new(),
                 pos,

@@ -26,6 +26,7 @@ static FILES: &[(&str, &str)] = files! {
     "num/wrapping" "ops" "ops/arithmetic" "ops/flow" "ops/range" "option" "option/extras" "result" "result/extras"
     "slice" "slice/chunks" "slice/extras" "slice/iteration" "slice/sorting" "slice/splitting" "str" "str/chars"
     "str/converting" "str/extras" "str/pattern" "str/search" "str/splitting" "string" "time" "vec" "vec/editing"
+    "stipula/hardware" "sync/atomic"
 };
 
 /// Rust's prelude: each module with the names that it gives.

@@ -61,7 +61,7 @@ impl<'u> Machine<'u> {
             ExprKind::Float(bits) => Ok(Datum::Float(f64::from_bits(*bits))),
             ExprKind::Bytes(bytes) => Ok(Datum::bytes(bytes).frozen()),
             ExprKind::Const(id) => match self.unit.consts.get(id.0) {
-                Some(Const { value: Value::Missing, .. }) | None => Err(Halt::Stuck),
+                Some(Const { value: Value::Missing, .. } | Const { is_static: true, .. }) | None => Err(Halt::Stuck),
                 Some(constant) if constant.is_unknown && !self.reads_settings => Err(Halt::Stuck),
                 Some(constant) => Ok(Datum::constant(&constant.value)),
             },

@@ -14,8 +14,10 @@ impl Unit {
             if !is_parameter && !self.has_type(&constant.value, &constant.ty) {
                 faults.push(format!("the value of `{}` is not of its type", self.path_name(&constant.path)));
             }
-            if self.reaches(&constant.ty, &|part| matches!(part, Ty::Cell(_))) {
-                faults.push(format!("the constant `{}` holds a cell", self.path_name(&constant.path)));
+            let lends_a_cell =
+                |part: &Ty| part.pointee().is_some() && self.reaches(part, &|it| matches!(it, Ty::Cell(_)));
+            if !is_parameter && self.holds(&constant.ty, &lends_a_cell) {
+                faults.push(format!("the constant `{}` points to a cell", self.path_name(&constant.path)));
             }
         }
         for id in (0..self.adts.len()).map(AdtId).filter(|id| self.is_endless(*id)) {

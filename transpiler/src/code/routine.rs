@@ -174,6 +174,11 @@ impl Routine {
         Label((1 << 30) + self.labels)
     }
 
+    /// The symbol of a function that the runtime defines.
+    pub fn runtime_symbol<'a>(&self, unit: &'a Unit) -> Option<&'a str> {
+        unit.functions.get(self.source.0).filter(|_| self.role == Role::Foreign)?.runtime_symbol()
+    }
+
     pub fn is_requires(&self, unit: &Unit, stmt: &Stmt) -> bool {
         matches!(&stmt.kind, StmtKind::Check(check)
             if check.function == self.source && unit.functions[self.source.0].checks[check.id.0].kind == CheckKind::Requires)

@@ -1,10 +1,11 @@
 //! Calls: direct ones by C's own rules, and those through a `fn` pointer by the glue's.
 
-use super::{Wanted, Writer};
+use super::{Runtime, Wanted, Writer};
 use crate::abi::{self, Passing, is_absent, is_slice_reference};
 use crate::c;
 use crate::code::*;
 use crate::tidy::is_exposed_array;
+use stipula_ir::runtime::CRITICAL_ENTER;
 
 impl Writer<'_, '_> {
     pub(super) fn call(&mut self, result: Option<VarId>, callee: &Callee, args: &[Expr]) {
@@ -69,9 +70,27 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn direct_call(&mut self, callee: FnId, args: &[Expr], output: Option<c::Expr>) -> c::Expr {
-        self.file.wanted.push(Wanted::Routine(callee));
+        let symbol = self.file.program.routines[callee.0].runtime_symbol(self.unit);
+        match symbol {
+            Some(_) => _ = self.file.runtime.insert(Runtime::Hardware),
+            None => self.file.wanted.push(Wanted::Routine(callee)),
+        }
         let args: Vec<c::Expr> = args.iter().flat_map(|arg| self.argument(arg)).chain(output).collect();
-        c::Expr::call(&self.file.names.routines[callee.0], args)
+        if symbol == Some(CRITICAL_ENTER) {
+            self.end_on_unwinding(&args[0]);
+        }
+        c::Expr::call(symbol.unwrap_or(&self.file.names.routines[callee.0]), args)
+    }
+
+    /// Has a trap end a critical section, which has just been declared.
+    fn end_on_unwinding(&mut self, section: &c::Expr) {
+        let declaration = self.out.iter_mut().rev().find_map(|stmt| match stmt {
+            c::Stmt::Declare(declaration) if section.any(&|part| *part == c::Expr::Local(declaration.local)) => {
+                Some(declaration)
+            }
+            _ => None,
+        });
+        declaration.expect("the library declares a section where it begins").cleanup = Some("stp_critical_drop".into());
     }
 
     pub(super) fn argument(&mut self, arg: &Expr) -> Vec<c::Expr> {

@@ -32,7 +32,17 @@ impl Emitter<'_> {
         if self.is_new(name) {
             let value =
                 self.static_initializer(&Spelling::of(self.unit, constant).literal(&constant.value, &constant.ty));
-            let definition = if self.is_macro(constant) {
+            let definition = if constant.is_static {
+                let (ty, line) = (self.ty(&constant.ty), |text: &str| Item::Line(text.to_owned()));
+                let global = |specifiers, value| Item::Global { specifiers, name: name.clone(), ty: ty.clone(), value };
+                let in_rust = [line("#ifdef STP_IN_RUST"), global("extern STP_HOOK ", None)];
+                self.preamble.constants.push(Item::Comment(docs::lines(&constant.docs)));
+                self.preamble
+                    .constants
+                    .extend(in_rust.into_iter().chain([line("#else"), global("static ", Some(value))]));
+                self.preamble.constants.extend([line("#endif"), Item::Blank]);
+                return c::Expr::atom(name);
+            } else if self.is_macro(constant) {
                 Item::Define(name.clone(), value)
             } else {
                 let specifiers = if self.is_exported(constant) { "" } else { "static " };

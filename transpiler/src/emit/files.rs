@@ -150,6 +150,7 @@ impl Emitter<'_> {
         let name = |runtime: &Runtime| match runtime {
             Runtime::Atomic => "stipula_atomic.h",
             Runtime::Float => "stipula_float.h",
+            Runtime::Hardware => "stipula_hardware.h",
             Runtime::Heap => "stipula_heap.h",
             Runtime::I128 => "stipula_i128.h",
             Runtime::Int => "stipula_int.h",
@@ -333,6 +334,10 @@ impl Emitter<'_> {
         };
         let hooks = [("stp_trap_handler", format!("stp_{own}_report")), ("stp_realloc", abi::realloc_symbol(own))];
         let linked = linked.into_iter().map(|(name, symbol)| (name.clone(), distinct(symbol)));
+        let devices = abi::HARDWARE_HOOKS.map(|name| (format!("stp_{name}"), abi::hook_symbol(own, name)));
+        let statics = (0..self.unit.consts.len()).filter(|at| self.unit.consts[*at].is_static);
+        let statics = statics.map(|at| (self.names.consts[at].clone(), abi::static_symbol(own, ConstId(at))));
+        let linked = linked.chain(devices).chain(statics);
         hooks.into_iter().map(|(name, symbol)| (name.to_owned(), symbol)).chain(linked).collect()
     }
 }

@@ -35,6 +35,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 enum Runtime {
     Atomic,
     Float,
+    Hardware,
     Heap,
     I128,
     Int,

@@ -29,7 +29,7 @@ pub fn plan<'a>(unit: &'a Unit, remaining: &Remaining) -> Program<'a> {
             add_entry(&mut program, id, requires, is_called);
             add_entry_for_c(&mut program, id, invariants);
         }
-        if unit.defensive {
+        if unit.defensive && !function.annotations.is_runtime {
             targets[id.0] = program.entries[id.0];
         }
     }

@@ -56,13 +56,22 @@ pub fn tune(program: &mut Program, calls: &Calls, insists: bool) {
 }
 
 /// Whether a routine is plain code. One that computes with big numbers for an open check is slow whatever is done, and
-/// a reference that passes through a cell is one that `Aliases` cannot follow.
+/// a reference that passes through a cell or comes out of one is one that `Aliases` cannot follow. Nor does that know
+/// a constant that changes.
 fn is_tunable(unit: &Unit, routine: &Routine) -> bool {
     let hides_reference =
         |kind: &StmtKind| matches!(kind, StmtKind::Cell(access) if holds_reference(unit, &access.cell.ty));
     let is_big = |node: &Expr| node.ty == Ty::Exact && !matches!(node.kind, ExprKind::Binary(..));
     matches!(routine.role, Role::Main | Role::Unchecked | Role::Trusting)
         && !routine.has_heap_numbers
+        && !contains(
+            &routine.body,
+            &|kind| matches!(kind, StmtKind::Call { args, .. } if args.iter().any(|arg| matches!(arg.ty.pointee(), Some(Ty::Cell(_))))),
+        )
+        && !analysis::has_node(
+            &routine.body,
+            &|node| matches!(node.kind, ExprKind::Const(id) if unit.consts[id.0].is_static),
+        )
         && !contains(&routine.body, &hides_reference)
         && !contains(&routine.body, &|kind| kind.declared().is_some_and(|var| routine.vars[var.0].ty == Ty::Exact))
         && !analysis::has_node(&routine.body, &is_big)
