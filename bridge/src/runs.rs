@@ -87,6 +87,8 @@ struct Planner<'a, 'w> {
     graph: Graph,
     /// For each function, whether it reaches a loop or recursion.
     repeats: Vec<bool>,
+    /// And whether it reaches a function of the library of which Rust has a faster one.
+    lags: Vec<bool>,
     names_lifetimes: bool,
 }
 
@@ -108,7 +110,13 @@ impl Plan {
             if found || !unit.is_own(unit.functions[id.0].pos) { vec![()] } else { Vec::new() }
         };
         let repeats = graph.gather(has_loop).iter().map(|found| !found.is_empty()).collect();
-        let mut planner = Planner { names_lifetimes: lending::names_lifetimes(program.world), program, graph, repeats };
+        let lagging = |id: FnId| {
+            let def = program.instances[id.0].def().map(|def| program.world.def(def));
+            if def.is_some_and(|def| def.is_marked("rust_is_faster")) { vec![()] } else { Vec::new() }
+        };
+        let lags = graph.gather(lagging).iter().map(|found| !found.is_empty()).collect();
+        let mut planner =
+            Planner { lags, names_lifetimes: lending::names_lifetimes(program.world), program, graph, repeats };
         let mut plan = Plan { least, errors: crate::hardware::refusals(planner.program), ..Plan::default() };
         for id in planner.program.entries.iter().flat_map(|entry| entry.functions()).collect::<Vec<_>>() {
             plan.runs.insert(id, planner.need(id).or_else(|| planner.wish(id, proof, run, settings)));
@@ -220,6 +228,7 @@ impl Planner<'_, '_> {
             Run::Auto => (settings.optimises
                 && (!self.repeats[id.0]
                     || !self.supplied(id).is_empty()
+                    || self.lags[id.0]
                     || reachable(unit, signature(function)).into_iter().any(is_costly)))
             .then_some(Reason::Faster),
         }

@@ -3,7 +3,8 @@
 mod extras;
 
 use crate::intrinsics::*;
-pub use extras::{DecodeUtf16, DecodeUtf16Error, decode_utf16, from_digit};
+pub use extras::{DecodeUtf16, DecodeUtf16Error, EscapeDebug, EscapeDefault, EscapeUnicode, ToLowercase, ToUppercase};
+pub use extras::{decode_utf16, from_digit};
 
 pub const MAX: char = '\u{10FFFF}';
 pub const REPLACEMENT_CHARACTER: char = '\u{FFFD}';

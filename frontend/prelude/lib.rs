@@ -12,6 +12,7 @@
 //! Each function is inlined, and an `if` on what a type is keeps only the branch that is taken. But:
 //! - An `#[outlined]` one is a function of the C, which the prover knows by its contract alone. It ends, has no check
 //!   that can fail, and runs the user's code only by way of a `#[callback]`, which is proven as the user's own are.
+//!   Where `#[rust_is_faster]`, a call from Rust of what reaches it runs checked Rust, if it may.
 //! - A `#[rust_only]` one has no C, so only a scan may meet it. It may do anything, unless it `#[never_fails]`.
 //!
 //! A function whose body is one expression, with no `return`, `?` or `mut`, leaves no statement behind.

@@ -1,4 +1,5 @@
 pub const fn size_of<T>() -> usize;
+pub const fn size_of_val<T: ?Sized>(value: &T) -> usize;
 pub const fn swap<T>(first: &mut T, second: &mut T);
 pub const fn replace<T>(place: &mut T, value: T) -> T;
 

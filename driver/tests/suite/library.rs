@@ -1,7 +1,7 @@
 //! What the library tells the prover, and what it takes for granted.
 
 use crate::support::*;
-use stipula_driver::ir::{Value, eval};
+use stipula_driver::ir::{StmtKind, Ty, Value, eval};
 use stipula_driver::{Options, frontend};
 
 #[test]
@@ -118,14 +118,35 @@ fn what_it_takes_for_granted_holds_as_it_runs() {
     for text in ["", "a", "-128", " é\r\n\n€a 😀\u{2003}", "aéaéé", &long] {
         run("text", &[bytes(text.as_bytes())]);
         for pattern in ["", "a", "é", "aé", &long[3..24], &long[..17].replace("bab", "bbb")] {
-            ["by_text", "by_letter"].map(|name| run(name, &[bytes(text.as_bytes()), bytes(pattern.as_bytes())]));
+            ["by_text", "by_letter"]
+                .into_iter()
+                .for_each(|name| run(name, &[bytes(text.as_bytes()), bytes(pattern.as_bytes())]));
         }
     }
     for len in [0, 1, 2, 5, 21, 90] {
         let items: Vec<u8> = (0..len).map(|i: u32| (i * i * 37 % 251) as u8).collect();
-        ["utf8", "sorting", "slices", "adapters", "queues"].map(|name| run(name, &[bytes(&items)]));
+        ["utf8", "sorting", "slices", "adapters", "queues"].into_iter().for_each(|name| run(name, &[bytes(&items)]));
     }
     for (a, b) in [(0, 0), (1, u64::MAX), (u64::MAX, 1), (1 << 63, 10), (999, 2)] {
-        ["signed", "unsigned"].map(|name| run(name, &[Value::Int(a.into()), Value::Int(b.into())]));
+        ["signed", "unsigned"].into_iter().for_each(|name| run(name, &[Value::Int(a.into()), Value::Int(b.into())]));
     }
+}
+
+#[test]
+fn a_chain_of_adapters_is_one_loop_with_the_authors_names() {
+    let unit = lower(
+        "pub fn dot(a: &[u8], b: &[u8], least: u8) -> u32 {
+            a.iter().zip(b).skip(1).filter(|(x, _)| **x >= least).fold(0, |bits, (&left, &right)| bits ^ (left * right) as u32)
+        }",
+    );
+    let (dot, mut loops) = (&unit.functions[function(&unit, "dot").0], 0);
+    let mut declared = Vec::new();
+    dot.visit(&mut |stmt| match &stmt.kind {
+        StmtKind::Loop(_) => loops += 1,
+        StmtKind::Let(var, _) => declared.push(&dot.vars[var.0]),
+        _ => {}
+    });
+    assert_eq!((unit.functions.len(), loops), (1, 1));
+    assert!(declared.iter().all(|var| !matches!(var.ty, Ty::Adt(_) | Ty::Tuple(_))), "{declared:?}");
+    assert!(["bits", "left", "right"].iter().all(|name| declared.iter().any(|var| var.name == *name)), "{declared:?}");
 }

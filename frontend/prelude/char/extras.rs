@@ -76,6 +76,33 @@ impl char {
     }
 }
 
+/// Methods that give an iterator over what Unicode's tables, or formatting, make of a character.
+macro_rules! spelled_by_rust {
+    ($($method:ident $name:ident)*) => {$(
+        #[opaque_type]
+        pub struct $name;
+
+        impl char {
+            #[rust_only]
+            #[never_fails]
+            pub fn $method(self) -> $name;
+        }
+
+        impl Iterator for $name {
+            type Item = char;
+            #[rust_only]
+            #[never_fails]
+            fn next(&mut self) -> Option<char>;
+            #[rust_only]
+            #[never_fails]
+            fn size_hint(&self) -> (usize, Option<usize>);
+        }
+    )*};
+}
+
+spelled_by_rust!(to_lowercase ToLowercase to_uppercase ToUppercase escape_debug EscapeDebug escape_default EscapeDefault
+    escape_unicode EscapeUnicode);
+
 const fn is_wide_space(letter: char) -> bool {
     matches!(letter, '\u{85}' | '\u{A0}' | '\u{1680}' | '\u{2000}'..='\u{200A}' | '\u{2028}' | '\u{2029}' | '\u{202F}' | '\u{205F}' | '\u{3000}')
 }

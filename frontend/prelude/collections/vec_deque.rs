@@ -33,6 +33,10 @@ impl<T> VecDeque<T> {
         self.slots.reserve(more);
     }
 
+    pub fn reserve_exact(&mut self, more: usize) {
+        self.reserve(more);
+    }
+
     pub fn len(&self) -> usize {
         claim!(self.len <= self.slots.len());
         self.len
@@ -191,6 +195,13 @@ impl<T> VecDeque<T> {
         claim!(self.len == len);
     }
 
+    pub fn resize_with(&mut self, len: usize, make: impl FnMut() -> T) {
+        self.truncate(len);
+        crate::vec::need_capacity::<T>(len);
+        <Self as Extend<T>>::extend(self, crate::iter::repeat_with(make).take(unsafe { len - self.len }));
+        claim!(self.len == len);
+    }
+
     pub fn append(&mut self, other: &mut VecDeque<T>) {
         <Self as Extend<T>>::extend(self, crate::mem::take(other));
     }
@@ -267,6 +278,11 @@ impl<T> VecDeque<T> {
     pub fn range<R: RangeBounds<usize>>(&self, range: R) -> Iter<'_, T> {
         let (front, back) = limits(&range, self.len);
         Iter { ring: self, front, back }
+    }
+
+    pub fn range_mut<R: RangeBounds<usize>>(&mut self, range: R) -> IterMut<'_, T> {
+        let (front, back) = limits(&range, self.len);
+        IterMut { ring: self, front, back }
     }
 }
 

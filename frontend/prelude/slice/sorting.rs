@@ -140,6 +140,7 @@ fn insertion_sort<T, F: FnMut(&T, &T) -> bool>(all: &mut [T], less: &mut F) {
 /// With a position, it sorts only as much as brings the right element there.
 #[outlined]
 #[ensures(if is_integer::<T>() { permutation(all, old(all)) } else { true })]
+#[rust_is_faster]
 fn quicksort<T, F: FnMut(&T, &T) -> bool>(all: &mut [T], only: Option<usize>, less: &mut F) {
     if all.len() > SHORT && sort_single_run(all, less) {
         return;
@@ -274,6 +275,7 @@ fn sift_down<T, F: FnMut(&T, &T) -> bool>(heap: &mut [T], root: usize, less: &mu
 
 #[outlined]
 #[ensures(if is_integer::<T>() { permutation(all, old(all)) } else { true })]
+#[rust_is_faster]
 fn merge_sort<T, F: FnMut(&T, &T) -> bool>(all: &mut [T], less: &mut F) {
     if all.len() <= SHORT {
         insertion_sort(all, less);
@@ -328,6 +330,7 @@ fn merge<T, F: FnMut(&T, &T) -> bool>(both: &mut [T], middle: usize, spare: &mut
 /// The positions of the elements, in their stable order.
 #[outlined]
 #[ensures(result.len() == all.len())]
+#[rust_is_faster]
 fn sorted_positions<T, F: FnMut(&T, &T) -> bool>(all: &[T], less: &mut F) -> Vec<usize> {
     let mut order: Vec<usize> = (0..all.len()).collect();
     merge_copies(&mut order, &mut |first: &usize, second: &usize| unsafe { is_less(less, &all[*first], &all[*second]) });

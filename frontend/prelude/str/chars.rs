@@ -36,42 +36,44 @@ impl str {
     }
 }
 
-/// The character that starts at a boundary, which is not the end.
-pub(crate) fn char_at(text: &str, at: usize) -> char {
+/// The character that starts at a boundary, which is not the end, and its length. That of ASCII does not wait for the byte.
+pub(crate) fn char_at(text: &str, at: usize) -> (char, usize) {
     let first = unsafe { text.as_bytes()[at] };
-    let letter = if first < 0x80 { first as char } else { decode(text.as_bytes(), at) };
-    claim!(text.is_char_boundary(at) && at + letter.len_utf8() <= text.len() && text.is_char_boundary(at + letter.len_utf8()));
-    letter
+    let (letter, len) = if first < 0x80 { (first as char, 1) } else { decode(text.as_bytes(), at) };
+    claim!(text.is_char_boundary(at) && at + len <= text.len() && text.is_char_boundary(at + len));
+    (letter, len)
 }
 
-/// The character that ends at a boundary, which is not the start.
-pub(crate) fn char_before(text: &str, end: usize) -> char {
+/// The same for the one that ends at a boundary, which is not the start.
+pub(crate) fn char_before(text: &str, end: usize) -> (char, usize) {
     let last = unsafe { text.as_bytes()[end - 1] };
-    let letter = if last < 0x80 { last as char } else { decode_before(text.as_bytes(), end) };
-    claim!(text.is_char_boundary(end) && letter.len_utf8() <= end && text.is_char_boundary(end - letter.len_utf8()));
-    letter
+    let (letter, len) = if last < 0x80 { (last as char, 1) } else { decode_before(text.as_bytes(), end) };
+    claim!(text.is_char_boundary(end) && len <= end && text.is_char_boundary(end - len));
+    (letter, len)
 }
 
 /// A character of several bytes.
 #[outlined]
-#[ensures(result as u32 >= 0x80)]
-fn decode(bytes: &[u8], at: usize) -> char {
+#[inline(always)]
+#[ensures(result.0 as u32 >= 0x80 && result.1 == result.0.len_utf8())]
+fn decode(bytes: &[u8], at: usize) -> (char, usize) {
     unsafe {
         let (first, second) = (bytes[at] as u32, bytes[at + 1] as u32 & 0x3F);
-        let code = if first < 0xE0 {
-            (first & 0x1F) << 6 | second
-        } else if first < 0xF0 {
-            (first & 0x0F) << 12 | second << 6 | bytes[at + 2] as u32 & 0x3F
-        } else {
-            (first & 0x07) << 18 | second << 12 | (bytes[at + 2] as u32 & 0x3F) << 6 | bytes[at + 3] as u32 & 0x3F
-        };
-        code as char
+        if first < 0xE0 {
+            return (((first & 0x1F) << 6 | second) as char, 2);
+        }
+        let middle = second << 6 | bytes[at + 2] as u32 & 0x3F;
+        if first < 0xF0 {
+            return (((first & 0x0F) << 12 | middle) as char, 3);
+        }
+        (((first & 0x07) << 18 | middle << 6 | bytes[at + 3] as u32 & 0x3F) as char, 4)
     }
 }
 
 #[outlined]
-#[ensures(result as u32 >= 0x80)]
-fn decode_before(bytes: &[u8], end: usize) -> char {
+#[inline(always)]
+#[ensures(result.0 as u32 >= 0x80 && result.1 == result.0.len_utf8())]
+fn decode_before(bytes: &[u8], end: usize) -> (char, usize) {
     unsafe { decode(bytes, end - if bytes[end - 2] >= 0xC0 { 2 } else if bytes[end - 3] >= 0xC0 { 3 } else { 4 }) }
 }
 
@@ -104,8 +106,8 @@ impl<'a> Iterator for Chars<'a> {
         if self.rest.len() == 0 {
             return None;
         }
-        let letter = char_at(self.rest, 0);
-        self.rest = unsafe { &self.rest[letter.len_utf8()..] };
+        let (letter, len) = char_at(self.rest, 0);
+        self.rest = unsafe { &self.rest[len..] };
         Some(letter)
     }
 
@@ -134,12 +136,12 @@ impl<'a> Iterator for Chars<'a> {
 
 impl<'a> DoubleEndedIterator for Chars<'a> {
     fn next_back(&mut self) -> Option<char> {
-        let len = self.rest.len();
-        if len == 0 {
+        let end = self.rest.len();
+        if end == 0 {
             return None;
         }
-        let letter = char_before(self.rest, len);
-        self.rest = unsafe { &self.rest[..len - letter.len_utf8()] };
+        let (letter, len) = char_before(self.rest, end);
+        self.rest = unsafe { &self.rest[..end - len] };
         Some(letter)
     }
 
@@ -177,8 +179,8 @@ impl<'a> Iterator for CharIndices<'a> {
         if self.front >= self.back {
             return None;
         }
-        let (at, letter) = (self.front, char_at(self.text, self.front));
-        unsafe { self.front += letter.len_utf8() };
+        let (at, (letter, len)) = (self.front, char_at(self.text, self.front));
+        unsafe { self.front += len };
         Some((at, letter))
     }
 
@@ -194,9 +196,9 @@ impl<'a> Iterator for CharIndices<'a> {
         let mut at = self.front;
         #[decreases(self.back - at)]
         while at < self.back {
-            let letter = char_at(self.text, at);
+            let (letter, len) = char_at(self.text, at);
             run((at, letter));
-            unsafe { at += letter.len_utf8() };
+            unsafe { at += len };
         }
     }
 }
@@ -206,8 +208,8 @@ impl<'a> DoubleEndedIterator for CharIndices<'a> {
         if self.front >= self.back {
             return None;
         }
-        let letter = char_before(self.text, self.back);
-        unsafe { self.back -= letter.len_utf8() };
+        let (letter, len) = char_before(self.text, self.back);
+        unsafe { self.back -= len };
         Some((self.back, letter))
     }
 
@@ -215,8 +217,8 @@ impl<'a> DoubleEndedIterator for CharIndices<'a> {
         let mut at = self.back;
         #[decreases(at)]
         while at > self.front {
-            let letter = char_before(self.text, at);
-            unsafe { at -= letter.len_utf8() };
+            let (letter, len) = char_before(self.text, at);
+            unsafe { at -= len };
             run((at, letter));
         }
     }

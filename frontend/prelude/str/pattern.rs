@@ -78,14 +78,14 @@ impl<const N: usize> Pattern for &[char; N] {
 impl Pattern for char {
     fn prefix_of(&mut self, text: &str) -> Option<usize> {
         let is_there =
-            text.len() != 0 && if (*self as u32) < 0x80 { unsafe { text.as_bytes()[0] == *self as u8 } } else { char_at(text, 0) == *self };
+            text.len() != 0 && if (*self as u32) < 0x80 { unsafe { text.as_bytes()[0] == *self as u8 } } else { char_at(text, 0).0 == *self };
         is_there.then_some(self.len_utf8())
     }
 
     fn suffix_of(&mut self, text: &str) -> Option<usize> {
         let len = text.len();
         let is_there =
-            len != 0 && if (*self as u32) < 0x80 { unsafe { text.as_bytes()[len - 1] == *self as u8 } } else { char_before(text, len) == *self };
+            len != 0 && if (*self as u32) < 0x80 { unsafe { text.as_bytes()[len - 1] == *self as u8 } } else { char_before(text, len).0 == *self };
         is_there.then_some(self.len_utf8())
     }
 

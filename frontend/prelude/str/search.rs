@@ -26,6 +26,7 @@ fn nth<const BACK: bool>(bytes: &[u8], at: usize) -> u8 {
 /// Where the first part that is `wanted` starts, or if `BACK` the last.
 #[outlined]
 #[ensures(match result { Some(at) => at + wanted.len() <= bytes.len(), None => wanted.len() > 0 })]
+#[rust_is_faster]
 pub(crate) fn find_bytes<const BACK: bool>(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
     let last = bytes.len().checked_sub(wanted.len())?;
     let at = if wanted.len() == 0 {

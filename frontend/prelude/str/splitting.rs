@@ -250,9 +250,9 @@ impl<'a, P: Pattern> MatchIndices<'a, P> {
         claim!(start <= end && end <= text.len() && text.is_char_boundary(start) && text.is_char_boundary(end));
         let must_move = self.pattern.is_nothing() && !rest.is_empty();
         if from_the_end {
-            self.back = if must_move { unsafe { start - char_before(text, start).len_utf8() } } else { start };
+            self.back = if must_move { unsafe { start - char_before(text, start).1 } } else { start };
         } else {
-            self.front = if must_move { unsafe { end + char_at(text, end).len_utf8() } } else { end };
+            self.front = if must_move { unsafe { end + char_at(text, end).1 } } else { end };
         }
         Some((start, unsafe { &text[start..end] }))
     }
@@ -340,7 +340,7 @@ fn first_line(text: &str) -> (&str, &str) {
 forwarding!(['a] Lines<'a>, &'a str, first_line last_line);
 
 macro_rules! words {
-    ($name:ident $first:ident $last:ident $is_space:expr) => {
+    ($name:ident $first:ident $last:ident $is_space:path) => {
         #[derive(Clone)]
         pub struct $name<'a> {
             rest: &'a str,
@@ -350,7 +350,8 @@ macro_rules! words {
         #[outlined]
         #[ensures(result.0.len() + result.1.len() <= text.len())]
         fn $first(text: &str) -> (&str, &str) {
-            let text = text.trim_start_matches($is_space);
+            let start = text.find(|letter: char| !$is_space(letter)).unwrap_or(text.len());
+            let text = unsafe { &text[start..] };
             let end = text.find($is_space).unwrap_or(text.len());
             unsafe { text.split_at(end) }
         }
@@ -391,5 +392,9 @@ macro_rules! words {
     };
 }
 
+fn is_ascii_space(letter: char) -> bool {
+    letter.is_ascii_whitespace()
+}
+
 words!(SplitWhitespace first_word last_word char::is_whitespace);
-words!(SplitAsciiWhitespace first_ascii_word last_ascii_word |letter: char| letter.is_ascii_whitespace());
+words!(SplitAsciiWhitespace first_ascii_word last_ascii_word is_ascii_space);

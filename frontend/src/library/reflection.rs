@@ -3,7 +3,7 @@
 use super::{Call, Table};
 use crate::lower::{Lowerer, Want, cast, fits, folded, literal};
 use crate::types::{self, Head};
-use stipula_ir::BinaryOp::{Add, Max, Sub};
+use stipula_ir::BinaryOp::{Add, Max, Mul, Sub};
 use stipula_ir::Overflow::{Never, Saturate};
 use stipula_ir::{CheckKind, Expr, ExprKind, IntTy, Mutability, Ty, Value};
 
@@ -29,7 +29,16 @@ pub(super) const TABLE: Table = &[
     }),
     ("is_in_a_clause", |l, _| Expr::bool(l.is_pure() && !l.is_in_code)),
     ("zips_by_index", zips_by_index),
-    ("size_of", size_of),
+    ("size_of", |l, c| size_of(l, &c.types[0], c)),
+    ("size_of_val", |l, c| match c.types[0].head {
+        Head::Str => l.len(&c.target()),
+        Head::Slice => l.len(&c.target()).binary(Mul, Never, &size_of(l, &c.types[0].args[0], c)),
+        Head::Param(..) | Head::Projection(_) | Head::Dyn(_) => {
+            l.error("unsupported-library", "the size of this value is not known in a unit", "use `size_of`");
+            l.nothing(&c.ty)
+        }
+        _ => size_of(l, &c.types[0], c),
+    }),
     ("discriminant_of", |l, c| l.discriminant(&c.target(), &c.ty)),
     ("fits", |l, c| l.lowered(&c.types[1]).int().map_or(Expr::bool(true), |int| fits(c.first(), int))),
     ("expect", |l, c| require(l, c, CheckKind::Panic)),
@@ -80,7 +89,7 @@ fn zips_by_index(lowerer: &mut Lowerer, call: &Call) -> Expr {
 }
 
 /// Rust promises the size of few types.
-fn size_of(lowerer: &mut Lowerer, call: &Call) -> Expr {
+fn size_of(lowerer: &mut Lowerer, source: &types::Ty, call: &Call) -> Expr {
     fn is_promised(ty: &Ty) -> bool {
         match ty {
             Ty::Array(element, len) => *len == 0 || is_promised(element),
@@ -88,13 +97,13 @@ fn size_of(lowerer: &mut Lowerer, call: &Call) -> Expr {
             _ => ty.is_integer() || ty.is_unit() || matches!(ty, Ty::Bool | Ty::Float(_) | Ty::FnPtr(..)),
         }
     }
-    let (source, ty) = (&call.types[0], lowerer.lowered(&call.types[0]));
+    let ty = lowerer.lowered(source);
     if source.has_params() {
         let name = format!("size_of::<{}>()", lowerer.world.show(source));
         return Expr::new(
             ExprKind::Const(lowerer.program.unknown(
                 name,
-                &call.types,
+                std::slice::from_ref(source),
                 call.ty.clone(),
                 Value::Missing,
                 lowerer.context.site,

@@ -42,9 +42,9 @@ static APART: &[(&str, &str, &str)] = &[
     (
         "char",
         "char::extras",
-        "MAX_LEN_UTF8 MAX_LEN_UTF16 decode_utf16 from_digit len_utf16 encode_utf8 encode_utf16 is_alphabetic \
-         is_lowercase is_uppercase is_whitespace is_alphanumeric is_control is_numeric make_ascii_uppercase \
-         make_ascii_lowercase utf16_pair",
+        "MAX_LEN_UTF8 MAX_LEN_UTF16 decode_utf16 from_digit escape_unicode escape_debug escape_default len_utf16 \
+         encode_utf8 encode_utf16 is_alphabetic is_lowercase is_uppercase is_whitespace is_alphanumeric is_control \
+         is_numeric to_lowercase to_uppercase make_ascii_uppercase make_ascii_lowercase utf16_pair",
     ),
     (
         "slice",
@@ -113,7 +113,7 @@ static APART: &[(&str, &str, &str)] = &[
 static LACKING: &[(&str, &str)] = &[
     ("integer", "unchecked_add unchecked_sub unchecked_mul unchecked_shl unchecked_shr escape_ascii unchecked_neg"),
     ("float", "to_int_unchecked"),
-    ("char", "UNICODE_VERSION from_u32_unchecked escape_unicode escape_debug escape_default to_lowercase to_uppercase"),
+    ("char", "UNICODE_VERSION from_u32_unchecked"),
     (
         "slice",
         "write_copy_of_slice write_clone_of_slice escape_ascii get_unchecked get_unchecked_mut as_ptr as_mut_ptr \
@@ -141,9 +141,9 @@ static LACKING: &[(&str, &str)] = &[
     ("cell::Cell", "swap as_ptr from_mut as_slice_of_cells as_array_of_cells"),
     (
         "collections::vec_deque::VecDeque",
-        "capacity reserve_exact try_reserve_exact try_reserve shrink_to_fit shrink_to as_slices as_mut_slices \
-         range_mut push_front_mut push_back_mut insert_mut resize_with make_contiguous binary_search \
-         binary_search_by binary_search_by_key partition_point",
+        "capacity try_reserve_exact try_reserve shrink_to_fit shrink_to as_slices as_mut_slices push_front_mut \
+         push_back_mut insert_mut make_contiguous binary_search binary_search_by binary_search_by_key \
+         partition_point",
     ),
     ("io::Error", "last_os_error from_raw_os_error raw_os_error get_ref get_mut into_inner downcast"),
     ("iter::Peekable", "next_if_map next_if_map_mut"),

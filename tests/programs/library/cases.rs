@@ -204,7 +204,7 @@ pub fn slices(items: &[u8]) -> Vec<u64> {
     let (mut log, is_odd, mut own) = (Vec::new(), |item: &u8| item % 2 == 1, items.to_vec());
     log!(log; ends(items.split(is_odd)), ends(items.split_inclusive(is_odd)), all(items.splitn(2, is_odd)), all(items.rsplitn(3, is_odd)));
     log!(log; ends(items.chunk_by(|a, b| a <= b)), ends(items.rchunks(3)), all(items.rchunks(2)), ends(items.rchunks_exact(2)));
-    log!(log; items.contains(&3), items.trim_ascii(), [items, items].join(&7), items.splitn(2, is_odd).size_hint());
+    log!(log; size_of_val(&[0u32; 5][items.len() % 5..]), items.contains(&3), items.trim_ascii(), [items, items].join(&7), items.splitn(2, is_odd).size_hint());
     own.split_mut(is_odd).for_each(|part| part.reverse());
     own.rchunks_mut(3).for_each(|part| part.rotate_left(1));
     log!(log; own);
@@ -262,7 +262,8 @@ pub fn queues(steps: &[u8]) -> Vec<u64> {
             11 => queue.rotate_left(at),
             12 => log!(log; ends(queue.drain(at / 2..at))),
             13 => queue.retain(|item| item[0] % 5 != 0),
-            14 => log!(log; queue.swap_remove_front(at)),
+            14 if step < 128 => log!(log; queue.swap_remove_front(at)),
+            14 => { queue.range_mut(at..).for_each(|item| item.push(2)); queue.resize_with(at + 2, || vec![9]) }
             _ => { let mut tail = queue.split_off(at); tail.iter_mut().for_each(|item| item[0] ^= 1); queue.append(&mut tail) }
         }
         log!(log; ends(queue.iter()), queue.get(at), queue.back());

@@ -101,11 +101,14 @@ impl Lowerer<'_, '_> {
         pass.values[var.0] = Some(value.clone());
     }
 
-    /// A copy can be its original if neither changes, or if that is never used again. The author's name stays.
+    /// A copy can be its original if neither changes while it is used, or if that is never used again. The author's name
+    /// stays.
     fn merge(&mut self, var: VarId, value: &Expr, pass: &mut Pass) -> bool {
         let ExprKind::Var(original) = value.kind else { return false };
         let (own, other) = (&pass.uses.of[var.0], &pass.uses.of[original.0]);
-        let is_constant = !own.is_changed && !other.is_changed && !self.is_owning(&value.ty);
+        let is_steady = |at: usize| !own.is_borrowed && pass.uses.is_steady(value, at, own.last, &self.out.params);
+        let is_constant =
+            !own.is_changed && (!other.is_changed || own.declared.is_some_and(is_steady)) && !self.is_owning(&value.ty);
         let is_handed_over = other.declared.is_some()
             && Some(other.last) == own.declared
             && !other.is_borrowed
