@@ -118,7 +118,7 @@ impl Reader<'_, '_, '_> {
         let (whole, start, [step]) = self.joined(&state, [step])?;
         let last = self.lowerer.fold_call(whole, at, start, step, ends)?;
         let values = self.taken_apart(&state, whole, turn.values);
-        Some(self.run(&[], Some(after), values)?.binding(whole, &last)).map(super::without_idle_let)
+        Some(super::without_idle_let(self.run(&[], Some(after), values)?.binding(whole, &last)))
     }
 
     /// A loop that is run up to the round that leaves it, which is then followed in full. With no `measure` at all it is

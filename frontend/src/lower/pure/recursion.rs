@@ -72,7 +72,7 @@ impl Lowerer<'_, '_> {
 
     fn derived_call(&mut self, function: Function, args: Vec<Expr>) -> Option<Expr> {
         let ty = function.return_type().clone();
-        let id = self.program.loop_function(function, self.context, |value, id| numbered(value, id));
+        let id = self.program.loop_function(function, self.context, numbered);
         self.checked(id).map(|id| Expr::new(ExprKind::SpecCall(id, args), ty))
     }
 }
