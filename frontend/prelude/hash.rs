@@ -4,6 +4,8 @@
 pub trait Hash {
     #[rust_only]
     fn hash<H: Hasher>(&self, state: &mut H);
+    #[rust_only]
+    fn hash_slice<H: Hasher>(data: &[Self], state: &mut H);
 }
 
 macro_rules! writes {

@@ -41,7 +41,10 @@ struct Scratch<'a> {
 
 /// Adds the gaps. Gives a complaint that lies in no piece, after which nothing is confirmed.
 pub fn confirm(world: &World, subject: &Subject, gaps: &mut Gaps) -> Result<Option<String>, String> {
-    let mut copy = Scratch::of(world, gaps, subject.package.edition);
+    let mut copy = match reading::surviving(|| Scratch::of(world, gaps, subject.package.edition)) {
+        Ok(copy) => copy,
+        Err(why) => return Ok(Some(format!("it cannot be written out ({why})"))),
+    };
     loop {
         let (text, places) = copy.text(&subject.package.folder);
         let complaints = subject.compiler.check_copy(&text)?;

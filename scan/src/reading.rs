@@ -159,6 +159,6 @@ fn internal(pos: Pos, why: &str) -> Diagnostic {
 }
 
 /// A panic in the front end must cost one function, and not the scan.
-fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| stipula_discharge::panic_message(&*panic))
 }

@@ -206,7 +206,8 @@ impl Gatherer<'_, '_> {
                 .map(|id| world.def(id))
                 .filter(|def| def.is_library())
                 .collect(),
-            false => self.public(adt.home).to_vec(),
+            false if adt.home == OWN => self.public(OWN).to_vec(),
+            false => [self.public(adt.home), self.public(OWN)].concat(),
         };
         for def in candidates {
             if def.constant().is_some() {
@@ -214,7 +215,6 @@ impl Gatherer<'_, '_> {
                 continue;
             }
             let signature = world.signature(def.id);
-            // A default method is found by way of `Self`, which could be any type.
             if let Some((made, steps)) = self.within(&signature.result, adt.id) {
                 kind.ways.extend(self.instance(def.id, &made, ty).map(|callable| Way::Made(callable, steps)));
             }
