@@ -106,7 +106,9 @@ impl Judge<'_> {
             }
             Some(def) if def.is_marked("never_fails") || def.is_marked("outlined") => return Unseen::default(),
             Some(def) if is_in(&def, "fmt") => return self.formatting(instance, &def),
-            Some(def) if is_in(&def, "hash") && def.name().starts_with("hash") && self.is_callers(&instance.params[1]) => {
+            Some(def)
+                if is_in(&def, "hash") && def.name().starts_with("hash") && self.is_callers(&instance.params[1]) =>
+            {
                 let mut found = self.visit(&instance.params[..1], false);
                 found.assumptions.push("the caller's `Hasher` does not panic".to_owned());
                 return found;

@@ -96,6 +96,7 @@ impl<'u> Kitchen<'u> {
             (Recipe::Int(value), _) => Held::signed(*value),
             (Recipe::Float(value), _) => Held::float(*value),
             (Recipe::Text(text), _) => sandbox.list(text.bytes().map(|byte| Held::signed(byte.into())).collect())?,
+            (Recipe::Runs(runs), _) if length(runs) as u64 > 4 * sandbox.fuel() => return Err(Stop::OutOfFuel),
             (Recipe::Runs(runs), _) => {
                 let (element, mut elements) = (ty.element().ok_or(Stop::Unsupported)?, Vec::new());
                 for (recipe, count) in runs {
