@@ -10,8 +10,9 @@ pub trait Hash {
 
 macro_rules! writes {
     ($($write:ident $ty:ident $write_signed:ident $signed:ident)*) => {$(
-        #[rust_only]
-        fn $write(&mut self, i: $ty);
+        fn $write(&mut self, i: $ty) {
+            self.write(&i.to_ne_bytes())
+        }
 
         fn $write_signed(&mut self, i: $signed) {
             self.$write(i as $ty)
