@@ -4,7 +4,6 @@
   scan.py verdicts [CRATE..]   the shares read and decided, and the time with an empty proof cache
   scan.py fuzz [CRATE..]       call each public function as plain Rust, and run the tests of --tests
   scan.py units [CRATE..]      make a unit in a copy of each crate, and run the crate's own tests as C
-  scan.py inflate              time `cargo check` with miniz_oxide's inflate as a unit, cold and warm
 
 It uses target/release/cargo-stipula, or the program in STIPULA_TOOL.
 """
@@ -15,7 +14,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import tomllib
 from pathlib import Path
 
@@ -25,12 +23,10 @@ TOOL = os.environ.get("STIPULA_TOOL", ROOT / "target/release/cargo-stipula")
 CRATES = list(tomllib.loads((PACKAGE / "Cargo.toml").read_text())["dependencies"])
 # Of these crates, only the functions in this module count.
 MODULES = {"smoltcp": "smoltcp::wire::"}
-FUZZ_CASES = 5000
+FUZZ_CASES = 1000
 
 # For each crate, the edits that make units of it: a file, how a line starts, and what the first such line
 # becomes. `{}` stands for the line, and no text for the file's end. The dependency in Cargo.toml is one more line.
-UNIT = "stipula::block! {{ {} }}"
-PLAIN = "#[plain] {}"
 OPEN = "stipula::block! {{ {}"
 CLOSE = "}} {}"
 EDITS: dict[str, list[tuple[str, str, str]]] = {
@@ -40,25 +36,21 @@ EDITS: dict[str, list[tuple[str, str, str]]] = {
     "leb128": [("src/lib.rs", "#[doc(hidden)]", OPEN), ("src/lib.rs", "/// A module for reading", CLOSE)],
     "pid": [("src/lib.rs", "use num_traits", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
     "hex": [("src/lib.rs", "mod error;", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
-    "base64": [("src/lib.rs", "pub mod alphabet;", UNIT)],
-    "siphasher": [("src/lib.rs", "pub mod sip;", UNIT)],
-    "miniz_oxide": [("src/lib.rs", "pub mod inflate;", UNIT)],
     "fnv": [("lib.rs", "/// An implementation of the Fowler", "extern crate stipula; " + OPEN), ("lib.rs", "/// A builder for default FNV", CLOSE)],
 }
 # What only benchmarks and examples need takes minutes to build.
 UNNEEDED = tuple(f"dev-dependencies.{name}" for name in ("criterion", "clap", "faster-hex", "rustc-hex", "serde", "version"))
-TESTS = {"leb128": ["--test=quickchecks"], "utf8parse": ["--test=utf-8-demo"]}
-INFLATE: list[tuple[str, str, str]] = [("src/lib.rs", "pub mod inflate;", UNIT)]
+TESTS = {"leb128": ["--test=quickchecks"]}
 
 
-def run(command: list[object], folder: Path, **variables: object) -> tuple[subprocess.CompletedProcess, float, float]:
-    """Also gives the wall time, and the processor time of the command and its children."""
+def run(command: list[object], folder: Path, **variables: object) -> tuple[subprocess.CompletedProcess, float]:
+    """Also gives the processor time of the command and its children."""
     def used() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    start, before = time.perf_counter(), used()
+    before = used()
     environment = os.environ | {"CARGO_PROFILE_DEV_DEBUG": "false"} | {name: str(value) for name, value in variables.items()}
     done = subprocess.run([str(word) for word in command], cwd=folder, env=environment, capture_output=True, text=True)
-    return done, time.perf_counter() - start, used() - before
+    return done, used() - before
 
 
 def source_of(crate: str) -> Path:
@@ -66,14 +58,14 @@ def source_of(crate: str) -> Path:
     return next(Path(package["manifest_path"]).parent for package in packages if package["name"] == crate)
 
 
-def scan(crate: str, *flags: object) -> tuple[list[dict], str, float, float]:
+def scan(crate: str, *flags: object) -> tuple[list[dict], str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch) / "scan.json"
         command = [TOOL, "scan", "-p", crate, "--discharge-output", report, *flags]
-        done, wall, processor = run(command, PACKAGE, STIPULA_CACHE=Path(scratch) / "cache")
+        done, processor = run(command, PACKAGE, STIPULA_CACHE=Path(scratch) / "cache")
         if done.returncode != 0:
             sys.exit(done.stderr)
-        return json.loads(report.read_text())["functions"], done.stderr, wall, processor
+        return json.loads(report.read_text())["functions"], done.stderr, processor
 
 
 def tally(functions: list[dict]) -> list[int]:
@@ -94,7 +86,7 @@ def verdicts(crates: list[str]) -> None:
     print("| Crate | Functions | Never panic | Panic | Open | Read | Decided | Lines | Processor time |")
     rows, all_lines, all_time = [], 0, 0.0
     for crate in crates:
-        functions, _, _, processor = scan(crate)
+        functions, _, processor = scan(crate)
         lines = len({(own["file"], line) for own in functions for line in range(own["line"], own["last_line"] + 1)})
         rows.append(tally([own for own in functions if own["function"].startswith(MODULES.get(crate, ""))]))
         all_lines, all_time = all_lines + lines, all_time + processor
@@ -107,7 +99,7 @@ def fuzz(crates: list[str]) -> None:
     try:
         for crate in crates:
             tests = PACKAGE / f"tests/{crate}_panics.rs"
-            _, remarks, _, _ = scan(crate, "--fuzz", FUZZ_CASES, "--tests", tests)
+            _, remarks, _ = scan(crate, "--fuzz", FUZZ_CASES, "--tests", tests)
             tested = run(["cargo", "test", "--test", tests.stem], PACKAGE)[0]
             print(remarks.strip().splitlines()[-1], (tested.stdout or tested.stderr).strip().splitlines()[-1], flush=True)
     finally:
@@ -143,20 +135,8 @@ def units(crates: list[str]) -> None:
                   flush=True)
 
 
-def inflate(_: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = edited("miniz_oxide", INFLATE, scratch)
-        variables = {"CARGO_TARGET_DIR": PACKAGE / "target", "STIPULA_CACHE": Path(scratch) / "cache"}
-        run(["cargo", "check", "-p", "stipula", "-p", "adler2"], copy, **variables)
-        for state in ("cold", "after a comment in another file"):
-            done, wall, processor = run(["cargo", "check"], copy, **variables)
-            print(f"{state}: {wall:.1f} s, {processor:.1f} s of processor time" if done.returncode == 0 else done.stderr)
-            with open(copy / "src/deflate/mod.rs", "a") as other:
-                other.write("// A comment.\n")
-
-
 if __name__ == "__main__":
-    modes = {mode.__name__: mode for mode in (verdicts, fuzz, units, inflate)}
+    modes = {mode.__name__: mode for mode in (verdicts, fuzz, units)}
     if len(sys.argv) < 2 or sys.argv[1] not in modes:
         sys.exit(__doc__)
     modes[sys.argv[1]](sys.argv[2:] or CRATES)

@@ -76,7 +76,9 @@ fn inferred(program: &Program, def: DefId, wish: Wish, chosen: &[(usize, Ty)]) -
     let is_met = |bound: &Predicate| match bound.subst(&args) {
         Predicate::Implements(of) if !of.args.iter().any(|arg| arg.has_vars() || arg.has_aliases()) => {
             let is_common = COMMON_TRAITS.contains(&program.world.def(of.def).name());
-            is_common || !matches!(solver.select(&of), Selection::Found(Source::Assumed))
+            let is_io = program.world.public_path(program.world.def(of.def).scope) == ["io"];
+            let is_seen = !matches!(solver.select(&of), Selection::Found(Source::Assumed));
+            is_common || is_seen && (!is_io || solver.evaluate(&Predicate::Implements(of)) == Answer::Yes)
         }
         _ => true,
     };

@@ -131,8 +131,11 @@ fn outward(tokens: &[Token]) -> Option<String> {
         }
         [word, bang, ..] if word.text.ends_with("asm") && bang.is("!") => Some("assembly".to_owned()),
         [word, ..] if word.is("stdin") => Some("`stdin`".to_owned()),
-        [word, next, ..] if word.is("std") && next.is("as") => Some("`std` under another name".to_owned()),
-        [word, colon, _, next, ..] if word.is("std") && colon.is(":") => {
+        [word, next, name, ..] if word.is("std") && next.is("as") && !name.is("core") => {
+            Some("`std` under another name".to_owned())
+        }
+        // `core` may stand for `std`.
+        [word, colon, _, next, ..] if (word.is("std") || word.is("core")) && colon.is(":") => {
             let named = &tokens[at + 3..=at + 3 + next.width as usize];
             named
                 .iter()
