@@ -217,6 +217,10 @@ impl Lowerer<'_, '_> {
         match &value.kind {
             _ if self.is_owning(&value.ty) && is_own_variable(&value) => value,
             _ if self.is_frozen(&value) && is_small(&value) && !self.is_owning(&value.ty) => value,
+            // A borrow would move its parts into a place, and leave none for the next use of the name.
+            ExprKind::Record(..) if self.unit().owns_heap(&value.ty) && !self.program.is_scaffolding(&value.ty) => {
+                self.store(name, value)
+            }
             ExprKind::Record(..) => value.map(&mut |part| self.named_value(name, part.clone())),
             _ => self.hold(name, value),
         }
