@@ -13,6 +13,7 @@ pages! {
     bounds "docs/bounds.md"
     hardware "docs/hardware.md"
     language "docs/language.md"
+    library "docs/library.md"
     performance "docs/performance.md"
     platforms "docs/platforms.md"
     proofs "docs/proofs.md"

@@ -125,9 +125,10 @@ pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> E
         let described = if built.is_some() { types::described(program) } else { Vec::new() };
         let crossing = Crossing::of(&program.unit, plan, &described);
         let stipula = world.tokens.add(settings.stipula.clone(), None);
-        let appended = RefCell::default();
+        let (appended, starts) = Default::default();
         let context = Context {
             appended: &appended,
+            starts: &starts,
             world,
             program,
             unit: &program.unit,
@@ -166,9 +167,10 @@ pub fn spell_only(program: &Program, support: Span) {
     let (unit, top) = (&program.unit, world.home(OWN).root);
     let crossing = &Crossing::of(unit, plan, &Vec::new());
     spelling::remove_contracts(program, top, false);
-    let appended = RefCell::default();
+    let (appended, starts) = Default::default();
     let context = Context {
         appended: &appended,
+        starts: &starts,
         world,
         program,
         unit,
@@ -196,6 +198,8 @@ struct Context<'a> {
     crossing: &'a Crossing,
     /// The items that each scope is to get.
     appended: &'a RefCell<BTreeMap<ScopeId, String>>,
+    /// The statements that each function's body is to start with.
+    starts: &'a RefCell<Vec<(Span, String)>>,
     /// The C calls the allocator hook.
     allocates: bool,
     stipula: Span,
@@ -218,8 +222,9 @@ impl Context<'_> {
         *self.appended.borrow_mut().entry(scope).or_default() += &format!("{items} ");
     }
 
-    /// These edits come last, as a scope's only item has the same tokens as the scope.
+    /// These edits come last, as a scope's only item or expression has the same tokens as the scope.
     fn add_appended(&self) {
+        self.starts.take().into_iter().for_each(|(contents, start)| self.edit(contents, format!("{start} {contents}")));
         for (scope, items) in self.appended.take() {
             let (own, contents) = (self.world.scope(scope), self.world.scope(scope).contents.get());
             let is_block = own.kind == ScopeKind::Block;

@@ -8,7 +8,7 @@ use crate::{Settings, call, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use stipula_frontend::Run;
-use stipula_frontend::instances::{Code, Program};
+use stipula_frontend::instances::{Code, Leeway, Program};
 use stipula_frontend::names::DefId;
 use stipula_ir::{Body, CheckInfo, CheckKind, Diagnostic, FnId, Graph, Proof, StmtKind, Ty, Var};
 use stipula_ir::{Expr, ExprKind, LoopHead, Mutability};
@@ -31,6 +31,7 @@ pub enum Reason {
     Lends,
     Drops,
     Bulky,
+    State,
 }
 
 impl Reason {
@@ -46,6 +47,7 @@ impl Reason {
             Reason::Lends => "a reference could point into a converted copy",
             Reason::Drops => "a panic must run its `Drop`s",
             Reason::Bulky => "its conversion could overflow the stack",
+            Reason::State => "its C would rely on private state that a function which runs as Rust may not keep",
         }
     }
 
@@ -74,6 +76,8 @@ pub struct Plan {
     pub errors: Vec<Diagnostic>,
     pub(crate) checked: FxHashMap<DefId, Checked>,
     pub(crate) guards: Guards,
+    /// A function that runs as Rust may break an inferred invariant, in a way that its C would not.
+    may_break_state: bool,
     /// The generic functions that Rust may use only as the unit does.
     restricted: FxHashSet<DefId>,
     /// The functions that may run as Rust, and have no loop.
@@ -130,7 +134,7 @@ impl Plan {
         plan.guards = guards::find(planner.program, &mut Program::new(planner.program.world));
         let mut verdicts = Verdicts::new(planner.program, proof);
         let doubted = planner.add_checks(&mut plan, &verdicts, settings);
-        if verdicts.doubt(doubted) {
+        if verdicts.doubt(doubted) | planner.distrust_state(&mut plan) {
             plan.errors.clear();
             planner.add_checks(&mut plan, &verdicts, settings);
         }
@@ -304,7 +308,20 @@ impl Planner<'_, '_> {
         found
     }
 
-    /// Gives the functions whose proofs rest on an overflow check that their Rust lacks in this profile.
+    /// The C checks no inferred invariant for Rust, whose own checks all stay. Says whether that changes the plan.
+    fn distrust_state(&self, plan: &mut Plan) -> bool {
+        let keeps = |id: FnId| {
+            let kept = &self.program.unit.functions[id.0].kept;
+            if kept.given.is_empty() && kept.result.is_empty() { Vec::new() } else { vec![()] }
+        };
+        let relies = if plan.may_break_state { self.graph.gather(keeps) } else { return false };
+        let relying: Vec<FnId> = plan.in_c().filter(|id| !relies[id.0].is_empty()).collect();
+        plan.runs.extend(relying.iter().map(|id| (*id, Some(Reason::State))));
+        !relying.is_empty()
+    }
+
+    /// Gives the functions whose proofs rest on what their Rust may not do: an overflow check that this profile lacks, or
+    /// one choice among those that the library has.
     fn add_checks(&self, plan: &mut Plan, verdicts: &Verdicts, settings: &Settings) -> Vec<DefId> {
         let (program, mut doubted) = (&*self.program, Vec::new());
         let (mut made, mut scratch): (FxHashMap<DefId, Checked>, _) =
@@ -341,14 +358,14 @@ impl Planner<'_, '_> {
                 .filter(|site| !all().any(|own| own.covers(*site)))
                 .map(|site| program.world.pos(site))
                 .collect();
-            // Other functions take its inferred invariants on trust.
             let (may_wrap, kept) = (!unchecked.is_empty(), &program.unit.functions[root.0].kept);
-            let what = "an overflow in the library unless the profile sets `overflow-checks`, and private state may depend on it";
-            let unkept = unchecked.first().filter(|_| !kept.lent.is_empty() || !kept.result.is_empty());
-            obstacle = obstacle.or(unkept.map(|pos| Obstacle { pos: *pos, what }));
+            let leeway = reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default();
+            let may_differ = may_wrap || leeway == Leeway::Results;
+            let may_break = (may_differ || leeway == Leeway::Panics) && !kept.lent.is_empty()
+                || may_differ && !kept.result.is_empty();
             let is_incomplete = all().any(|own| own.is_incomplete);
             let prefers_c = match reason {
-                Reason::Faster => is_incomplete || may_wrap || all().any(|own| own.is_limited),
+                Reason::Faster => is_incomplete || may_differ || may_break || all().any(|own| own.is_limited),
                 Reason::Bulky => is_incomplete || may_wrap,
                 // Another unit's Rust has the checks which that unit gave it.
                 Reason::Asked => is_incomplete || unchecked.iter().any(|pos| program.unit.is_own(*pos)),
@@ -365,7 +382,8 @@ impl Planner<'_, '_> {
                 None if prefers_c => _ = plan.runs.insert(root, None),
                 None => {}
             }
-            doubted.extend(reached.iter().filter(|_| may_wrap && !plan.runs_as_c(root)).filter_map(own));
+            plan.may_break_state |= may_break && !plan.runs_as_c(root);
+            doubted.extend(reached.iter().filter(|_| may_differ && !plan.runs_as_c(root)).filter_map(own));
             running.extend(
                 reached.iter().filter(|_| !plan.runs_as_c(root)).filter_map(|id| Some((own(id)?, self.repeats[id.0]))),
             );

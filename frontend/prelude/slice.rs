@@ -133,11 +133,11 @@ impl<T> [T] {
     }
 
     pub fn starts_with(&self, prefix: &[T]) -> bool where T: PartialEq {
-        prefix.len() <= self.len() && *unsafe { &self[..prefix.len()] } == *prefix
+        prefix.len() <= self.len() && *prefix == *unsafe { &self[..prefix.len()] }
     }
 
     pub fn ends_with(&self, suffix: &[T]) -> bool where T: PartialEq {
-        suffix.len() <= self.len() && *unsafe { &self[self.len() - suffix.len()..][..suffix.len()] } == *suffix
+        suffix.len() <= self.len() && *suffix == *unsafe { &self[self.len() - suffix.len()..][..suffix.len()] }
     }
 
     pub fn strip_prefix<P: AsRef<[T]> + ?Sized>(&self, prefix: &P) -> Option<&[T]> where T: PartialEq {

@@ -22,3 +22,10 @@ fn generic_code_has_the_checks_that_its_proofs_rest_on() {
     project.rustc(&program("open_checks")).arg("-Coverflow-checks=off").succeeds();
     project.run("open_checks").succeeds();
 }
+
+#[test]
+fn nothing_rests_on_what_rusts_library_leaves_open() {
+    let project = Project::new("language-leeway");
+    project.rustc(&program("leeway")).arg("-Coverflow-checks=off").succeeds();
+    project.run("leeway").succeeds();
+}

@@ -359,6 +359,7 @@ impl<'a, 'w> Printer<'a, 'w> {
         let mut may_fail = false;
         function.visit_exprs(&mut |node| may_fail |= matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)));
         let is_alone = args.len() == 1 && !may_fail;
+        (world.params(def.id).len() == world.first_own(&def)).then_some(())?;
         (is_callable
             && function.return_type().is_scalar()
             && *function.return_type() != Ty::Char

@@ -77,7 +77,8 @@ fn spell_body(context: Context, def: &Def, body: &Body) {
     let (witnesses, preamble) =
         (types + &calls.witnesses(), if calls.needs_alloc() { Namer::ALLOC.to_owned() } else { namer.preamble() });
     if !witnesses.is_empty() || !preamble.is_empty() {
-        context.edit(block.contents, format!("{preamble} {QUIET} {{ if false {{ {witnesses} }} }} {}", block.contents));
+        let start = format!("{preamble} {QUIET} {{ if false {{ {witnesses} }} }}");
+        context.starts.borrow_mut().push((block.contents, start));
     }
 }
 

@@ -273,7 +273,7 @@ impl<A: Step> Iterator for Range<A> {
 
     fn nth(&mut self, skipped: usize) -> Option<A> {
         let count = Ord::min(skipped, self.__len());
-        self.start = self.start.after(count);
+        self.start = if self.end < self.start { self.end } else { self.start.after(count) };
         self.next()
     }
 

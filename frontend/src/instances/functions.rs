@@ -62,7 +62,7 @@ impl Program<'_> {
             header.body = ir::Body::Opaque(Supplier::Plain);
         }
         let (params, result) = self.signature(code, &args, context);
-        let (sites, capacities, errors, failure, objects_seen) = Default::default();
+        let (sites, capacities, errors, failure, objects_seen, leeway) = Default::default();
         self.instances.push(Instance {
             code,
             args,
@@ -75,6 +75,7 @@ impl Program<'_> {
             errors,
             failure,
             objects_seen,
+            leeway,
         });
         self.unit
             .functions

@@ -11,6 +11,7 @@ mod exposure;
 mod finish;
 mod functions;
 mod layout;
+mod leeway;
 mod meanings;
 mod paths;
 mod privacy;
@@ -21,6 +22,7 @@ pub use constants::Constants;
 pub use dispatch::Target;
 pub use entries::Entry;
 pub use layout::Repr;
+pub use leeway::Leeway;
 
 use crate::log::Reported;
 use crate::lower::Level;
@@ -132,6 +134,8 @@ pub struct Instance {
     pub failure: Option<Reported>,
     /// If it depends on which types stand behind a `dyn`, how many were known.
     pub objects_seen: Option<usize>,
+    /// The most that any of its calls of the library has.
+    pub leeway: Leeway,
 }
 
 #[derive(Clone, Copy, PartialEq)]

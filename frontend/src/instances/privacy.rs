@@ -66,7 +66,10 @@ impl Program<'_> {
         };
         let is_changed_by_clone =
             |id: &AdtId| self.unit.holds(&self.unit.adts[id.0].variants[0].fields[nth].ty, &is_cloned_by_hand);
+        // Whoever gets hold of the constructor can make any value.
+        let is_constructor = |ty: &Ty| self.source_of(ty).is_some_and(|own| own.head == Head::Constructor(def.id, 0));
         def.home == OWN
+            && !self.types_made().any(is_constructor)
             && matches!(visibility, Visibility::Within(_))
             && instances.iter().all(|id| self.unit.adts[id.0].variants[0].fields.len() == fields(def).len())
             && !unread.iter().any(may_write)

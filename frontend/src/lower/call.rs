@@ -97,6 +97,13 @@ impl Lowerer<'_, '_> {
     }
 
     fn call_target(&mut self, target: Target, values: Vec<Expr>, is_unchecked: bool, want: Want) -> Expr {
+        if let Target::Item(def, args) | Target::Builtin(def, args) = &target
+            && self.world.def(*def).is_library()
+            && !self.is_pure()
+        {
+            let leeway = self.program.leeway(&self.world.def(*def), args);
+            self.program.instances[self.id.0].leeway = leeway.max(self.program.instances[self.id.0].leeway);
+        }
         match target {
             Target::Item(def, args)
             | Target::Builtin(def, args)
