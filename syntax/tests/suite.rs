@@ -86,7 +86,7 @@ fn fails(text: &str, error: &str) {
 fn a_fragment_stays_one_thing() {
     gives("macro_rules! m { ($e:expr) => { 8 * $e } } const A: u8 = m!(1 + 1);", "const A: u8 = (8 * (1 + 1));");
     gives("macro_rules! m { ($e:expr) => { $e() } } fn f() { m!(s.g); }", "fn f() { (s.g)(); }");
-    gives("macro_rules! m { ($p:pat) => { x @ $p } } fn f(m!(A | B): E) {}", "fn f(x @ (A | B): E) {}");
+    gives("macro_rules! m { ($p:pat) => { x @ $p } } fn f(m!(A | B): E) {}", "fn f((x @ (A | B)): E) {}");
     gives("macro_rules! m { ($l:literal) => { $l..=5 } } fn f() { let m!(-1) = 0; }", "{ let (-1..=5) = 0; }");
 }
 
