@@ -243,6 +243,11 @@ impl Parser<'_> {
                 self.at += 1;
                 return Ok(value);
             }
+            // rustc minds it only in code that is compiled.
+            Err(Mistake::Invalid) if self.reader.is_none() => {
+                self.at += 1;
+                return Ok(Literal::Bool(false));
+            }
             Err(Mistake::Invalid) => self.error("syntax", "this is not a valid literal"),
             Err(Mistake::TooLong) => {
                 let message = format!("this number has more digits than the limit of {MAX_DIGITS}");

@@ -54,12 +54,20 @@ impl Parser<'_> {
     pub(super) fn statement(&mut self, block: &mut Block, is_whole: bool) -> Parsed<()> {
         let (start, found) = (self.at, self.attributes(false)?);
         if self.sees_item(0) {
+            let reader = self.reader;
             return self.item_after(start, found, &mut |item| {
                 if let ItemKind::MacroRules(rules) = &item.kind {
                     block.stmts.push(Stmt::MacroRules(rules.definition()));
                 }
+                // A block's modules are read later, but the statements after this one need its macros now.
+                let macros = match (&item.kind, reader.filter(|_| item.attribute("macro_use").is_some())) {
+                    (ItemKind::Mod(Some(inside), scope), Some(reader)) => {
+                        Some(reader.items(*inside, scope, &mut |_| None))
+                    }
+                    _ => None,
+                };
                 block.items.push(item);
-                None
+                macros
             });
         } else if !found.is_on {
             let mut unused = Block { stmts: Vec::new(), tail: None, items: Vec::new(), ..*block };

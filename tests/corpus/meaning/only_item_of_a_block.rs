@@ -1,5 +1,5 @@
 //@ expect: runs
-// A block whose only content is an item, a struct that may have no size, and a path after a keyword.
+// A block whose only content is an item, a block with a module of macros, a struct that may have no size, and a path after a keyword.
 #[stipula::contracts]
 #[allow(dead_code)]
 pub mod m {
@@ -13,6 +13,16 @@ pub mod m {
         enum Only { One }
     }
 
+    pub fn three() -> u8 {
+        #[macro_use]
+        mod inner {
+            macro_rules! three { () => { 3 }; }
+        }
+        #[cfg(false)]
+        let _ = 2.0f80;
+        three!()
+    }
+
     pub struct Unit;
 
     impl ::core::clone::Clone for Unit {
@@ -22,5 +32,6 @@ pub mod m {
 
 fn main() {
     m::declares();
+    assert_eq!(m::three(), 3);
     assert_eq!(size_of_val(&m::Unit.clone()), 0);
 }
