@@ -105,11 +105,13 @@ fn from_the_packaged_crates() {
             patches += &format!("{name}.path = '{name}-{VERSION}'\n");
         }
     }
-    folder.write(".cargo/config.toml", patches);
+    folder.write(".cargo/config.toml", &patches);
     let source = format!("cargo-stipula-{VERSION}");
     folder.write(&format!("{source}/Cargo.lock"), fs::read(checkout().join("Cargo.lock")).unwrap());
     cargo(&folder, &format!("build --manifest-path {source}/Cargo.toml")).exits(0);
     let tool = folder.path("target/debug/cargo-stipula");
+    // Only the tool needs it, and Cargo warns of a patch that is not used.
+    folder.write(".cargo/config.toml", patches.replace("stipula-scan.path", "# stipula-scan.path"));
     folder.command(&tool).args(["new", "hello"]).exits(0);
     assert_has(&folder.read("hello/Cargo.toml"), &format!("stipula = \"={VERSION}\""));
     main_job(&folder, &tool);
