@@ -74,7 +74,9 @@ fn main_job(folder: &Folder, tool: &Path) {
 fn from_a_git_repository() {
     let folder = Folder::new();
     let url = repository(&folder);
-    cargo(&folder, "install --debug --locked --root home cargo-stipula --git").arg(&url).exits(0);
+    // Cargo takes the files of a Git checkout never to change, so a shared folder would give it an earlier revision's.
+    let mut install = cargo(&folder, "install --debug --locked --root home cargo-stipula --git");
+    install.arg(&url).env("CARGO_BUILD_BUILD_DIR", folder.path("build")).exits(0);
     let tool = folder.path("home/bin/cargo-stipula");
     folder.command(&tool).args(["new", "hello"]).exits(0);
     assert_has(&folder.read("hello/Cargo.toml"), &format!("git = \"{url}\", rev = "));
