@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use stipula_fuzz::crates::{Counts, Finding, Judge, Setup, Text};
 
-static SETUP: LazyLock<Setup> = LazyLock::new(Setup::new);
+static SETUP: LazyLock<Setup> = LazyLock::new(|| Setup::new(false));
 
 fn judge(seed: u64) -> Judge<'static> {
     Judge { setup: &SETUP, seed, budget_ms: 10 }

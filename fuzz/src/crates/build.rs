@@ -16,9 +16,13 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new() -> Setup {
+    /// An optimised macro takes minutes to build, and then saves most of a campaign's time.
+    pub fn new(is_optimised: bool) -> Setup {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--package=stipula", "--message-format=json"]).current_dir(env!("CARGO_MANIFEST_DIR"));
+        if is_optimised {
+            cargo.arg("--release").env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "2");
+        }
         let (built, folder) = (output(&mut cargo), Folder::new());
         assert!(built.status.success(), "{}", text(&built.stderr));
         for message in text(&built.stdout).lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
@@ -38,12 +42,6 @@ impl Setup {
             format!("-Lnative={}", path("out")),
         ];
         Setup { arguments, _folder: folder }
-    }
-}
-
-impl Default for Setup {
-    fn default() -> Setup {
-        Setup::new()
     }
 }
 

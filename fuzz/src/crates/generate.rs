@@ -4,7 +4,24 @@ use super::Text;
 use super::grammar::{Ty, section};
 use crate::random::Random;
 
-const DEPTH: usize = 4;
+/// How much a program holds.
+#[derive(Clone, Copy)]
+struct Size {
+    types: usize,
+    /// In each of the two halves of the entry, and in the helper.
+    statements: usize,
+    /// How deeply templates nest.
+    depth: usize,
+    /// The percent chance of a helper with a body of its own.
+    helper: usize,
+}
+
+/// Each with its weight. The time to build a program grows faster than its size, and most faults need few constructs.
+const SIZES: [(usize, Size); 3] = [
+    (80, Size { types: 3, statements: 2, depth: 2, helper: 10 }),
+    (19, Size { types: 4, statements: 2, depth: 3, helper: 20 }),
+    (1, Size { types: 5, statements: 4, depth: 4, helper: 100 }),
+];
 
 #[derive(Clone)]
 struct Variable {
@@ -35,6 +52,7 @@ struct Filling {
 
 struct Generator {
     random: Random,
+    size: Size,
     types: Vec<Ty>,
     scope: Scope,
     depth: usize,
@@ -47,12 +65,13 @@ struct Generator {
 
 pub fn program(seed: u64) -> Text {
     let (mut random, mut types) = (Random::new(seed), vec![Ty::number()]);
-    let has_drops = random.chance(70);
-    for _ in 0..5 {
+    let (has_drops, size) = (random.chance(70), random.weighted(&SIZES));
+    for _ in 0..size.types {
         types.push(Ty::random(&mut random, &types, has_drops));
     }
     let (scope, functions) = (Scope::default(), vec!["f".to_owned()]);
-    Text::new(&Generator { random, types, scope, depth: 0, last_id: 100, functions, is_outside: false }.program())
+    let mut generator = Generator { random, size, types, scope, depth: 0, last_id: 100, functions, is_outside: false };
+    Text::new(&generator.program()).without_unnamed_items()
 }
 
 impl Generator {
@@ -90,7 +109,8 @@ impl Generator {
 
     /// It has a `requires`, which a call seldom fails.
     fn helper(&mut self) -> String {
-        let body = self.body(vec![("a", Ty::number())], &Ty::number(), 4);
+        let statements = if self.random.chance(self.size.helper) { self.size.statements } else { 0 };
+        let body = self.body(vec![("a", Ty::number())], &Ty::number(), statements);
         self.functions.push("helper".to_owned());
         format!("#[requires(n != 13)] pub fn helper(n: u32) -> u32 {{\nlet mut a = n;\n{body}n\n}}\n")
     }
@@ -101,14 +121,14 @@ impl Generator {
         let [lent, moved, result, passed] = [(); 4].map(|()| self.random.recent(given.clone()).expect("one is `u32`"));
         let params =
             vec![("a", Ty::number()), ("b", Ty::number()), ("(*lent)", lent.clone()), ("moved", moved.clone())];
-        let (has_callback, start) = (self.random.chance(50), self.body(params, &result, 4));
+        let (has_callback, start) = (self.random.chance(50), self.body(params, &result, self.size.statements));
         let (mut callback, mut call, mut closure) = Default::default();
         if has_callback {
             callback = format!("back: fn({}, &mut {}) -> {}", passed.written(), lent.written(), moved.written());
             call = format!("let mut answer = back({}, lent);\n", self.value(&passed).unwrap_or_default());
             self.scope.variables.push(Variable { name: "answer", ty: Some(moved.clone()), is_moved: false });
         }
-        let (rest, last) = (self.statements(5), self.value(&result).unwrap_or_default());
+        let (rest, last) = (self.statements(self.size.statements), self.value(&result).unwrap_or_default());
         self.is_outside = true;
         let [first, second, third, fourth, fallback] =
             [&lent, &moved, &lent, &moved, &result].map(|ty| self.value(ty).expect("it can be given"));
@@ -135,19 +155,19 @@ impl Generator {
         match ty.head.name {
             _ if self.is_outside => self.choose("given", Some(ty)),
             "u32" => self.choose("n", None),
-            _ if self.depth < DEPTH && self.random.chance(45) => self.choose("value", Some(ty)),
+            _ if self.depth < self.size.depth && self.random.chance(45) => self.choose("value", Some(ty)),
             _ => self.choose("new", Some(ty)),
         }
     }
 
     /// A template of a section, filled in. With no type, it takes that of a variable or of the program.
     fn choose(&mut self, name: &str, wanted: Option<&Ty>) -> Option<String> {
-        (0..if self.depth < 3 * DEPTH { 8 } else { 0 }).find_map(|_| {
+        (0..if self.depth < 3 * self.size.depth + 4 { 8 } else { 0 }).find_map(|_| {
             let known = self.scope.variables.iter().filter(|own| !own.is_moved).filter_map(|own| own.ty.clone());
             let known = self.random.recent(known.collect()).filter(|_| self.random.chance(60));
             let ty = wanted.cloned().or(known).or_else(|| self.random.recent(self.types.clone()))?;
             let names = [format!("{name} end"), format!("{name} {}", ty.head.name), name.to_owned()];
-            let mut sections = names.iter().skip(usize::from(self.depth < DEPTH)).map(|name| section(name));
+            let mut sections = names.iter().skip(usize::from(self.depth < self.size.depth)).map(|name| section(name));
             let (template, before) = (self.random.weighted(sections.find(|own| !own.is_empty())?), self.scope.clone());
             let is_statement = name == "s" || name == "on";
             // A template that only leads to another section is no deeper.

@@ -86,10 +86,11 @@ impl Judge<'_> {
     pub fn programs(&self, programs: Vec<(usize, Text)>, counts: &mut Counts) -> Vec<Finding> {
         let (builder, given) = (self.builder(), programs.len());
         let known = consult(&builder, programs, REPAIRS);
-        let mut findings = compare(&builder, known.iter().collect(), Way::C);
-        counts.in_c += builder.entries_in_c();
+        // A refusal has the whole batch built again, which takes far longer with the C.
+        let mut findings = compare(&builder, known.iter().collect(), Way::Rust);
         let is_left = |findings: &[Finding], own: &Known| findings.iter().all(|finding| finding.index != own.index);
-        findings.extend(compare(&builder, known.iter().filter(|own| is_left(&findings, own)).collect(), Way::Rust));
+        findings.extend(compare(&builder, known.iter().filter(|own| is_left(&findings, own)).collect(), Way::C));
+        counts.in_c += builder.entries_in_c();
         for own in known.iter().filter(|own| is_left(&findings, own)) {
             counts.programs += 1;
             counts.lines += own.text.line_count();

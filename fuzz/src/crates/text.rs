@@ -67,6 +67,29 @@ impl Text {
         Some(self.without(&lines.iter().filter_map(around).collect::<Vec<_>>())).filter(Text::is_whole)
     }
 
+    /// Without the items of one line that no other line names.
+    pub fn without_unnamed_items(mut self) -> Text {
+        fn words(line: &str) -> impl Iterator<Item = &str> {
+            line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+        }
+        let item = |line: &str| {
+            let mut words = words(line).skip_while(|word| *word == "pub");
+            let is_item = ["fn", "mod", "const", "macro_rules"].contains(&words.next()?) && depths(line).last() == Some(0);
+            words.next().filter(|name| is_item && *name != "call").map(str::to_owned)
+        };
+        loop {
+            let is_named = |own: &String, name: &str| {
+                self.lines.iter().any(|line| line != own && words(line).any(|word| word == name))
+            };
+            let is_kept = |line: &&String| item(line).is_none_or(|name| is_named(line, &name));
+            let lines: Vec<String> = self.lines.iter().filter(is_kept).cloned().collect();
+            if lines.len() == self.lines.len() {
+                return self;
+            }
+            self.lines = lines;
+        }
+    }
+
     pub fn is_whole(&self) -> bool {
         ["pub fn call(", "pub fn run(", "pub mod unit"]
             .iter()

@@ -158,6 +158,10 @@ impl Validator<'_> {
         match &expr.kind {
             Var(var) => self.in_scope[var.0] && self.routine.vars[var.0].ty == *ty,
             Deref(reference) => reference.ty.pointee() == Some(ty),
+            // What is no place is lent as a constant copy, where a store would be lost.
+            Borrow(place) if matches!(ty, Ty::Ref(Mutability::Mutable, _)) && place.ty.int().is_some() => {
+                place.is_place() && ty.pointee() == Some(&place.ty)
+            }
             Borrow(place) => ty.pointee() == Some(&place.ty),
             Field { base, variant, field } => unit.fields(&base.ty, *variant).get(*field) == Some(&ty),
             Index(base, index) => base.ty.element() == Some(ty) && index.ty == size,

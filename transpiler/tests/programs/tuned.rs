@@ -217,6 +217,17 @@ pub mod m {
         all
     }
 
+    /// A `Vec`'s length has no address of its own, so a branch that sets it cannot become a store through a select.
+    pub fn resized(data: &[u8]) -> u64 {
+        let (mut items, mut total) = (vec![1u8; 3], 0u64);
+        for &byte in data {
+            let sum = items.iter().fold(byte, |sum, item| sum.wrapping_add(*item));
+            items.resize(usize::from(sum % 4), byte);
+            total = total.wrapping_mul(5).wrapping_add(items.len() as u64);
+        }
+        total
+    }
+
     fn mix(hash: &mut u64, value: u64) {
         *hash = (*hash ^ value).wrapping_mul(0x0100_0000_01B3).rotate_left(23);
     }
@@ -253,6 +264,7 @@ pub mod m {
             guarded_loads(data) as u64,
             aliased(data).into(),
             words(data),
+            resized(data),
         ];
         for result in results {
             mix(&mut hash, result);

@@ -296,7 +296,7 @@ impl Speculation<'_> {
     /// One store that does what these, which are to one place, do.
     fn store(&mut self, builder: &mut Builder, stores: &[&Store]) -> Option<(Expr, Expr)> {
         let first = stores[0];
-        is_addressable(&first.place.ty).then_some(())?;
+        (first.place.is_place() && is_addressable(&first.place.ty)).then_some(())?;
         if is_spare_room(self.facts.unit, &first.place) {
             return Some((first.place.clone(), self.value(&chosen(stores, &first.value))?))
                 .filter(|_| first.guard.len() == 1);
