@@ -51,6 +51,9 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
     return stp_usize_max(len + more, capacity > most / 2 ? most : capacity * 2);
 }
 
+/* For how many elements a push to a full `Vec` makes room at least. A small machine has no memory to spare. */
+#define STP_LEAST_ROOM(size) (sizeof(size_t) >= 8u && (size) <= 256u ? 4u : 1u)
+
 /* The methods of the `Vec` type V, whose elements have SIZE bytes. Elements of size 0 need no memory. `forget` empties
  * a `Vec` whose contents have been moved elsewhere, and `free` one that still owns them. */
 #define STP_VEC_STORAGE(V, SIZE, ALIGN) \
@@ -76,7 +79,7 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
 #define STP_VEC(V, T) \
     STP_VEC_STORAGE(V, sizeof(T), STP_ALIGNOF(T)) \
     STP_INLINE void V##_push(V *vec, T item) { \
-        if (vec->len == vec->capacity) V##_reserve(vec, 1); \
+        if (vec->len == vec->capacity) V##_reserve(vec, STP_LEAST_ROOM(sizeof(T))); \
         vec->ptr[vec->len++] = item; \
     } \
     STP_INLINE void V##_push_repeated(V *vec, T item, size_t count) { \

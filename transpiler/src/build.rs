@@ -185,6 +185,8 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
     if gcc && is_for_speed {
         // gcc otherwise makes a branch of a choice that it could compute.
         flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100"]);
+        // A few tests are predicted better than one jump through a table.
+        flags.push("--param=case-values-threshold=10");
     }
     flags
 }

@@ -71,8 +71,14 @@ impl Emitter<'_> {
         let value = pointer.clone().prefix("*");
         match ty {
             Ty::Vec(item) => {
-                let items = self.elements(ty, value.clone());
-                let items = self.each_job(job, item, i, items, value.member("len"));
+                let (items, len) = (self.elements(ty, value.clone()), value.member("len"));
+                let items = match self.is_in_cycle(ty) {
+                    true => {
+                        let call = c::Expr::call(self.items_dropper(ty), [items, len.clone()]);
+                        c::Stmt::If(len.binary("!=", c::Expr::number(0)), vec![c::Stmt::Expr(call)], Vec::new())
+                    }
+                    false => self.each_job(job, item, i, items, len),
+                };
                 vec![items, c::Stmt::Expr(c::Expr::call(self.vec_method(ty, "free"), [pointer]))]
             }
             Ty::Array(item, len) => {
@@ -83,6 +89,27 @@ impl Emitter<'_> {
                 .flat_map(|variant| self.variant_job(ty, variant, job, &value))
                 .collect(),
         }
+    }
+
+    /// The function in which the drop of a `Vec` recurses. The rest of it can then be inlined, and is nothing after a move.
+    fn items_dropper(&mut self, ty: &Ty) -> String {
+        let (name, [items, len, i]) = (self.names.helper(self.unit, ty, "drop_items"), [0, 1, 2].map(LocalId));
+        let locals =
+            ["items", "len", "i"].map(|name| c::Local { name: name.into(), from_source: true, optional: false });
+        let slice = Ty::Slice(element_type(ty).clone().into());
+        let params = vec![(items, self.pointer(&slice, Mutability::Mutable)), (len, size_type())];
+        let body = vec![self.each_job(Duty::Drop, element_type(ty), i, c::Expr::Local(items), c::Expr::Local(len))];
+        let function = c::Function {
+            specifiers: "static STP_NEVER_INLINE STP_UNUSED ".into(),
+            result: c::Type::void(),
+            name: name.clone(),
+            params,
+            locals: locals.into(),
+            body: Some(body),
+            symbol: None,
+        };
+        self.preamble.helpers.extend([Item::Function(function), Item::Blank]);
+        name
     }
 
     fn each_job(&mut self, job: Duty, item: &Ty, i: LocalId, items: c::Expr, len: c::Expr) -> c::Stmt {

@@ -9,6 +9,7 @@ use crate::code::*;
 use crate::exprs::*;
 
 pub fn expand(unit: &Unit, routine: &mut Routine) {
+    super::rotations::join(unit, routine);
     Builder::new(unit, routine).expand(&mut |builder, kind| match kind {
         StmtKind::Memory(op) => operation(builder, op),
         _ => builder.push(kind),
@@ -42,7 +43,7 @@ fn operation(builder: &mut Builder, op: MemoryOp) {
 }
 
 /// The same place, with its indices computed now, so that it stays the same while memory changes.
-fn pinned(builder: &mut Builder, place: &Expr) -> Expr {
+pub fn pinned(builder: &mut Builder, place: &Expr) -> Expr {
     let kind = match &place.kind {
         ExprKind::Field { .. } => return place.map(&mut |base| pinned(builder, base)),
         ExprKind::Index(base, index) => ExprKind::Index(pinned(builder, base), builder.bind("index", index.clone())),

@@ -14,6 +14,7 @@ mod narrow;
 mod old;
 mod params;
 mod recursive;
+mod rotations;
 mod specs;
 mod unfold;
 

@@ -9,6 +9,7 @@ mod chains;
 mod classes;
 mod divisions;
 mod flatten;
+mod loads;
 mod machine;
 mod narrow;
 mod rename;
@@ -112,6 +113,7 @@ impl Tuner<'_> {
         flatten::normalise(self, routine);
         self.pass("lists", routine, &mut |routine| flatten::expand_lists(unit, routine));
         self.pass("choices", routine, &mut |routine| flatten::join_assignments(unit, routine));
+        self.pass("variants", routine, &mut |routine| flatten::forward_variants(unit, routine));
         self.pass("cache", routine, &mut |routine| flatten::cache_in_variables(unit, self.calls, routine));
         self.clean(routine);
         self.pass("runs", routine, &mut |routine| has_vectors = runs::add_runs(unit, routine, is_hot));
@@ -124,6 +126,7 @@ impl Tuner<'_> {
         self.pass("classes", routine, &mut |routine| classes::tabulate(unit, routine, is_hot));
         self.pass("chains", routine, &mut |routine| chains::shorten(unit, routine));
         self.pass("words", routine, &mut |routine| words::merge_stores(unit, routine));
+        self.pass("loads", routine, &mut |routine| loads::keep(unit, routine, is_hot));
         self.pass("sweep", routine, &mut |routine| flatten::sweep(unit, routine));
         self.pass("heads", routine, &mut flatten::restore_heads);
         unrolling::choose(unit, routine, is_hot);

@@ -48,7 +48,7 @@ fn source(byte: &Expr) -> Option<(&Expr, u32)> {
 
 impl Merger<'_> {
     fn block(&mut self, block: &mut Block, is_vector: bool) {
-        // The values of the bytes that were declared since the last statement of another kind.
+        // The variables that still hold a byte of a word, each with its value.
         let mut named = BTreeMap::new();
         let mut rest = std::mem::take(block).into_iter();
         while let Some(mut stmt) = rest.next() {
@@ -60,13 +60,17 @@ impl Merger<'_> {
                     rest.next();
                 }
                 self.builder.pos = stmt.pos;
-                block.extend(self.merged(&bytes, &std::mem::take(&mut named), is_vector));
+                block.extend(self.merged(&bytes, &named, is_vector));
+                self.forget_changed(&mut named, &stmt);
                 continue;
             }
-            match &stmt.kind {
-                StmtKind::Let(var, Some(value)) if value.ty == BYTE => _ = named.insert(*var, value.clone()),
-                StmtKind::Let(..) => {}
-                _ => named.clear(),
+            self.forget_changed(&mut named, &stmt);
+            if let StmtKind::Let(var, Some(value)) = &stmt.kind
+                && value.ty == BYTE
+                && source(value).is_some()
+                && !self.facts.usage[*var].changes
+            {
+                named.insert(*var, value.clone());
             }
             let is_vector = if let StmtKind::Loop(repeat) = &stmt.kind { repeat.pace.is_vector() } else { is_vector };
             stmt.kind.blocks_mut().into_iter().for_each(|inner| self.block(inner, is_vector));
@@ -78,6 +82,13 @@ impl Merger<'_> {
                 repeat.pace = if sizes.len() > 1 { Pace::OneByOne } else { repeat.pace };
             }
             block.push(stmt);
+        }
+    }
+
+    fn forget_changed(&self, named: &mut BTreeMap<VarId, Expr>, stmt: &Stmt) {
+        if !named.is_empty() {
+            let writes = self.facts.aliases.writes(std::slice::from_ref(stmt));
+            named.retain(|_, value| self.facts.aliases.outlasts(value, &writes));
         }
     }
 

@@ -167,7 +167,48 @@ pub mod m {
         v
     }
 
+    fn insertions(at: usize) {
+        let (mut rows, mut plain) = (vec![bytes(1), bytes(2), bytes(3)], vec![[1u8, 1], [2, 2], [3, 3]]);
+        rows.insert(at, bytes(9));
+        plain.insert(at, [9, 9]);
+        for i in 0..4 {
+            let wanted = if i == at { 9 } else { i + usize::from(i < at) };
+            assert!(rows[i].len() == wanted && plain[i][1] as usize == wanted);
+        }
+        assert!(rows.remove(at).len() == 9 && plain.remove(at) == [9, 9]);
+        assert!(rows == [bytes(1), bytes(2), bytes(3)] && plain == [[1, 1], [2, 2], [3, 3]]);
+    }
+
+    // These reversals are one step from an insertion.
+    fn reversals() {
+        let mut all = [0usize, 5, 6, 2];
+        let start = all[0];
+        all[start..].reverse();
+        all[2..].reverse();
+        assert!(all == [2, 6, 0, 5]);
+        all[..3].reverse();
+        all[1..].reverse();
+        assert!(all == [0, 5, 2, 6]);
+    }
+
+    enum Tree {
+        Leaf(Vec<u8>),
+        Fork(Vec<Tree>),
+        Pair(Box<[Tree; 2]>),
+    }
+
+    fn grown(depth: u8) -> Tree {
+        match depth {
+            0 => Tree::Leaf(bytes(3)),
+            2 => Tree::Pair(Box::new([grown(0), grown(1)])),
+            _ => Tree::Fork((0..depth).map(grown).collect()),
+        }
+    }
+
     pub fn run() {
+        (0..4).for_each(insertions);
+        reversals();
+        assert!(matches!(grown(4), Tree::Fork(all) if all.len() == 4));
         moves(true);
         moves(false);
         records();

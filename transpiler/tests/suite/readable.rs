@@ -244,3 +244,20 @@ fn the_same_input_gives_the_same_bytes() {
     let [first, second] = [text, &text.replace('\n', "\r\n")].map(|text| emitted(&read(text, 64)[0], Proofs::Off));
     assert_eq!((first.source, first.header, first.glue), (second.source, second.header, second.glue));
 }
+
+#[test]
+fn an_insertion_moves_the_rest_at_once() {
+    check(
+        Proofs::On,
+        "pub fn f(all: &mut Vec<u32>, at: usize) { all.insert(at, 7); }",
+        expect![[r#"
+        void m_f(stp_vec_u32 *all, size_t at) {
+            stp_vec_u32_push(all, 7);
+            const size_t at_2 = all->len - at;
+            const uint32_t moved = all->ptr[at + (at_2 - 1)];
+            stp_copy(all->ptr + (at + 1), all->ptr + at, (at_2 - 1) * sizeof(uint32_t));
+            all->ptr[at] = moved;
+        }
+    "#]],
+    );
+}

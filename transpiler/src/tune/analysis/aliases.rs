@@ -262,6 +262,18 @@ impl<'a> Aliases<'a> {
         effects
     }
 
+    /// All that some statements may write, those inside them included.
+    pub fn writes(&self, block: &[Stmt]) -> Vec<Access> {
+        let mut writes = Vec::new();
+        visit(block, &mut |stmt| writes.extend(self.effects(&stmt.kind, &[]).writes));
+        writes
+    }
+
+    /// Whether an expression has the same value after these writes.
+    pub fn outlasts(&self, expr: &Expr, writes: &[Access]) -> bool {
+        !self.reads(expr).iter().any(|read| writes.iter().any(|write| write.overlaps(read)))
+    }
+
     /// All that evaluating an expression looks at.
     pub fn reads(&self, expr: &Expr) -> Vec<Access> {
         let mut effects = Effects::default();

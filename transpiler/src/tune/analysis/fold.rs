@@ -22,15 +22,23 @@ pub fn fold_node(unit: &Unit, expr: Expr) -> Expr {
             Some(taken) => Some(if taken { then } else { otherwise }.clone()),
             None => (then == otherwise).then(|| then.clone()),
         },
-        ExprKind::And(_, right) => (right.as_bool() == Some(false)).then(|| right.clone()),
-        ExprKind::Or(_, right) => (right.as_bool() == Some(true)).then(|| right.clone()),
+        ExprKind::And(_, right) if right.as_bool() == Some(false) => Some(right.clone()),
+        ExprKind::Or(_, right) if right.as_bool() == Some(true) => Some(right.clone()),
+        ExprKind::And(left, right) => joined_orders(left, right, |a, b| a & b),
+        ExprKind::Or(left, right) => joined_orders(left, right, |a, b| a | b),
         ExprKind::Compare(op, left, right) if left.ty.is_integer() => compared(unit, *op, left, right),
         ExprKind::Compare(op @ (CompareOp::Eq | CompareOp::Ne), left, right) => match (&left.kind, &right.kind) {
             (ExprKind::Record(a, none), ExprKind::Record(b, _)) if none.is_empty() => {
                 Some(Expr::bool((a == b) == (*op == CompareOp::Eq)))
             }
+            (_, ExprKind::Record(_, none)) if none.is_empty() && is_listed(left) => {
+                Some(ask_each(unit, left, &|side| side.compare(*op, right)))
+            }
             _ => None,
         },
+        ExprKind::Cast(overflow, value) if matches!(value.kind, ExprKind::If(..)) && is_listed(value) => {
+            Some(ask_each(unit, value, &|side| expr.with(ExprKind::Cast(*overflow, side.clone()))))
+        }
         ExprKind::Fits(value, int) => fits(unit, value, *int).then(|| Expr::bool(true)),
         ExprKind::Field { base, .. } | ExprKind::IsVariant(base, _) | ExprKind::Deref(base) => {
             through_choice(unit, &expr, base)
@@ -124,6 +132,36 @@ fn compared(unit: &Unit, op: CompareOp, left: &Expr, right: &Expr) -> Option<Exp
     by_form.or_else(|| Intervals::new(unit).decide(op, left, right)).map(Expr::bool)
 }
 
+/// Two comparisons of the same integers, as one.
+fn joined_orders(left: &Expr, right: &Expr, join: fn(usize, usize) -> usize) -> Option<Expr> {
+    use CompareOp::*;
+    // At one less than the bits for less, equal and greater that each allows.
+    const ORDERS: [CompareOp; 6] = [Lt, Eq, Le, Gt, Ne, Ge];
+    let (ExprKind::Compare(first, a, b), ExprKind::Compare(second, c, d)) = (&left.kind, &right.kind) else {
+        return None;
+    };
+    (a == c && b == d && a.ty.is_integer()).then_some(())?;
+    let bits = |op: &CompareOp| Some(ORDERS.iter().position(|order| order == op)? + 1);
+    Some(match join(bits(first)?, bits(second)?) {
+        0 => Expr::bool(false),
+        7 => Expr::bool(true),
+        bits => a.compare(ORDERS[bits - 1], b),
+    })
+}
+
+/// Whether a value is a variant without fields, or a choice among such, as an `Ordering` is.
+pub fn is_listed(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::If(_, a, b) => is_listed(a) && is_listed(b),
+        kind => matches!(kind, ExprKind::Record(_, fields) if fields.is_empty()),
+    }
+}
+
+fn ask_each(unit: &Unit, value: &Expr, question: &dyn Fn(&Expr) -> Expr) -> Expr {
+    let ExprKind::If(test, a, b) = &value.kind else { return fold_node(unit, question(value)) };
+    fold_node(unit, select(test, &ask_each(unit, a, question), &ask_each(unit, b, question)))
+}
+
 fn fits(unit: &Unit, value: &Expr, int: IntTy) -> bool {
     let ExprKind::Binary(op, _, left, right) = &value.kind else { return false };
     Intervals::new(unit).of(&left.exact(*op, right)).is_some_and(|range| range.fits(int))
@@ -142,7 +180,7 @@ fn through_choice(unit: &Unit, question: &Expr, base: &Expr) -> Option<Expr> {
         (true, false) => Some(ask(b)),
         (false, true) => Some(ask(a)),
         _ if matches!(question.kind, ExprKind::IsVariant(..)) && is_made(a) && is_made(b) => {
-            Some(select(&opposite(test), &ask(b), &ask(a)))
+            Some(fold_node(unit, select(&opposite(test), &ask(b), &ask(a))))
         }
         _ => None,
     }

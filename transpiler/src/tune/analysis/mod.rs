@@ -10,9 +10,9 @@ mod total;
 pub use aliases::{Access, Aliases};
 pub use bits::{Bit, BitValues};
 pub use classes::{BYTE, ByteClass, for_each_byte};
-pub use fold::{constant_items, fold, fold_node};
+pub use fold::{constant_items, fold, fold_node, is_listed};
 pub use symbolic::{Assumption, Choice, Store, Trace, all, is_slot, is_unknown};
-pub use total::wrapping;
+pub use total::{certain_places, wrapping};
 
 use crate::code::*;
 use crate::interval::Intervals;
@@ -103,6 +103,26 @@ pub fn is_loop(kind: &StmtKind) -> bool {
 /// Whether `test` holds of an expression node of a block, at any depth.
 pub fn has_node(block: &[Stmt], test: &dyn Fn(&Expr) -> bool) -> bool {
     contains(block, &|kind| kind.exprs().into_iter().any(|expr| expr.any(&mut |node| test(node))))
+}
+
+/// The labels of the loops and blocks in a block, at any depth.
+pub fn labels_in(block: &[Stmt]) -> BTreeSet<Label> {
+    let mut labels = BTreeSet::new();
+    visit(block, &mut |stmt| match &stmt.kind {
+        StmtKind::Loop(repeat) => _ = labels.insert(repeat.label),
+        StmtKind::Block(label, _) => labels.extend(label),
+        _ => {}
+    });
+    labels
+}
+
+/// Whether a block may be left before its end, other than by a trap.
+pub fn jumps_out(block: &[Stmt]) -> bool {
+    let labels = labels_in(block);
+    contains(block, &|kind| match kind {
+        StmtKind::Break(label) | StmtKind::Continue(label) => !labels.contains(label),
+        _ => matches!(kind, StmtKind::Return(_)),
+    })
 }
 
 pub fn declared_in(block: &[Stmt]) -> BTreeSet<VarId> {

@@ -30,6 +30,17 @@ pub fn wrapping(
     Some(node)
 }
 
+/// The places in memory that evaluating an expression is sure to reach.
+pub fn certain_places(expr: &Expr, places: &mut Vec<Expr>) {
+    match &expr.kind {
+        ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::If(first, ..) => certain_places(first, places),
+        _ => {
+            places.extend((expr.is_place() && expr.as_var().is_none()).then(|| expr.clone()));
+            expr.operands().into_iter().for_each(|operand| certain_places(operand, places));
+        }
+    }
+}
+
 /// A node whose operands are total, with its premise.
 fn made_total(facts: &Facts, node: Expr) -> Option<(Expr, Expr)> {
     use ExprKind::*;

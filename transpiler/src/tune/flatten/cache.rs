@@ -8,7 +8,7 @@ use crate::abi::is_absent;
 use crate::code::*;
 use crate::exprs::{element_type, is_plain_enum, len, opposite, tag_type};
 use crate::tidy::Calls;
-use crate::tune::analysis::{Access, Facts, declared_in, is_loop, is_word};
+use crate::tune::analysis::{Access, Facts, declared_in, is_loop, is_word, labels_in};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most places that one loop keeps.
@@ -112,12 +112,6 @@ impl Cacher<'_> {
     fn repeat(&mut self, stmt: Stmt) -> Block {
         let whole = [stmt];
         let kept = self.choose(&whole);
-        let mut inner_labels = BTreeSet::new();
-        visit(&whole, &mut |stmt| match &stmt.kind {
-            StmtKind::Loop(repeat) => _ = inner_labels.insert(repeat.label),
-            StmtKind::Block(label, _) => inner_labels.extend(label),
-            _ => {}
-        });
         if kept.is_empty() {
             return whole.into();
         }
@@ -125,7 +119,8 @@ impl Cacher<'_> {
         if let StmtKind::Loop(repeat) = &whole[0].kind {
             self.kept_by.insert(repeat.label, places.clone());
         }
-        let keeper = Keeper { facts: self.facts, calls: self.calls, kept: &kept, places, inner_labels };
+        let keeper =
+            Keeper { facts: self.facts, calls: self.calls, kept: &kept, places, inner_labels: labels_in(&whole) };
         self.builder.block(|builder| {
             for Kept { place, copy, .. } in &kept {
                 builder.push(StmtKind::Let(copy.as_var().expect("a copy is a variable"), Some(place.clone())));

@@ -1,4 +1,5 @@
-//! Copies a short list of scalars, such as the bytes of a word, item by item, and not by way of memory.
+//! Copies a short list of scalars, such as the bytes of a word or a shift register, item by item, and not by way of
+//! memory.
 
 use crate::code::*;
 use crate::exprs::element;
@@ -18,7 +19,9 @@ pub fn expand_lists(unit: &Unit, routine: &mut Routine) {
                 *list = list.map(&mut |item| computed(builder, item));
                 lists.insert(*var, list.clone());
             }
-            StmtKind::Memory(MemoryOp::Copy(to, from)) if let Some(items) = listed(from, &lists) => {
+            StmtKind::Memory(MemoryOp::Copy(to, from))
+                if let Some(items) = listed(from, &lists).map(<[Expr]>::to_vec).or_else(|| shifted(unit, to, from)) =>
+            {
                 let items: Vec<Expr> = items.iter().map(|item| computed(builder, item)).collect();
                 // An index could read what is stored.
                 let is_steady = |node: &Expr| !matches!(node.kind, ExprKind::Index(..));
@@ -45,6 +48,15 @@ fn computed(builder: &mut Builder, item: &Expr) -> Expr {
 fn items(list: &Expr) -> Option<&[Expr]> {
     let ExprKind::Array(items) = &list.kind else { return None };
     ((1..=LONGEST).contains(&items.len()) && is_word(&items[0].ty)).then_some(items)
+}
+
+/// The elements of a fixed part of an array that moves within it. To load them at once would wait for their stores.
+fn shifted(unit: &Unit, to: &Expr, from: &Expr) -> Option<Vec<Expr>> {
+    let ExprKind::Window { base, start, len } = &from.kind else { return None };
+    let count = len.as_int()?.to_usize().filter(|count| (1..=LONGEST).contains(count))?;
+    let is_array = matches!(&base.ty, Ty::Array(item, _) if is_word(item) || matches!(**item, Ty::Float(_)));
+    let item = |at: usize| fold(unit, &element(from, &len.number(at)));
+    (is_array && to.whole() == Some(base) && start.as_int().is_some()).then(|| (0..count).map(item).collect())
 }
 
 /// The items of a list, or of a fixed part of one.

@@ -15,7 +15,7 @@ mod unroll;
 mod vecs;
 
 pub use cache::cache_in_variables;
-pub use choices::join_assignments;
+pub use choices::{forward_variants, join_assignments};
 pub use exits::{restore_heads, round};
 pub use inline::Inliner;
 pub use lists::expand_lists;

@@ -1,7 +1,7 @@
 //! The choices that compilers have an instruction for.
 
 use crate::code::*;
-use crate::tune::analysis::fold;
+use crate::tune::analysis::{fold, is_word};
 
 /// Whether a choice is a minimum, a maximum, a clamp or an absolute value, which compilers know in their plain form.
 pub fn is_idiom(test: &Expr, then: &Expr, otherwise: &Expr) -> bool {
@@ -67,6 +67,19 @@ fn limits(expr: &Expr) -> Option<(&Expr, Vec<(BinaryOp, &Expr)>)> {
     let [(other, far)] = inner[..] else { return None };
     let is_ordered = if op == BinaryOp::Max { number <= far.as_int()? } else { number >= far.as_int()? };
     (same == value && other != op && is_ordered).then(|| (value, vec![(op, limit), (other, far)]))
+}
+
+/// A choice between `base` and that with one bit added or set, as an operation with the test itself.
+pub fn as_step(unit: &Unit, test: &Expr, next: &Expr, base: &Expr) -> Option<Expr> {
+    use BinaryOp::*;
+    let ExprKind::Binary(op @ (Add | Sub | BitOr | BitXor), overflow @ (Overflow::Never | Overflow::Wrap), own, by) =
+        &next.kind
+    else {
+        return None;
+    };
+    (own == base && is_word(&base.ty) && by.as_int()?.magnitude().count_ones() == 1).then_some(())?;
+    let step = fold(unit, &test.cast(&base.ty).binary(Mul, Overflow::Wrap, by));
+    Some(base.binary(*op, if matches!(op, Add | Sub) { Overflow::Wrap } else { *overflow }, &step))
 }
 
 /// Whether a choice replaces `best`, the greatest or least value so far or its place, by a better. That soon becomes rare.

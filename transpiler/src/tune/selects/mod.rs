@@ -9,13 +9,15 @@ mod verify;
 
 pub use idioms::is_record;
 
-use super::analysis::{Facts, Store, Trace, all, declared_in, fold, is_loop, is_slot, is_word, wrapping};
+use super::analysis::{
+    Facts, Store, Trace, all, certain_places, declared_in, fold, is_loop, is_slot, is_word, wrapping, written,
+};
 use super::rename::duplicate;
 use crate::code::*;
 use crate::exprs::{is_plain_enum, len, opposite};
 use crate::linear::Linear;
 use data::Data;
-use idioms::{as_limit, is_idiom};
+use idioms::{as_limit, as_step, is_idiom};
 use std::collections::BTreeSet;
 
 /// The most nodes in one selected value, the most places that one branch may set, and the most tests before it.
@@ -27,7 +29,7 @@ const MOST_PREMISES: usize = 3;
 pub fn convert(unit: &Unit, routine: &mut Routine, is_hot: bool) {
     let (facts, data) = (Facts::of(unit, routine), Data::of(unit, routine, is_hot));
     let body = std::mem::take(&mut routine.body);
-    let place = Place { declared: &BTreeSet::new(), is_hot, is_vector: false, is_short: false };
+    let place = Place { declared: &BTreeSet::new(), changed: None, is_hot, is_vector: false, is_short: false };
     routine.body = Converter { facts: &facts, data }.block(&mut Builder::new(unit, routine), body, place);
 }
 
@@ -52,17 +54,6 @@ pub fn without_branches(value: &Expr) -> Expr {
     }
 }
 
-/// The places in memory that evaluating an expression is sure to reach.
-fn certain_places(expr: &Expr, places: &mut Vec<Expr>) {
-    match &expr.kind {
-        ExprKind::And(first, _) | ExprKind::Or(first, _) | ExprKind::If(first, ..) => certain_places(first, places),
-        _ => {
-            places.extend((expr.is_place() && expr.as_var().is_none()).then(|| expr.clone()));
-            expr.operands().into_iter().for_each(|operand| certain_places(operand, places));
-        }
-    }
-}
-
 struct Converter<'a> {
     facts: &'a Facts<'a>,
     data: Data<'a>,
@@ -73,6 +64,8 @@ struct Converter<'a> {
 struct Place<'a> {
     /// The variables that the innermost loop declares.
     declared: &'a BTreeSet<VarId>,
+    /// Those that it may change, if there is one.
+    changed: Option<&'a BTreeSet<VarId>>,
     is_hot: bool,
     /// A test would keep the loop from being vectorised.
     is_vector: bool,
@@ -80,9 +73,19 @@ struct Place<'a> {
     is_short: bool,
 }
 
+impl Place<'_> {
+    /// Whether a test is the same in each round. It is predicted, or a compiler makes a loop for each outcome.
+    fn is_settled(self, facts: &Facts, test: &Expr) -> bool {
+        let Some(changed) = self.changed.filter(|_| !self.is_vector) else { return false };
+        let varies = |var: VarId| changed.contains(&var) || !facts.is_private(var);
+        !test.any(&mut |node| node.as_var().map_or(node.is_place(), varies))
+    }
+}
+
 /// Makes values safe to compute on either side of one test.
 struct Speculation<'a> {
     facts: &'a Facts<'a>,
+    place: Place<'a>,
     certain: Vec<Expr>,
     premises: Vec<Expr>,
     largest: usize,
@@ -100,12 +103,12 @@ impl Converter<'_> {
                     continue;
                 }
                 let is_vector = matches!(&stmt.kind, StmtKind::Loop(repeat) if repeat.pace.is_vector());
-                let declared =
-                    if is_loop(&stmt.kind) { declared_in(std::slice::from_ref(&stmt)) } else { BTreeSet::new() };
+                let whole = if is_loop(&stmt.kind) { std::slice::from_ref(&stmt) } else { &[] };
+                let (declared, changed) = (declared_in(whole), written(whole));
                 let inner = match &stmt.kind {
                     StmtKind::Loop(repeat) => {
                         let is_short = place.is_hot && repeat.pace == Pace::Free;
-                        Place { declared: &declared, is_hot: true, is_vector, is_short }
+                        Place { declared: &declared, changed: Some(&changed), is_hot: true, is_vector, is_short }
                     }
                     _ => place,
                 };
@@ -121,12 +124,12 @@ impl Converter<'_> {
         })
     }
 
-    fn speculation(&self, test: &Expr, place: Place) -> Speculation<'_> {
+    fn speculation<'s>(&'s self, test: &Expr, place: Place<'s>) -> Speculation<'s> {
         let mut certain = Vec::new();
         certain_places(test, &mut certain);
         // A vector pays for much.
         let largest = LARGEST_VALUE * if place.is_vector { 3 } else { 1 };
-        Speculation { facts: self.facts, certain, premises: Vec::new(), largest }
+        Speculation { facts: self.facts, place, certain, premises: Vec::new(), largest }
     }
 
     /// `expr`, with the unpredictable choices in it as selects.
@@ -146,7 +149,8 @@ impl Converter<'_> {
     }
 
     fn is_wanted(&self, test: &Expr, place: Place) -> bool {
-        if place.is_vector { self.data.reaches(test) } else { self.data.is_unpredictable(test) }
+        let is_wanted = if place.is_vector { self.data.reaches(test) } else { self.data.is_unpredictable(test) };
+        is_wanted && !place.is_settled(self.facts, test)
     }
 
     /// An `if` statement as selects, if it can be and should be.
@@ -229,6 +233,7 @@ impl Speculation<'_> {
         let node = expr.map(&mut |part| parts.next().unwrap_or_else(|| part.clone()));
         match &node.kind {
             _ if let Some(limited) = as_limit(self.facts.unit, &node) => Some(limited),
+            ExprKind::If(test, ..) if is_word(&node.ty) && self.place.is_settled(self.facts, test) => Some(node),
             ExprKind::If(test, then, otherwise) if !is_idiom(test, then, otherwise) => {
                 self.select(test, then, otherwise)
             }
@@ -238,17 +243,16 @@ impl Speculation<'_> {
 
     fn select(&self, test: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
         let unit = self.facts.unit;
-        // A count goes up by the test itself.
-        let is_next = |value: &Expr, base: &Expr| matches!(&value.kind, ExprKind::Binary(BinaryOp::Add, Overflow::Never | Overflow::Wrap, own, by) if own == base && by.is(1));
-        for (next, base, test) in [(then, otherwise, test.clone()), (otherwise, then, test.negated())] {
-            if is_next(next, base) && is_word(&base.ty) {
-                return Some(base.binary(BinaryOp::Add, Overflow::Wrap, &test.cast(&base.ty)));
-            }
+        if let Some(sum) =
+            as_step(unit, test, then, otherwise).or_else(|| as_step(unit, &test.negated(), otherwise, then))
+        {
+            return Some(sum);
         }
         let select =
             |then: &Expr, otherwise: &Expr| then.with(ExprKind::Select(test.clone(), then.clone(), otherwise.clone()));
         match (&then.kind, &otherwise.kind) {
             _ if then == otherwise => Some(then.clone()),
+            _ if then.ty == Ty::Bool => Some(eager(&test.and(then).or(&opposite(test).and(otherwise)))),
             _ if is_word(&then.ty) || is_plain_enum(unit, &then.ty) => Some(select(then, otherwise)),
             (ExprKind::Record(a, these), ExprKind::Record(b, those)) if a == b => {
                 let fields = these.iter().zip(those).map(|(a, b)| self.select(test, a, b));

@@ -62,6 +62,7 @@ const RULES: &[(&str, &[&str])] = &[
             "$SCAN",
             "$SCAN",
             "$TRICKY",
+            "$OWNED",
             "for _ in 0..2 { $HEAD { $S } $SCAN }",
             "'outer: for y0 in 0..3 { $HEAD { if a[i] == k { continue 'outer; } $S z += y0; } }",
         ],
@@ -348,6 +349,41 @@ const RULES: &[(&str, &[&str])] = &[
             "for i in 0..n { let t = a[i]; if t < b'b' { x ^= 1; } else if t == b'b' { y ^= 1; } else if t == b'c' { s.stir(); } else if t <= b'e' { z += 1; } else { sum ^= 1; } }",
         ],
     ),
+    // Each has a table of rows, `Vec`s of its own, or orders.
+    (
+        "OWNED",
+        &[
+            "$ROWS for i in 0..n { rows[i % 3].truncate(a[i] as usize % 16); rows[2 - i % 3].push(b[i]); } $DIGEST",
+            "$ROWS for (row, &len) in rows.iter_mut().zip(a) { row.truncate(len as usize % 16); } $DIGEST",
+            "$ROWS for i in 0..n { let row = &mut rows[i % 3]; if a[i] < b[i] { row.push(a[i]); } else if a[i] > k { row.pop(); } } $DIGEST",
+            "$ROWS for r in 0..3 { for i in 0..n.min(9) { rows[r][i] ^= rows[k as usize % 4][i].wrapping_add(a[r]); } } $DIGEST",
+            "$ROWS for r in 0..3 { for i in 0..n.min(40) { x ^= rows[r][0]; rows[k as usize % 3].push(a[i]); y ^= rows[r].len() as u8; } } $DIGEST",
+            "$ROWS for i in 0..n { out[i] = rows[1][2]; if a[i] == k { rows.swap(1, 2); rows[0] = vec![x; 3]; } } $DIGEST",
+            "$ROWS for i in 0..n.min(30) { rows.insert(a[i] as usize % 3, vec![b[i]; 2]); own = rows.remove(b[i] as usize % 4); } $DIGEST",
+            "$ROWS for i in 0..n.min(30) { let row = a[..i % 5].to_vec(); rows.push(row); } $DIGEST",
+            "own = a.iter().map(|byte| byte / k).collect(); for i in (1..=n).rev() { s.buf.push(own[i - 1]); }",
+            "for i in 0..n { s.buf.extend_from_slice(&w[i].to_be_bytes()); s.buf.extend_from_slice(&(s.buf.len() as u16).to_le_bytes()); }",
+            "for i in 0..n { let bytes = sum.to_le_bytes(); if a[i] > k { sum = sum.wrapping_add(w[i]); } out[4 * i..][..4].copy_from_slice(&bytes); }",
+            "for i in 0..n { s.table.copy_within(1.., 0); s.table[7] = a[i]; s.table.copy_within(..3, 2); x ^= s.table[3]; }",
+            "for i in 0..n { if (a[i], w[i]) < (x, sum) { (x, sum) = (b[i], w[i] / 2); } z += (a[i], b[i]).cmp(&(y, k)).is_ge() as usize; }",
+            "for i in 0..n { let order = x.cmp(&a[i]); x = b[i]; if order.is_lt() { y ^= 1; } signed += order as i32; }",
+            "for i in 0..n { if let Ok(at) | Err(at) = w.binary_search(&(a[i] as u32 * 3)) { z ^= at; } }",
+            "for i in 0..n { $ORDERS }",
+            "for i in 0..n { out[z] = pairs[i].value; out[z + 1] = out[z / 2] ^ pairs[i].value; y ^= out[z / 2]; pairs[i / 2].value ^= 1; x ^= pairs[i].value; z = a[i] as usize % 2; }",
+            "for i in 0..n { if i > 3 { x ^= b[k as usize]; } out[i] = x; }",
+            "for i in 0..n { if a[i] < b[i] { sum ^= 64; } if a[i] > k { x |= 4; } if b[i] > a[i] { y -= 1; } else { signed -= 8; } }",
+        ],
+    ),
+    ("ROWS", &["let mut rows = vec![vec![k; 12], b[..b.len().min(20)].to_vec(), vec![7; 9]];"]),
+    ("DIGEST", &["for row in &rows { s.buf.extend_from_slice(row); s.buf.push(0); }"]),
+    (
+        "ORDERS",
+        &[
+            "let (p, q) = (a[i], b[i]); own.push((p <= q && p != q) as u8 | ((p < q || p == q) as u8) << 1 | ((p > q || p < q) as u8) << 2 \
+            | ((p >= q && p <= q) as u8) << 3 | ((p > q && p == q) as u8) << 4 | ((p >= q || p != q) as u8) << 5 | ((p != q && p >= q) as u8) << 6); \
+            x = x.rotate_left(1) ^ own[i];",
+        ],
+    ),
     ("STOP", &["b'\"'", "b'#' | b'\\n'", "0x80..", "b'\"' | b'\\\\' | 0..=0x1f", "b'0'..=b'9' | b'A'..=b'Z' | b'#'"]),
     (
         "SCAN",
@@ -382,7 +418,7 @@ fn rule(name: &str) -> &'static [&'static str] {
 /// Each shape once in its plainest loop.
 pub fn shapes() -> impl Iterator<Item = String> {
     let rounds = ["STREAM", "MIX"].into_iter().flat_map(rule).map(|round| format!("for i in 0..n {{ {round} }}"));
-    rounds.chain(["SCAN", "TRICKY"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
+    rounds.chain(["SCAN", "TRICKY", "OWNED"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
 }
 
 pub struct Generator(pub u64);

@@ -8,11 +8,11 @@ mod grammar;
 use crate::support::{Folder, Proofs, STRICT, emitted, unit};
 use grammar::{Generator, PRELUDE};
 
-const FUNCTIONS: usize = 150;
+const FUNCTIONS: usize = 170;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
-const MARKS: [&str; 19] = [
+const MARKS: [&str; 22] = [
     "The rounds in which no test",
     "The blocks of rounds",
     "STP_FIND(",
@@ -32,6 +32,9 @@ const MARKS: [&str; 19] = [
     " buffer[",
     "by_byte[",
     "A short loop would try",
+    " fixed = ",
+    " loaded = ",
+    " compared = ",
 ];
 /// Likewise for those that need the checks gone.
 const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
