@@ -52,14 +52,19 @@ def build_rust(name: str, programs: list[Path]) -> Path:
 
 
 def build_stipula(name: str, programs: list[Path]) -> Path:
+    return build_package(name, programs, {"stipula": ROOT}, STIPULA_BUILDS[name])
+
+
+def build_package(name: str, programs: list[Path], dependencies: dict[str, Path], variables: dict[str, str]) -> Path:
     folder = WORK / name
     write_sources(folder, programs, plain=False)
     bins = "".join(f'[[bin]]\nname = "{program.stem}"\npath = "{program.name}"\n' for program in programs)
+    paths = "".join(f"{crate} = {{ path = {json.dumps(str(path))} }}\n" for crate, path in dependencies.items())
     (folder / "Cargo.toml").write_text(
         '[package]\nname = "benchmark"\nversion = "0.0.0"\nedition = "2024"\n[workspace]\n'
-        f"[dependencies]\nstipula = {{ path = {json.dumps(str(ROOT))} }}\n{bins}")
+        f"[dependencies]\n{paths}{bins}")
     command = ["cargo", "build", "--quiet", "--release", "--target-dir", str(WORK / "cargo")]
-    subprocess.run(command, cwd=folder, env=os.environ | STIPULA_BUILDS[name], check=True)
+    subprocess.run(command, cwd=folder, env=os.environ | variables, check=True)
     for program in programs:
         shutil.copy(WORK / "cargo/release" / program.stem, folder)
     return folder
