@@ -43,7 +43,8 @@ STP_INLINE stp_u128 stp_128_negate_if(bool negative, stp_u128 x) {
 
 STP_INLINE stp_u128 stp_128_product(uint64_t a, uint64_t b) {
 #if STP_HAS_INT128
-    return stp_128((uint64_t)((__uint128_t)a * b >> 64), a * b);
+    const __uint128_t product = (__uint128_t)a * b;
+    return stp_128((uint64_t)(product >> 64), (uint64_t)product);
 #else
     uint64_t a_low = a & UINT32_MAX, b_low = b & UINT32_MAX;
     uint64_t first = (a >> 32) * b_low + (a_low * b_low >> 32);
@@ -74,6 +75,13 @@ STP_INLINE int stp_u128_compare(stp_u128 a, stp_u128 b) {
 }
 
 STP_INLINE stp_u128 stp_u128_div(stp_u128 a, stp_u128 b) {
+#if STP_HAS_INT128 && defined(__x86_64__)
+    /* The quotient has 64 bits, as for a product modulo a word. It is volatile, as it must not run ahead of this test. */
+    if (b.high == 0 && a.high < b.low) {
+        __asm__ __volatile__("div %2" : "+a"(a.low), "+d"(a.high) : "r"(b.low) : "cc");
+        return stp_128(0, a.low);
+    }
+#endif
 #if STP_HAS_INT128
     __uint128_t quotient = ((__uint128_t)a.high << 64 | a.low) / ((__uint128_t)b.high << 64 | b.low);
     return stp_128((uint64_t)(quotient >> 64), (uint64_t)quotient);

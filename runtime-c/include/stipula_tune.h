@@ -56,26 +56,28 @@
 
 /* ---- Selects ----
  *
- * `STP_SELECT(T, lt, a, b, yes, no)` is `a < b ? yes : no`, where the test is hard to predict and both values are safe to
- * compute. Compilers like to make a branch of that again, so on x86-64 it is spelled in instructions. In a loop that is
- * to be vectorised, it is `STP_SELECT_LANES(T, test, yes, no)`. */
+ * `STP_SELECT(T, u64_lt, a, b, yes, no)` is `a < b ? yes : no`, where the test is hard to predict and both values are safe
+ * to compute; `u64_lt_32` is for values of up to 32 bits. Compilers like to make a branch of that again, so on x86-64 it is
+ * spelled in instructions. In a loop that is to be vectorised, it is `STP_SELECT_LANES(T, test, yes, no)`. */
 
 #ifdef __x86_64__
-#define STP_ORDER(name, T, op, code) \
-    STP_SMALL uint64_t stp_select_##name(T a, T b, uint64_t yes, uint64_t no) { \
+#define STP_CHOICE(name, T, V, op, code) \
+    STP_SMALL V stp_select_##name(T a, T b, V yes, V no) { \
         __asm__("cmp {%2, %1|%1, %2}\n\tcmov" code " {%3, %0|%0, %3}" : "+r"(no) : "r"(a), "re"(b), "r"(yes) : "cc"); \
         return no; \
     }
 #else
-#define STP_ORDER(name, T, op, code) \
-    STP_SMALL uint64_t stp_select_##name(T a, T b, uint64_t yes, uint64_t no) { return a op b ? yes : no; }
+#define STP_CHOICE(name, T, V, op, code) STP_SMALL V stp_select_##name(T a, T b, V yes, V no) { return a op b ? yes : no; }
 #endif
-#define STP_ORDERS(prefix, T, less, greater) \
-    STP_ORDER(prefix##eq, T, ==, "e") STP_ORDER(prefix##ne, T, !=, "ne") \
-    STP_ORDER(prefix##lt, T, <, less) STP_ORDER(prefix##le, T, <=, less "e") \
-    STP_ORDER(prefix##gt, T, >, greater) STP_ORDER(prefix##ge, T, >=, greater "e")
-STP_ORDERS(, uint64_t, "b", "a")
-STP_ORDERS(signed_, int64_t, "l", "g")
+#define STP_ORDER(name, T, op, code) STP_CHOICE(name, T, uint64_t, op, code) STP_CHOICE(name##_32, T, uint32_t, op, code)
+#define STP_ORDERS(N, T, less, greater) \
+    STP_ORDER(N##_eq, T, ==, "e") STP_ORDER(N##_ne, T, !=, "ne") \
+    STP_ORDER(N##_lt, T, <, less) STP_ORDER(N##_le, T, <=, less "e") \
+    STP_ORDER(N##_gt, T, >, greater) STP_ORDER(N##_ge, T, >=, greater "e")
+STP_ORDERS(u32, uint32_t, "b", "a")
+STP_ORDERS(u64, uint64_t, "b", "a")
+STP_ORDERS(i32, int32_t, "l", "g")
+STP_ORDERS(i64, int64_t, "l", "g")
 
 /* Variadic, since the commas of a compound literal would part a macro's arguments. */
 #define STP_SELECT(T, order, ...) ((T)stp_select_##order(__VA_ARGS__))
@@ -148,6 +150,17 @@ STP_SMALL void stp_copy_short(void *target, const void *source, size_t bytes) {
         const unsigned char first = from[0], middle = from[bytes / 2], last = from[bytes - 1];
         to[0] = first, to[bytes / 2] = middle, to[bytes - 1] = last;
     }
+}
+
+/* 0 if two ranges are equal, with no call for a few bytes. */
+STP_SMALL int stp_differ(const void *first, const void *second, size_t bytes) {
+    const unsigned char *a = first, *b = second;
+    if (__builtin_constant_p(bytes) || bytes > 16) return stp_compare(a, b, bytes);
+    if (bytes < 4) return bytes != 0 && ((a[0] ^ b[0]) | (a[bytes / 2] ^ b[bytes / 2]) | (a[bytes - 1] ^ b[bytes - 1])) != 0;
+    const size_t middle = bytes / 8 * 4;
+#define STP_WORDS_DIFFER(at) (stp_u32_from_le_bytes(a + (at)) ^ stp_u32_from_le_bytes(b + (at)))
+    return (STP_WORDS_DIFFER(0) | STP_WORDS_DIFFER(middle) | STP_WORDS_DIFFER(bytes - 4 - middle) |
+            STP_WORDS_DIFFER(bytes - 4)) != 0;
 }
 
 /* Continues the pattern of the `period` bytes before `to`. */

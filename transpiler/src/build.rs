@@ -51,6 +51,12 @@ pub struct Settings {
     pub tracked: bool,
 }
 
+impl Settings {
+    fn is_for_speed(&self) -> bool {
+        ["2", "3"].contains(&self.opt_level.as_str())
+    }
+}
+
 /// The variables by which `cc` chooses its tools and their flags, and those that the compilers read themselves.
 pub fn variables(target: &str, host: &str) -> Vec<String> {
     let kind = if target == host { "HOST" } else { "TARGET" };
@@ -150,6 +156,10 @@ fn add_flags(build: &mut cc::Build, tool: &cc::Tool, settings: &Settings, work: 
         all.needed.extend(flags(settings, compiler == Compiler::Gcc).into_iter().map(str::to_owned));
         all.needed.extend(debugger_paths(settings, work));
     }
+    // As for gcc. In this spelling it is one word, which can be tried.
+    if compiler == Compiler::Clang && settings.is_for_speed() {
+        all.if_supported.push("-Wp,-mllvm,-min-jump-table-entries=10".to_owned());
+    }
     if settings.unwinds && settings.machine.lacks_c_personality() {
         build.define("STP_RUST_PERSONALITY", None);
     }
@@ -177,16 +187,15 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
     if gcc {
         flags.push("-fno-semantic-interposition");
     }
-    let is_for_speed = ["2", "3"].contains(&settings.opt_level.as_str());
-    if is_for_speed {
+    if settings.is_for_speed() {
         // A vector that is made of a few scalars, as for a swap of neighbours, stalls the next load. clang knows this name too.
         flags.push("-fno-tree-slp-vectorize");
     }
-    if gcc && is_for_speed {
+    if gcc && settings.is_for_speed() {
         // gcc otherwise makes a branch of a choice that it could compute.
         flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100"]);
-        // A few tests are predicted better than one jump through a table.
-        flags.push("--param=case-values-threshold=10");
+        // A few tests are predicted better than one jump through a table, and arms that share a tail each take a jump more.
+        flags.extend(["--param=case-values-threshold=10", "-fno-crossjumping"]);
     }
     flags
 }

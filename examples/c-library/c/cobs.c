@@ -113,7 +113,9 @@ static cobs_Result_slice_u8 cobs_decode_tuned(uint8_t *frame, size_t frame_len) 
     STP_UNROLL(8)
     for (size_t at = 0; at < frame_len; at++) {
         const uint8_t byte = frame[at];
-        if (byte == 0) return (cobs_Result_slice_u8){.tag = STP_ERR, .as.err = cobs_Error_Zero};
+        if (STP_RARELY(byte == 0)) {
+            return (cobs_Result_slice_u8){.tag = STP_ERR, .as.err = cobs_Error_Zero};
+        }
         if (at == next_group) {
             next_group += byte;
             frame[at] = 0;

@@ -111,28 +111,28 @@ static uint16_t frame_crc16_tuned(const uint8_t *bytes, size_t bytes_len) {
         next++;
         const uint8_t byte = bytes[i];
         crc ^= (uint16_t)(byte << 8);
-        const uint16_t chosen = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen;
-        const uint16_t chosen_2 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_2 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_2;
-        const uint16_t chosen_3 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_3 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_3;
-        const uint16_t chosen_4 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_4 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_4;
-        const uint16_t chosen_5 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_5 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_5;
-        const uint16_t chosen_6 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_6 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_6;
-        const uint16_t chosen_7 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_7 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_7;
-        const uint16_t chosen_8 = STP_SELECT(uint16_t, ne, crc & 0x8000, 0,
+        const uint16_t chosen_8 = STP_SELECT(uint16_t, u32_ne_32, crc & 0x8000, 0,
                 (uint16_t)(crc << 1) ^ 0x1021, (uint16_t)(crc << 1));
         crc = chosen_8;
     }

@@ -52,7 +52,7 @@ static void sort_sort_tuned(int32_t *a, size_t a_len) {
                         stp_u64_saturating_sub(a_len, next));
                 if (rounds >= 4 && a[next] >= a[least] && a[next + 1] >= a[least]) {
                     size_t count = 0;
-                    STP_FIND(int32_t, count, rounds, 8,
+                    STP_FIND(int32_t, count, rounds, 0,
                             STP_LANES(int32_t, &a[next + count]) >=
                             STP_EACH_LANE(int32_t, a[least]));
                     next += count;

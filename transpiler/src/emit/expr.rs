@@ -138,7 +138,8 @@ impl Writer<'_, '_> {
                 let lengths =
                     crate::tidy::simplify(self.unit, &len(self.unit, left).compare(op, &len(self.unit, right)));
                 let args = [self.data(left), self.data(right), self.byte_count(left)];
-                let contents = c::Expr::call("stp_compare", args).binary(operator, c::Expr::number(0));
+                let contents = c::Expr::call(if self.is_tuned() { "stp_differ" } else { "stp_compare" }, args)
+                    .binary(operator, c::Expr::number(0));
                 if lengths.as_bool() == Some(op == CompareOp::Eq) {
                     contents
                 } else {

@@ -39,13 +39,17 @@ impl Writer<'_, '_> {
             ExprKind::Compare(op, left, right)
                 if let Some(int) = machine_type(&left.ty).filter(|int| int.bits <= 64) =>
             {
-                let order = format!("{}{op:?}", if int.signed { "signed_" } else { "" }).to_lowercase();
+                let order = format!("{}_{op:?}", IntTy::new(int.signed, int.bits.max(32))).to_lowercase();
                 (order, self.expr(left), self.expr(right))
             }
-            _ => ("ne".into(), self.expr(test), c::Expr::number(0)),
+            _ => ("u32_ne".into(), self.expr(test), c::Expr::number(0)),
         };
-        let (name, bits) =
-            if then.ty.pointee().is_some() { ("STP_SELECT_ADDRESS", "uintptr_t") } else { ("STP_SELECT", "uint64_t") };
+        let (name, bits) = match int {
+            Some(IntTy { bits: ..=32, .. }) => ("STP_SELECT", "uint32_t"),
+            Some(_) => ("STP_SELECT", "uint64_t"),
+            None => ("STP_SELECT_ADDRESS", "uintptr_t"),
+        };
+        let order = if bits == "uint32_t" { format!("{order}_32") } else { order };
         let values =
             values.map(|value| if int.is_some_and(|int| !int.signed) { value } else { value.cast(Type::named(bits)) });
         c::Expr::call(name, [vec![c::Expr::Type(ty), c::Expr::atom(order), left, right], values.into()].concat())
@@ -137,12 +141,25 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// The condition of a branch, which is rare if it makes a `Vec` grow.
+    /// The condition of a branch, which is rare if it makes a `Vec` grow, or in a copy if it gives up.
     pub(super) fn weighed(&mut self, condition: &Expr, then: &Block) -> c::Expr {
         let grows = then.iter().any(|stmt| matches!(stmt.kind, StmtKind::Memory(MemoryOp::Reserve(..))));
         let is_full = condition.any(&mut |node| matches!(node.kind, ExprKind::Capacity(_)));
         let condition = self.expr(condition);
-        if grows && is_full { c::Expr::call("STP_RARELY", [condition]) } else { condition }
+        let is_rare = (grows && is_full) || (self.is_tuned() && self.gives_up(then));
+        if is_rare { c::Expr::call("STP_RARELY", [condition]) } else { condition }
+    }
+
+    /// Whether a block returns an `Err`, or from inside a loop a `None`, and does little else.
+    fn gives_up(&self, block: &Block) -> bool {
+        let Some(StmtKind::Return(value)) = block.last().map(|last| &last.kind) else { return false };
+        let (ExprKind::Record(variant, _), Ty::Adt(id)) = (&value.kind, &value.ty) else { return false };
+        let is_failure = match self.unit.adts[id.0].origin {
+            Origin::Result => *variant == 1,
+            Origin::Option => *variant == 0 && self.targets.iter().any(|target| target.is_loop),
+            _ => false,
+        };
+        is_failure && block.iter().all(|stmt| stmt.blocks().is_empty())
     }
 
     /// The function that copies a number of elements.

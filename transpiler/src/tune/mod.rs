@@ -111,6 +111,7 @@ impl Tuner<'_> {
         self.pass("inline", routine, &mut |routine| self.inliner.inline_into(id, routine, is_hot));
         self.pass("pushes", routine, &mut |routine| flatten::expand_pushes(unit, routine));
         flatten::normalise(self, routine);
+        self.pass("full", routine, &mut |routine| flatten::add_full_pieces(unit, routine, is_hot));
         self.pass("lists", routine, &mut |routine| flatten::expand_lists(unit, routine));
         self.pass("choices", routine, &mut |routine| flatten::join_assignments(unit, routine));
         self.pass("variants", routine, &mut |routine| flatten::forward_variants(unit, routine));

@@ -55,7 +55,7 @@ fn each_pass_applies_where_it_should() {
         stp_crc( crc_right crc_by_helper crc_by_table
         weights[ sums_reduced sums_wrapping
         stp_u32_store_le( pixels
-        STP_VECTORISED sums_reduced sums_wrapping pixels stores_read_back
+        STP_VECTORISED sums_reduced sums_wrapping pixels stores_read_back resized
         stp_i32_min(stp_i32_max( pixels
         STP_SELECT chain selects aliased pixels
         STP_ONE_BY_ONE crc_right crc_by_helper crc_by_table sums_reduced sums_wrapping guarded_loads translate
@@ -100,7 +100,7 @@ fn a_result_of_an_inlined_callee_becomes_a_jump_and_fields_become_variables() {
             const uint8_t *data = self->data.ptr;
             const size_t data_len = self->data.len;
             for (;;) {
-                if (at >= data_len) {
+                if (STP_RARELY(at >= data_len)) {
                     self->at = at;
                     return (stp_result_u32_unit){.tag = STP_ERR};
                 }

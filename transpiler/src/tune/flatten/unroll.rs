@@ -5,17 +5,28 @@ use crate::tune::analysis::{fold, is_loop, size};
 use crate::tune::rename::duplicate;
 use num_traits::ToPrimitive;
 
-const MOST_ROUNDS: usize = 16;
-/// As [`size`] counts.
-const LARGEST: usize = 1200;
+/// The most rounds, and the most code that they may become, as [`size`] counts.
+const SHORT: (usize, usize) = (16, 1200);
+const TINY: (usize, usize) = (4, 800);
+
+/// Without the loops that have too few rounds for a vector, indices are constant, and small arrays can be registers.
+pub fn unroll_tiny_loops(unit: &Unit, routine: &mut Routine) {
+    let body = std::mem::take(&mut routine.body);
+    routine.body = unroll(&mut Builder::new(unit, routine), body, TINY);
+}
 
 /// `block`, without the loops whose few rounds are known.
 pub fn unroll_short_loops(builder: &mut Builder, block: Block) -> Block {
+    unroll(builder, block, SHORT)
+}
+
+fn unroll(builder: &mut Builder, block: Block, (most_rounds, largest): (usize, usize)) -> Block {
     builder.expand_block(block, &mut |builder, kind| match &kind {
         StmtKind::Loop(repeat)
             if let LoopHead::Range(range) = &repeat.head
                 && let Some(values) = values(range)
-                && values.len() * size(&repeat.body) <= LARGEST
+                && values.len() <= most_rounds
+                && values.len() * size(&repeat.body) <= largest
                 && !contains(&repeat.body, &is_loop) =>
         {
             let rounds =
@@ -34,7 +45,7 @@ fn values(range: &Range) -> Option<Vec<BigInt>> {
     let (low, step) = (range.low.as_int()?, range.step.as_int()?.to_usize()?);
     let span = (range.high.as_int()? - low + i32::from(range.inclusive)).to_usize()?;
     let value = |offset: usize| low + if range.reverse { span - 1 - offset } else { offset };
-    (span.div_ceil(step) <= MOST_ROUNDS).then(|| (0..span).step_by(step).map(value).collect())
+    (span.div_ceil(step) <= SHORT.0).then(|| (0..span).step_by(step).map(value).collect())
 }
 
 fn round(builder: &mut Builder, repeat: &Loop, range: &Range, value: BigInt) {

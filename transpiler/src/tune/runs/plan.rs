@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 /// A run of plain rounds must be this long to pay for working out its length.
 const SHORTEST_RUN: u32 = 4;
 const SHORT_LOOP: u32 = 12;
+const LONGEST_UNSEARCHED: u32 = 16;
 /// In bytes.
 const WIDEST_VECTOR: u32 = 64;
 /// A run that is not vectorised must save this many tests a round.
@@ -198,6 +199,8 @@ impl<'a> Planner<'a> {
         let is_light = matches!(work, Work::Nothing)
             || matches!(work, Work::Copy { may_overlap, .. } if !(may_overlap && plan.resumes));
         (is_light || (is_vector && matches!(work, Work::Rounds))).then_some(())?;
+        let is_long = self.round.facts.proven.of(&plan.room.rounds()?)?.high > LONGEST_UNSEARCHED.into();
+        (is_long && (!plan.resumes || plan.search.finds_seldom(unit))).then_some(())?;
         let mut lanes = plan.search.in_lanes(unit).filter(|_| is_light);
         // A long search gains from the widest vectors. One over bytes that goes on after its finds is likely to be short.
         let is_long = |(_, lane): &(Search, IntTy)| !self.is_hot && (!plan.resumes || lane.bits > 8);
@@ -236,7 +239,7 @@ impl<'a> Planner<'a> {
             let comment = "The rounds before the first whose data fails a test.";
             each.extend(self.run(builder, &mut plan, comment, 8 * VECTOR_BYTES / lane.bits, &|builder, limit| {
                 // Tokens of a text come in patterns. The lengths of matches between two places do not.
-                let is_patterned = search.reads_one_place();
+                let is_patterned = lane.bits == 8 && search.reads_one_place();
                 // Many runs are empty, and in a loop that resumes, many have one round.
                 let firsts =
                     (0..if plan_resumes { 2 } else { 1 }).map(|round: u32| search.passes(unit, &builder.size(round)));

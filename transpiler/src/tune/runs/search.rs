@@ -19,6 +19,8 @@ const LARGEST_BLOCK: u32 = 128;
 const MOST_RANGES: usize = 6;
 /// Below this share of passing bytes, runs are too short to gain from vectors.
 const LEAST_LIKELIHOOD: f64 = 0.6;
+/// Likewise in a loop that goes on after each find, and so searches again for each word.
+const LEAST_TO_RESUME: f64 = 0.92;
 
 /// Conditions on data that can be evaluated for any round for which there is room.
 #[derive(Clone)]
@@ -36,6 +38,11 @@ impl Search {
 
     pub fn is_empty(&self) -> bool {
         self.conditions.is_empty()
+    }
+
+    /// Whether a find is likely to be followed by a long run.
+    pub fn finds_seldom(&self, unit: &Unit) -> bool {
+        ByteClass::of(unit, &all(&self.conditions)).is_none_or(|class| class.likelihood() >= LEAST_TO_RESUME)
     }
 
     pub fn reads_one_place(&self) -> bool {

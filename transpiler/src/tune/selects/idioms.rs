@@ -69,9 +69,12 @@ fn limits(expr: &Expr) -> Option<(&Expr, Vec<(BinaryOp, &Expr)>)> {
     (same == value && other != op && is_ordered).then(|| (value, vec![(op, limit), (other, far)]))
 }
 
-/// A choice between `base` and that with one bit added or set, as an operation with the test itself.
+/// A choice between `base` and that with one bit added or set, or between 0 and a number, as an operation with the test.
 pub fn as_step(unit: &Unit, test: &Expr, next: &Expr, base: &Expr) -> Option<Expr> {
     use BinaryOp::*;
+    if base.is(0) && next.as_int().is_some() && next.ty.int().is_some_and(|int| int.bits <= 64) {
+        return Some(fold(unit, &test.cast(&base.ty).binary(Mul, Overflow::Wrap, next)));
+    }
     let ExprKind::Binary(op @ (Add | Sub | BitOr | BitXor), overflow @ (Overflow::Never | Overflow::Wrap), own, by) =
         &next.kind
     else {

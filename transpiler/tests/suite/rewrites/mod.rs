@@ -12,7 +12,7 @@ const FUNCTIONS: usize = 170;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
-const MARKS: [&str; 22] = [
+const MARKS: [&str; 23] = [
     "The rounds in which no test",
     "The blocks of rounds",
     "STP_FIND(",
@@ -35,6 +35,7 @@ const MARKS: [&str; 22] = [
     " fixed = ",
     " loaded = ",
     " compared = ",
+    "stp_differ(",
 ];
 /// Likewise for those that need the checks gone.
 const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
