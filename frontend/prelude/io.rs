@@ -42,6 +42,10 @@ impl Error {
     #[rust_only]
     #[never_fails]
     fn of(kind: ErrorKind) -> Error;
+
+    fn unless_interrupted(self) -> Result<()> {
+        if self.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(self) }
+    }
 }
 
 impl From<ErrorKind> for Error {
@@ -54,13 +58,31 @@ impl From<ErrorKind> for Error {
 pub trait Read {
     fn read(&mut self, buf: &mut [u8]) -> Result<usize>;
     #[rust_only]
-    fn read_exact(&mut self, buf: &mut [u8]) -> Result<()>;
+    fn read_exact(&mut self, buf: &mut [u8]) -> Result<()> {
+        let mut done = 0;
+        while done != buf.len() {
+            match self.read(&mut buf[done..]) {
+                Ok(0) => return Err(Error::of(ErrorKind::UnexpectedEof)),
+                Ok(count) => {
+                    assert!(count <= buf.len() - done, "`read` has counted more bytes than its buffer has");
+                    done += count;
+                }
+                Err(error) => error.unless_interrupted()?,
+            }
+        }
+        Ok(())
+    }
     #[rust_only]
     fn read_to_end(&mut self, buf: &mut Vec<u8>) -> Result<usize>;
     #[rust_only]
     fn read_to_string(&mut self, buf: &mut String) -> Result<usize>;
     fn by_ref(&mut self) -> &mut Self {
         self
+    }
+    #[rust_only]
+    #[final]
+    fn bytes(self) -> Bytes<Self> where Self: Sized {
+        Bytes { inner: self }
     }
 }
 
@@ -79,7 +101,16 @@ pub trait Write {
     fn write(&mut self, buf: &[u8]) -> Result<usize>;
     fn flush(&mut self) -> Result<()>;
     #[rust_only]
-    fn write_all(&mut self, buf: &[u8]) -> Result<()>;
+    fn write_all(&mut self, mut buf: &[u8]) -> Result<()> {
+        while !buf.is_empty() {
+            match self.write(buf) {
+                Ok(0) => return Err(Error::of(ErrorKind::WriteZero)),
+                Ok(count) => buf = &buf[count..],
+                Err(error) => error.unless_interrupted()?,
+            }
+        }
+        Ok(())
+    }
     #[rust_only]
     fn write_fmt(&mut self, args: crate::fmt::Arguments<'_>) -> Result<()>;
     fn by_ref(&mut self) -> &mut Self {
@@ -147,6 +178,24 @@ impl Write for Vec<u8> {
     }
 }
 
+impl Write for &mut [u8] {
+    fn write(&mut self, buf: &[u8]) -> Result<usize> {
+        let count = if buf.len() < self.len() { buf.len() } else { self.len() };
+        let (head, rest) = crate::mem::take(self).split_at_mut(count);
+        head.copy_from_slice(&buf[..count]);
+        *self = rest;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn write_all(&mut self, buf: &[u8]) -> Result<()> {
+        if self.write(buf)? == buf.len() { Ok(()) } else { Err(Error::of(ErrorKind::WriteZero)) }
+    }
+}
+
 impl<R: Read + ?Sized> Read for &mut R {
     fn read(&mut self, buf: &mut [u8]) -> Result<usize> {
         R::read(*self, buf)
@@ -168,5 +217,97 @@ impl<W: Write + ?Sized> Write for &mut W {
 
     fn write_all(&mut self, buf: &[u8]) -> Result<()> {
         W::write_all(*self, buf)
+    }
+}
+
+pub struct Bytes<R> {
+    inner: R,
+}
+
+impl<R: Read> Iterator for Bytes<R> {
+    type Item = Result<u8>;
+
+    fn next(&mut self) -> Option<Result<u8>> {
+        let mut byte = [0];
+        loop {
+            match self.inner.read(&mut byte) {
+                Ok(count) => return (count > 0).then_some(Ok(byte[0])),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }
+
+    #[rust_only]
+    #[never_fails]
+    fn size_hint(&self) -> (usize, Option<usize>);
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Cursor<T> {
+    inner: T,
+    position: u64,
+}
+
+impl<T> Cursor<T> {
+    #[rust_only]
+    pub const fn new(inner: T) -> Cursor<T> {
+        Cursor { inner, position: 0 }
+    }
+
+    pub fn into_inner(self) -> T {
+        self.inner
+    }
+
+    pub const fn get_ref(&self) -> &T {
+        &self.inner
+    }
+
+    pub const fn get_mut(&mut self) -> &mut T {
+        &mut self.inner
+    }
+
+    pub const fn position(&self) -> u64 {
+        self.position
+    }
+
+    pub const fn set_position(&mut self, position: u64) {
+        self.position = position;
+    }
+}
+
+fn start_in(bytes: &[u8], position: u64) -> usize {
+    if position < bytes.len() as u64 { position as usize } else { bytes.len() }
+}
+
+impl<T: AsRef<[u8]>> Read for Cursor<T> {
+    fn read(&mut self, buf: &mut [u8]) -> Result<usize> {
+        let bytes = self.inner.as_ref();
+        let mut rest = &bytes[start_in(bytes, self.position)..];
+        let count = rest.read(buf)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+
+    fn read_exact(&mut self, buf: &mut [u8]) -> Result<()> {
+        let bytes = self.inner.as_ref();
+        let mut rest = &bytes[start_in(bytes, self.position)..];
+        let result = rest.read_exact(buf);
+        self.position = if result.is_ok() { self.position + buf.len() as u64 } else { self.inner.as_ref().len() as u64 };
+        result
+    }
+}
+
+impl Write for Cursor<&mut [u8]> {
+    fn write(&mut self, buf: &[u8]) -> Result<usize> {
+        let start = start_in(self.inner, self.position);
+        let mut rest = &mut self.inner[start..];
+        let count = rest.write(buf)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        Ok(())
     }
 }

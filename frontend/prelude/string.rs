@@ -23,6 +23,10 @@ impl String {
         if let Err(error) = crate::str::from_utf8(&bytes) { Err(FromUtf8Error { bytes, error }) } else { Ok(String { bytes }) }
     }
 
+    #[rust_only]
+    #[never_fails]
+    pub fn from_utf8_lossy(bytes: &[u8]) -> crate::borrow::Cow<'_, str>;
+
     pub fn from_utf16(units: &[u16]) -> Result<String, FromUtf16Error> {
         char::decode_utf16(units.iter().copied()).map(|letter| letter.map_err(|_| FromUtf16Error)).collect()
     }

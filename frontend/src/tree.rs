@@ -212,7 +212,8 @@ pub enum ExprKind {
     /// With its message, and the borrows of what the message is given.
     Panic(String, Vec<ExprId>),
     /// `write!` or its kin: the `Formatter` if there is one, then the borrows of what is formatted.
-    Format(Vec<ExprId>),
+    /// With the indices of those that are a width or a precision.
+    Format(Vec<ExprId>, Vec<usize>),
     Claim(ExprId),
     /// `ghost!(clause)`
     Ghost(ExprId),
@@ -409,7 +410,7 @@ impl Body {
             Repeat(a, b) => [*a].into_iter().chain(*b).collect(),
             Break(_, a) | Return(a) => a.iter().copied().collect(),
             Record { fields, base, .. } => fields.iter().map(|(_, value)| *value).chain(*base).collect(),
-            Array(list) | Panic(_, list) | Format(list) => list.clone(),
+            Array(list) | Panic(_, list) | Format(list, _) => list.clone(),
             Closure(index) => vec![self.closures[*index].value],
             Call(callee, args) => [*callee].into_iter().chain(args.iter().copied()).collect(),
             If(test, then, otherwise) => [*test, *then].into_iter().chain(*otherwise).collect(),

@@ -47,6 +47,17 @@ fn a_file_is_a_unit_with_its_own_files_and_an_edit_rebuilds_it() {
 }
 
 #[test]
+fn a_macro_of_the_library_may_come_by_way_of_the_crate() {
+    let project = Project::package("files-macro", "");
+    project.write(
+        "src/main.rs",
+        "extern crate alloc; stipula::block! { pub mod list; } fn main() { print!(\"{:?}\", list::two()) }",
+    );
+    project.write("src/list.rs", "use crate::alloc::vec; pub fn two() -> Vec<u8> { vec![1; 2] }");
+    assert_eq!(project.cargo("run").succeeds().stdout, "[1, 1]");
+}
+
+#[test]
 fn errors_give_the_line_of_the_file() {
     let project = package("files-errors");
     let moved = "pub fn twice(v: Vec<u8>) -> (Vec<u8>, Vec<u8>) {\n    (v, v)\n}\n";

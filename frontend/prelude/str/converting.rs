@@ -85,11 +85,16 @@ impl str {
 }
 
 pub const fn from_utf8(bytes: &[u8]) -> Result<&str, Utf8Error> {
-    if let Some(error) = first_error(bytes) { Err(error) } else { Ok(reinterpret(bytes)) }
+    if let Some(error) = first_error(bytes) && is_past_ascii(bytes, error) { Err(error) } else { Ok(reinterpret(bytes)) }
 }
 
 pub const fn from_utf8_mut(bytes: &mut [u8]) -> Result<&mut str, Utf8Error> {
     if let Some(error) = first_error(bytes) { Err(error) } else { Ok(reinterpret(bytes)) }
+}
+
+/// It is always true. As a test, it shows inference that an error rests on the bytes, so that it looks for their bounds.
+const fn is_past_ascii(bytes: &[u8], error: Utf8Error) -> bool {
+    unsafe { bytes[error.valid_up_to] >= 0x80 }
 }
 
 #[outlined]

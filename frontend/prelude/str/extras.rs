@@ -43,8 +43,10 @@ impl str {
     }
 
     #[rust_only]
+    #[never_fails]
     pub fn to_uppercase(&self) -> String;
     #[rust_only]
+    #[never_fails]
     pub fn to_lowercase(&self) -> String;
 
     pub const fn trim_ascii_start(&self) -> &str {

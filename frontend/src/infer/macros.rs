@@ -113,27 +113,44 @@ impl Inference<'_> {
         Ok(self.world.type_of(self.world.lang(result)).subst(&[Ty::unit()]))
     }
 
-    /// The variables that a format string names, as in `{name}`.
-    fn captured_arguments(&mut self, args: &[ast::Expr]) -> Checked<Vec<ast::Expr>> {
+    /// The variables that a format string names, as in `{name}`; and which operands are widths or precisions, if those
+    /// variables follow the arguments.
+    fn captured_arguments(&mut self, args: &[ast::Expr]) -> Checked<(Vec<ast::Expr>, Vec<usize>)> {
         let Some(ast::Expr { kind: Syntax::Literal(Literal::Str(text)), span }) = args.first().map(ast::Expr::bare)
         else {
-            return args.first().map_or(Ok(Vec::new()), |format| Err(self.lacks("this format string", format.span)));
+            return args.first().map_or(Ok(Default::default()), |own| Err(self.lacks("this format string", own.span)));
         };
-        let is_given = |name: &str| {
-            args.iter().any(|arg| matches!(&arg.kind, Syntax::Binary(Operator::Assign, own, _) if self.world.tokens.text(own.span) == name))
+        let name_of = |arg: &ast::Expr| match &arg.kind {
+            Syntax::Binary(Operator::Assign, own, _) => self.world.tokens.text(own.span),
+            _ => String::new(),
         };
-        let (mark, mut captured) = (self.world.tokens.token(*span).map(|own| own.mark).unwrap_or_default(), Vec::new());
-        for hole in text.replace("{{", "").split('{').skip(1).filter_map(|rest| rest.split('}').next()) {
-            let (name, style) = hole.split_once(':').unwrap_or((hole, ""));
-            // Formatting panics if one is above `u16::MAX`.
-            if style.contains('$') || style.contains(".*") {
-                return Err(self.lacks("a width or a precision that is computed", *span));
-            } else if name.starts_with(|first: char| !first.is_ascii_digit()) && !is_given(name.trim()) {
-                let ident = ast::Ident { name: stipula_syntax::intern(name.trim()), mark, span: *span };
-                captured.push(ast::Expr { kind: Syntax::Path(Box::new(ast::Path::of(ident))), span: *span });
-            }
+        let mut names: Vec<String> = args[1..].iter().map(name_of).collect();
+        let (text, mut unnamed, mut counts, mut is_unsure) = (text.replace("{{", ""), 0.., Vec::new(), false);
+        let mut index = |name: &str| match name.parse() {
+            Ok(index) => index,
+            _ if name.is_empty() => unnamed.next().unwrap_or_default(),
+            _ => names.iter().position(|own| own == name).unwrap_or_else(|| {
+                names.push(name.to_owned());
+                names.len() - 1
+            }),
+        };
+        for hole in text.split('{').skip(1).filter_map(|rest| rest.split('}').next()) {
+            let (name, style) = hole.trim().split_once(':').unwrap_or((hole, ""));
+            let own = computed_counts(style);
+            // A precision that fits may yet be too great for an exponent.
+            is_unsure |= !own.is_empty() && style.ends_with(['e', 'E']) || own.len() < style.matches('$').count();
+            counts.extend(own.into_iter().map(&mut index));
+            index(name.trim());
         }
-        Ok(captured)
+        if is_unsure || counts.iter().any(|nth| *nth >= names.len()) {
+            return Err(self.lacks("this format string", *span));
+        }
+        let mark = self.world.tokens.token(*span).map(|own| own.mark).unwrap_or_default();
+        let variable = |name: &String| {
+            let ident = ast::Ident { name: stipula_syntax::intern(name), mark, span: *span };
+            ast::Expr { kind: Syntax::Path(Box::new(ast::Path::of(ident))), span: *span }
+        };
+        Ok((names[args.len() - 1..].iter().map(variable).collect(), counts))
     }
 
     /// Formatting has no C. In a crate that is only scanned, it is a call of code that we do not see.
@@ -151,14 +168,26 @@ impl Inference<'_> {
         let mut operands: Vec<ExprId> = target.iter().map(|target| self.infer(target)).collect();
         let written = operands.first().map(|target| self.writer(*target, span)).transpose()?;
         operands.extend(self.message(message).1);
-        let captured = self.captured_arguments(message)?;
+        let (captured, counts) = self.captured_arguments(message)?;
         operands.extend(self.message(&captured).1);
+        let counts: Vec<usize> = counts.iter().map(|nth| target.len() + nth).collect();
+        let size = Ty::int(self.world.usize()).borrowed(Mutability::Shared);
+        counts.iter().for_each(|nth| self.demand(&self.ty(operands[*nth]), &size, span));
         let ty = match call.which {
             _ if let Some(result) = written => result,
             Builtin::Format => self.lang_type("string::String", Vec::new()),
             Builtin::FormatArgs => self.lang_type("fmt::Arguments", Vec::new()),
             _ => Ty::unit(),
         };
-        Ok(self.add(ExprKind::Format(operands), ty, span))
+        Ok(self.add(ExprKind::Format(operands, counts), ty, span))
     }
+}
+
+/// The names or numbers of the arguments that give a hole its width and its precision. That of `.*` is empty.
+fn computed_counts(style: &str) -> Vec<&str> {
+    let flagged = style.rsplit(['<', '^', '>']).next().unwrap_or_default().trim_start_matches(['+', '-', '#']);
+    let (width, precision) = flagged.split_once('.').unwrap_or((flagged, ""));
+    let width = width.strip_prefix('0').filter(|rest| !rest.starts_with('$')).unwrap_or(width);
+    let named = [width, precision].into_iter().filter_map(|count| Some(count.split_once('$')?.0));
+    named.chain(precision.starts_with('*').then_some("")).collect()
 }

@@ -150,7 +150,19 @@ impl Probe {
                 self.consider(solver, candidate, subject).is_some() && solver.evaluate_pending() > Answer::No
             })
         };
-        let applicable: Vec<&Candidate> = candidates.iter().filter(applies).collect();
+        let mut applicable: Vec<&Candidate> = candidates.iter().filter(applies).collect();
+        // rustc accepts only one, and confirms the choice. So beside one that surely applies, none is merely assumed to.
+        if applicable.len() > 1 {
+            let is_sure = |candidate: &&Candidate| {
+                solver.probe(|solver| {
+                    self.consider(solver, candidate, subject).is_some() && solver.evaluate_pending() == Answer::Yes
+                })
+            };
+            let sure: Vec<&Candidate> = applicable.iter().copied().filter(is_sure).collect();
+            if sure.len() == 1 && applicable.iter().filter(|own| own.member() == sure[0].member()).count() == 1 {
+                applicable = sure;
+            }
+        }
         let chosen = match applicable.as_slice() {
             [] => return Ok(None),
             [only] => (*only).clone(),

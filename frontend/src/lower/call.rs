@@ -300,9 +300,14 @@ impl Lowerer<'_, '_> {
     }
 
     /// Formatting runs the `Display` of each operand, which we do not read.
-    pub(super) fn formatting(&mut self, id: ExprId, operands: &[ExprId]) -> Expr {
+    pub(super) fn formatting(&mut self, id: ExprId, operands: &[ExprId], counts: &[usize]) -> Expr {
         let all = types::Ty::new(Head::Tuple, operands.iter().map(|operand| self.source_type(*operand)).collect());
-        let value = record(&self.lowered(&all), 0, self.operands(operands));
+        let values = self.operands(operands);
+        for count in counts.iter().map(|nth| values[*nth].pointee()) {
+            let fits = count.compare(CompareOp::Le, &super::literal(u16::MAX, &count));
+            self.require(CheckKind::Panic, fits, Some("a width or a precision is above `u16::MAX`"));
+        }
+        let value = record(&self.lowered(&all), 0, values);
         let args = vec![self.source_type(id), all];
         self.call_instance(Code::Unknown(self.world.lang("fmt::formatted")), args, vec![value])
     }

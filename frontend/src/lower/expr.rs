@@ -92,7 +92,7 @@ impl Lowerer<'_, '_> {
             Source::Try(value, returned) => self.question_mark(*value, returned),
             Source::Loop(repeat) => self.lower_loop(id, repeat),
             Source::Ghost(clause) => self.ghost(id, *clause),
-            Source::Format(operands) => self.formatting(id, operands),
+            Source::Format(operands, counts) => self.formatting(id, operands, counts),
             Source::Old(_) | Source::Implies(..) | Source::Permutation(..) | Source::Quantifier { .. } => {
                 self.clause_form(source)
             }

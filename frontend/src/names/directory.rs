@@ -158,7 +158,7 @@ static LACKING: &[(&str, &str)] = &[
     ),
     (
         "string::String",
-        "from_utf8_lossy into_raw_parts from_raw_parts from_utf8_unchecked try_reserve try_reserve_exact as_mut_vec \
+        "into_raw_parts from_raw_parts from_utf8_unchecked try_reserve try_reserve_exact as_mut_vec \
          leak",
     ),
     ("time::Duration", "mul_f32 div_f32 div_duration_f64 div_duration_f32 try_from_secs_f32 try_from_secs_f64"),

@@ -4,7 +4,7 @@ use super::files::{Unread, folder_of, joined};
 use super::{HomeId, HomeKind, LIBRARY, Names, Namespace, OWN, Res, Scope, ScopeId, ScopeKind};
 use stipula_ir::Pos;
 use stipula_syntax::ast::{Ident, Path, Root};
-use stipula_syntax::{Kind, Name, Span, Token, intern};
+use stipula_syntax::{Found, Kind, Name, Span, Token, intern};
 
 /// The inline modules around a position in a file, outermost first.
 fn enclosing_modules(tokens: &[Token], pos: Pos) -> Vec<Name> {
@@ -144,7 +144,7 @@ impl Names {
     pub(super) fn settled(&self, res: Res, namespace: Namespace) -> Res {
         let found = self.in_files(&res, namespace).filter(|found| match found {
             Res::Module(module) => self.scope(*module).home == LIBRARY,
-            Res::Macro(_) => false,
+            Res::Macro(found) => matches!(found, Found::Builtin(_)),
             other => self.unit_around(other).is_none(),
         });
         found.unwrap_or(res)

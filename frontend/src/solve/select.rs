@@ -47,7 +47,10 @@ impl Solver<'_> {
             candidates.extend(impls.filter(|id| self.may_match(*id, &goal)).map(Candidate::Impl).collect::<Vec<_>>());
         }
         // What may be implemented out of sight is so where nothing in sight applies.
-        let is_assumed = def.is_marked("assumed") || def.is_marked("auto") || self.is_out_of_sight(&goal);
+        // Only a reference to a slice reads or writes.
+        let is_settled = || goal.args[0].head == Head::Slice && self.world.public_path(def.scope) == ["io"];
+        let is_assumed =
+            def.is_marked("assumed") && !is_settled() || def.is_marked("auto") || self.is_out_of_sight(&goal);
         if candidates.len() > 1 || is_assumed {
             candidates = self.winnow(candidates, &goal);
         }
