@@ -68,6 +68,8 @@ pub struct Gaps {
     pub exposed: FxHashSet<DefId>,
     /// A macro that we cannot expand may have written any code.
     pub has_unknown_macros: bool,
+    /// The crate runs as the Rust that it is, with all its checks.
+    pub is_for_a_scan: bool,
 }
 
 impl Gaps {

@@ -166,8 +166,13 @@ impl Program<'_> {
 
     fn unread_in(&self, def: &Def, instances: &[FnId]) -> Option<Writes> {
         let (world, functions) = (self.world, || instances.iter().map(|id| &self.unit.functions[id.0]));
-        let is_generic = !world.params(def.id).is_empty();
+        let (is_generic, is_scan) = (!world.params(def.id).is_empty(), self.gaps.is_for_a_scan);
         let is_unread = match &def.item.kind {
+            // No C rests on a scan, which takes a `derive` to write only what its item names.
+            ItemKind::Adt(..) if is_scan && world.foreign_attribute(def).is_none() && self.has_foreign_macro(def) => {
+                let own = def.variants().iter().flat_map(|variant| &variant.fields).map(|field| field.name);
+                return Some(world.tokens.with(def.item.span, |tokens| Writes::of_all_named(tokens, own)));
+            }
             _ if self.has_foreign_macro(def) => return Some(Writes::anything()),
             _ if def.is_aside.get() || def.item.is("plain") || self.gaps.items.contains_key(&def.id) => true,
             // Only the instances that the unit uses have been evaluated.

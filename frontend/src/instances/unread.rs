@@ -11,6 +11,9 @@ const READING_MACROS: &str = "assert assert_eq assert_ne debug_assert debug_asse
 /// Others that name nothing but what they are given.
 const PLAIN_MACROS: &str = "cfg column concat dbg env file include_bytes include_str line matches module_path option_env \
     stringify vec write writeln";
+/// The unsafe functions of `std` that only leave out a check of a safe one.
+const UNCHECKED: &str = "from_u32_unchecked from_utf8_unchecked get_unchecked get_unchecked_mut new_unchecked \
+    unreachable_unchecked unwrap_unchecked";
 
 fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|own| own == name)
@@ -52,6 +55,14 @@ impl Writes {
         let mut writes = Writes::default();
         writes.scan(tokens, Around::default());
         writes
+    }
+
+    /// Those of code that is made of an item with these fields. Names in strings count too.
+    pub fn of_all_named(tokens: &[Token], fields: impl Iterator<Item = Name>) -> Writes {
+        let words = tokens.iter().flat_map(|token| token.text.split(|own: char| !own.is_alphanumeric() && own != '_'));
+        let values: FxHashSet<Name> = words.collect();
+        let named = values.iter().copied().filter(|word| !word.starts_with(|first: char| first.is_ascii_digit()));
+        Writes { anything: false, fields: named.chain(fields).collect(), values }
     }
 
     pub fn may_construct(&self, name: Name) -> bool {
@@ -126,8 +137,33 @@ fn hides_code(before: &[&Token], token: &Token, inner: &[Token], after: &[Token]
             !is_macro(token.text) || !["std", "core", "alloc"].contains(&path.text)
         }
         (_, [bang, input, ..]) if token.is_name() && bang.is("!") && input.kind == Kind::Open => !is_macro(token.text),
+        (_, [block, rest @ ..]) if token.is("unsafe") && block.opens("{") => {
+            !only_omits_checks(&rest[..block.width as usize - 1])
+        }
         _ => token.is("unsafe") || token.is("macro_rules"),
     }
+}
+
+/// Whether the inside of an `unsafe` block is so only for `UNCHECKED`, and so reaches no more than safe code would.
+fn only_omits_checks(tokens: &[Token]) -> bool {
+    let is_unchecked = |token: &Token| is_among(UNCHECKED, token.text);
+    let is_fine = |at: usize| {
+        let before = at.checked_sub(1).map(|at| &tokens[at]);
+        let follows_a_value = before.is_some_and(|own| own.is_name() || own.kind == Kind::Literal || own.text == ")");
+        match &tokens[at] {
+            own if own.is("*") && !follows_a_value => {
+                let chain = tokens[at + 1..].iter().take_while(|link| link.is_word() || link.is("."));
+                chain.last().is_some_and(|last| last.text.starts_with("get_unchecked"))
+            }
+            own if own.opens("(") => before.is_none_or(|name| {
+                is_unchecked(name)
+                    || name.is("len")
+                    || matches!(name.kind, Kind::Open | Kind::Punct | Kind::Joint) && !name.is(">")
+            }),
+            own => !own.is("!") && !own.is("?") && !own.is_invisible(),
+        }
+    };
+    tokens.iter().any(is_unchecked) && (0..tokens.len()).all(is_fine)
 }
 
 fn shares_self(params: &[Token]) -> bool {
