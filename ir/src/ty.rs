@@ -297,6 +297,7 @@ impl Unit {
     pub fn max_len(&self, element: &Ty) -> BigInt {
         match self.min_size(element) {
             0 => self.usize().max_value(),
+            size if self.has_real_lengths && self.pointer_bits >= 64 => (BigInt::from(1) << 56u32) / size,
             size => (self.usize().max_value() >> 1u32) / size,
         }
     }

@@ -13,6 +13,8 @@ pub struct Unit {
     /// A unit that it imports, at any remove, imports it in turn.
     pub is_in_cycle: bool,
     pub pointer_bits: u32,
+    /// No value has more than 2^56 bytes, as no processor addresses more. Rust's own limit is `isize::MAX`.
+    pub has_real_lengths: bool,
     /// Anything unproven is an error.
     pub strict: bool,
     /// Calls inside the unit check `requires` even where they are proven.

@@ -163,6 +163,9 @@ impl<'a> Encoder<'a> {
         if self.function.annotations.is_trusted {
             self.bytes.put(b'$', &[]);
         }
+        if self.unit.has_real_lengths {
+            self.bytes.put(b'R', &[]);
+        }
         self.spell_the_signature();
         self.encoded.contract = sha256(format!("{}{}", sha256(&self.bytes.0), sha256(&self.spelling.0)).as_bytes());
         self.encoded.contract_references = self.encoded.references.len();
