@@ -29,18 +29,25 @@ FUZZ_CASES = 1000
 # becomes. `{}` stands for the line, and no text for the file's end. The dependency in Cargo.toml is one more line.
 OPEN = "stipula::block! {{ {}"
 CLOSE = "}} {}"
+WHOLE = "stipula::block! {{ {} }}"
+PLAIN = "#[plain] {}"
 EDITS: dict[str, list[tuple[str, str, str]]] = {
     "adler2": [("src/lib.rs", "mod algo;", OPEN), ("src/lib.rs", "/// Calculates the Adler-32 checksum of a `BufRead`", CLOSE)],
+    "base64": [("src/lib.rs", "pub mod engine;", OPEN), ("src/lib.rs", "pub mod prelude;", CLOSE),
+               ("src/engine/mod.rs", "    fn encode_string<", PLAIN)],
     "cobs": [("src/lib.rs", "mod enc;", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
     "crc16": [("src/lib.rs", "use core::default::Default;", "extern crate stipula; " + OPEN), ("src/lib.rs", "", CLOSE)],
     "leb128": [("src/lib.rs", "#[doc(hidden)]", OPEN), ("src/lib.rs", "/// A module for reading", CLOSE)],
     "pid": [("src/lib.rs", "use num_traits", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
     "hex": [("src/lib.rs", "mod error;", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
+    "utf8parse": [("src/lib.rs", "mod types;", WHOLE)],
+    "miniz_oxide": [("src/lib.rs", "pub mod inflate;", OPEN), ("src/lib.rs", "", CLOSE),
+                    ("src/shared.rs", "pub fn update_adler32", PLAIN), ("src/inflate/core.rs", "fn apply_match", PLAIN)],
     "fnv": [("lib.rs", "/// An implementation of the Fowler", "extern crate stipula; " + OPEN), ("lib.rs", "/// A builder for default FNV", CLOSE)],
 }
 # What only benchmarks and examples need takes minutes to build.
 UNNEEDED = tuple(f"dev-dependencies.{name}" for name in ("criterion", "clap", "faster-hex", "rustc-hex", "serde", "version"))
-TESTS = {"leb128": ["--test=quickchecks"]}
+TESTS = {"utf8parse": ["--test=utf-8-demo"], "leb128": ["--test=quickchecks"]}
 
 
 def run(command: list[object], folder: Path, **variables: object) -> tuple[subprocess.CompletedProcess, float]:

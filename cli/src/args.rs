@@ -84,6 +84,9 @@ pub struct Scan {
     /// Also run each public function, proven or not, in this many cases, and fail if a proof is false
     #[arg(long, value_name = "CASES", conflicts_with = "no_run")]
     pub fuzz: Option<u64>,
+    /// Let the compiled crate reach files, processes and the network, with made-up arguments
+    #[arg(long, conflicts_with = "no_run")]
+    pub unconfined: bool,
     /// Prove only what needs no solver
     #[arg(long, help_heading = "Proofs")]
     pub no_prove: bool,

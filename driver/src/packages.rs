@@ -72,12 +72,12 @@ impl Crates {
 }
 
 /// The file in which rustc lists the sources of a library.
-pub fn list_beside(library: &Path) -> Option<PathBuf> {
+fn list_beside(library: &Path) -> Option<PathBuf> {
     Some(library.with_file_name(format!("{}.d", library.file_stem()?.to_str()?.strip_prefix("lib")?)))
 }
 
 /// Each source has a rule of its own in that list, and the crate's root comes first.
-pub fn listed(list: &str) -> impl Iterator<Item = String> {
+fn listed(list: &str) -> impl Iterator<Item = String> {
     list.lines().filter_map(|line| Some(line.strip_suffix(':')?.replace("\\ ", " ")))
 }
 

@@ -88,7 +88,8 @@ impl Campaign {
 
 /// Gives the number of failures.
 fn run_crates(arguments: &Arguments) -> std::io::Result<usize> {
-    let (setup, mut counts, mut failures) = (crates::Setup::new(arguments.only.is_none()), crates::Counts::default(), 0);
+    let (setup, mut counts, mut failures) =
+        (crates::Setup::new(arguments.only.is_none()), crates::Counts::default(), 0);
     for seed in arguments.seed.. {
         if counts.programs + failures >= arguments.programs {
             break;

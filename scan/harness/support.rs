@@ -1,4 +1,5 @@
 // The fixed part of the program that calls a scanned crate. It reads one case at a time, and answers each on a line.
+// Unless it has an argument, it does so only if it can confine itself.
 #![allow(warnings, arithmetic_overflow, unconditional_panic)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -66,6 +67,15 @@ impl Tape {
         Some(all)
     }
 
+    fn scalars<T: Clone>(&'static self, make: fn(&'static Tape) -> Option<T>) -> Option<Vec<T>> {
+        let mut all = Vec::new();
+        for _ in 0..self.next() {
+            let times = self.next() as usize;
+            all.append(&mut vec![make(self)?; times]);
+        }
+        Some(all)
+    }
+
     fn call<T>(&self, call: impl FnOnce() -> T) {
         self.is_ready.set(true);
         let result = call();
@@ -104,6 +114,9 @@ fn main() {
         *PANIC.lock().unwrap() = format!("{line}\t{column}\t{message}\t{file}");
     }));
     let server = std::thread::Builder::new().stack_size(64 << 20).spawn(|| {
+        if std::env::args().len() == 1 && !confine() {
+            std::process::exit(1);
+        }
         serve();
         std::process::exit(0)
     });

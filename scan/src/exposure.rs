@@ -13,7 +13,7 @@ const STANDARD_DERIVES: [&str; 9] =
 pub fn mark(world: &World, gaps: &mut Gaps) {
     let (defs, unread) = (world.defs_of(OWN), unread(world, gaps));
     let named = unread.as_ref().map(|spans| names_in(world, spans));
-    gaps.has_unknown_macros = unread.is_none();
+    (gaps.has_unknown_macros, gaps.is_for_a_scan) = (unread.is_none(), true);
     let has_gaps = !gaps.is_empty() || unread.is_none_or(|spans| !spans.is_empty());
     let is_exposed = |def: &Def| {
         let parent = def.parent.map(|id| world.def(id));

@@ -11,6 +11,8 @@ pub struct Scanned {
     pub remarks: Vec<Diagnostic>,
     /// How many calls have tested the proofs, if that was asked for.
     pub calls: Option<usize>,
+    /// Why only the evaluator has looked for panics, where the compiled crate was to be run too.
+    pub not_run: Option<String>,
 }
 
 pub struct File {

@@ -71,11 +71,12 @@ impl<'a> Hunting<'a> {
             return Ok(Err("nothing checks its `requires` as it runs".to_owned()));
         }
         (self.case.aids.progress)("Compiling", 0, 1);
-        let program =
-            match native::build(kitchen, hunts.iter().map(|hunt| hunt.callable), self.case.aids.subject.compiler) {
-                Ok(program) => program,
-                Err(why) => return Ok(Err(why)),
-            };
+        let (aids, callables) = (self.case.aids, hunts.iter().map(|hunt| hunt.callable));
+        let program = match native::Program::build(kitchen, callables, aids.subject.compiler, aids.running.is_confined)
+        {
+            Ok(program) => program,
+            Err(why) => return Ok(Err(why)),
+        };
         let work = |hunt: &Hunt| {
             native::hunt(kitchen, &program, hunt, trails.get(&hunt.callable).unwrap_or(&nothing), is_thorough)
         };

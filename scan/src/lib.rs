@@ -4,11 +4,13 @@
 //! `search` looks for calls that run into them, and `verdicts` puts the two together.
 
 mod confirm;
+mod counts;
 mod exposure;
 mod findings;
 mod hunting;
 mod library;
 mod obvious;
+mod promises;
 mod reading;
 mod risks;
 mod roots;
@@ -48,13 +50,14 @@ pub trait Compiler {
     fn link_user(&self, text: &str) -> Result<Result<PathBuf, Vec<Complaint>>, String>;
 }
 
-/// Where the compiled crate is called in search of panics.
+/// How the compiled crate is called in search of panics.
 #[derive(Clone, Copy)]
-pub enum Running {
-    Never,
-    WhereOpen,
-    /// Also where it is proven, to test the proofs, in this many cases for each function.
-    Everywhere(u64),
+pub struct Running {
+    pub where_open: bool,
+    /// To test the proofs, each public function is called in this many cases.
+    pub everywhere: Option<u64>,
+    /// It is run only where it can be kept from reaching outside its process.
+    pub is_confined: bool,
 }
 
 /// One of rustc's errors.
@@ -73,6 +76,11 @@ pub fn scan(subject: &Subject, solvers: &Solvers, running: Running, progress: Pr
     let world = subject.world();
     let Confirmed { mut program, made, objection } =
         subject.read(&world, reading::Use::Rust, &|program| roots::Roots::make(program, subject.is_library))?;
+    // Only now, so that the checks of capacities keep Rust's limit.
+    program.unit.has_real_lengths = true;
+    let mut unseen = unseen::all(&program);
+    let graph = risks::call_graph(&program, &unseen);
+    promises::add(&mut program, &mut unseen, &graph);
     // Nothing checks a clause as the crate runs, so no other function's verdict may come to rest on one.
     let has_clauses = |def: &Rc<Def>| def.item.attrs.iter().any(|attribute| attribute.clause.is_some());
     let is_in_body =
@@ -81,7 +89,9 @@ pub fn scan(subject: &Subject, solvers: &Solvers, running: Running, progress: Pr
     if !checks.any(is_in_body) && !world.defs_of(OWN).iter().any(has_clauses) {
         stipula_driver::add_invariants(&mut program.unit, solvers);
     }
-    verdicts::judge(&program, &made, verdicts::Aids { subject, solvers, running, progress, objection })
+    counts::mark_remote(&mut program.unit, &made.all);
+    let aids = verdicts::Aids { subject, solvers, running, progress, objection };
+    verdicts::judge(&program, &made, (&unseen, &graph), aids)
 }
 
 struct Confirmed<'w, T> {

@@ -104,6 +104,9 @@ fn choices(program: &Program, def: DefId, index: usize) -> Choices {
         Predicate::Implements(of) if of.args[0] == param.ty => Some(world.def(of.def)),
         _ => None,
     };
+    if let Some(ty) = by_shape(program, def, &param.ty) {
+        return samples(vec![ty]);
+    }
     let bounds: Vec<_> = world.environment(def).iter().cloned().filter_map(on_it).collect();
     let (byte, text) = (Ty::int(IntTy::U8), Ty::plain(Head::Str));
     let views = vec![
@@ -126,4 +129,24 @@ fn choices(program: &Program, def: DefId, index: usize) -> Choices {
         true => Choices { types: views, wanted: 1, is_sample: false },
         false => samples(common),
     }
+}
+
+/// What a user could pass for a closure, or for an iterator whose items are named.
+fn by_shape(program: &Program, def: DefId, param: &Ty) -> Option<Ty> {
+    let world = program.world;
+    // What other parameters are is up to their own bounds.
+    let sample = |ty: &Ty| ty.subst(&vec![Ty::int(IntTy::U8); world.params(def).len()]);
+    world.environment(def).iter().find_map(|bound| {
+        let Predicate::Equals(alias, value) = bound else { return None };
+        let (Head::Projection(member), args) = (alias.head, &alias.args) else { return None };
+        let of = world.def(world.def(member).parent?);
+        let holder = |path| Ty::new(Head::Adt(world.lang(path)), vec![sample(value)]);
+        match of.name() {
+            _ if args[0] != *param || !of.is_library() => None,
+            "FnOnce" => Some(sample(&Ty::new(Head::FnPtr, [&args[1].args[..], std::slice::from_ref(value)].concat()))),
+            "IntoIterator" => Some(holder("vec::Vec")),
+            "Iterator" => Some(holder("ops::Range")),
+            _ => None,
+        }
+    })
 }

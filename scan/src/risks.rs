@@ -3,6 +3,7 @@
 //! The prover leaves a function's open checks to its callers as *debts*. A debt that a caller neither pays nor owes in turn
 //! is *lost*: nobody further up can answer for it.
 
+use crate::counts;
 use crate::unseen::Unseen;
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_discharge::Outcomes;
@@ -81,7 +82,10 @@ impl<'a> Risks<'a> {
             // Its direct callers name the place of the call.
             let is_named =
                 self.graph.callers(id).iter().all(|caller| self.unit.functions[caller.0].callees().contains(&id));
-            return unseen.doubt.iter().filter(|_| !is_named).map(|_| Risk::Call(function.pos, id)).collect();
+            let own = unseen.doubt.iter().filter(|_| !is_named).map(|_| Risk::Call(function.pos, id));
+            // It pays no debt of what it runs.
+            let debts = unseen.runs.iter().flat_map(|callee| self.debts(*callee));
+            return own.chain(debts.map(|(owner, check)| Risk::Check(owner, check))).collect();
         }
         let Some(outcome) = self.outcomes.of(id) else { return vec![Risk::Unproven(id)] };
         let open = (0..function.checks.len()).filter(|check| !outcome.proof.verdicts[*check].is_proven());
@@ -129,7 +133,7 @@ impl<'a> Risks<'a> {
         let verdicts = self.outcomes.of(id).into_iter().flat_map(|outcome| &outcome.proof.verdicts);
         for (check, (info, verdict)) in self.unit.functions[id.0].checks.iter().zip(verdicts).enumerate() {
             found.extend(self.pointer(id, CheckId(check)).map(|name| format!("the caller's `{name}` does not panic")));
-            found.extend((info.is_remote && !verdict.is_proven()).then(|| "no loop runs 2^64 times".to_owned()));
+            found.extend((info.is_remote && !verdict.is_proven()).then(|| counts::ASSUMPTION.to_owned()));
         }
         found
     }

@@ -9,7 +9,7 @@ use stipula_frontend::World;
 use stipula_frontend::instances::{Code, Instance, Program};
 use stipula_frontend::names::{Def, DefId};
 use stipula_frontend::types::{Head, Ty};
-use stipula_ir::{Body, FnId, Value};
+use stipula_ir::{Access, Body, FnId, Value};
 use stipula_syntax::Name;
 
 /// Each with what asks for it in a format string.
@@ -35,6 +35,21 @@ pub struct Unseen {
     pub runs: Vec<FnId>,
     /// What the evaluator may take it to give.
     pub answer: Option<Value>,
+    pub errors: Errors,
+    /// It writes to memory, which gives no error.
+    pub has_sure_writer: bool,
+}
+
+/// What a call has to do with the errors of formatting.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Errors {
+    /// Any that it gives may be its own.
+    #[default]
+    Made,
+    /// It gives only those of a `Formatter`, and of what it runs.
+    Passed,
+    /// It panics on one that does not come from its writer.
+    Fatal,
 }
 
 /// For a method of an `impl` of one of the library's traits, the name of that.
@@ -64,7 +79,13 @@ pub fn all(program: &Program) -> BTreeMap<FnId, Unseen> {
             visitors.entry((world.type_of(block).peeled().head, def.name() == "fmt")).or_default().push(instance);
         }
     }
-    let judge = Judge { program, visitors };
+    let escapes =
+        |id: &FnId| program.instances[id.0].code == Code::Call(true) && unit.functions[id.0].access == Access::Entry;
+    let mut callables: FxHashMap<&Ty, Vec<FnId>> = FxHashMap::default();
+    unit.function_ids()
+        .filter(escapes)
+        .for_each(|id| callables.entry(&program.instances[id.0].args[0]).or_default().push(id));
+    let judge = Judge { program, visitors, callables };
     let lacks_code = |id: &FnId| !matches!(unit.functions[id.0].body, Body::Code(_) | Body::Spec { .. });
     unit.function_ids().filter(lacks_code).map(|id| (id, judge.unseen(id))).collect()
 }
@@ -73,6 +94,8 @@ struct Judge<'a> {
     program: &'a Program<'a>,
     /// The written `fmt`s of each type, or else its `hash`es. Those of other crates have no instance.
     visitors: FxHashMap<(Head, bool), Vec<Option<FnId>>>,
+    /// For each closure or function that gets out, the entries that call it with anything.
+    callables: FxHashMap<&'a Ty, Vec<FnId>>,
 }
 
 /// A walk through the parts of some types, to format them or else to hash them.
@@ -92,20 +115,43 @@ fn callers(code: String) -> String {
 
 impl Judge<'_> {
     fn unseen(&self, id: FnId) -> Unseen {
+        let mut found = self.by_itself(id);
+        if !self.program.instances[id.0].params.iter().all(|param| self.add_callables(param, &mut found.runs)) {
+            let name = self.program.unit.function_name(id);
+            found.doubt.get_or_insert(format!("`{name}` is given a function, and may call it with anything"));
+        }
+        found
+    }
+
+    /// Adds the closures and functions in a type. Gives whether all are known.
+    fn add_callables(&self, ty: &Ty, runs: &mut Vec<FnId>) -> bool {
+        match self.callables.get(ty) {
+            Some(entries) => {
+                runs.extend(entries);
+                true
+            }
+            None if matches!(ty.head, Head::Closure(..) | Head::FnItem(_) | Head::FnPtr) => false,
+            None => ty.args.iter().all(|part| self.add_callables(part, runs)),
+        }
+    }
+
+    fn by_itself(&self, id: FnId) -> Unseen {
         let (world, instance) = (self.program.world, &self.program.instances[id.0]);
         let (name, def) = (self.program.unit.function_name(id), instance.def().map(|def| world.def(def)));
         if let Some(gap) = self.program.gaps.reason(instance.code, &instance.args) {
             return doubted(format!("`{name}` is not read: {}", reworded(&gap.message)));
         }
-        let is_code = |part: &Ty| matches!(part.head, Head::Closure(..) | Head::FnItem(_) | Head::FnPtr);
         let is_of_a_trait = |def: &Def| def.parent.is_some_and(|parent| world.def(parent).is_trait());
         let is_in = |def: &Def, module: &str| def.is_library() && world.public_path(def.scope) == [module];
         let code = match def {
-            _ if instance.params.iter().any(|param| param.any(&mut { is_code })) => {
-                return doubted(format!("`{name}` is given a function, and may call it with anything"));
+            Some(def) if def.is_marked("never_fails") || def.is_marked("outlined") => {
+                // Nothing looks inside such a value.
+                let is_opaque = instance.result.adt().is_some_and(|id| world.def(id).is_marked("opaque_type"));
+                return Unseen { answer: is_opaque.then(|| Value::Record(0, Vec::new())), ..Unseen::default() };
             }
-            Some(def) if def.is_marked("never_fails") || def.is_marked("outlined") => return Unseen::default(),
-            Some(def) if is_in(&def, "fmt") => return self.formatting(instance, &def),
+            Some(def) if is_in(&def, "fmt") || is_in(&def, "string") && def.name() == "to_string" => {
+                return self.formatting(instance, &def);
+            }
             Some(def)
                 if is_in(&def, "hash") && def.name().starts_with("hash") && self.is_callers(&instance.params[1]) =>
             {
@@ -138,7 +184,7 @@ impl Judge<'_> {
         ty.peeled().adt().is_some_and(|id| self.program.world.is_lang(id, name))
     }
 
-    /// A function of the library's `fmt`, or one of the macros that format.
+    /// `to_string`, a function of the library's `fmt`, or one of the macros that format.
     fn formatting(&self, instance: &Instance, def: &Def) -> Unseen {
         let (world, result, is_macro) = (self.program.world, &instance.result, def.name() == "formatted");
         let (operands, is_writing) = match def.name() {
@@ -147,7 +193,6 @@ impl Judge<'_> {
         };
         let (writer, operands) = operands.split_at(usize::from(is_writing));
         let mut found = self.visit(operands, true);
-        let runs_written_code = !found.runs.is_empty() || !found.assumptions.is_empty();
         let is_text = !self.is_lang(result, "Result")
             || world.public_path(world.def(result.args[1].adt().unwrap_or(def.id)).scope) == ["fmt"];
         let is_plain_list = |ty: &Ty| {
@@ -156,10 +201,6 @@ impl Judge<'_> {
                 || self.is_lang(ty, "Iter") && ty.adt().is_some()
         };
         let doubt = match writer {
-            _ if is_macro && result.is_unit() => Some("printing panics if the stream is closed".to_owned()),
-            _ if runs_written_code && (!is_text || self.is_lang(result, "String")) => {
-                Some("formatting panics here if a `fmt` gives an error of its own".to_owned())
-            }
             _ if def.name() == "entries" && !is_plain_list(&operands[1]) => {
                 Some("`entries` runs an iterator out of view".to_owned())
             }
@@ -176,11 +217,19 @@ impl Judge<'_> {
         {
             found.assumptions.push("the caller's writer does not panic".to_owned());
         }
+        let is_printing = is_macro && result.is_unit();
+        found.assumptions.extend(is_printing.then(|| "the standard streams can be written".to_owned()));
+        let has_sure_writer = writer.iter().any(|own| self.is_lang(own, "String") || self.is_lang(own, "Vec"));
+        let errors = match writer {
+            _ if is_printing || !is_text || self.is_lang(result, "String") => Errors::Fatal,
+            [own] if !has_sure_writer && !self.is_lang(own, "Formatter") => Errors::Made,
+            _ => Errors::Passed,
+        };
         // What is written to a `Formatter` never comes back to the crate.
         let is_lost = writer.iter().all(|own| self.is_lang(own, "Formatter"));
         let answer =
             (self.is_lang(result, "Result") && is_lost).then(|| Value::Record(0, vec![Value::Record(0, Vec::new())]));
-        Unseen { doubt: found.doubt.or(doubt), answer, ..found }
+        Unseen { doubt: found.doubt.or(doubt), answer, errors, has_sure_writer, ..found }
     }
 
     fn visit(&self, types: &[Ty], is_formatting: bool) -> Unseen {
@@ -206,6 +255,15 @@ impl Judge<'_> {
                 return visit.found.assumptions.push(callers(format!("{}::{method}", world.show(ty))));
             }
             Head::Adt(id) if !world.def(id).is_library() => self.visit_adt(id, ty, derive, visit),
+            // It is an `io::Error` or an `Arguments`.
+            Head::Adt(id)
+                if world.def(id).is_marked("opaque_type") && ["Error", "Arguments"].contains(&world.def(id).name()) =>
+            {
+                return visit
+                    .found
+                    .assumptions
+                    .push(format!("what an `{}` holds formats without a panic", world.show(ty)));
+            }
             // Its `Display` borrows it.
             Head::Adt(id) => !world.is_lang(id, "RefCell"),
             Head::Outside(_) | Head::Dyn(_) | Head::Opaque(..) | Head::Projection(_) | Head::Error(_) => false,

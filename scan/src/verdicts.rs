@@ -5,11 +5,11 @@
 
 use crate::findings::*;
 use crate::hunting::Hunting;
-use crate::risks::{self, Risk, Risks, View};
+use crate::risks::{Risk, Risks, View};
 use crate::roots::Roots;
 use crate::search::Location;
-use crate::unseen::{self, Unseen};
-use crate::{Progress, Running, Subject, reading};
+use crate::unseen::Unseen;
+use crate::{Progress, Running, Subject, counts, reading};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_discharge::Outcomes;
@@ -46,9 +46,13 @@ pub struct Case<'a> {
     files: Vec<File>,
 }
 
-pub fn judge(program: &Program, roots: &Roots, aids: Aids) -> Result<Scanned, String> {
-    let (unseen, files) = (unseen::all(program), files(program.world));
-    let graph = risks::call_graph(program, &unseen);
+pub fn judge(
+    program: &Program,
+    roots: &Roots,
+    (unseen, graph): (&BTreeMap<FnId, Unseen>, &Graph),
+    aids: Aids,
+) -> Result<Scanned, String> {
+    let files = files(program.world);
     let mut instances: FxHashMap<DefId, Vec<FnId>> = FxHashMap::default();
     for (id, instance) in program.unit.function_ids().zip(&program.instances) {
         if let Code::Item(def) = instance.code {
@@ -56,7 +60,7 @@ pub fn judge(program: &Program, roots: &Roots, aids: Aids) -> Result<Scanned, St
         }
     }
     stipula_driver::with_outcomes(&program.unit, aids.solvers, |outcomes| {
-        Case { program, roots, aids: &aids, outcomes, graph: &graph, unseen: &unseen, instances, files }.all()
+        Case { program, roots, aids: &aids, outcomes, graph, unseen, instances, files }.all()
     })
 }
 
@@ -75,16 +79,9 @@ impl<'a> Case<'a> {
         hunting.evaluate(&general, STEPS.0)?;
         let special = self.view(&self.narrowed(&general));
         hunting.evaluate(&special, STEPS.1 * u64::from(self.aids.solvers.options.budget_ms))?;
-        if !matches!(self.aids.running, Running::Never) {
-            // A crate that is not to be run keeps what the evaluator has found.
-            _ = hunting.run(&special)?;
-        }
-        let calls = match self.aids.running {
-            Running::Everywhere(cases) => {
-                Some(hunting.fuzz(cases)?.map_err(|why| format!("it is not to be run, as {why}"))?)
-            }
-            _ => None,
-        };
+        let not_run = if self.aids.running.where_open { hunting.run(&special)?.err() } else { None };
+        let calls = self.aids.running.everywhere.map(|cases| hunting.fuzz(cases)).transpose()?;
+        let calls = calls.transpose().map_err(|why| format!("it is not to be run, as {why}"))?;
         let (risks, mut remarks, mut functions) = (self.risks(), reading::remarks(world), Vec::new());
         for def in reading::subjects(world) {
             let (name, pos) = (self.roots.names[&def.id].clone(), world.pos(def.span()));
@@ -98,7 +95,7 @@ impl<'a> Case<'a> {
             let last_line = world.pos(def.item.span.last()).end_line.max(pos.line);
             functions.push(Function { name, pos, last_line, is_public: self.roots.public.contains(&def.id), verdict });
         }
-        Ok(Scanned { files: self.files, functions, remarks, calls })
+        Ok(Scanned { files: self.files, functions, remarks, calls, not_run })
     }
 
     /// The roots, with its obvious instances for each generic function that is open.
@@ -274,6 +271,6 @@ fn false_proof(name: &str, verdict: &Verdict, panic: &Panic) -> Option<Diagnosti
     let error = Diagnostic::error("false-proof", panic.pos, message).note(panic.calls.lines().join("\n"));
     assumptions
         .iter()
-        .all(|own| own == OWN_CALLERS || own.contains("writer"))
+        .all(|own| own == OWN_CALLERS || own == counts::ASSUMPTION || own.contains("writer"))
         .then(|| error.help(Obligation::REPORT_THE_BUG))
 }

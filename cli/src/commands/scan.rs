@@ -52,7 +52,7 @@ fn scan(args: &args::Scan, workspace: &Workspace) -> Result<Scan> {
     let solvers = Solvers::new(solver::options(&environment, Some(workspace.build_folder().join(CACHE_FOLDER))));
     solvers.warm_up();
     let (target, mut scan, quiet) = (Target::find(args.target.as_deref())?, Scan::default(), args.output.is_quiet());
-    let running = args.fuzz.map_or(if args.no_run { Running::Never } else { Running::WhereOpen }, Running::Everywhere);
+    let running = Running { where_open: !args.no_run, everywhere: args.fuzz, is_confined: !args.unconfined };
     for invocation in workspace.crates(&target, !quiet)? {
         let (name, bar) = (invocation.variable("CARGO_PKG_NAME"), terminal::progress(0, quiet));
         bar.set_message(name.to_owned());
@@ -68,6 +68,9 @@ fn scan(args: &args::Scan, workspace: &Workspace) -> Result<Scan> {
         scanned.calls.filter(|_| !quiet).into_iter().for_each(|calls| {
             terminal::status("Fuzzed", format_args!("{name} with {}", terminal::count(calls, "call")))
         });
+        if let Some(why) = scanned.not_run.as_ref().filter(|_| !quiet) {
+            terminal::status("Not running", format_args!("{name}: {why}"));
+        }
         scan.add(workspace, (name, invocation.variable("CARGO_PKG_VERSION")), scanned);
     }
     Ok(scan)

@@ -128,19 +128,6 @@ impl Invocation {
         self.value("") == other.value("") && self.values("--cfg").eq(other.values("--cfg"))
     }
 
-    /// The output of each crate that it names.
-    pub fn externs(&self) -> impl Iterator<Item = PathBuf> {
-        self.values("--extern").filter_map(|own| Some(self.folder.join(own.split_once('=')?.1)))
-    }
-
-    /// The files that rustc has read.
-    pub fn sources(&self) -> Result<Vec<PathBuf>> {
-        let list = stipula_driver::packages::list_beside(&self.output).context("rustc has listed no sources")?;
-        Ok(stipula_driver::packages::listed(&std::fs::read_to_string(list)?)
-            .map(|name| self.folder.join(name))
-            .collect())
-    }
-
     /// Under `cargo check`, only what a build script or a macro needs has.
     pub fn has_code(&self) -> bool {
         self.value("--emit").is_some_and(|kinds| kinds.contains("link"))

@@ -3,24 +3,18 @@
 use super::build::{Crates, Invocation};
 use super::package::Workspace;
 use crate::rustc;
-use crate::sources::SourceFile;
 use crate::target::Target;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use stipula_driver::frontend::Packages;
-use stipula_driver::syntax::{Kind, Token, lex};
 use stipula_scan::{Compiler, Complaint, Subject};
 use tempfile::TempDir;
 
 const SOURCE: &str = "scanned.rs";
-/// The modules of `std` that reach outside the process. `net` does only by its sockets.
-const OUTWARD_MODULES: [&str; 3] = ["fs", "os", "process"];
-const SOCKETS: [&str; 4] = ["TcpListener", "TcpStream", "ToSocketAddrs", "UdpSocket"];
 
 pub struct Toolchain<'a> {
     checked: &'a Invocation,
@@ -63,7 +57,6 @@ impl<'a> Toolchain<'a> {
 
     fn build(&self) -> Result<Invocation> {
         ensure!(self.target.triple.is_none(), "it is built for a named target");
-        refuse_outward(self.checked, &mut BTreeSet::new())?;
         self.workspace.build(self.checked, self.target)
     }
 }
@@ -100,49 +93,4 @@ impl Compiler for Toolchain<'_> {
         let program = self.scratch.path().join(SOURCE).with_extension(std::env::consts::EXE_EXTENSION);
         Ok(if complaints.is_empty() { Ok(program) } else { Err(complaints) })
     }
-}
-
-/// Made-up arguments must not reach a file, a socket, a process or foreign code, in a crate or in any that it links.
-fn refuse_outward(invocation: &Invocation, seen: &mut BTreeSet<PathBuf>) -> Result<()> {
-    for path in invocation.sources()? {
-        // What is no Rust has been included as data.
-        let tokens = SourceFile::read(&path).ok().and_then(|source| lex(&source.text, 0, invocation.edition()).ok());
-        if let Some(what) = tokens.as_deref().and_then(outward) {
-            bail!("`{}` has {what}", path.display());
-        }
-    }
-    for output in invocation.externs().filter(|output| seen.insert(output.clone())).collect::<Vec<_>>() {
-        let dependency =
-            Invocation::of(&output).with_context(|| format!("the source of `{}` is not known", output.display()))?;
-        if dependency.is_library() {
-            refuse_outward(&dependency, seen)?;
-        }
-    }
-    Ok(())
-}
-
-fn outward(tokens: &[Token]) -> Option<String> {
-    let has = |words: &[&str]| tokens.iter().any(|token| words.iter().any(|word| token.is(word)));
-    let is_outward =
-        |token: &&Token| OUTWARD_MODULES.iter().any(|name| token.is(name)) || token.is("net") && has(&SOCKETS);
-    (0..tokens.len()).find_map(|at| match &tokens[at..] {
-        [word, rest @ ..] if word.is("extern") && rest.iter().find(|own| own.kind != Kind::Literal)?.opens("{") => {
-            Some("an `extern` block".to_owned())
-        }
-        [word, bang, ..] if word.text.ends_with("asm") && bang.is("!") => Some("assembly".to_owned()),
-        [word, ..] if word.is("stdin") => Some("`stdin`".to_owned()),
-        [word, next, name, ..] if word.is("std") && next.is("as") && !name.is("core") => {
-            Some("`std` under another name".to_owned())
-        }
-        // `core` may stand for `std`.
-        [word, colon, _, next, ..] if (word.is("std") || word.is("core")) && colon.is(":") => {
-            let named = &tokens[at + 3..=at + 3 + next.width as usize];
-            named
-                .iter()
-                .find(is_outward)
-                .or(Some(next).filter(|own| own.is("*")))
-                .map(|own| format!("`std::{}`", own.text))
-        }
-        _ => None,
-    })
 }

@@ -18,6 +18,8 @@ const BUILD_SCRIPT: &str = r#"fn main() {
     std::fs::write(std::env::var("OUT_DIR").unwrap() + "/made.rs", "const SIZE: usize = 256;").unwrap();
 }"#;
 
+const RUN: &str = if cfg!(target_os = "linux") { "" } else { "--unconfined" };
+
 fn manifest(name: &str, edition: u32, more: &str) -> String {
     format!("[package]\nname = \"{name}\"\nversion = \"1.0.0\"\nedition = \"{edition}\"\n{more}")
 }
@@ -91,6 +93,18 @@ fn each_function_gets_its_verdict_and_each_panic_its_test() {
 }
 
 #[test]
+fn what_is_assumed_of_counts_and_of_the_library_proves_no_twin() {
+    let folder = package("");
+    copy(&folder, "twins", &["src/lib.rs", "src/counts.rs", "src/formatting.rs", "src/foreign.rs"]);
+    folder.run(&format!("scan {RUN} --discharge-output d.json --tests tests/found.rs"), 0);
+    let report = folder.report("d.json");
+    assert_eq!(assert_named_verdicts(&report), 53);
+    assert_has(&function(&report, "safe_counts")["assumptions"].to_string(), "no count of steps");
+    let tested = folder.command(env!("CARGO")).args(["test", "--test", "found"]).exits(0);
+    assert_has(&tested.stdout, &format!("ok. {} passed", report["verdicts"]["panics"]));
+}
+
+#[test]
 fn a_crate_is_read_as_cargo_builds_it() {
     let folder = Folder::new();
     folder.write(
@@ -139,6 +153,25 @@ fn a_procedural_macro_cannot_make_a_proof_false() {
 }
 
 #[test]
+fn a_derive_may_write_the_fields_of_its_own_item_alone() {
+    let folder = package(
+        "#[derive(Default)] pub struct Kept { at: usize }
+        #[derive(Default, hidden::Spoil)] pub struct Spoilt { index: usize }
+        pub fn safe_kept(own: &Kept) -> u8 { [0][own.at] }
+        pub fn unsure_spoilt(own: &Spoilt) -> u8 { [0][own.index] }",
+    );
+    folder.write("Cargo.toml", manifest("tiny", 2021, "[dependencies]\nhidden = { path = \"hidden\" }"));
+    folder.write("hidden/Cargo.toml", manifest("hidden", 2021, "[lib]\nproc-macro = true"));
+    folder.write(
+        "hidden/src/lib.rs",
+        r#"use proc_macro::TokenStream as T;
+        #[proc_macro_derive(Spoil)] pub fn spoil(_: T) -> T { "impl Spoilt { pub fn spoil(&mut self) { self.index = 1 } }".parse().unwrap() }"#,
+    );
+    folder.run("scan --no-run --discharge-output d.json", 0);
+    assert_eq!(assert_named_verdicts(&folder.report("d.json")), 2);
+}
+
+#[test]
 fn ci_can_deny_verdicts_and_regressions() {
     let folder =
         package("pub fn next(a: u8) -> u8 { a / 2 + 1 }\n/// Panics on 0.\npub fn back(a: u8) -> u8 { a - 1 }");
@@ -176,7 +209,7 @@ pub fn safe_level(frame: &Frame) -> u8 { frame.level }
 fn the_compiled_crate_is_called_where_the_evaluator_cannot_go() {
     let folder = package(HIDDEN);
     assert_has(
-        &folder.run("scan --fuzz 300 --discharge-output d.json --tests tests/found.rs", 0).stderr,
+        &folder.run(&format!("scan {RUN} --fuzz 300 --discharge-output d.json --tests tests/found.rs"), 0).stderr,
         "Fuzzed tiny with",
     );
     assert_eq!(assert_named_verdicts(&folder.report("d.json")), 7);
@@ -184,11 +217,21 @@ fn the_compiled_crate_is_called_where_the_evaluator_cannot_go() {
     assert_has(&folder.run("scan --no-run", 0).stdout, "0 panic");
 }
 
+/// No name in its source shows what the function does.
 #[test]
-fn a_crate_that_can_reach_outside_its_process_is_never_run() {
-    let folder = package(&format!("{HIDDEN} use std::{{io, fs::remove_file as forget}};"));
-    assert_has(&folder.run("scan", 0).stdout, "0 panic");
-    assert_has(&folder.run("scan --fuzz 1", 2).stderr, "has `std::fs`");
+fn the_compiled_crate_cannot_reach_outside_its_process() {
+    let folder = package("");
+    let marker = folder.path("marker");
+    let call = format!("call!(std, fs, write)({marker:?}, [byte]).unwrap()");
+    let hiding = "macro_rules! call { ($($name:ident),*) => { $($name)::* } }";
+    folder.write(
+        "src/lib.rs",
+        format!("{hiding} pub fn skipped_save(byte: u8) {{ {call} }} pub fn open_save() {{ skipped_save(1) }}"),
+    );
+    folder.run("scan --discharge-output d.json", 0);
+    assert_eq!((assert_named_verdicts(&folder.report("d.json")), marker.exists()), (2, false));
+    folder.run("scan --unconfined", 0);
+    assert!(marker.exists());
 }
 
 #[test]
@@ -205,7 +248,7 @@ fn formatting_hashing_and_io_are_read() {
         pub fn safe_hash<H: Hasher>(own: &Good, state: &mut H) { (own, 1).hash(state) }
         pub fn unsure_hash<H: Hasher>(own: &Bad, state: &mut H) { (own, 1).hash(state) }
         pub fn unsure_writer(to: &mut Bad) -> fmt::Result { use fmt::Write; write!(to, \"a\") }
-        pub fn unsure_print() { println!() }
+        pub fn unsure_print(own: Bad) { println!(\"{own:?}\") }
         pub fn safe_copy<R: Read, W: Write>(from: &mut R, to: &mut W) -> io::Result<()> {
             let mut byte = [0];
             from.read_exact(&mut byte).map_err(|_| io::Error::new(io::ErrorKind::InvalidData, \"short\"))?;
@@ -256,6 +299,9 @@ fn private_fields_have_invariants_unless_unread_code_or_a_contract_is_in_the_way
     for (more, is_proven) in [
         ("pub fn step(&mut self) { self.at = (self.at + 1) % 4; }", true),
         ("pub fn spoil(&mut self) { unsafe { *(&mut self.at as *mut usize) = 4 } }", false),
+        ("pub fn peek(&self) -> u8 { unsafe { *self.marks.get_unchecked(self.at) } }", true),
+        ("pub fn poke(at: *mut u8, to: &[u8]) { unsafe { *at = *to.get_unchecked(0) } }", false),
+        ("pub fn forge(of: &[[usize; 2]]) -> Dial { unsafe { core::mem::transmute(*of.get_unchecked(0)) } }", false),
         ("#[cfg_attr(stipula, requires(at < 4))] pub fn set(&mut self, at: usize) { self.at = at; }", false),
     ] {
         let folder = package(&dial.replace("MORE", more));

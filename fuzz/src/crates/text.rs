@@ -74,7 +74,8 @@ impl Text {
         }
         let item = |line: &str| {
             let mut words = words(line).skip_while(|word| *word == "pub");
-            let is_item = ["fn", "mod", "const", "macro_rules"].contains(&words.next()?) && depths(line).last() == Some(0);
+            let is_item =
+                ["fn", "mod", "const", "macro_rules"].contains(&words.next()?) && depths(line).last() == Some(0);
             words.next().filter(|name| is_item && *name != "call").map(str::to_owned)
         };
         loop {

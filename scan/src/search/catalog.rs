@@ -74,7 +74,7 @@ impl Catalog {
     /// `None` if no user can make one.
     pub fn height(&self, ty: &Ty) -> Option<usize> {
         match ty {
-            Ty::Slice(_) | Ty::Vec(_) | Ty::Str | Ty::Array(_, 0) => Some(0),
+            Ty::Slice(_) | Ty::Vec(_) | Ty::Str | Ty::Array(_, 0) | Ty::FnPtr(..) => Some(0),
             Ty::Ref(_, inner) | Ty::Array(inner, _) => self.height(inner),
             Ty::Tuple(parts) => self.height_of_all(parts.iter()),
             _ if ty.is_scalar() => Some(0),
@@ -215,7 +215,8 @@ impl Gatherer<'_, '_> {
                 continue;
             }
             let signature = world.signature(def.id);
-            if let Some((made, steps)) = self.within(&signature.result, adt.id) {
+            let result = self.program.instantiated(&signature.result, &world.identity(def.id), context_of(&def));
+            if let Some((made, steps)) = self.within(&result, adt.id) {
                 kind.ways.extend(self.instance(def.id, &made, ty).map(|callable| Way::Made(callable, steps)));
             }
             if let Some((Mutability::Mutable, changed)) = signature.params.first().and_then(types::Ty::pointee)

@@ -6,7 +6,7 @@ use super::recipe::{Change, Kitchen, Recipe, length, range, wrapped};
 use stipula_ir::{FloatTy, Ty, Value};
 
 /// The longest sequence of scalars, and of anything else.
-const MAX_LENGTH: (usize, usize) = (1 << 17, 12);
+const MAX_LENGTH: (usize, usize) = (1 << 19, 12);
 const MAX_CHANGES: usize = 10;
 const MAX_TIMES: usize = 1 << 17;
 /// Below this depth only the simplest way to make a value is taken.
@@ -90,6 +90,7 @@ impl<'u> Inventor<'u> {
                 let value = FLOATS[self.below(FLOATS.len())];
                 Recipe::Float(if *float == FloatTy::F32 { f64::from(value as f32) } else { value })
             }
+            Ty::FnPtr(..) => Recipe::Int(0),
             Ty::Str => Recipe::Text((0..self.count(40)).map(|_| self.letter()).collect()),
             Ty::Ref(..) | Ty::Tuple(_) => Recipe::Parts(self.all(self.kitchen.part_types(ty), depth)),
             Ty::Array(element, len) => Recipe::Runs(self.runs(element, *len as usize, depth)),
@@ -189,6 +190,20 @@ impl<'u> Inventor<'u> {
                     changes.extend(self.change(ty).map(|change| Change { times: by, ..change }))
                 }
                 _ => self.stretch(self.kitchen.parts(recipe, ty), by),
+            }
+        }
+    }
+
+    /// Makes each sequence of integers in some recipes as long as any, with one value throughout: mostly the greatest.
+    pub fn fill(&mut self, parts: Vec<(&mut Recipe, &'u Ty)>) {
+        for (recipe, ty) in parts {
+            match (&mut *recipe, ty) {
+                (Recipe::Runs(runs), Ty::Slice(element) | Ty::Vec(element)) if element.int().is_some() => {
+                    let value = if self.one_in(4) { self.integer(element) } else { Recipe::Int(range(element).1) };
+                    *runs = vec![(value, MAX_LENGTH.0)];
+                }
+                (Recipe::Runs(_), _) => {}
+                _ => self.fill(self.kitchen.parts(recipe, ty)),
             }
         }
     }

@@ -195,9 +195,14 @@ fn is_constant(recipe: &Recipe, ty: &Ty) -> bool {
     }
 }
 
+pub fn closure(params: usize) -> String {
+    format!("|{}| Default::default()", vec!["_"; params].join(", "))
+}
+
 fn scalar(value: i128, ty: &Ty) -> String {
     match ty {
         Ty::Bool => (value != 0).to_string(),
+        Ty::FnPtr(params, _) => closure(params.len()),
         Ty::Int(int) if int.bits == 128 && !int.signed => value.cast_unsigned().to_string(),
         Ty::Int(int) if int.bits > 16 && value == range(ty).1 => format!("{int}::MAX"),
         Ty::Int(int) if int.bits > 16 && int.signed && value == range(ty).0 => format!("{int}::MIN"),

@@ -6,7 +6,8 @@ use stipula_ir::{Ty, Unit};
 
 #[derive(Clone, PartialEq)]
 pub enum Recipe {
-    /// A `bool`, a `char` or an integer. For a `u128`, its bits.
+    /// A `bool`, a `char` or an integer. For a `u128`, its bits. It also stands for a closure that gives a default value,
+    /// which only the compiled crate can call.
     Int(i128),
     Float(f64),
     Text(String),
@@ -171,4 +172,20 @@ pub fn wrapped(value: i128, ty: &Ty) -> Recipe {
 
 pub fn length(runs: &[(Recipe, usize)]) -> usize {
     runs.iter().map(|(_, count)| count).sum()
+}
+
+/// About how many values and calls it takes to follow a recipe.
+pub fn work(recipe: &Recipe) -> usize {
+    let all = |parts: &[Recipe]| parts.iter().map(work).fold(1, usize::saturating_add);
+    match recipe {
+        Recipe::Int(_) | Recipe::Float(_) => 1,
+        Recipe::Text(text) => text.len(),
+        Recipe::Runs(runs) => {
+            runs.iter().map(|(own, count)| work(own).saturating_mul(*count)).fold(0, usize::saturating_add)
+        }
+        Recipe::Parts(parts) => all(parts),
+        Recipe::Built { needs, changes, .. } => {
+            changes.iter().map(|own| all(&own.args).saturating_mul(own.times)).fold(all(needs), usize::saturating_add)
+        }
+    }
 }

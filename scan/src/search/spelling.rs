@@ -14,6 +14,7 @@ use stipula_syntax::ast::Variant;
 /// What every module knows of the library.
 const PRELUDE: [&str; 12] =
     ["Option", "Result", "Vec", "String", "Box", "Default", "Iterator", "From", "AsRef", "AsMut", "Clone", "PartialEq"];
+const NOT_IN_CORE: [&str; 4] = ["collections", "io", "string", "vec"];
 
 pub struct Speller<'w> {
     world: &'w World,
@@ -32,7 +33,8 @@ impl<'w> Speller<'w> {
             true if PRELUDE.contains(&def.name()) => vec![def.name()],
             true if def.visibility == Visibility::Public => {
                 let modules = self.world.public_path(def.scope);
-                [vec![if modules == ["io"] { "std" } else { "core" }], modules, vec![def.name()]].concat()
+                let is_of_std = modules.first().is_some_and(|own| NOT_IN_CORE.contains(own)) || def.name() == "Cow";
+                [vec![if is_of_std { "std" } else { "core" }], modules, vec![def.name()]].concat()
             }
             _ => [&[own.as_str()], &self.reachable.get(&id)?[..]].concat(),
         };
@@ -57,6 +59,7 @@ impl<'w> Speller<'w> {
                 | Head::Slice
                 | Head::Ref(_)
                 | Head::Str
+                | Head::FnPtr
                 | Head::Number(_)
                 | Head::Flag(_) => return None,
                 _ if part.is_scalar() => return None,

@@ -1,12 +1,12 @@
 //! The source of a program that follows recipes on the compiled crate, and recipes as the tapes that it reads.
 
 use crate::search::catalog::{Form, Way};
-use crate::search::print::{record, steps};
+use crate::search::print::{closure, record, steps};
 use crate::search::recipe::{Kitchen, Recipe};
 use rustc_hash::FxHashMap;
 use stipula_ir::Ty;
 
-const SUPPORT: &str = include_str!("../../../harness/support.rs");
+const SUPPORT: &str = concat!(include_str!("../../../harness/support.rs"), include_str!("../../../harness/confine.rs"));
 
 /// Each with whether the program still builds without it.
 pub type Lines = Vec<(String, bool)>;
@@ -110,22 +110,27 @@ impl<'u> Writer<'u> {
         })
     }
 
+    fn list(&mut self, element: &'u Ty) -> Option<String> {
+        Some(format!("t.{}({})?", if element.is_scalar() { "scalars" } else { "list" }, self.make(element)?))
+    }
+
     /// A value of one of the language's own types.
     fn plain(&mut self, ty: &'u Ty) -> Option<String> {
         Some(match ty {
             Ty::Bool => "t.next() != 0".to_owned(),
+            Ty::FnPtr(params, _) => format!("{{ t.next(); {} }}", closure(params.len())),
             Ty::Char => "char::from_u32(t.next() as u32)?".to_owned(),
             Ty::Int(_) => "t.next() as _".to_owned(),
             Ty::Float(_) => "f64::from_bits(t.next() as u64) as _".to_owned(),
-            Ty::Vec(element) => format!("t.list({})?", self.make(element)?),
-            Ty::Array(element, _) => format!("t.list({})?.try_into().ok()?", self.make(element)?),
+            Ty::Vec(element) => self.list(element)?,
+            Ty::Array(element, _) => self.list(element)? + ".try_into().ok()?",
             Ty::Tuple(parts) => format!(
                 "({})",
                 self.values(parts.iter().collect())?.iter().map(|part| format!("{part}, ")).collect::<String>()
             ),
             Ty::Ref(_, pointee) => match &**pointee {
                 Ty::Str => "t.text().leak()".to_owned(),
-                Ty::Slice(element) => format!("t.list({})?.leak()", self.make(element)?),
+                Ty::Slice(element) => self.list(element)? + ".leak()",
                 _ => format!("Box::leak(Box::new({}))", self.value(pointee)?),
             },
             _ => return None,

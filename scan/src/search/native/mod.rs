@@ -4,31 +4,64 @@
 mod harness;
 
 use super::invent::Inventor;
-use super::recipe::{Kitchen, Recipe};
+use super::recipe::{Kitchen, Recipe, work};
 use super::{Catch, Failure, Hunt, Location, Trail, print, shrink};
 use crate::Compiler;
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStderr, Command, Stdio};
 
 /// What arguments borrow is never freed, so the process is renewed after this many cases.
 const CASES_PER_PROCESS: usize = 2000;
 /// A hunt ends when this many of its cases have crashed the process, or taken too much time or memory.
 const MAX_LOST: usize = 3;
+/// A case counts as one more for each so much work, and is not run if it has more than the second.
+const WORK: (usize, usize) = (1024, 1 << 21);
 const MAX_CORPUS: usize = 200;
 const MAX_SHRINKING: usize = 1000;
 /// Cases are sent together, as on a busy machine each turn between the processes is slow.
 const BATCH: usize = 100;
 /// A stretched case grows by at most this power of two.
 const STRETCHED_BITS: u32 = 16;
+/// So many cases of the first batch have the longest sequences.
+const FILLED: usize = 2;
+const CANNOT_CONFINE: &str = "this system cannot confine it; `--unconfined` runs it all the same";
 
-/// Builds the program for some callables, without the calls that rustc refuses.
-pub fn build(
-    kitchen: Kitchen,
-    callables: impl Iterator<Item = usize>,
-    compiler: &dyn Compiler,
-) -> Result<PathBuf, String> {
-    let mut lines = harness::source(kitchen, callables);
+pub struct Program {
+    path: PathBuf,
+    /// It can reach nothing outside its process.
+    is_confined: bool,
+}
+
+impl Program {
+    pub fn build(
+        kitchen: Kitchen,
+        callables: impl Iterator<Item = usize>,
+        compiler: &dyn Compiler,
+        is_confined: bool,
+    ) -> Result<Program, String> {
+        if is_confined && !cfg!(target_os = "linux") {
+            return Err(CANNOT_CONFINE.to_owned());
+        }
+        let program = Program { path: link(harness::source(kitchen, callables), compiler)?, is_confined };
+        match program.command().stdin(Stdio::null()).status() {
+            Ok(status) if status.success() => Ok(program),
+            Ok(status) if is_confined && status.code() == Some(1) => Err(CANNOT_CONFINE.to_owned()),
+            Ok(status) => Err(format!("the program that calls it ends at once, with {status}")),
+            Err(error) => Err(format!("the program that calls it does not start: {error}")),
+        }
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args((!self.is_confined).then_some("unconfined")).current_dir(self.path.with_file_name(""));
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+}
+
+/// It leaves out the calls that rustc refuses.
+fn link(mut lines: harness::Lines, compiler: &dyn Compiler) -> Result<PathBuf, String> {
     loop {
         let (mut text, mut ends) = (String::new(), Vec::new());
         for (line, _) in &lines {
@@ -63,7 +96,7 @@ enum Answer {
 }
 
 struct Runner<'a> {
-    program: &'a Path,
+    program: &'a Program,
     callable: usize,
     process: Option<(Child, BufReader<ChildStderr>)>,
     cases: usize,
@@ -71,7 +104,7 @@ struct Runner<'a> {
 
 /// Gives a catch for each place where it has panicked, and how many cases got as far as the call. Unless it is thorough, it
 /// stops at the first.
-pub fn hunt(kitchen: Kitchen, program: &Path, hunt: &Hunt, trail: &Trail, is_thorough: bool) -> (Vec<Catch>, usize) {
+pub fn hunt(kitchen: Kitchen, program: &Program, hunt: &Hunt, trail: &Trail, is_thorough: bool) -> (Vec<Catch>, usize) {
     let (callable, types) = (hunt.callable, kitchen.params(hunt.callable));
     let (mut runner, mut inventor) =
         (Runner { program, callable, process: None, cases: 0 }, Inventor::new(kitchen, hunt.steps));
@@ -79,11 +112,18 @@ pub fn hunt(kitchen: Kitchen, program: &Path, hunt: &Hunt, trail: &Trail, is_tho
     let (mut corpus, mut catches, mut lost, mut calls) = (trail.corpus.clone(), Vec::<Catch>::new(), 0, 0);
     let mut left = if types.is_empty() { 1 } else { hunt.steps as usize };
     while left > 0 && lost <= MAX_LOST && (is_thorough || catches.is_empty()) {
-        // The last of a batch is stretched, and too long to be worth keeping.
+        // The last of a batch is stretched.
         let case = |at: usize| inventor.arguments(&types, &corpus, (at == 0 && left > BATCH).then_some(STRETCHED_BITS));
-        let batch: Vec<Vec<Recipe>> = (0..left.min(BATCH)).rev().map(case).collect();
+        let mut batch: Vec<Vec<Recipe>> = (0..left.min(BATCH)).rev().map(case).collect();
+        let is_first = left == hunt.steps as usize;
         left -= batch.len();
-        for (at, (answer, args)) in runner.run(&batch).into_iter().zip(batch).enumerate() {
+        left = left
+            .saturating_sub(batch.iter().map(|args| work_of(args).min(WORK.1) / WORK.0).filter(|_| !is_thorough).sum());
+        for args in batch.iter_mut().rev().skip(1).take(if is_first { FILLED } else { 0 }) {
+            inventor.fill(args.iter_mut().zip(types.iter().copied()).collect());
+        }
+        batch.retain(|args| work_of(args) <= WORK.1);
+        for (answer, args) in runner.run(&batch).into_iter().zip(batch) {
             calls += usize::from(matches!(answer, Answer::Returned | Answer::Panicked(_)));
             let is_known = |place: &Location| {
                 catches
@@ -91,7 +131,7 @@ pub fn hunt(kitchen: Kitchen, program: &Path, hunt: &Hunt, trail: &Trail, is_tho
                     .any(|own| !is_thorough || matches!(&own.failure, Failure::Panic(known) if known.is_at(place)))
             };
             match answer {
-                Answer::Returned if corpus.len() < MAX_CORPUS && at + 1 < BATCH => corpus.push(args),
+                Answer::Returned if corpus.len() < MAX_CORPUS && work_of(&args) < WORK.0 => corpus.push(args),
                 Answer::Panicked(place) if !is_known(&place) => catches.push(runner.catch(kitchen, args, place)),
                 Answer::Lost => lost += 1,
                 _ => {}
@@ -101,11 +141,15 @@ pub fn hunt(kitchen: Kitchen, program: &Path, hunt: &Hunt, trail: &Trail, is_tho
     (catches, calls)
 }
 
+fn work_of(args: &[Recipe]) -> usize {
+    args.iter().map(work).fold(0, usize::saturating_add)
+}
+
 impl Runner<'_> {
     fn catch(&mut self, kitchen: Kitchen, args: Vec<Recipe>, mut place: Location) -> Catch {
         let (callable, mut left) = (self.callable, MAX_SHRINKING);
         let mut fails = |args: &[Recipe]| {
-            left = left.checked_sub(1)?;
+            left = left.checked_sub(1 + work_of(args) / (4 * WORK.0))?;
             Some(match self.run(&[args.to_vec()]).pop()? {
                 Answer::Panicked(own) if own.is_at(&place) => {
                     place = own;
@@ -144,13 +188,7 @@ impl Runner<'_> {
 
     fn send(&mut self, tape: &[i128]) -> Option<()> {
         if self.process.is_none() {
-            let mut command = Command::new(self.program);
-            command
-                .current_dir(self.program.parent()?)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::piped());
-            let mut child = command.spawn().ok()?;
+            let mut child = self.program.command().stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().ok()?;
             let answers = BufReader::new(child.stderr.take()?);
             self.process = Some((child, answers));
         }
