@@ -29,6 +29,7 @@ RUST_BUILDS = {
 STIPULA_BUILDS = {
     "stipula": {"CC": "gcc"},
     "as-c": {"CC": "gcc", "STIPULA_RUN": "c"},
+    "as-rust": {"CC": "gcc", "STIPULA_RUN": "rust"},
     "untuned": {"CC": "gcc", "STIPULA_TUNE": "0"},
     "clang": {"CC": "clang"},
 }
@@ -64,7 +65,10 @@ def build_package(name: str, programs: list[Path], dependencies: dict[str, Path]
         '[package]\nname = "benchmark"\nversion = "0.0.0"\nedition = "2024"\n[workspace]\n'
         f"[dependencies]\n{paths}{bins}")
     command = ["cargo", "build", "--quiet", "--release", "--target-dir", str(WORK / "cargo")]
-    subprocess.run(command, cwd=folder, env=os.environ | variables, check=True)
+    # The programs are not written to be proven, so their warnings are no news.
+    done = subprocess.run(command, cwd=folder, env=os.environ | variables, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
     for program in programs:
         shutil.copy(WORK / "cargo/release" / program.stem, folder)
     return folder
