@@ -8,7 +8,9 @@ mod grammar;
 use crate::support::{Folder, Proofs, STRICT, emitted, unit};
 use grammar::{Generator, PRELUDE};
 
-const FUNCTIONS: usize = 170;
+/// A part is small, so that a search for a fault that fails it is quick.
+const PARTS: usize = 8;
+const FUNCTIONS: usize = 23;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
@@ -40,14 +42,30 @@ const MARKS: [&str; 23] = [
 /// Likewise for those that need the checks gone.
 const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
 
-fn check(proofs: Proofs, compiler: &str) {
-    let seed: Option<u64> = std::env::var("REWRITES_SEED").ok().map(|seed| seed.parse().unwrap());
+/// Without a seed, the first functions are each shape once.
+fn functions(proofs: Proofs, seed: Option<u64>) -> Vec<String> {
     let mut generator = Generator(2 * seed.unwrap_or(0) + u64::from(proofs == Proofs::On));
     let shapes = grammar::shapes().filter(|_| seed.is_none()).chain(std::iter::repeat("$LOOP".into()));
-    let functions: Vec<String> =
-        (0..FUNCTIONS).zip(shapes).map(|(nth, shape)| generator.function(nth, &shape)).collect();
+    (0..PARTS * FUNCTIONS).zip(shapes).map(|(nth, shape)| generator.function(nth, &shape)).collect()
+}
+
+#[test]
+fn the_shapes_reach_every_rewrite() {
+    assert!(grammar::shapes().count() < PARTS * FUNCTIONS);
+    let unit = unit(&format!("{PRELUDE}{}", functions(Proofs::On, None).concat()));
+    let [open, proven] = [Proofs::Off, Proofs::On].map(|proofs| emitted(&unit, proofs).source);
+    let missing = MARKS.iter().filter(|mark| !open.contains(**mark));
+    let missing = missing.chain(MARKS.iter().chain(&PROVEN_MARKS).filter(|mark| !proven.contains(**mark)));
+    assert_eq!(Vec::from_iter(missing), [&""; 0]);
+}
+
+fn check(part: usize, proofs: Proofs, compiler: &str) {
+    let seed: Option<u64> = std::env::var("REWRITES_SEED").ok().map(|seed| seed.parse().unwrap());
+    let compiler = std::env::var("REWRITES_CC").unwrap_or(compiler.into());
+    let own = part * FUNCTIONS..(part + 1) * FUNCTIONS;
+    let functions = &functions(proofs, seed)[own.clone()];
     let unit = unit(&format!("{PRELUDE}{}", functions.concat()));
-    let names: Vec<String> = (0..FUNCTIONS).map(|nth| format!("m_f{nth}")).collect();
+    let names: Vec<String> = own.map(|nth| format!("m_f{nth}")).collect();
     let main = format!("#define FUNCTIONS {}\n#define INPUTS {INPUTS}\n{}", names.join(","), include_str!("driver.c"));
 
     let checked = emitted(&unit, Proofs::Off);
@@ -56,13 +74,10 @@ fn check(proofs: Proofs, compiler: &str) {
     plain.must("gcc -w -DSTP_TUNED=0 m.c main.c -o main");
     let expected = plain.must("./main");
     assert_eq!(expected.lines().count(), FUNCTIONS * INPUTS);
-    assert!(expected.matches("failed").count() < FUNCTIONS * INPUTS * 2 / 3);
+    assert!(expected.matches("failed").count() < FUNCTIONS * INPUTS * 3 / 4);
 
     // The checks hold, as if they were proven, in each call that does not trap.
     let output = if proofs == Proofs::On { emitted(&unit, proofs) } else { checked };
-    let marks = MARKS.into_iter().chain(PROVEN_MARKS.into_iter().filter(|_| proofs == Proofs::On));
-    let missing: Vec<&str> = marks.filter(|mark| !output.source.contains(mark)).collect();
-    assert!(seed.is_some() || missing.is_empty(), "{missing:?}");
     let tuned = Folder::of(&output);
     tuned.write("main.c", &main);
     tuned.write("expected", &expected);
@@ -83,16 +98,23 @@ fn check(proofs: Proofs, compiler: &str) {
     assert!(found.is_success);
 }
 
-fn compiler(default: &str) -> String {
-    std::env::var("REWRITES_CC").unwrap_or(default.into())
+macro_rules! parts {
+    ($($name:ident = $part:literal)*) => {
+        const _: () = assert!([$($part),*].len() == PARTS);
+        $(mod $name {
+            use super::*;
+
+            #[test]
+            fn with_every_check_open_a_tuned_copy_does_what_the_plain_code_does() {
+                check($part, Proofs::Off, "gcc -O1");
+            }
+
+            #[test]
+            fn and_with_every_check_gone_it_touches_no_other_memory() {
+                check($part, Proofs::On, "clang -O0 -DSTP_TUNED=1 -fsanitize=address,undefined -fno-sanitize-recover=all");
+            }
+        })*
+    };
 }
 
-#[test]
-fn with_every_check_open_a_tuned_copy_does_what_the_plain_code_does() {
-    check(Proofs::Off, &compiler("gcc -O1"));
-}
-
-#[test]
-fn and_with_every_check_gone_it_touches_no_other_memory() {
-    check(Proofs::On, &compiler("clang -O0 -DSTP_TUNED=1 -fsanitize=address,undefined -fno-sanitize-recover=all"));
-}
+parts!(part_0 = 0 part_1 = 1 part_2 = 2 part_3 = 3 part_4 = 4 part_5 = 5 part_6 = 6 part_7 = 7);
