@@ -81,6 +81,15 @@ impl Emitter<'_> {
         c::Expr::atom(name).prefix("&")
     }
 
+    /// A pointer to a literal that lives as long as the program.
+    pub(super) fn literal_address(&mut self, literal: &Expr) -> c::Expr {
+        let name = format!("stp_value_{}", self.defined.len());
+        self.is_new(&name);
+        let (ty, value) = (self.ty(&literal.ty).constant(), Some(self.static_initializer(literal)));
+        self.add_constant(&[], Item::Global { specifiers: "static STP_UNUSED ", name: name.clone(), ty, value });
+        c::Expr::atom(name).prefix("&")
+    }
+
     /// A pointer to bytes that live as long as the program.
     pub(super) fn bytes(&mut self, bytes: &[u8]) -> c::Expr {
         let byte = super::types::int_type(IntTy::U8).constant();

@@ -113,6 +113,8 @@ impl Writer<'_, '_> {
             (_, ty) if is_absent(self.unit, ty) => c::Expr::atom("STP_NOWHERE"),
             (ExprKind::Const(id), _) => self.file.constant_address(*id),
             _ if place.is_place() => self.place(place).prefix("&"),
+            // Tuning puts a literal for a place whose value it knows, and a compound literal would end with its block.
+            (ExprKind::Int(..) | ExprKind::Bool(_), _) if self.is_tuned() => self.file.literal_address(place),
             (_, ty) => {
                 let list = match self.initializer(place) {
                     list @ c::Expr::Braces(_) => list,

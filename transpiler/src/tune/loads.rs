@@ -112,7 +112,10 @@ fn is_invariant(facts: &Facts, place: &Expr, unknown: &BTreeSet<VarId>, writes: 
     // A compiler keeps such an element of a variable in a register.
     let is_register = place.root().is_some()
         && !place.any(&mut |node| matches!(node.ty, Ty::Vec(_)) || node.as_var().is_some_and(|_| node.ty.is_integer()));
+    // Nothing is moved or freed through a shallow copy.
+    let has_owners = place.ty.element().is_some_and(|item| facts.unit.owns_heap(item));
     !is_register
+        && !has_owners
         && !place.any(&mut |node| node.as_var().is_some_and(|var| unknown.contains(&var)))
         && facts.aliases.outlasts(&reading(facts.unit, place), writes)
 }

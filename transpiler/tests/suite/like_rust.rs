@@ -102,6 +102,7 @@ cases! {
     fn windows(n) { let mut r = 0; for part in PAIR.windows(n) { r += part.len(); } r }
     fn chunks(n) { let mut r = 0; for part in [0u8; 5].chunks(n) { r = digits(r, part.len()); } r }
     fn endless_range(n) { for i in 250u8.. { if usize::from(i) == 250 + n { break; } } 0 }
+    fn step_of_a_literal_zero(n) { let mut r = n; for i in (0..3).step_by(0) { r = digits(r, i); } r }
 
     // Numbers.
     fn not_a_number(n) { let x = n as f64 / n as f64; digits(usize::from(x == x), usize::from(!(x < 2.0))) }
@@ -143,6 +144,28 @@ cases! {
         let (mut low, mut high) = (0u32, 0u32);
         for &byte in noise(n).iter() { low += u32::from(byte ^ high as u8); high += low; }
         high as usize
+    }
+
+    // Borrows and owners that tuning could take for values.
+    fn borrow_of_a_constant_element(n) {
+        let mut best = &PAIR[0];
+        for i in 0..2 { if n > i { best = &PAIR[i]; } }
+        *best
+    }
+    fn borrow_of_the_counter(n) {
+        let mut r = 0;
+        for i in 0..3 { let mut chosen = &n; if n > i { chosen = &i; } r = digits(r, *chosen); }
+        r
+    }
+    fn owner_stored_in_a_fixed_row(n) {
+        let (mut rows, at) = (vec![vec![vec![1]; 5]; 2], n % 2);
+        for i in 0..n { rows[at][i] = vec![i, n]; }
+        rows[at].iter().map(|cell| cell[0]).sum()
+    }
+    fn owner_taken_from_a_fixed_row(n) {
+        let (mut rows, at, mut r) = (vec![vec![vec![n]; 5]; 2], n % 2, 0);
+        for i in 0..n { r += std::mem::take(&mut rows[at][i]).len(); }
+        r + rows[at][0].len()
     }
 
     // Loops that look like those that tuning narrows, or frees of branches.
