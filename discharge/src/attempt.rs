@@ -1,17 +1,15 @@
 //! Proves the goals of one function, with the cheapest means first.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, MAX_SMALL};
+use crate::collections::{Map, Set, hash_of};
 use crate::factoring;
-use crate::failure::Search;
+use crate::failure::{Found, Search};
 use crate::infer::{Effort, Inference, Need, Pass};
 use crate::logic::Term;
 use crate::session::Session;
 use crate::solver::Solvers;
 use crate::symbolic::{Context, Goal, Obligation, Plan, Sight};
-use rustc_hash::FxBuildHasher;
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::BuildHasher;
-use stipula_ir::{Cause, CheckId, CheckKind, Counterexample, FnId, Tier};
+use stipula_ir::{Cause, CheckId, CheckKind, Expr, ExprKind, FnId, Function, Tier};
 
 /// How often inference starts again from what it has found, at one effort.
 const MAX_PASSES: usize = 4;
@@ -27,13 +25,13 @@ pub struct Attempt<'a> {
     /// The goals that are not proven.
     pub open: Vec<OpenGoal>,
     /// Obligations that the function has been seen to fail.
-    pub refuted: BTreeMap<Obligation, Counterexample>,
+    pub refuted: Found,
     pub budget: Budget,
     pub sight: Sight,
     /// What it suggests depends on the function's callers.
     pub has_asked_callers: bool,
     /// The highest tier that a goal of each obligation has needed.
-    tiers: BTreeMap<Obligation, Tier>,
+    tiers: Map<Obligation, Tier>,
 }
 
 pub struct OpenGoal {
@@ -46,17 +44,22 @@ pub struct OpenGoal {
 impl<'a> Attempt<'a> {
     /// Callees are first known mostly by their contracts. Only while that leaves a goal open are more seen through.
     pub fn best(context: Context, function: FnId, solvers: &'a Solvers) -> Attempt<'a> {
-        let begin = |sight: Sight, proven: BTreeMap<Obligation, Tier>| {
+        let begin = |sight: Sight, proven: Map<Obligation, Tier>| {
             let plan = Plan { trusts_unchecked: solvers.options.enabled, sight };
             let mut attempt = Attempt::new(context, Session::new(context, plan, function, solvers), sight, proven);
             attempt.begin();
             attempt
         };
-        let mut attempt = begin(Sight::Near, BTreeMap::new());
+        let mut attempt = begin(Sight::Near, Map::new());
         while let Some(sight) = attempt.session.run.wider_sight {
             if attempt.session.run.is_specified && sight == Sight::All {
                 attempt.use_theory();
                 attempt.ask_solver();
+                // A callee's loops would add many guesses to what its contract says already.
+                if attempt.session.run.size <= LARGE && attempt.has_open_claim(context) {
+                    attempt.learn(Pass::Narrow);
+                    attempt.learn_with_solver();
+                }
             }
             if attempt.open.is_empty() {
                 break;
@@ -65,20 +68,20 @@ impl<'a> Attempt<'a> {
             attempt = begin(sight, attempt.proven());
             attempt.session.decider.is_disturbed |= was_disturbed;
         }
-        attempt.finish(context, Search::new(context.unit, function, &attempt.session));
+        attempt.finish(context, function, Search::new(context.unit, function, &attempt.session));
         attempt
     }
 
-    fn new(context: Context, session: Session<'a>, sight: Sight, proven: BTreeMap<Obligation, Tier>) -> Attempt<'a> {
+    fn new(context: Context, session: Session<'a>, sight: Sight, proven: Map<Obligation, Tier>) -> Attempt<'a> {
         let goals = session.run.goals.iter().filter(|goal| !proven.contains_key(&goal.obligation));
-        let open =
-            goals.map(|goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None; 3] }).collect();
+        let open = |goal: &Goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None; 3] };
+        let open = goals.map(open).collect();
         let budget = Budget::new(&session, session.run.goals.iter().any(|goal| is_claim(context, goal.obligation)));
         Attempt {
             open,
             session,
             inference: Inference::default(),
-            refuted: BTreeMap::new(),
+            refuted: Found::new(),
             budget,
             sight,
             has_asked_callers: false,
@@ -87,10 +90,10 @@ impl<'a> Attempt<'a> {
     }
 
     /// The obligations that are proven: each has a goal or a record that it is not reached, and no goal that is open.
-    pub fn proven(&self) -> BTreeMap<Obligation, Tier> {
+    pub fn proven(&self) -> Map<Obligation, Tier> {
         let run = &self.session.run;
-        let mut proven: BTreeMap<Obligation, Tier> = run.unreached.iter().map(|it| (*it, Tier::Syntactic)).collect();
-        proven.extend(&self.tiers);
+        let mut proven: Map<Obligation, Tier> = run.unreached.iter().map(|it| (*it, Tier::Syntactic)).collect();
+        proven.extend(self.tiers.clone());
         self.open.iter().map(|open| &open.goal.obligation).chain(&run.unpaid).for_each(|it| _ = proven.remove(it));
         proven
     }
@@ -163,23 +166,29 @@ impl<'a> Attempt<'a> {
     }
 
     /// A failing input is cheaper to find than a proof is to give up on, so the search for one comes in between.
-    fn finish(&mut self, context: Context, mut search: Search) {
+    fn finish(&mut self, context: Context, function: FnId, mut search: Search) {
         self.refuted = search.try_edges(&self.hopeful());
+        if !self.has_open_claim(context) && !has_specification(&context.unit.functions[function.0]) {
+            self.budget.become_plain(&self.session);
+        }
         self.use_theory();
         self.infer(Effort::Deep);
         if self.budget.is_generous {
-            for pass in [Pass::Plain, Pass::Wide] {
+            for pass in [Pass::Narrow, Pass::Plain, Pass::Wide] {
                 self.learn(pass);
                 self.learn_with_solver();
             }
         } else {
             self.learn(Pass::Brief);
         }
-        if !self.hopeful().iter().any(|goal| is_claim(context, goal.obligation)) {
+        if !self.has_open_claim(context) {
             self.budget.lose_patience(&self.session);
         }
         self.ask_solver();
-        let goals = self.hopeful();
+        // In a long function, a model of the state inside a loop says little of the inputs that lead there.
+        let is_deep =
+            !self.budget.is_generous && self.session.run.size > MAX_SMALL && !self.session.run.loops.is_empty();
+        let goals = if is_deep { Vec::new() } else { self.hopeful() };
         self.budget.begin_stage(&mut self.session);
         self.refuted = search.try_models(&mut self.session, &goals);
         if self.advance(Effort::Rare) && self.advance(Effort::Rare) {
@@ -190,6 +199,10 @@ impl<'a> Attempt<'a> {
             self.infer(Effort::Deep);
             self.ask_solver();
         }
+    }
+
+    fn has_open_claim(&self, context: Context) -> bool {
+        self.hopeful().iter().any(|goal| is_claim(context, goal.obligation))
     }
 
     /// The open goals that may yet be proven.
@@ -248,7 +261,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn ask_solver_with(&mut self, share: u32) {
-        let (mut failed, refuted) = (BTreeSet::new(), self.refuted.keys().copied().collect::<BTreeSet<_>>());
+        let (mut failed, refuted) = (Set::new(), self.refuted.keys().copied().collect::<Set<_>>());
         let means = if share == 100 { 2 } else { 1 };
         self.budget.begin_stage(&mut self.session);
         self.settle(means, Tier::Smt, &mut |session, open, facts| {
@@ -281,17 +294,24 @@ impl<'a> Attempt<'a> {
         self.open.retain_mut(|open| {
             let is_proven = self.session.terms.as_bool(open.goal.claim) == Some(true) || {
                 let facts = self.session.facts(open.goal.path);
-                let hash = FxBuildHasher.hash_one((&facts, self.session.may_use_theory(open.goal.claim)));
+                let hash = hash_of(&(&facts, self.session.may_use_theory(open.goal.claim)));
                 open.tried[means].replace(hash) != Some(hash) && prove(&mut self.session, open, &facts)
             };
             if is_proven {
-                let highest = self.tiers.entry(open.goal.obligation).or_insert(tier);
+                let highest = self.tiers.get_or_insert(open.goal.obligation, tier);
                 *highest = tier.max(*highest);
             }
             !is_proven
         });
     }
 }
+
+fn has_specification(function: &Function) -> bool {
+    let is_general = |expr: &Expr| matches!(expr.kind, ExprKind::Quantifier(_) | ExprKind::SpecCall(..));
+    function.checks.iter().any(|check| matches!(check.kind, CheckKind::Ensures | CheckKind::Invariant))
+        || function.requires.iter().any(|clause| clause.condition.any(&mut { is_general }))
+}
+
 /// Whether the author has stated it of the function by itself. A helper's assertion mostly rests on its callers.
 fn is_claim(context: Context, (function, check): Obligation) -> bool {
     match context.unit.functions[function.0].checks[check.0].kind {

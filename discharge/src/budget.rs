@@ -6,13 +6,15 @@
 use crate::session::Session;
 
 /// For plain code and for specified code: how many of the solver's budgets may be wasted.
-const PATIENCE: [u64; 2] = [2, 16];
+const PATIENCE: [u64; 2] = [1, 16];
 /// The work of tier 1 for inference, and what each goal adds to it.
-const WORK: [(u64, u64); 2] = [(600_000, 1500), (6_000_000, 1500)];
+const WORK: [(u64, u64); 2] = [(600_000, 1500), (3_000_000, 1500)];
 /// That work grows with a budget above this.
 const USUAL_BUDGET_MS: u64 = 500;
 /// A function with an assertion or a clause to prove counts as specified if its run has at most this many terms.
-const MAX_SMALL: usize = 1500;
+pub const MAX_SMALL: usize = 1500;
+/// With at most this many, it stays so once those are proven, since each question is cheap.
+const MAX_TINY: usize = 200;
 
 pub struct Budget {
     pub is_generous: bool,
@@ -24,16 +26,28 @@ impl Budget {
     /// `has_claims`: its author has stated one of its goals.
     pub fn new(session: &Session, has_claims: bool) -> Budget {
         let is_generous = session.run.is_specified || has_claims && session.run.size <= MAX_SMALL;
+        Budget::of(session, is_generous)
+    }
+
+    fn of(session: &Session, is_generous: bool) -> Budget {
         let ((base, rate), budget) =
             (WORK[usize::from(is_generous)], u64::from(session.decider.solvers.options.budget_ms));
         let work = (base + rate * session.run.goals.len() as u64) * budget.max(USUAL_BUDGET_MS) / USUAL_BUDGET_MS;
         Budget { is_generous, patience: PATIENCE[usize::from(is_generous)] * budget, work }
     }
 
+    /// For a function with no specification, whose assertions are proven. Those may all have been the library's.
+    pub fn become_plain(&mut self, session: &Session) {
+        if self.is_generous && session.run.size > MAX_TINY {
+            let plain = Budget::of(session, false);
+            *self = Budget { work: self.work.min(plain.work), ..plain };
+        }
+    }
+
     /// For when all that the author has stated is proven.
     pub fn lose_patience(&mut self, session: &Session) {
         let little = PATIENCE[0] * u64::from(session.decider.solvers.options.budget_ms);
-        self.patience = self.patience.min(session.decider.wasted + 2 * little);
+        self.patience = self.patience.min(session.decider.wasted + 4 * little);
     }
 
     /// A stage of the proof may waste half of the solver's time that is left, so that each later one has some.

@@ -1,10 +1,10 @@
 //! One goal in words, with what the prover knew there.
 
+use crate::collections::HashSet;
 use crate::logic::Term;
 use crate::projection::conjuncts;
 use crate::session::Session;
 use crate::symbolic::Goal;
-use rustc_hash::FxHashSet;
 use stipula_ir::CheckId;
 
 pub struct Explanation {
@@ -41,7 +41,7 @@ impl Explanation {
 
 /// What formulas state, and what they say of definedness that does not follow from that and `facts`.
 fn parted(session: &mut Session, formulas: &[Term], facts: &[Term]) -> (Vec<Term>, Vec<Term>) {
-    let mut seen = FxHashSet::default();
+    let mut seen = HashSet::default();
     let parts = formulas.iter().flat_map(|it| conjuncts(&session.terms, *it)).filter(|part| seen.insert(*part));
     let (mut defined, stated): (Vec<Term>, Vec<Term>) = parts.partition(|part| session.run.definedness.contains(part));
     defined.retain(|part| !session.follows(&[facts, &stated].concat(), *part));

@@ -3,21 +3,21 @@
 //! Terms are multiplied out, so `(top + y) * w` arrives as two products. This takes the common factor out again, and
 //! says what follows if the rest is below another factor of it, such as the `h` of `w * h <= pixels.len()`.
 
+use crate::collections::Set;
 use crate::logic::{Linear, Node, Num, Term, Terms};
 use crate::projection::{helpful_forms, nearest};
-use std::collections::BTreeSet;
 
 const MAX_LEMMAS: usize = 6;
 
 /// Formulas that hold for all values, and may help to prove the goal from the facts.
 pub fn lemmas(terms: &mut Terms, facts: &[Term], goal: Term) -> Vec<Term> {
     let forms: Vec<Linear> = nearest(facts).into_iter().flat_map(|fact| helpful_forms(terms, fact)).collect();
-    let known: BTreeSet<Term> = forms.iter().flat_map(|form| &form.parts).map(|part| part.0).collect();
+    let known: Set<Term> = forms.iter().flat_map(|form| &form.parts).map(|part| part.0).collect();
     let heights = |terms: &Terms, width| known.iter().filter_map(|it| cofactor(terms, *it, width)).collect::<Vec<_>>();
     let mut lemmas = Vec::new();
     for form in helpful_forms(terms, goal) {
         let products = form.parts.iter().map(|part| terms.factors_of(part.0)).filter(|factors| factors.len() == 2);
-        for width in products.flatten().collect::<BTreeSet<Term>>() {
+        for width in products.flatten().collect::<Set<Term>>() {
             for height in heights(terms, width) {
                 let row = cofactor_of_sum(terms, &form, width).partition(|atom, _| atom == height).1;
                 lemmas.extend(row_counts(terms, row).into_iter().map(|rows| rows_fit(terms, rows, height, width)));

@@ -1,11 +1,13 @@
 //! What a proof shows besides its verdicts: invariants worth reading, loops that end, ranges, and contradictions.
 
 use crate::attempt::Attempt;
+use crate::collections::{Map, Set};
 use crate::infer::{Effort, Need};
 use crate::logic::{Node, Num, Range, Term};
 use crate::measures;
+use crate::session::Session;
 use crate::symbolic::VariableKind;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use stipula_ir::{BigInt, CheckId, Expr, Function, Label, Pos, StmtKind, VarId, Verdict};
 
 const MAX_SHOWN: usize = 8;
@@ -13,6 +15,8 @@ const MAX_SHOWN: usize = 8;
 const MAX_SHOWN_BITS: u32 = 40;
 /// How many values of one function are bounded for `FunctionProof::ranges`.
 const MAX_RANGED: usize = 48;
+/// The work of tier 1 in one search for the measure of a loop.
+const MAX_MEASURING: u64 = 40_000;
 
 impl Attempt<'_> {
     pub fn inferred(&mut self) -> Vec<(Pos, String)> {
@@ -86,7 +90,7 @@ impl Attempt<'_> {
     }
 
     pub fn ending_loops(&mut self, function: &Function, verdicts: &[Verdict]) -> Vec<Label> {
-        let runs: BTreeMap<Label, usize> =
+        let runs: Map<Label, usize> =
             self.own_loops().into_iter().map(|it| (self.session.run.loops[it].label, it)).collect();
         let mut ending = Vec::new();
         function.visit(&mut |stmt| {
@@ -106,20 +110,24 @@ impl Attempt<'_> {
         let repeat = &self.session.run.loops[index];
         let Some(path) = repeat.back.filter(|_| !repeat.counts) else { return true };
         let changes = measures::changes(&mut self.session, index);
-        measures::falls(&mut self.session, path, &changes) || {
-            let falls = changes.iter().map(|change| self.session.terms.at_most_zero(change.clone().shifted(&Num::ONE)));
-            let needs: Vec<Need> = falls.map(|claim| Need { path, claim }).collect();
-            self.budget.inference(&mut self.session, |session| self.inference.advance(session, &needs, Effort::Quick));
-            measures::falls(&mut self.session, path, &changes)
+        let falls = |session: &mut Session| session.within(MAX_MEASURING, |it| measures::falls(it, path, &changes));
+        falls(&mut self.session) || {
+            let falls_by =
+                changes.iter().map(|change| self.session.terms.at_most_zero(change.clone().shifted(&Num::ONE)));
+            let needs: Vec<Need> = falls_by.map(|claim| Need { path, claim }).collect();
+            self.budget.inference(&mut self.session, |session| self.inference.advance(session, &needs, Effort::Quick))
+                && falls(&mut self.session)
         }
     }
 
     /// The ranges of the integer variables that loops give values to.
     pub fn ranges(&mut self, function: &Function) -> BTreeMap<VarId, (BigInt, BigInt)> {
-        let mut values: BTreeMap<VarId, Vec<_>> =
+        let mut values: Map<VarId, Vec<_>> =
             plainly_assigned_in_loops(function).into_iter().map(|var| (var, Vec::new())).collect();
         for assignment in &self.session.run.assignments {
-            values.entry(assignment.var).and_modify(|all| all.push((assignment.path, assignment.value)));
+            if let Some(all) = values.get_mut(&assignment.var) {
+                all.push((assignment.path, assignment.value));
+            }
         }
         let (mut ranges, mut left) = (BTreeMap::new(), MAX_RANGED);
         for (var, values) in values {
@@ -162,8 +170,8 @@ impl Attempt<'_> {
 }
 
 /// The local variables that get a value in a loop, and that nothing but a `Let`, an `Assign` or a call ever sets.
-fn plainly_assigned_in_loops(function: &Function) -> BTreeSet<VarId> {
-    let (mut assigned, mut excluded) = (BTreeSet::new(), function.mutably_borrowed());
+fn plainly_assigned_in_loops(function: &Function) -> Set<VarId> {
+    let (mut assigned, mut excluded) = (Set::new(), function.mutably_borrowed());
     excluded.extend(&function.params);
     function.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Loop(_) => stmt.visit(&mut |inner| match &inner.kind {
@@ -173,5 +181,6 @@ fn plainly_assigned_in_loops(function: &Function) -> BTreeSet<VarId> {
         StmtKind::Assign(..) => {}
         _ => excluded.extend(stmt.targets().into_iter().filter_map(Expr::root)),
     });
-    &assigned - &excluded
+    assigned.retain(|var| !excluded.contains(var));
+    assigned
 }

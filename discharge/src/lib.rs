@@ -3,6 +3,7 @@
 mod arms;
 mod attempt;
 mod budget;
+mod collections;
 pub mod cost;
 mod explanation;
 mod factoring;

@@ -2,8 +2,8 @@
 //!
 //! This only finds guesses and suggestions, which are checked before use. So it may be wrong, and is not trusted.
 
+use crate::collections::HashSet;
 use crate::logic::{Linear, Node, Num, Term, Terms};
-use rustc_hash::FxHashSet;
 
 const MAX_RESULTS: usize = 6;
 const MAX_DEPTH: usize = 7;
@@ -29,7 +29,7 @@ impl Inequalities {
     /// Those among the facts. One that holds only in some case is taken as it is, unless that case is ruled out.
     pub fn among(terms: &mut Terms, facts: &[Term]) -> Inequalities {
         let facts = nearest(facts);
-        let known: FxHashSet<Term> = facts.iter().flat_map(|fact| conjuncts(terms, *fact)).collect();
+        let known: HashSet<Term> = facts.iter().flat_map(|fact| conjuncts(terms, *fact)).collect();
         let (mut forms, mut pending) = (Vec::new(), facts.to_vec());
         while let Some(fact) = pending.pop() {
             match terms.node(fact).clone() {

@@ -1,10 +1,10 @@
 //! One run of a function, with the means to ask questions about it.
 
+use crate::collections::HashMap;
 use crate::logic::{Decider, Num, Range, Term, Terms};
 use crate::projection::conjuncts;
 use crate::solver::Solvers;
 use crate::symbolic::{self, Context, Path, Plan, Run};
-use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use stipula_ir::{Cause, FnId};
 
@@ -14,13 +14,13 @@ pub struct Session<'a> {
     pub decider: Decider<'a>,
     /// Questions get the lemmas of `Run::theory`.
     uses_theory: bool,
-    steps: FxHashMap<Term, Term>,
+    steps: HashMap<Term, Term>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(context: Context, plan: Plan, function: FnId, solvers: &'a Solvers) -> Session<'a> {
         let (terms, run) = symbolic::run(context, plan, function);
-        Session { terms, run, decider: Decider::new(solvers), uses_theory: false, steps: FxHashMap::default() }
+        Session { terms, run, decider: Decider::new(solvers), uses_theory: false, steps: HashMap::default() }
     }
 
     /// From now on, questions get lemmas about recursive functions, sums and floats. Most goals are proven faster without.
@@ -37,7 +37,7 @@ impl<'a> Session<'a> {
 
     /// The goal with a hypothesis of induction, if it has a quantifier that can take one.
     pub fn by_induction(&mut self, goal: Term) -> Option<Term> {
-        let step = self.uses_theory.then(|| *self.steps.entry(goal).or_insert_with(|| self.terms.by_induction(goal)));
+        let step = self.uses_theory.then(|| *self.steps.get_or_insert_with(goal, |_| self.terms.by_induction(goal)));
         step.filter(|step| *step != goal)
     }
 

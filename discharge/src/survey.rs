@@ -1,5 +1,6 @@
 //! What is known of a unit's functions before any is proven: who calls whom, and which can be seen through.
 
+use crate::collections::Set;
 use crate::symbolic::Sight;
 use std::collections::BTreeSet;
 use stipula_ir::{Access, Body, Callee, Expr, ExprKind, FnId, Function, Graph, StmtKind, Ty, UnaryOp, Unit};
@@ -129,8 +130,8 @@ impl Survey {
 }
 
 /// Those of its variables, and of the places that it writes.
-fn owned_types<'a>(unit: &'a Unit, function: &'a Function) -> BTreeSet<&'a Ty> {
-    let mut owned: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
+fn owned_types<'a>(unit: &'a Unit, function: &'a Function) -> Set<&'a Ty> {
+    let mut owned: Set<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
     function.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Cell(access) => owned.extend(unit.fields(&access.cell.ty, 0)),
         _ => owned.extend(stmt.targets().into_iter().map(|place| &place.ty)),

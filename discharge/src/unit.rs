@@ -5,13 +5,13 @@
 //! every execution once each chain of callers has proven it.
 
 use crate::attempt::Attempt;
+use crate::collections::{Map, Set, Sorting};
 use crate::memory::{Memory, Outcome, View};
 use crate::session::Session;
 use crate::solver::Solvers;
 use crate::survey::Survey;
 use crate::symbolic::{Context, Debts, Obligation, Plan, Sight};
 use crate::{failure, parallel};
-use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -24,9 +24,9 @@ pub struct Prover<'a> {
     memory: Option<&'a dyn Memory>,
     is_disturbed: AtomicBool,
     survey: Survey,
-    ending_specs: BTreeSet<FnId>,
-    total_specs: BTreeSet<FnId>,
-    meaningful_specs: BTreeSet<FnId>,
+    ending_specs: Set<FnId>,
+    total_specs: Set<FnId>,
+    meaningful_specs: Set<FnId>,
     outcomes: Vec<OnceLock<Outcome>>,
 }
 
@@ -55,9 +55,9 @@ impl<'a> Prover<'a> {
             memory,
             is_disturbed: AtomicBool::new(false),
             survey,
-            ending_specs: BTreeSet::new(),
-            total_specs: BTreeSet::new(),
-            meaningful_specs: BTreeSet::new(),
+            ending_specs: Set::new(),
+            total_specs: Set::new(),
+            meaningful_specs: Set::new(),
             outcomes,
         };
         let is_spec = |id: &FnId| matches!(unit.functions[id.0].body, Body::Spec { .. });
@@ -75,7 +75,7 @@ impl<'a> Prover<'a> {
             };
             if component.iter().all(ends) {
                 prover.settle_totality(&component);
-                prover.ending_specs.extend(&component);
+                prover.ending_specs.extend(component.clone());
             }
             prover.settle_meaning(&component);
             prover.memory = prover.memory.filter(|_| !prover.is_disturbed.load(Ordering::Relaxed));
@@ -90,13 +90,13 @@ impl<'a> Prover<'a> {
             !is_spec || self.meaningful_specs.contains(id) || cycle.contains(id) && self.ending_specs.contains(id)
         };
         if cycle.iter().all(|id| graph.callees(*id).iter().all(is_settled)) {
-            self.meaningful_specs.extend(cycle);
+            self.meaningful_specs.extend(cycle.to_vec());
         }
     }
 
     /// Since a cycle of spec functions ends, each may assume that the calls which it makes in the cycle are defined.
     fn settle_totality(&mut self, cycle: &[FnId]) {
-        self.total_specs.extend(cycle);
+        self.total_specs.extend(cycle.to_vec());
         let plan = Plan { trusts_unchecked: false, sight: Sight::Contracts };
         let is_total = |id: &FnId| {
             let answer = self.with_context(|context| Session::new(context, plan, *id, self.solvers)).prove_answers();
@@ -155,7 +155,7 @@ impl<'a> Prover<'a> {
     /// These functions and the enclosed ones that they reach, callees first. With `settles`, also the callers on whom
     /// the verdicts of the first ones depend.
     fn with_debtors(&self, mut pending: Vec<FnId>, settles: bool) -> Vec<FnId> {
-        let (mut needed, is_enclosed) = (BTreeSet::new(), |id: &FnId| self.survey.summary(*id).is_enclosed());
+        let (mut needed, is_enclosed) = (Set::new(), |id: &FnId| self.survey.summary(*id).is_enclosed());
         while let Some(id) = pending.pop() {
             if settles && is_enclosed(&id) && !needed.contains(&id) {
                 pending.extend(&self.survey.summary(id).enclosing_callers);
@@ -163,7 +163,7 @@ impl<'a> Prover<'a> {
             needed.insert(id);
         }
         pending.extend(&needed);
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::new();
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
                 pending.extend(&self.survey.summary(id).callees);
@@ -251,7 +251,7 @@ impl<'a> Prover<'a> {
         let outcomes: Vec<Outcome> = self.outcomes.iter_mut().map(|it| it.take().unwrap_or_default()).collect();
         let mut functions: Vec<FunctionProof> = outcomes.iter().map(|outcome| outcome.proof.clone()).collect();
         // For each function, those of its debts that hold at all its calls. Callers come first.
-        let mut covered: Vec<BTreeMap<Obligation, Tier>> = vec![BTreeMap::new(); outcomes.len()];
+        let mut covered: Vec<Map<Obligation, Tier>> = vec![Map::new(); outcomes.len()];
         for id in self.survey.references.components().iter().flatten().rev() {
             let callers = &self.survey.summary(*id).enclosing_callers;
             let at_every_call = |debt: &Obligation| {
@@ -265,7 +265,7 @@ impl<'a> Prover<'a> {
         }
         // A helper's check is best shown by a caller that can be given those values, and does not say that it panics.
         let mut refuted: Vec<_> = outcomes.into_iter().flat_map(|outcome| outcome.refuted).collect();
-        refuted.sort_by_key(|(_, found)| {
+        refuted.order_by(|(_, found)| {
             let is_possible = failure::is_possible(self.unit, &self.survey.references, found.function);
             (!is_possible, self.unit.functions[found.function.0].documents_panics())
         });

@@ -1,6 +1,6 @@
 //! Sums of products of sizes and their logarithms. No part is ever negative, so each operation keeps upper bounds.
 
-use std::collections::BTreeMap;
+use crate::collections::{Map, Sorting};
 use std::fmt;
 use stipula_ir::{BigInt, Factor};
 
@@ -16,7 +16,7 @@ pub struct Size {
 
 /// Each product, with its factors in order, and its coefficient. A logarithm is a number of binary digits.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Formula(pub(super) BTreeMap<Vec<Factor<Size>>, BigInt>);
+pub struct Formula(pub(super) Map<Vec<Factor<Size>>, BigInt>);
 
 impl Formula {
     pub(super) fn constant(value: impl Into<BigInt>) -> Formula {
@@ -28,12 +28,12 @@ impl Formula {
     }
 
     pub(super) fn product(mut factors: Vec<Factor<Size>>, coefficient: BigInt) -> Formula {
-        factors.sort();
+        factors.order();
         Formula((coefficient > BigInt::ZERO).then_some((factors, coefficient)).into_iter().collect())
     }
 
     pub(super) fn plus(mut self, other: Formula) -> Formula {
-        other.0.into_iter().for_each(|(factors, coefficient)| *self.0.entry(factors).or_default() += coefficient);
+        other.0.into_iter().for_each(|(factors, coefficient)| *self.0.get_or_default(factors) += coefficient);
         self
     }
 
@@ -76,7 +76,7 @@ impl fmt::Display for Formula {
             false => size.text.clone(),
         };
         let mut products: Vec<_> = self.0.iter().collect();
-        products.sort_by_key(|(factors, _)| std::cmp::Reverse(degree(factors)));
+        products.order_by(|(factors, _)| std::cmp::Reverse(degree(factors)));
         let each = products.into_iter().map(|(factors, coefficient)| {
             let number = (factors.is_empty() || *coefficient != BigInt::from(1)).then(|| coefficient.to_string());
             number.into_iter().chain(factors.iter().map(factor)).collect::<Vec<_>>().join(" * ")

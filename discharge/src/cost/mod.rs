@@ -8,6 +8,7 @@ mod sizes;
 
 pub use formula::Formula;
 
+use crate::collections::{Map, Sorting};
 use crate::infer::Inference;
 use crate::logic::Term;
 use crate::session::Session;
@@ -15,7 +16,6 @@ use crate::solver::Solvers;
 use crate::symbolic::{Context, Debts, Effort, Path, Plan, Sight, Val, Work};
 use crate::unit::{Prover, surviving};
 use formula::Route;
-use std::collections::BTreeMap;
 use stipula_ir::{Body, FnId, Pos, Proof, Supplier, Unit, on_large_stack};
 
 /// A formula with more products is given up.
@@ -37,7 +37,7 @@ pub struct Unbounded {
     pub why: String,
 }
 
-pub type Costs = BTreeMap<FnId, Result<Cost, Unbounded>>;
+pub type Costs = std::collections::BTreeMap<FnId, Result<Cost, Unbounded>>;
 
 /// The costs of these functions, and of all with code that they reach.
 pub fn costs(unit: &Unit, proof: &Proof, solvers: &Solvers, wanted: &[FnId]) -> Costs {
@@ -52,7 +52,7 @@ pub fn costs(unit: &Unit, proof: &Proof, solvers: &Solvers, wanted: &[FnId]) -> 
     // A caller may know the target of a pointer that it did not make, so such targets come first.
     let is_first = graph.reached_from(pointed_to);
     let mut order: Vec<FnId> = graph.components().concat().into_iter().filter(has_code).collect();
-    order.sort_by_key(|id| is_first[id.0].is_none());
+    order.order_by(|id| is_first[id.0].is_none());
     let plan = Plan { trusts_unchecked: solvers.options.enabled, sight: Sight::Near };
     on_large_stack(|| {
         for id in order {
@@ -75,7 +75,7 @@ struct Counter<'a> {
     inference: Inference,
     callees: &'a Costs,
     /// The integers that the arguments hold outside their sequences, and the lengths of those.
-    inputs: BTreeMap<Term, Route>,
+    inputs: Map<Term, Route>,
 }
 
 impl<'a> Counter<'a> {
@@ -87,7 +87,7 @@ impl<'a> Counter<'a> {
     fn cost(mut self) -> Result<Cost, Unbounded> {
         let work = std::mem::take(&mut self.session.run.work);
         let (mut total, mut loops, mut recursive) =
-            (Formula::default(), BTreeMap::<usize, rounds::Counted>::new(), Vec::new());
+            (Formula::default(), Map::<usize, rounds::Counted>::new(), Vec::new());
         for Work { pos, path, within, effort } in work.iter().rev() {
             let unbounded = |why: &str| Unbounded { pos: *pos, why: why.to_owned() };
             let outer = within.map(|index| &loops[&index]);
@@ -96,7 +96,7 @@ impl<'a> Counter<'a> {
                 Effort::Loop { index, count, measure } => {
                     let counted = self.count_loop(*index, *count, *measure, outer, times);
                     let counted = counted.ok_or_else(|| unbounded("no bound was found for the rounds of this loop"))?;
-                    loops.entry(*index).or_insert(counted).rounds.clone()
+                    loops.get_or_insert(*index, counted).rounds.clone()
                 }
                 Effort::Elements(counts) => {
                     let least = counts.iter().filter_map(|count| self.upper(*count, *path)).min_by_key(Formula::growth);

@@ -2,12 +2,12 @@
 
 use super::Counter;
 use super::formula::{Formula, Route, Size};
+use crate::collections::Map;
 use crate::infer::{Effort, Need};
 use crate::logic::{Linear, Node, Num, Sort, Term};
 use crate::projection::Inequalities;
 use crate::session::Session;
 use crate::symbolic::{Kind, Path, Val};
-use std::collections::BTreeMap;
 use stipula_ir::Factor;
 
 /// A number with more bits is taken to come from the width of a type, and so to be no bound.
@@ -17,10 +17,10 @@ const MOST_MULTIPLE: u32 = 1024;
 /// So many of the arguments' integers are tried as bounds.
 const MOST_GUESSED: usize = 8;
 
-pub fn inputs(session: &Session) -> BTreeMap<Term, Route> {
+pub fn inputs(session: &Session) -> Map<Term, Route> {
     let mut pending: Vec<(Route, &Val)> =
         session.run.inputs.iter().enumerate().map(|(at, it)| (vec![at], it)).collect();
-    let mut found = BTreeMap::new();
+    let mut found = Map::new();
     while let Some((route, value)) = pending.pop() {
         let part = |(at, part)| ([&route[..], &[at]].concat(), part);
         match value {

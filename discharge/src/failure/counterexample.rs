@@ -3,10 +3,10 @@
 use super::Found;
 use super::inputs::{self, Builder, Edges, Source};
 use super::shrink::shrink;
+use crate::collections::HashMap;
 use crate::logic::{Num, Range, Sort, Term, Terms};
 use crate::session::Session;
 use crate::symbolic::{Goal, Obligation, Val};
-use rustc_hash::FxHashMap;
 use stipula_ir::eval::{self, Stop};
 use stipula_ir::{BigInt, Body, Counterexample, FnId, Unit, Value};
 
@@ -108,7 +108,7 @@ fn limit(terms: &mut Terms, (scalar, is_length): (Term, bool), (length, other): 
 
 struct Modelled<'t> {
     terms: &'t mut Terms,
-    values: FxHashMap<Term, BigInt>,
+    values: HashMap<Term, BigInt>,
 }
 
 impl Source for Modelled<'_> {

@@ -11,9 +11,9 @@ pub use counterexample::Search;
 pub use sequences::{Found, confirm, is_possible};
 
 use crate::attempt::{Attempt, OpenGoal};
+use crate::collections::{Map, Set};
 use crate::logic::Node;
 use crate::symbolic::{Context, Goal, Obligation, Origin};
-use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::{Body, Cause, CheckKind, FnId, Open, Pos, Unit};
 
 /// For how many of one function's open obligations a `requires` is sought.
@@ -21,15 +21,10 @@ const MAX_SUGGESTED: usize = 16;
 const MAX_HINTS: usize = 3;
 
 /// Describes each open obligation. An input that fails one counts only `with_inputs`: a caller may never pass it.
-pub fn describe(
-    context: Context,
-    function: FnId,
-    attempt: &mut Attempt,
-    with_inputs: bool,
-) -> BTreeMap<Obligation, Open> {
-    let (unit, mut described) = (context.unit, BTreeMap::new());
+pub fn describe(context: Context, function: FnId, attempt: &mut Attempt, with_inputs: bool) -> Map<Obligation, Open> {
+    let (unit, mut described) = (context.unit, Map::new());
     for OpenGoal { goal, cause, .. } in &attempt.open {
-        described.entry(goal.obligation).or_insert_with(|| {
+        described.get_or_insert_with(goal.obligation, |_| {
             let counterexample = attempt.refuted.get(&goal.obligation).filter(|_| with_inputs);
             let counterexample = counterexample.map(|found| counterexample::smallest(unit, goal.obligation, found));
             let wants_hints = counterexample.is_none() && *cause != Cause::OutOfBudget;
@@ -61,14 +56,14 @@ fn hints(unit: &Unit, attempt: &Attempt, goal: &Goal) -> Vec<(Pos, String)> {
     let (terms, run) = (&attempt.session.terms, &attempt.session.run);
     let last_branch = run.paths.last_decisions(goal.path, 1).pop();
     let subject = last_branch.filter(|_| terms.as_bool(goal.claim).is_some()).unwrap_or(goal.claim);
-    let mut unknowns: BTreeMap<Origin, BTreeSet<&str>> = BTreeMap::new();
+    let mut unknowns: Map<Origin, Set<&str>> = Map::new();
     for part in terms.subterms(&[subject]) {
         if let (Some(origin), Node::Apply(symbol, _)) = (run.origins.get(&part), terms.node(part)) {
-            let names = unknowns.entry(*origin).or_default();
+            let names = unknowns.get_or_default(*origin);
             names.extend(run.named.contains(&part).then(|| terms.name(*symbol)));
         }
     }
-    let hint = |(origin, names): (Origin, BTreeSet<&str>)| match origin {
+    let hint = |(origin, names): (Origin, Set<&str>)| match origin {
         Origin::Loop(pos) if names.is_empty() => (pos, "this loop may need an `#[invariant]`".to_owned()),
         Origin::Loop(pos) => {
             let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();

@@ -1,12 +1,12 @@
 //! Finds a simple `requires` with which an obligation is proven, and which a caller could be asked to meet.
 
 use crate::attempt::Attempt;
+use crate::collections::{HashMap, HashSet, Sorting};
 use crate::infer::{Need, strongest, with_inference};
 use crate::logic::{Linear, Node, Num, Range, Sort, Term, Terms};
 use crate::projection::{Inequalities, conjuncts, helpful_forms, is_modest};
 use crate::session::Session;
 use crate::symbolic::{Context, Debts, Goal, Kind, Obligation, Path, Plan, Sight, Val};
-use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_ir::{FnId, Mutability, Open, Ty, Unit};
 
 const MAX_TRIED: usize = 8;
@@ -30,7 +30,7 @@ impl<'c, 's> Advisor<'c, 's> {
 
     pub fn suggest(&mut self, attempt: &mut Attempt<'s>, obligation: Obligation, open: &Open) -> Option<String> {
         let (unit, function) = (self.context.unit, &self.context.unit.functions[self.function.0]);
-        let mut inputs = FxHashSet::default();
+        let mut inputs = HashSet::default();
         for (param, input) in function.params.iter().zip(&attempt.session.run.inputs) {
             add_public_leaves(unit, &function.vars[param.0].ty, input, &mut inputs);
         }
@@ -52,7 +52,7 @@ impl<'c, 's> Advisor<'c, 's> {
         callers.iter_mut().all(|caller| {
             let calls: Vec<_> = caller.run.calls.iter().filter(|call| call.0 == function).cloned().collect();
             let need = |(_, path, args): (FnId, Path, Vec<Val>)| {
-                let mut leaves = FxHashMap::default();
+                let mut leaves = HashMap::default();
                 own.run.inputs.iter().zip(&args).for_each(|(input, arg)| pair_leaves(input, arg, &mut leaves));
                 Some(Need { path, claim: caller.terms.import(&own.terms, clause, &leaves)? })
             };
@@ -67,7 +67,7 @@ impl<'c, 's> Advisor<'c, 's> {
 }
 
 /// A caller can speak of nothing inside a struct that has private fields.
-fn add_public_leaves(unit: &Unit, ty: &Ty, value: &Val, leaves: &mut FxHashSet<Term>) {
+fn add_public_leaves(unit: &Unit, ty: &Ty, value: &Val, leaves: &mut HashSet<Term>) {
     match (ty, value) {
         _ if !unit.reaches(ty, &|part| unit.private_struct(part).is_some()) => leaves.extend(value.leaves()),
         (Ty::Ref(Mutability::Shared, pointee), _) => add_public_leaves(unit, pointee, value, leaves),
@@ -82,7 +82,7 @@ fn add_public_leaves(unit: &Unit, ty: &Ty, value: &Val, leaves: &mut FxHashSet<T
     }
 }
 
-fn pair_leaves(own: &Val, other: &Val, pairs: &mut FxHashMap<Term, Term>) {
+fn pair_leaves(own: &Val, other: &Val, pairs: &mut HashMap<Term, Term>) {
     match (own, other) {
         (Val::Parts(kind, parts), Val::Parts(same, others)) if kind == same => {
             parts.iter().zip(&**others).for_each(|(own, other)| pair_leaves(own, other, pairs))
@@ -104,7 +104,7 @@ fn excludes_small_inputs(session: &mut Session, clause: Term) -> bool {
     !session.follows(&facts, clause)
 }
 
-fn sufficient(attempt: &mut Attempt, obligation: Obligation, inputs: &FxHashSet<Term>) -> Option<Term> {
+fn sufficient(attempt: &mut Attempt, obligation: Obligation, inputs: &HashSet<Term>) -> Option<Term> {
     let open = attempt.open.iter().map(|open| &open.goal).filter(|goal| goal.obligation == obligation);
     let goals: Vec<Goal> = open.cloned().collect();
     let session = &mut attempt.session;
@@ -146,7 +146,7 @@ fn leaves_choice(session: &mut Session, clause: Term) -> bool {
     !session.follows_at(session.run.start, is_tight)
 }
 
-fn candidates(session: &mut Session, inputs: &FxHashSet<Term>, goal: &Goal, facts: &[Term], part: Term) -> Vec<Term> {
+fn candidates(session: &mut Session, inputs: &HashSet<Term>, goal: &Goal, facts: &[Term], part: Term) -> Vec<Term> {
     let terms = &mut session.terms;
     let wanted = match session.run.paths.last_decisions(goal.path, 1).first() {
         Some(outcome) if terms.as_bool(part) == Some(false) => terms.not(*outcome),
@@ -161,14 +161,14 @@ fn candidates(session: &mut Session, inputs: &FxHashSet<Term>, goal: &Goal, fact
             .map(|it| it.form)
             .collect();
         bounds.retain(|bound| bound.as_constant().is_none() && is_modest(terms, bound));
-        bounds.sort_by_key(|bound| bound.parts.len());
+        bounds.order_by(|bound| bound.parts.len());
         candidates.extend(bounds.into_iter().map(|bound| terms.at_most_zero(bound)));
     }
     candidates
 }
 
 /// Whether a clause can say it as it is printed: it names only scalar inputs, and divides only what is not negative.
-fn is_expressible(terms: &Terms, inputs: &FxHashSet<Term>, term: Term) -> bool {
+fn is_expressible(terms: &Terms, inputs: &HashSet<Term>, term: Term) -> bool {
     terms.subterms(&[term]).into_iter().all(|part| match terms.node(part) {
         Node::Apply(symbol, _) => {
             let name = terms.name(*symbol);

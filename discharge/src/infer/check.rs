@@ -4,12 +4,13 @@
 //! none does (Flanagan and Leino's Houdini).
 
 use super::Need;
+use super::cases::without_multiplied_choices;
 use super::relevance::MAX_NEEDS;
+use crate::collections::{HashMap, Map, Sorting};
 use crate::logic::{Node, Num, Sort, Symbol, Term, Terms};
 use crate::session::Session;
 use crate::symbolic::{LoopRun, Path, Variable};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 /// For how many lists of facts the answers are kept.
 const MAX_REMEMBERED: usize = 256;
@@ -41,7 +42,7 @@ impl Guess {
 pub struct Scope {
     variables: Vec<Variable>,
     first_symbol: Symbol,
-    kinds: FxHashMap<Term, Dependence>,
+    kinds: HashMap<Term, Dependence>,
 }
 
 /// The most changeable thing that a term mentions.
@@ -96,6 +97,7 @@ impl Scope {
         let guard = terms.and(guards);
         let fact = terms.implies(guard, formula);
         let (on_entry, after_round) = (self.on_entry(terms, fact), self.after_round(terms, fact));
+        let after_round = without_multiplied_choices(terms, after_round);
         (terms.as_bool(fact).is_none()).then_some(Guess { fact, on_entry, after_round })
     }
 
@@ -161,7 +163,7 @@ impl Geometric {
 }
 
 /// By loop.
-pub type Guesses = BTreeMap<usize, Vec<Guess>>;
+pub type Guesses = Map<usize, Vec<Guess>>;
 
 /// What checks the guesses that tier 1 leaves.
 #[derive(Clone, Copy, PartialEq)]
@@ -182,23 +184,23 @@ pub struct Failure {
 #[derive(Default)]
 pub struct Checker {
     /// The invariants of each loop that have been checked.
-    pub established: BTreeMap<usize, Vec<Term>>,
+    pub established: Map<usize, Vec<Term>>,
     /// An invariant rests on the solver.
     pub used_solver: bool,
 
-    answers: FxHashMap<Vec<Term>, FxHashMap<Term, bool>>,
+    answers: HashMap<Vec<Term>, HashMap<Term, bool>>,
 }
 
 impl Checker {
     /// Adds the inductive ones among each loop's guesses to its invariants, and gives the others.
     pub fn establish(&mut self, session: &mut Session, mut guesses: Guesses, means: Means) -> Vec<Failure> {
-        let (mut failures, mut solved) = (Vec::new(), FxHashSet::default());
+        let (mut failures, mut solved) = (Vec::new(), false);
         guesses.iter().for_each(|(index, guesses)| self.assume(session, *index, guesses));
         let mut settled = None;
         while settled.replace(failures.len()) != Some(failures.len()) {
-            solved.clear();
+            solved = false;
             for on_entry in [true, false] {
-                for (index, guesses) in &mut guesses {
+                for (index, guesses) in guesses.iter_mut() {
                     let repeat = &session.run.loops[*index];
                     let Some(path) = (if on_entry { Some(repeat.entry) } else { repeat.back }) else { continue };
                     let goals: Vec<Term> =
@@ -210,7 +212,7 @@ impl Checker {
                 }
             }
         }
-        self.used_solver |= !solved.is_empty();
+        self.used_solver |= solved;
         for (index, guesses) in guesses {
             self.keep(session, index, &guesses);
         }
@@ -227,7 +229,7 @@ impl Checker {
                 let repeat = &session.run.loops[index];
                 pending.extend(repeat.back.map(|path| Need { path, claim: guess.after_round }));
                 pending.push_back(Need { path: repeat.entry, claim: guess.on_entry });
-                needed.entry(index).or_default().push(guess);
+                needed.get_or_default(index).push(guess);
             }
         }
         guesses.keys().for_each(|index| self.assume(session, *index, &[]));
@@ -260,7 +262,7 @@ impl Checker {
             .iter()
             .flat_map(|(index, own)| own.iter().enumerate().map(|(rank, guess)| (rank, (*index, *guess))));
         let mut ranked: Vec<(usize, (usize, Guess))> = ranked.filter(|it| is_new(&it.1)).collect();
-        ranked.sort_by_key(|it| it.0);
+        ranked.order_by(|it| it.0);
         let all: Vec<(usize, Guess)> = ranked.into_iter().map(|it| it.1).collect();
         let Some(count) = [0, 2, 6, 16, 40].into_iter().find(|count| suffices(&all[..all.len().min(*count)])) else {
             return Vec::new();
@@ -278,16 +280,16 @@ impl Checker {
     /// Whether a guess says nothing that is not known at the loop's head.
     pub fn is_redundant(&mut self, session: &mut Session, index: usize, guesses: &[Guess]) -> Vec<bool> {
         let facts: Vec<Term> = guesses.iter().map(|guess| guess.fact).collect();
-        self.which_hold(session, session.run.loops[index].head, &facts, Means::Tier1, &mut FxHashSet::default())
+        self.which_hold(session, session.run.loops[index].head, &facts, Means::Tier1, &mut false)
     }
 
     /// Keeps, simplest first, the invariants that add something. The rest would slow each later question.
     fn keep(&mut self, session: &mut Session, index: usize, guesses: &[Guess]) {
-        let invariants = self.established.entry(index).or_default();
+        let invariants = self.established.get_or_default(index);
         if !guesses.is_empty() {
             invariants.extend(guesses.iter().map(|guess| guess.fact));
             let mut candidates = strongest(&session.terms, invariants);
-            candidates.sort_by_cached_key(|fact| complexity(&session.terms, *fact));
+            candidates.order_by(|fact| complexity(&session.terms, *fact));
             session.run.paths.set_invariants(index, Vec::new());
             let mut facts = session.facts(session.run.loops[index].head);
             let known = facts.len();
@@ -307,23 +309,23 @@ impl Checker {
         session.run.paths.set_invariants(index, strongest(&session.terms, &all));
     }
 
-    /// What only the solver proves is added to `solved`.
+    /// `solved` is set if the solver proves what tier 1 does not.
     fn which_hold(
         &mut self,
         session: &mut Session,
         path: Path,
         goals: &[Term],
         means: Means,
-        solved: &mut FxHashSet<Term>,
+        solved: &mut bool,
     ) -> Vec<bool> {
         if goals.is_empty() {
             return Vec::new();
         }
         let facts = session.facts(path);
         if self.answers.len() > MAX_REMEMBERED {
-            self.answers.clear();
+            self.answers = HashMap::default();
         }
-        let known = self.answers.entry(facts.clone()).or_default();
+        let known = self.answers.get_or_default(facts.clone());
         let new: Vec<Term> = goals.iter().copied().filter(|goal| !known.contains_key(goal)).collect();
         known.extend(new.iter().copied().zip(session.which_follow(path, &new)));
         let mut holds: Vec<bool> = goals.iter().map(|goal| known[goal]).collect();
@@ -336,7 +338,7 @@ impl Checker {
         };
         for (index, follows) in open.into_iter().zip(answers) {
             holds[index] = follows;
-            solved.extend(follows.then_some(goals[index]));
+            *solved |= follows;
         }
         holds
     }

@@ -4,10 +4,9 @@
 //! combinations that no play changes are the guesses (Gulwani and Necula's random interpretation).
 
 use super::guesser::Guesser;
+use crate::collections::{HashMap, Set};
 use crate::logic::{Linear, Node, Num, Term, Terms};
 use crate::symbolic::{LoopRun, Variable, VariableKind};
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
 
 const PLAYS: usize = 5;
 const ROUNDS: usize = 8;
@@ -17,7 +16,7 @@ const MAX_STRIDES: usize = 2;
 const MAX_EVALUATION_DEPTH: usize = 64;
 const MAX_COEFFICIENT_BITS: u32 = 12;
 
-type Values = FxHashMap<Term, Num>;
+type Values = HashMap<Term, Num>;
 
 struct Player<'p> {
     terms: &'p Terms,
@@ -56,7 +55,7 @@ impl Guesser<'_, '_> {
         let inner = loops[self.index + 1..loops[self.index].end].iter().flat_map(numbers);
         let sums = variables.iter().map(|it| it.back).chain(inner.map(|it| it.entry)).map(|sum| terms.linear(sum));
         let adding = sums.filter(|sum| variables.iter().any(|variable| sum.coefficient(variable.head).is_some()));
-        let atoms: BTreeSet<Term> = adding.flat_map(|sum| &sum.parts).map(|part| part.0).collect();
+        let atoms: Set<Term> = adding.flat_map(|sum| &sum.parts).map(|part| part.0).collect();
         let counter = loops[self.index].variables[0].head;
         atoms.into_iter().filter(|atom| *atom < counter && self.session.run.multiplies).take(MAX_STRIDES).collect()
     }
@@ -118,7 +117,7 @@ impl Player<'_> {
         let owner = self.inner.iter().find(|inner| inner.variables.iter().any(|it| it.head == atom && is_number(it)));
         let value = match (self.terms.node(atom), owner) {
             (Node::Ite(test, a, b), _) if depth < MAX_EVALUATION_DEPTH => {
-                let holds = values.entry(*test).or_insert_with(|| self.below(2).into()).is_one();
+                let holds = values.get_or_insert_with(*test, |_| self.below(2).into()).is_one();
                 self.value(if holds { *a } else { *b }, values, nesting, depth + 1)
             }
             (_, Some(inner)) if nesting < MAX_NESTING => {

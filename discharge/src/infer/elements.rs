@@ -3,10 +3,10 @@
 use super::Effort;
 use super::check::Dependence;
 use super::guesser::Guesser;
+use crate::collections::HashSet;
 use crate::logic::{Linear, Node, Num, Sort, Term};
 use crate::projection::Inequalities;
 use crate::symbolic::{Variable, VariableKind};
-use rustc_hash::FxHashSet;
 
 const MAX_WRITES: usize = 6;
 
@@ -16,7 +16,7 @@ pub struct Sources {
     /// Each index that is written, with the value.
     pub writes: Vec<(Term, Term)>,
     /// The array, and each earlier state of it.
-    pub states: FxHashSet<Term>,
+    pub states: HashSet<Term>,
 }
 
 impl Guesser<'_, '_> {

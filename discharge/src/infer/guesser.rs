@@ -2,11 +2,11 @@
 
 use super::Effort;
 use super::check::{Dependence, Guess, Scope, tightens};
+use crate::collections::HashSet;
 use crate::logic::{Linear, Node, Num, Range, Term, Terms};
 use crate::projection::{Bound, Inequalities, is_modest};
 use crate::session::Session;
 use crate::symbolic::{Path, Variable, VariableKind};
-use rustc_hash::FxHashSet;
 
 /// The most integer variables of one loop about which guesses are made.
 const MAX_VARIABLES: usize = 24;
@@ -27,7 +27,7 @@ pub struct Guesser<'s, 'a> {
     pub inequalities: Inequalities,
     pub guesses: Vec<Guess>,
     /// Those of the guesses that the source or a goal points to.
-    pub likely: FxHashSet<Term>,
+    pub likely: HashSet<Term>,
     established: Vec<Term>,
 }
 

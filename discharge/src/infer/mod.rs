@@ -3,6 +3,7 @@
 //! Guesses are made only for loops before an open goal, and the cheap families first. Each pass starts from the
 //! invariants that earlier passes found, so a bound on one variable leads to a rate for the next.
 
+mod cases;
 mod check;
 mod conserved;
 mod elements;
@@ -20,6 +21,7 @@ pub use check::strongest;
 pub use learn::Pass;
 pub use needs::Need;
 
+use crate::collections::{HashMap, HashSet, Map, Set};
 use crate::logic::Term;
 use crate::projection::Inequalities;
 use crate::session::Session;
@@ -27,8 +29,6 @@ use crate::symbolic::LoopRun;
 use check::{Checker, Failure, Guess, Means, Scope};
 use guesser::Guesser;
 use relevance::{MAX_NEEDS, Relevance};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// For one loop in one pass.
@@ -40,7 +40,7 @@ const QUICK_PASSES: usize = 2;
 /// In a run with more terms, it tries only the invariants of private fields.
 const MAX_QUICK_SIZE: usize = 5_000;
 /// How many sets of learnt guesses the solver is asked about.
-const MAX_SOLVER_TRIES: usize = 2;
+const MAX_SOLVER_TRIES: usize = 4;
 
 /// Inference for an outermost loop ends after this many steps of tier 1, and this many more for each loop in it.
 const MAX_STEPS: (u64, u64) = (60_000, 20_000);
@@ -61,13 +61,13 @@ pub enum Effort {
 pub struct Inference {
     checker: Checker,
     learner: learn::Learner,
-    scopes: FxHashMap<usize, Scope>,
+    scopes: HashMap<usize, Scope>,
     /// What failed guesses would have needed, by the loop that might give it.
-    inherited_needs: BTreeMap<usize, BTreeSet<Need>>,
+    inherited_needs: Map<usize, Set<Need>>,
     /// The steps that each outermost loop has cost.
-    steps: BTreeMap<usize, u64>,
+    steps: Map<usize, u64>,
     /// Likely guesses of each loop that have failed, and whether on entry.
-    failed: BTreeMap<usize, BTreeMap<Term, bool>>,
+    failed: Map<usize, Map<Term, bool>>,
 }
 
 /// Does `settle`, which gives what is still open, and does it again whenever more is known of the loops.
@@ -131,7 +131,7 @@ impl Inference {
             if before != self.progress() {
                 return true;
             }
-            for (index, own) in &mut pool {
+            for (index, own) in pool.iter_mut() {
                 own.retain(|guess| {
                     needed.get(index).is_none_or(|needed| needed.iter().all(|it| it.fact != guess.fact))
                 });
@@ -147,12 +147,12 @@ impl Inference {
     }
 
     fn advance_nest(&mut self, session: &mut Session, nest: Range<usize>, relevance: &mut Relevance, effort: Effort) {
-        let (mut guesses, mut likely) = (BTreeMap::new(), FxHashSet::default());
+        let (mut guesses, mut likely) = (Map::new(), HashSet::default());
         for index in nest {
             let needs = relevance.needs.remove(&index).unwrap_or_default();
             let (own, own_likely) = self.guess(session, index, needs, effort, &relevance.cone);
             guesses.insert(index, own);
-            likely.extend(own_likely);
+            likely.absorb(own_likely);
         }
         for failure in self.checker.establish(
             session,
@@ -186,7 +186,7 @@ impl Inference {
     fn progress(&self) -> (Vec<Term>, usize) {
         (
             self.checker.established.values().flatten().copied().collect(),
-            self.inherited_needs.values().map(BTreeSet::len).sum(),
+            self.inherited_needs.values().map(|needs| needs.len()).sum(),
         )
     }
 
@@ -196,10 +196,10 @@ impl Inference {
         index: usize,
         mut needs: Vec<Need>,
         effort: Effort,
-        cone: &FxHashSet<Term>,
-    ) -> (Vec<Guess>, FxHashSet<Term>) {
+        cone: &HashSet<Term>,
+    ) -> (Vec<Guess>, HashSet<Term>) {
         let established = self.invariants(index).to_vec();
-        let scope = self.scopes.entry(index).or_insert_with(|| Scope::of(&session.terms, &session.run.loops[index]));
+        let scope = self.scopes.get_or_insert_with(index, |_| Scope::of(&session.terms, &session.run.loops[index]));
         let matters = |head: Term| effort > Effort::Quick || cone.contains(&head);
         let mut guesser = Guesser::new(session, (index, scope), effort, established, &matters);
         if effort == Effort::Rare {
@@ -234,7 +234,7 @@ impl Inference {
 
     /// A guess may have failed for want of an invariant of an earlier loop, or of one inside its own.
     fn learn_from(&mut self, session: &mut Session, failure: &Failure) {
-        self.failed.entry(failure.index).or_default().insert(failure.guess.fact, failure.on_entry);
+        self.failed.get_or_default(failure.index).insert(failure.guess.fact, failure.on_entry);
         let repeat = &session.run.loops[failure.index];
         let (need, others) = match repeat.back {
             Some(path) if !failure.on_entry => {
@@ -245,7 +245,7 @@ impl Inference {
         let parts = session.terms.subterms(&[need.claim]);
         let owners = parts.into_iter().filter_map(|part| session.run.variable(part));
         for (index, _) in owners.filter(|(index, _)| others.contains(index)) {
-            self.inherited_needs.entry(index).or_default().insert(need);
+            self.inherited_needs.get_or_default(index).insert(need);
         }
     }
 }

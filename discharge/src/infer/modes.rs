@@ -2,6 +2,7 @@
 
 use super::guesser::Guesser;
 use super::needs::Need;
+use crate::collections::Sorting;
 use crate::logic::{Linear, Node, Num, Sort, Term};
 use crate::projection::conjuncts;
 use crate::symbolic::{Variable, VariableKind};
@@ -102,7 +103,7 @@ impl Guesser<'_, '_> {
         modes.extend(outcomes.iter().copied().filter(is_state));
         // The last arm of a `match` is reached by failing the tests of the others.
         let rank = |mode: &Term| (!outcomes.contains(mode), outcomes.contains(&terms.not(*mode)), *mode);
-        modes.sort_by_cached_key(rank);
+        modes.order_by(rank);
         modes.dedup();
         modes.truncate(MAX_MODES);
         modes

@@ -1,24 +1,19 @@
 //! Guesses that relate a loop's variables to each other.
 
 use super::Effort;
+use super::cases::{Case, added_choice, cases};
 use super::guesser::Guesser;
-use crate::logic::{Linear, Node, Num, Range, Term};
+use crate::collections::Sorting;
+use crate::logic::{Linear, Num, Range};
 use crate::symbolic::{Variable, VariableKind};
 
 /// With more variables than these, pairs are not tried at first, or at all.
 const MAX_PAIRED: [usize; 2] = [4, 8];
 const MAX_TOGGLES: usize = 2;
-const MAX_CASES: usize = 12;
 /// A greater step is not part of a trade between two variables.
 const MAX_STEP_BITS: u32 = 20;
 
 type Point = [Num; 2];
-
-/// One way through a round.
-struct Case {
-    conditions: Vec<Term>,
-    steps: Vec<Term>,
-}
 
 impl Guesser<'_, '_> {
     /// `out <= at`: one variable does not gain on another.
@@ -86,30 +81,14 @@ impl Guesser<'_, '_> {
     fn steps_in(&mut self, case: &Case) -> Option<Vec<Range>> {
         let (facts, never) = ([&self.facts[..], &case.conditions].concat(), self.session.terms.bool(false));
         let is_possible = !self.session.follows(&facts, never);
-        is_possible.then(|| case.steps.iter().map(|step| self.session.bounds(&facts, *step)).collect())
+        is_possible.then(|| case.values.iter().map(|step| self.session.bounds(&facts, *step)).collect())
     }
 
     fn cases(&mut self, variables: &[Variable]) -> Vec<Case> {
         let steps: Vec<Linear> = variables.iter().map(|variable| self.step(variable)).collect();
         let terms = &mut self.session.terms;
         let steps = steps.into_iter().map(|step| terms.sum(step)).collect();
-        let (mut pending, mut cases) = (vec![Case { conditions: Vec::new(), steps }], Vec::new());
-        while let Some(case) = pending.pop() {
-            let atoms = case.steps.iter().flat_map(|step| &terms.linear(*step).parts);
-            let choice = atoms
-                .filter_map(|part| if let Node::Ite(test, ..) = terms.node(part.0) { Some(*test) } else { None })
-                .min();
-            let Some(test) = choice.filter(|_| cases.len() + pending.len() + 2 <= MAX_CASES) else {
-                cases.push(case);
-                continue;
-            };
-            for outcome in [test, terms.not(test)] {
-                let known = [(outcome, terms.bool(true)), (terms.not(outcome), terms.bool(false))];
-                let steps = case.steps.iter().map(|step| terms.substitute(*step, &known)).collect();
-                pending.push(Case { conditions: [&case.conditions[..], &[outcome]].concat(), steps });
-            }
-        }
-        cases
+        cases(terms, steps, &added_choice)
     }
 }
 
@@ -124,7 +103,7 @@ fn corners(x: &Range, y: &Range) -> Option<Vec<Point>> {
 
 /// Each edge of the points' convex hull that is parallel to no axis, as `normal . point <= limit`.
 fn slanted_edges(mut points: Vec<Point>) -> Vec<(Point, Num)> {
-    points.sort();
+    points.order();
     points.dedup();
     let mut edges = Vec::new();
     for p in &points {

@@ -1,11 +1,10 @@
 //! Which loops and variables may bear on the open goals.
 
 use super::{Effort, Need};
+use crate::collections::{HashSet, Map, Set};
 use crate::logic::{Node, Term, distinct};
 use crate::projection::helpful_forms;
 use crate::session::Session;
-use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, BTreeSet};
 
 /// For one loop in one pass.
 pub const MAX_NEEDS: usize = 12;
@@ -19,14 +18,14 @@ const MAX_FOLLOWED: usize = 600;
 #[derive(Default)]
 pub struct Relevance {
     /// For each loop, the goals that it may help.
-    pub needs: BTreeMap<usize, Vec<Need>>,
+    pub needs: Map<usize, Vec<Need>>,
     /// The terms that the goals depend on, directly or through loops, with the variables that decide branches.
-    pub cone: FxHashSet<Term>,
+    pub cone: HashSet<Term>,
 }
 
 impl Relevance {
     pub fn of(session: &mut Session, goals: &[Need], effort: Effort) -> Relevance {
-        let (mut relevance, mut deciders) = (Relevance::default(), BTreeMap::new());
+        let (mut relevance, mut deciders) = (Relevance::default(), Map::new());
         for (nth, goal) in goals.iter().enumerate() {
             let outcomes = session.run.paths.last_decisions(goal.path, NEAREST.0);
             let claim = wanted(session, goal.claim, &outcomes);
@@ -36,9 +35,9 @@ impl Relevance {
             if effort > Effort::Quick {
                 loops.extend(session.run.paths.loops(goal.path).into_iter().rev().take(NEAREST.1));
             }
-            relevance.cone.extend(cone);
+            relevance.cone.absorb(cone);
             for index in loops {
-                let needs = relevance.needs.entry(index).or_default();
+                let needs = relevance.needs.get_or_default(index);
                 if needs.len() < MAX_NEEDS && needs.iter().all(|need| need.claim != claim) {
                     needs.push(Need { claim, ..*goal });
                 }
@@ -69,10 +68,10 @@ fn deciding(session: &mut Session, outcomes: &[Term]) -> Vec<Term> {
 fn cone(
     session: &mut Session,
     mut pending: Vec<Term>,
-    deciders: &mut BTreeMap<usize, Vec<Term>>,
-    known: Option<&FxHashSet<Term>>,
-) -> (FxHashSet<Term>, BTreeSet<usize>) {
-    let (mut cone, mut loops) = (FxHashSet::default(), BTreeSet::new());
+    deciders: &mut Map<usize, Vec<Term>>,
+    known: Option<&HashSet<Term>>,
+) -> (HashSet<Term>, Set<usize>) {
+    let (mut cone, mut loops) = (HashSet::default(), Set::new());
     while let Some(term) = pending.pop().filter(|_| cone.len() < MAX_FOLLOWED) {
         if !cone.insert(term) {
             continue;
@@ -87,7 +86,7 @@ fn cone(
         let repeat = &session.run.loops[index];
         if let (true, Some(back)) = (loops.insert(index), repeat.back) {
             let head = repeat.head;
-            let own = deciders.entry(index).or_insert_with(|| {
+            let own = deciders.get_or_insert_with(index, |_| {
                 let outcomes = session.run.paths.branches(head, back);
                 distinct(deciding(session, &outcomes))
             });

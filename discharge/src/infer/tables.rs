@@ -3,9 +3,9 @@
 //! No entry can be larger than the largest at the start, plus the most that one write adds for each write so far.
 
 use super::guesser::Guesser;
+use crate::collections::HashSet;
 use crate::logic::{Linear, Node, Num, Sort, Term};
 use crate::symbolic::{Variable, VariableKind};
-use rustc_hash::FxHashSet;
 
 impl Guesser<'_, '_> {
     pub fn guess_tables(&mut self, matters: &dyn Fn(Term) -> bool) {
@@ -88,12 +88,12 @@ impl Guesser<'_, '_> {
         Some(total)
     }
 
-    fn is_entry(&self, term: Term, states: &FxHashSet<Term>) -> bool {
+    fn is_entry(&self, term: Term, states: &HashSet<Term>) -> bool {
         let terms = &self.session.terms;
         matches!(terms.node(term), Node::Select(array, _) if terms.sort(term) == Sort::Int && self.is_part_of(*array, states))
     }
 
-    fn is_part_of(&self, array: Term, states: &FxHashSet<Term>) -> bool {
+    fn is_part_of(&self, array: Term, states: &HashSet<Term>) -> bool {
         match *self.session.terms.node(array) {
             _ if states.contains(&array) => true,
             Node::Select(outer, _) | Node::Store(outer, ..) => self.is_part_of(outer, states),

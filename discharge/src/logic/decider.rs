@@ -9,8 +9,8 @@ use stipula_ir::{BigInt, Cause, Tier};
 /// The parts of the budget that a question about guesses gets, and a search for a model.
 const GUESS_PERCENT: u32 = 10;
 const MODEL_PERCENT: u32 = 25;
-/// Writing a question and reading it takes about a millisecond for this many bytes.
-const BYTES_PER_MS: usize = 700;
+/// A question that leads nowhere takes about a millisecond for this many bytes.
+const BYTES_PER_MS: usize = 200;
 /// How many guesses are tried one by one, when the solver cannot settle them together.
 const MAX_SINGLE_GUESSES: usize = 8;
 
@@ -172,10 +172,13 @@ impl<'a> Decider<'a> {
     }
 
     fn ask(&mut self, encoding: &Encoding, searches_instances: bool, percent: u32) -> Result<Reply, Cause> {
-        let reply =
-            self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, percent });
         let (budget, size) =
             (u64::from(self.solvers.options.budget_ms), 1 + (encoding.text.len() / BYTES_PER_MS) as u64);
+        if self.wasted + size / 2 > self.patience {
+            return Err(Cause::OutOfBudget);
+        }
+        let reply =
+            self.solvers.ask(&Query { problem: &encoding.text, wanted: &encoding.wanted, searches_instances, percent });
         self.wasted += match reply.as_ref().map(|reply| reply.outcome) {
             Ok(Outcome::Unsatisfiable) => 0,
             Ok(Outcome::Satisfiable | Outcome::Incomplete) => size,

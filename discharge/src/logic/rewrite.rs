@@ -1,13 +1,19 @@
 //! Walks over terms, and substitution.
 
 use super::{Node, Range, Sort, Symbol, Term, Terms};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::collections::{HashMap, HashSet, Set, Sorting};
 
 macro_rules! each_operand {
-    ($node:expr, $visit:ident) => {
+    ($node:expr, $visit:ident, $($borrow:tt)*) => {
         match $node {
             Node::Bool(_) | Node::Int(_) | Node::Table(_) => {}
-            Node::Apply(_, parts) | Node::And(parts) | Node::Or(parts) => parts.into_iter().for_each($visit),
+            Node::Apply(_, parts) | Node::And(parts) | Node::Or(parts) => {
+                let mut at = 0;
+                while at < parts.len() {
+                    $visit($($borrow)* parts[at]);
+                    at += 1;
+                }
+            }
             Node::Pow2(a) | Node::IsPowerOfTwo(a) | Node::Not(a) | Node::Everywhere(a) | Node::Forall(_, a) => {
                 $visit(a)
             }
@@ -40,13 +46,13 @@ impl Node {
     pub fn operands(&self) -> Vec<Term> {
         let mut operands = Vec::new();
         let mut visit = |operand: &Term| operands.push(*operand);
-        each_operand!(self, visit);
+        each_operand!(self, visit, &);
         operands
     }
 
     fn map_operands(mut self, mut map: impl FnMut(Term) -> Term) -> Node {
         let mut visit = |operand: &mut Term| *operand = map(*operand);
-        each_operand!(&mut self, visit);
+        each_operand!(&mut self, visit, &mut);
         self
     }
 }
@@ -62,10 +68,10 @@ pub(super) enum Head {
 
 impl Terms {
     /// A term of another table, with terms of this one for its unknowns. `None` if one of those is missing.
-    pub fn import(&mut self, from: &Terms, term: Term, unknowns: &FxHashMap<Term, Term>) -> Option<Term> {
+    pub fn import(&mut self, from: &Terms, term: Term, unknowns: &HashMap<Term, Term>) -> Option<Term> {
         let mut known = unknowns.clone();
         let mut parts = from.subterms(&[term]);
-        parts.sort();
+        parts.order();
         for part in parts {
             match from.node(part) {
                 Node::Apply(..) | Node::Forall(..) => _ = known.get(&part)?,
@@ -101,7 +107,11 @@ impl Terms {
 
     /// Like [`Terms::subterms`], but looks only below the terms that pass a test.
     pub fn subterms_where(&self, roots: &[Term], mut enter: impl FnMut(Term) -> bool) -> Vec<Term> {
-        let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
+        self.walk(roots, &mut enter)
+    }
+
+    fn walk(&self, roots: &[Term], enter: &mut dyn FnMut(Term) -> bool) -> Vec<Term> {
+        let (mut seen, mut order) = (HashSet::default(), Vec::new());
         let mut stack: Vec<(Term, bool)> = roots.iter().rev().map(|root| (*root, false)).collect();
         while let Some((term, is_finished)) = stack.pop() {
             if is_finished {
@@ -109,7 +119,13 @@ impl Terms {
             } else if seen.insert(term) {
                 stack.push((term, true));
                 if enter(term) {
-                    stack.extend(self.node(term).operands().into_iter().rev().map(|operand| (operand, false)));
+                    let (mut first, mut visit) = (stack.len(), |operand: &Term| stack.push((*operand, false)));
+                    each_operand!(self.node(term), visit, &);
+                    let (mut end, entries) = (stack.len(), stack.as_mut_slice());
+                    while first + 1 < end {
+                        (entries[first], entries[end - 1]) = (entries[end - 1], entries[first]);
+                        (first, end) = (first + 1, end - 1);
+                    }
                 }
             }
         }
@@ -118,7 +134,7 @@ impl Terms {
 
     /// The variables of quantifiers that a term names and does not bind, in the order of their making.
     pub fn free_variables(&self, term: Term) -> Vec<Term> {
-        let mut free = std::collections::BTreeSet::new();
+        let mut free = Set::new();
         for part in self.subterms_where(&[term], |part| !matches!(self.node(part), Node::Forall(..))) {
             match self.node(part) {
                 Node::Forall(bound, body) => {
@@ -181,7 +197,7 @@ impl Terms {
         is_kept: &dyn Fn(&Node) -> bool,
     ) -> Term {
         let Some(oldest) = replacements.iter().map(|pair| pair.0).min() else { return term };
-        let mut changed: FxHashMap<Term, Term> = replacements.iter().copied().collect();
+        let mut changed: HashMap<Term, Term> = replacements.iter().copied().collect();
         let enter =
             |term: Term| term > oldest && !matches!(self.node(term), Node::Forall(..)) && !is_kept(self.node(term));
         for old in self.subterms_where(&[term], enter) {
@@ -365,6 +381,6 @@ impl Terms {
 
 /// Each term once, in the order of their first places.
 pub fn distinct(terms: Vec<Term>) -> Vec<Term> {
-    let mut seen = FxHashSet::default();
+    let mut seen = HashSet::default();
     terms.into_iter().filter(|term| seen.insert(*term)).collect()
 }

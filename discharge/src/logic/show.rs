@@ -2,8 +2,7 @@
 
 use super::number::Num;
 use super::{Node, Symbol, Term, Terms};
-use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::collections::{HashMap, Map, Set, Sorting};
 use stipula_ir::{BigInt, IntTy};
 
 /// Shared subterms make the printed form of a term exponentially long, so it ends after this many nodes.
@@ -34,7 +33,7 @@ pub struct Notation {
 }
 
 /// Names that differ from a symbol's own.
-pub type Names = FxHashMap<Symbol, String>;
+pub type Names = HashMap<Symbol, String>;
 
 impl Terms {
     /// The term in Rust-like notation, with its symbols' names.
@@ -50,12 +49,12 @@ impl Terms {
     /// Tells apart the unknowns in some terms that share a name. The latest value of `x` keeps it, and earlier ones are
     /// `x#1`, `x#2` and so on. A quantifier's variable gets primes.
     pub fn distinct_names(&self, roots: &[Term]) -> Names {
-        let mut namesakes: BTreeMap<&str, BTreeSet<Symbol>> = BTreeMap::new();
+        let mut namesakes: Map<&str, Set<Symbol>> = Map::new();
         for part in self.subterms(roots) {
             if let Node::Apply(symbol, args) = self.node(part)
                 && args.is_empty()
             {
-                namesakes.entry(self.name(*symbol)).or_default().insert(*symbol);
+                namesakes.get_or_default(self.name(*symbol)).insert(*symbol);
             }
         }
         let mut names = Names::default();
@@ -197,7 +196,7 @@ impl Printer<'_> {
     fn quantifier(&mut self, bound: &[Term], body: Term, holds: bool) -> String {
         let (mut premises, mut rest) = (Vec::new(), Vec::new());
         let mut cases = self.terms.disjuncts(body);
-        cases.sort();
+        cases.order();
         let last = cases.iter().rposition(|case| !self.is_bound(case.0, bound)).unwrap_or(cases.len() - 1);
         for (at, &(case, is_positive)) in cases.iter().enumerate() {
             let is_premise = !holds || at != last && self.is_bound(case, bound);

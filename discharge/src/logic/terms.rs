@@ -4,7 +4,7 @@ use super::linear::Linear;
 use super::number::Num;
 use super::range::Range;
 use super::{Node, Sort, Symbol, Term};
-use rustc_hash::FxHashMap;
+use crate::collections::HashMap;
 use std::sync::Arc;
 use stipula_ir::BigInt;
 
@@ -33,16 +33,16 @@ struct Entry {
 pub struct Terms {
     entries: Vec<Entry>,
     declarations: Vec<Declaration>,
-    by_node: FxHashMap<Node, Term>,
-    by_sum: FxHashMap<Arc<Linear>, Term>,
+    by_node: HashMap<Node, Term>,
+    by_sum: HashMap<Arc<Linear>, Term>,
     /// The factors of each product of atoms, in order.
-    pub(super) factors: FxHashMap<Term, Vec<Term>>,
+    pub(super) factors: HashMap<Term, Vec<Term>>,
     /// The integers of which it has been asked whether they are powers of two.
     pub(super) maybe_powers: Vec<Term>,
-    pub(crate) notations: FxHashMap<Symbol, super::Notation>,
+    pub(crate) notations: HashMap<Symbol, super::Notation>,
     /// The unknowns that are a `usize` or an `isize`, and the width of those.
-    pub(crate) sizes: FxHashMap<Term, u32>,
-    pub(super) negations: FxHashMap<Term, Term>,
+    pub(crate) sizes: HashMap<Term, u32>,
+    pub(super) negations: HashMap<Term, Term>,
 }
 
 impl Terms {
@@ -160,11 +160,11 @@ impl Terms {
         {
             return *atom;
         }
+        let sum = Arc::new(sum);
         if let Some(term) = self.by_sum.get(&sum) {
             return *term;
         }
         let (node, range) = (self.last_step(&sum), self.range_of_sum(&sum));
-        let sum = Arc::new(sum);
         let term = self.push(node, range, sum.clone());
         self.by_sum.insert(sum, term);
         term

@@ -3,11 +3,11 @@
 use super::Invariants;
 use super::slots::{Slot, Slots};
 use super::trial::Trials;
+use crate::collections::{Map, Set, Sorting};
 use crate::logic::{Linear, Node, Num, Term, Terms};
 use crate::projection::{Inequalities, conjuncts, helpful_forms, is_modest};
 use crate::session::Session;
 use crate::symbolic::Goal;
-use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::*;
 
 /// How many open goals of one gate are looked at, and how many of the branches before each.
@@ -24,27 +24,27 @@ pub struct Probe {
     /// The most wanted come first.
     pub candidates: Invariants,
     /// The gates that are given a struct and have open goals, with how many.
-    pub open: BTreeMap<FnId, usize>,
+    pub open: Map<FnId, usize>,
 }
 
 /// What has been seen of one struct.
 #[derive(Clone, Default)]
 struct Notes {
     is_made: bool,
-    numbers: BTreeMap<Quantity, Option<Ty>>,
+    numbers: Map<Quantity, Option<Ty>>,
     /// Those that an open goal depends on.
-    relevant: BTreeSet<Quantity>,
+    relevant: Set<Quantity>,
     /// What would settle a goal, and the same for the state in which it is reached.
     wanted: Vec<Invariant>,
     conditional: Vec<Invariant>,
     /// For each number, the constants that it is set to, bounded by or compared with.
-    limits: BTreeMap<Quantity, BTreeSet<BigInt>>,
+    limits: Map<Quantity, Set<BigInt>>,
     multiplies: bool,
 }
 
 pub fn probe(trials: &Trials) -> Probe {
-    let (study, unit, none) = (trials.study, &trials.study.unit, BTreeSet::new());
-    let (mut notes, mut open) = (vec![Notes::default(); unit.privacy.structs.len()], BTreeMap::new());
+    let (study, unit, none) = (trials.study, &trials.study.unit, Set::new());
+    let (mut notes, mut open) = (vec![Notes::default(); unit.privacy.structs.len()], Map::new());
     for gate in study.gates.iter().copied() {
         let function = &unit.functions[gate.0];
         trials.run(gate, &none, |session| {
@@ -64,7 +64,7 @@ pub fn probe(trials: &Trials) -> Probe {
         });
     }
     let each = |(notes, own): (Notes, &PrivateStruct)| {
-        let (mut all, mut seen) = (notes.candidates(&unit.adts[own.instances[0].0]), BTreeSet::new());
+        let (mut all, mut seen) = (notes.candidates(&unit.adts[own.instances[0].0]), Set::new());
         let fits = |it: &Invariant| own.instances.iter().all(|id| unit.show_invariant(*id, it).is_some());
         all.retain(|it| seen.insert(it.clone()) && fits(it));
         all.truncate(MAX_CANDIDATES);
@@ -120,7 +120,7 @@ impl Notes {
                 .extend(slots.0.iter().filter(|(.., slot)| matches!(slot, Slot::Variant(_))).map(|(tag, ..)| *tag));
             for (value, _, slot) in slots.0.into_iter().filter(|(_, owner, _)| *owner == index) {
                 if let Slot::Number(quantity, ty) = slot {
-                    self.limits.entry(quantity.clone()).or_default().extend(limits(session, value, &decisions));
+                    self.limits.get_or_default(quantity.clone()).extend(limits(session, value, &decisions));
                     self.numbers.insert(quantity, ty);
                 }
             }
@@ -135,7 +135,7 @@ impl Notes {
         let arguments: Vec<Quantity> = (0..arguments).map(Quantity::Argument).collect();
         let mut numbers: Vec<&Quantity> =
             self.numbers.keys().filter(|it| self.relevant.contains(it) || !is_of_each(it)).collect();
-        numbers.sort_by_key(|it| !self.relevant.contains(it));
+        numbers.order_by(|it| !self.relevant.contains(it));
         numbers.truncate(MAX_NUMBERS);
         let (first, others) = numbers.split_at(numbers.partition_point(|it| self.relevant.contains(it)));
         let mut all: Vec<Invariant> = first.iter().flat_map(|it| self.bounds(it)).collect();
@@ -197,7 +197,7 @@ fn linear(products: &[(i8, &[&Quantity])], constant: BigInt, is_zero: bool) -> C
     let own =
         |(factor, quantities): &(i8, &[&Quantity])| ((*factor).into(), quantities.iter().copied().cloned().collect());
     let mut products: Vec<_> = products.iter().map(own).collect();
-    products.sort();
+    products.order();
     Condition::Sum { products, constant, is_zero }
 }
 
@@ -211,7 +211,7 @@ fn sum(terms: &Terms, (slots, index): Inputs, form: &Linear, is_zero: bool) -> O
         Some((factor.to_big(), terms.factors_of(*atom).into_iter().map(quantity).collect::<Option<_>>()?))
     };
     let mut products: Vec<_> = form.parts.iter().map(product).collect::<Option<_>>()?;
-    products.sort();
+    products.order();
     Some(Condition::Sum { products, constant: form.constant.to_big(), is_zero })
 }
 
@@ -233,8 +233,8 @@ fn opposite(terms: &Terms, inputs @ (slots, index): Inputs, formula: Term) -> Op
 }
 
 /// The terms that some others depend on, through loops too.
-fn cone(session: &Session, mut pending: Vec<Term>) -> BTreeSet<Term> {
-    let mut found = BTreeSet::new();
+fn cone(session: &Session, mut pending: Vec<Term>) -> Set<Term> {
+    let mut found = Set::new();
     while let Some(term) = pending.pop().filter(|_| found.len() < MAX_CONE) {
         if found.insert(term) {
             pending.extend(session.terms.node(term).operands());
@@ -245,9 +245,9 @@ fn cone(session: &Session, mut pending: Vec<Term>) -> BTreeSet<Term> {
 }
 
 /// The ends of the ranges of the choices that make up a value, and the constants that its parts are compared with.
-fn limits(session: &Session, value: Term, decisions: &[Term]) -> BTreeSet<BigInt> {
+fn limits(session: &Session, value: Term, decisions: &[Term]) -> Set<BigInt> {
     let (terms, parts) = (&session.terms, cone(session, vec![value]));
-    let (mut found, mut pending, mut seen) = (BTreeSet::new(), vec![value], BTreeSet::new());
+    let (mut found, mut pending, mut seen) = (Set::new(), vec![value], Set::new());
     while let Some(choice) = pending.pop().filter(|_| seen.len() < MAX_CONE) {
         match terms.node(choice) {
             _ if !seen.insert(choice) => {}
@@ -294,6 +294,8 @@ pub fn implies(strong: &Invariant, weak: &Invariant) -> bool {
     };
     let covers = |a: &Invariant, b: &Invariant| a.0.iter().all(|own| b.0.iter().any(|other| gives(own, other)));
     // One that names more parts holds only where those exist, and of two that are the same, one must stay.
-    let parts = |own: &Invariant| own.parts().into_iter().cloned().collect::<BTreeSet<Part>>();
-    covers(strong, weak) && parts(strong).is_subset(&parts(weak)) && (!covers(weak, strong) || strong < weak)
+    let parts = |own: &Invariant| own.parts().into_iter().cloned().collect::<Set<Part>>();
+    covers(strong, weak)
+        && parts(strong).iter().all(|part| parts(weak).contains(part))
+        && (!covers(weak, strong) || strong < weak)
 }

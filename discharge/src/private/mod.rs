@@ -10,7 +10,7 @@ mod trial;
 
 pub use study::Study;
 
-use std::collections::{BTreeMap, BTreeSet};
+use crate::collections::{Map, Set};
 use stipula_ir::{CheckKind, ClauseWriter, FnId, Function, Invariant, Kept, Unit, VarId, on_large_stack};
 use trial::Trials;
 
@@ -18,7 +18,7 @@ use trial::Trials;
 pub type Invariants = Vec<Vec<Invariant>>;
 
 /// Candidates, each by the index of its struct and its own.
-type Chosen = BTreeSet<(usize, usize)>;
+type Chosen = Set<(usize, usize)>;
 
 /// The statements that the gates may run in all, for finding which invariants are not needed.
 const MAX_PRUNING: usize = 12_000;
@@ -66,7 +66,7 @@ fn clauses(function: &Function, writer: &mut ClauseWriter, is_study: bool) -> Ke
 impl Study {
     pub fn infer(&self) -> Invariants {
         let probe = candidates::probe(&Trials::new(self, &self.unit));
-        let mut chosen: Chosen = BTreeSet::new();
+        let mut chosen: Chosen = Set::new();
         for (index, own) in probe.candidates.iter().enumerate() {
             chosen.extend((0..own.len()).map(|nth| (index, nth)));
         }
@@ -91,9 +91,9 @@ impl Study {
     /// Leaves out what proves no check, since each invariant costs a C caller a test. The last candidates go first.
     fn needed(&self, trials: &Trials, mut chosen: Chosen, probe: &candidates::Probe) -> Chosen {
         let readers = |index: usize| probe.open.keys().copied().filter(move |gate| self.touches(*gate, index));
-        let structs: BTreeSet<usize> = chosen.iter().map(|candidate| candidate.0).collect();
-        let gates: BTreeSet<FnId> = structs.iter().flat_map(|index| readers(*index)).collect();
-        let open: BTreeMap<FnId, usize> = gates.iter().map(|gate| (*gate, trials.count_open(*gate, &chosen))).collect();
+        let structs: Set<usize> = chosen.iter().map(|candidate| candidate.0).collect();
+        let gates: Set<FnId> = structs.iter().flat_map(|index| readers(*index)).collect();
+        let open: Map<FnId, usize> = gates.iter().map(|gate| (*gate, trials.count_open(*gate, &chosen))).collect();
         let is_helped = |gate: &FnId| open[gate] < probe.open[gate];
         let mut left = MAX_PRUNING;
         for index in structs {

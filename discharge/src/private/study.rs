@@ -1,8 +1,8 @@
 //! Which structs may have invariants at all, which functions are gates, and which gates can break an invariant.
 //! This is trusted.
 
+use crate::collections::Set;
 use crate::survey::{MAX_SEEN_SIZE, Survey};
-use std::collections::BTreeSet;
 use stipula_ir::*;
 
 pub struct Study {
@@ -13,9 +13,9 @@ pub struct Study {
     pub gates: Vec<FnId>,
     pub(super) survey: Survey,
     /// For each function, the structs that it or a callee has a value of.
-    touched: Vec<BTreeSet<usize>>,
+    touched: Vec<std::collections::BTreeSet<usize>>,
     /// Those that it makes, or whose fields it changes or lends, without the help of a gate.
-    written: Vec<BTreeSet<usize>>,
+    written: Vec<std::collections::BTreeSet<usize>>,
     /// For each function, the one by way of which unread code may reach its Rust body.
     called_by: Vec<Option<FnId>>,
 }
@@ -39,7 +39,7 @@ impl Study {
         }
         let pointers: Vec<Ty> = pointed_to.iter().map(|id| unit.functions[id.0].pointer_type()).collect();
         let variables = source.functions.iter().flat_map(|own| &own.vars).map(|var| &var.ty);
-        let types: BTreeSet<&Ty> = variables.chain(source.consts.iter().map(|own| &own.ty)).chain(&pointers).collect();
+        let types: Set<&Ty> = variables.chain(source.consts.iter().map(|own| &own.ty)).chain(&pointers).collect();
         for index in 0..unit.privacy.structs.len() {
             unit.privacy.structs[index].is_sealed = followed_fields(&unit, &types, &unit.privacy.structs[index]);
         }
@@ -100,7 +100,7 @@ fn reaches_directly(unit: &Unit, ty: &Ty, own: &PrivateStruct) -> bool {
 }
 
 fn touched_by(unit: &Unit, function: &Function) -> Vec<usize> {
-    let types: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
+    let types: Set<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
     let sealed = unit.privacy.structs.iter().enumerate().filter(|(_, own)| own.is_sealed.contains(&true));
     sealed.filter(|(_, own)| types.iter().any(|ty| reaches(unit, ty, own))).map(|(index, _)| index).collect()
 }
@@ -128,7 +128,7 @@ fn written_by(unit: &Unit, function: &Function) -> Vec<usize> {
 }
 
 /// The sealed fields of a struct, less those that may change where no clause at a gate can speak of them.
-fn followed_fields(unit: &Unit, types: &BTreeSet<&Ty>, own: &PrivateStruct) -> Vec<bool> {
+fn followed_fields(unit: &Unit, types: &Set<&Ty>, own: &PrivateStruct) -> Vec<bool> {
     let has = |ty: &Ty| reaches(unit, ty, own);
     let lends = |ty: &Ty| unit.reaches(ty, &|part| matches!(part, Ty::Ref(Mutability::Mutable, _)) && has(part));
     let hides = |part: &Ty| match part {

@@ -1,12 +1,12 @@
 //! Runs gates with some candidates assumed, and finds which of those they may break. This is trusted.
 
 use super::{Chosen, Study};
+use crate::collections::{Map, Set};
 use crate::infer::{Need, with_inference};
 use crate::session::Session;
 use crate::solver::{SolverOptions, Solvers};
 use crate::symbolic::{Context, Debts, Duty, Goal, Plan, Sight};
 use crate::unit::surviving;
-use std::collections::{BTreeMap, BTreeSet};
 use stipula_ir::{Body, CheckKind, FnId, Unit};
 
 /// A gate that runs more statements, with its helpers', is taken to break every invariant that it could.
@@ -23,7 +23,7 @@ pub struct Trials<'a> {
     unit: &'a Unit,
     solvers: Solvers,
     /// Those that reach no recursive one.
-    plain_specs: BTreeSet<FnId>,
+    plain_specs: Set<FnId>,
 }
 
 impl<'a> Trials<'a> {
@@ -41,8 +41,8 @@ impl<'a> Trials<'a> {
         let context = Context {
             unit: self.unit,
             survey: &self.study.survey,
-            ending_specs: &BTreeSet::new(),
-            total_specs: &BTreeSet::new(),
+            ending_specs: &Set::new(),
+            total_specs: &Set::new(),
             meaningful_specs: &self.plain_specs,
             debts: &|_| Debts::new(),
             counts_work: false,
@@ -57,14 +57,15 @@ impl<'a> Trials<'a> {
     pub fn keep_inductive(&self, chosen: &mut Chosen) {
         let study = self.study;
         let rank = |gate: FnId| (!self.unit.functions[gate.0].kept.given.is_empty(), study.size(gate), gate);
-        let mut pending: BTreeSet<_> = study.gates.iter().copied().map(rank).collect();
-        let mut trials = BTreeMap::<FnId, usize>::new();
+        let mut pending: Set<_> = study.gates.iter().copied().map(rank).collect();
+        let mut trials = Map::<FnId, usize>::new();
         while let Some((_, size, gate)) = pending.pop_first() {
-            let count = trials.entry(gate).and_modify(|count| *count += 1).or_insert(1);
+            let count = trials.get_or_default(gate);
+            *count += 1;
             let is_spent = *count > (MAX_RUN.0 / size.max(1)).clamp(MAX_RUN.1, MAX_RUN.2);
             let broken = if is_spent { self.at_stake(gate, chosen) } else { self.broken(gate, chosen) };
             chosen.retain(|candidate| !broken.contains(candidate));
-            for index in broken.iter().map(|candidate| candidate.0).collect::<BTreeSet<_>>() {
+            for index in broken.iter().map(|candidate| candidate.0).collect::<Set<_>>() {
                 pending.extend(study.writers_that_touch(index).map(rank));
             }
         }

@@ -1,7 +1,7 @@
 //! The values of terms in a sample.
 
+use crate::collections::Map;
 use crate::logic::{Num, Range};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use stipula_ir::BigInt;
@@ -16,7 +16,7 @@ pub enum Datum {
 #[derive(Clone)]
 pub struct Array {
     pub base: Base,
-    pub written: BTreeMap<Num, Datum>,
+    pub written: Map<Num, Datum>,
     /// The elements from here on are no part of its sequence, and have no value.
     pub end: Option<Num>,
     /// Equal for arrays that were made alike.
@@ -98,7 +98,7 @@ impl Style {
 
 impl Datum {
     pub fn array(base: Base, hash: u64) -> Datum {
-        Datum::Array(Rc::new(Array { base, written: BTreeMap::new(), end: None, hash }))
+        Datum::Array(Rc::new(Array { base, written: Map::new(), end: None, hash }))
     }
 
     pub fn number(self) -> Option<Num> {

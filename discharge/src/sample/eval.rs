@@ -1,10 +1,10 @@
 //! The value of a term, given those of its unknowns. `None` is a value that is not known, or not worth the work.
 
 use super::datum::{Base, Datum, Dice, Landmarks, Style, mix};
+use crate::collections::HashMap;
 use crate::logic::{Node, Num, Sort, Term, Terms};
 use crate::symbolic::Run;
 use crate::theory::{Definition, Law};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The most values that a quantified variable takes at each end of its range.
@@ -16,7 +16,7 @@ const MAX_DEPTH: u32 = 600;
 /// The values of the unknowns at one moment of one run. Any other unknown has a random value.
 #[derive(Clone, Default)]
 pub struct State {
-    pub values: FxHashMap<Term, Datum>,
+    pub values: HashMap<Term, Datum>,
     /// Tells the run from others.
     pub seed: u64,
     /// How many rounds of any loop have begun.
@@ -31,22 +31,23 @@ pub struct Evaluator<'e> {
     pub run: &'e Run,
     pub fuel: u64,
     state: State,
-    /// By term, its value and the `stamp` under which that was found.
+    /// Values, each with the `stamp` under which it was found; and by term, the place of its own. The first is no term's.
     known: Vec<(u32, Option<Datum>)>,
+    places: Vec<u32>,
     stamp: u32,
     /// The variables of quantifiers and definitions, innermost last.
     pub bound: Vec<(Term, Datum)>,
     /// How often one of those has been read. A value that needed none is kept.
     bound_reads: u64,
-    calls: FxHashMap<u64, Option<Datum>>,
+    calls: HashMap<u64, Option<Datum>>,
     depth: u32,
 }
 
 impl<'e> Evaluator<'e> {
     pub fn new(terms: &'e Terms, run: &'e Run, fuel: u64) -> Evaluator<'e> {
         let (state, bound, calls) = Default::default();
-        let known = vec![(0, None); terms.count()];
-        Evaluator { terms, run, fuel, state, known, stamp: 1, bound, bound_reads: 0, calls, depth: 0 }
+        let (known, places) = (vec![(0, None)], vec![0; terms.count()]);
+        Evaluator { terms, run, fuel, state, known, places, stamp: 1, bound, bound_reads: 0, calls, depth: 0 }
     }
 
     pub fn state(&self) -> &State {
@@ -71,7 +72,7 @@ impl<'e> Evaluator<'e> {
     }
 
     pub fn value(&mut self, term: Term) -> Option<Datum> {
-        let (stamp, known) = &self.known.as_slice()[term.0 as usize];
+        let (stamp, known) = &self.known.as_slice()[self.places.as_slice()[term.0 as usize] as usize];
         if *stamp == self.stamp {
             return known.clone();
         }
@@ -84,7 +85,12 @@ impl<'e> Evaluator<'e> {
         let value = self.compute(term);
         self.depth -= 1;
         if reads == self.bound_reads {
-            self.known.as_mut_slice()[term.0 as usize] = (self.stamp, value.clone());
+            let place = &mut self.places.as_mut_slice()[term.0 as usize];
+            if *place == 0 {
+                *place = self.known.len() as u32;
+                self.known.push((0, None));
+            }
+            self.known.as_mut_slice()[*place as usize] = (self.stamp, value.clone());
         }
         value
     }
@@ -204,7 +210,7 @@ impl<'e> Evaluator<'e> {
             Law::Value(of) if self.call(of, of.body_is_defined, &values)?.number()?.is_one() => {
                 self.call(of, of.body, &values)
             }
-            Law::Value(_) => None,
+            Law::Value(_) | Law::Total(_) => None,
             Law::Defined(of) => self.call(of, of.body_is_defined, &values),
             Law::Sum => {
                 let end = values[1].clone().number()?.max(Num::ZERO).to_u32().filter(|end| *end <= 8 * MAX_ELEMENTS)?;

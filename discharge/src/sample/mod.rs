@@ -9,12 +9,12 @@ mod repair;
 pub use datum::Datum;
 pub use eval::{Evaluator, State};
 
+use crate::collections::Set;
 use crate::logic::{Node, Num, Term, Terms};
 use crate::symbolic::{Kind, LoopRun, Origin, Path, Run, Val, Variable, VariableKind};
 use crate::theory::{FloatLaw, Law, ordinal};
 use datum::{Dice, Landmarks, mix};
 use repair::Repairer;
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -264,7 +264,7 @@ fn find_extents(value: &Val, found: &mut Vec<(Term, Term)>) {
 fn landmarks(terms: &Terms, run: &Run) -> Rc<[Num]> {
     let outcomes: Vec<Term> =
         run.loops.iter().filter_map(|it| Some(run.paths.branches(it.head, it.back?))).flatten().collect();
-    let mut found = BTreeSet::new();
+    let mut found = Set::new();
     for part in
         terms.subterms(&[outcomes, run.loops.iter().flat_map(|it| &it.variables).map(|it| it.back).collect()].concat())
     {

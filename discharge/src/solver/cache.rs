@@ -2,6 +2,7 @@
 //!
 //! The cache only saves time: an entry that cannot be read is a miss, and one that cannot be written is forgotten.
 
+use crate::collections::Sorting;
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -85,7 +86,7 @@ fn prune(folder: &Path) -> io::Result<()> {
             let _ = fs::remove_file(file.path());
         }
     }
-    entries.sort();
+    entries.order();
     let kept = entries.partition_point(|(age, _)| *age < MAX_AGE).min(MAX_ENTRIES);
     entries[kept..].iter().for_each(|(_, path)| drop(fs::remove_file(path)));
     Ok(())

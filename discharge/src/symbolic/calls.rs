@@ -2,9 +2,9 @@
 
 use super::value::{Kind, Val};
 use super::{Debts, Executor, Frame, Goal, Jump, Origin, Sight};
+use crate::collections::Set;
 use crate::logic::{Node, Term};
 use crate::survey::{Feature, MAX_SEEN_SIZE, SMALL};
-use std::collections::BTreeSet;
 use stipula_ir::runtime::SHARED_TAKE;
 use stipula_ir::{Block, Body, Callee, CheckId, Expr, ExprKind, FnId, Stmt, StmtKind, Ty, Var, VarId};
 
@@ -146,7 +146,7 @@ impl<'a> Executor<'a> {
         let result = self.unknown_outcome(params, repoints, function.return_type(), result_name);
         // The value of a shared static is lent to one holder at a time, so no other borrow leads to it.
         if let (Some(SHARED_TAKE), Val::Parts(Kind::Place(route), _)) = (function.runtime_symbol(), &result) {
-            self.detached.remove(&route.cell);
+            self.detached.retain(|cell| *cell != route.cell);
         }
         self.state.cells.insert(self.cell(function.result), result);
     }
@@ -171,7 +171,7 @@ impl<'a> Executor<'a> {
 
     /// The functions that a pointer may lead to, by their numbers, if all are known.
     fn targets(&self, address: Term) -> Option<Vec<usize>> {
-        let (mut found, mut pending, mut seen) = (BTreeSet::new(), vec![address], BTreeSet::new());
+        let (mut found, mut pending, mut seen) = (Set::new(), vec![address], Set::new());
         while let Some(term) = pending.pop() {
             match self.terms.node(term) {
                 _ if !seen.insert(term) => {}
@@ -280,7 +280,7 @@ impl<'a> Executor<'a> {
     ) -> T {
         let parent = self.frames.last().map(|frame| frame.number);
         let key = (parent, site.map(|stmt| std::ptr::from_ref(stmt).addr()), function);
-        let number = *self.frame_numbers.entry(key).or_insert(self.frame_functions.len());
+        let number = *self.frame_numbers.get_or_insert(key, self.frame_functions.len());
         if number == self.frame_functions.len() {
             self.frame_functions.push(function);
         }

@@ -1,7 +1,7 @@
 //! The values of all cells. Each branch copies them, so copies share the groups of cells that neither has changed.
 
 use super::value::Val;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::collections::{Map, Set};
 use std::rc::Rc;
 
 /// Cells that differ only in this many low bits are in one group.
@@ -20,7 +20,7 @@ impl Cell {
 }
 
 #[derive(Clone, Default)]
-pub struct Cells(BTreeMap<u64, Rc<BTreeMap<Cell, Val>>>);
+pub struct Cells(Map<u64, Rc<Map<Cell, Val>>>);
 
 impl Cells {
     pub fn get(&self, cell: Cell) -> Option<&Val> {
@@ -28,7 +28,7 @@ impl Cells {
     }
 
     pub fn insert(&mut self, cell: Cell, value: Val) {
-        Rc::make_mut(self.0.entry(cell.group()).or_default()).insert(cell, value);
+        Rc::make_mut(self.0.get_or_default(cell.group())).insert(cell, value);
     }
 
     pub fn remove(&mut self, cell: Cell) -> Option<Val> {
@@ -41,8 +41,8 @@ impl Cells {
     }
 
     /// The cells that only one of the two has, or that hold different values.
-    pub fn differences(&self, other: &Cells) -> BTreeSet<Cell> {
-        let mut found = BTreeSet::new();
+    pub fn differences(&self, other: &Cells) -> Set<Cell> {
+        let mut found = Set::new();
         for (this, that) in [(self, other), (other, self)] {
             let unshared =
                 this.0.iter().filter(|(key, group)| !that.0.get(key).is_some_and(|it| Rc::ptr_eq(it, group)));

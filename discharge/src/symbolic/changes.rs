@@ -4,14 +4,14 @@ use super::borrows::Step;
 use super::shape::{Role, Shape};
 use super::value::{Kind, Val};
 use super::{Cell, Cells, Executor, State, Variable, VariableKind};
+use crate::collections::Set;
 use crate::logic::{Node, Num, Sort, Term};
-use std::collections::BTreeSet;
 use stipula_ir::{BigInt, Ty};
 
 /// A cell, and the indices of the parts that lead to a leaf or a borrow in it.
 type Address = (Cell, Vec<usize>);
 
-pub type Changes = BTreeSet<Address>;
+pub type Changes = Set<Address>;
 
 /// A leaf that has been made unknown for a loop.
 pub struct Forgotten {
@@ -36,7 +36,7 @@ struct Cursor<'c> {
 impl Executor<'_> {
     pub(super) fn forget_changes(&mut self, changes: &Changes) -> Vec<Forgotten> {
         let mut forgotten = Vec::new();
-        for cell in changes.iter().map(|address| address.0).collect::<BTreeSet<_>>() {
+        for cell in changes.iter().map(|address| address.0).collect::<Set<_>>() {
             let Some(old) = self.state.cells.get(cell).cloned() else { continue };
             let (shape, name, guard) = (self.shape(&self.cell_type(cell)), self.cell_name(cell), self.terms.bool(true));
             let at = Cursor { changes, address: (cell, Vec::new()), name, depth: 0, guard: Some(guard), extent: None };

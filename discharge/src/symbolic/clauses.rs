@@ -115,8 +115,7 @@ impl Executor<'_> {
     /// The variable for a quantifier at this depth. Sharing it makes two readings of one clause the same term.
     pub(super) fn bound_variable(&mut self, name: &str, ty: &Ty) -> Term {
         let terms = &mut self.terms;
-        let known = self.bound_variables.entry((self.binders.len(), ty.clone()));
-        *known.or_insert_with(|| terms.variable(name, ty.range()))
+        *self.bound_variables.get_or_insert_with((self.binders.len(), ty.clone()), |_| terms.variable(name, ty.range()))
     }
 
     pub(super) fn quantifier(&mut self, quantifier: &Quantifier) -> Term {

@@ -51,7 +51,7 @@ impl<'a> Executor<'a> {
             self.pass_over(stmt);
         } else {
             let key = (self.frame().number, repeat.label);
-            let mut changes = self.changes.remove(&key).unwrap_or_else(|| self.assigned_scalars(repeat));
+            let mut changes = self.changes.get(&key).cloned().unwrap_or_else(|| self.assigned_scalars(repeat));
             let (entry, mark) = (self.state.clone(), self.mark());
             while !self.round(repeat, stmt.pos, &counter, &entry, &mut changes) {
                 self.undo(&mark);

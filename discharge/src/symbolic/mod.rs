@@ -29,11 +29,10 @@ pub use run::*;
 pub use value::{Kind, Val};
 pub use work::{Effort, Work};
 
+use crate::collections::{HashMap, HashSet, Set};
 use crate::logic::{Sort, Symbol, Term, Terms};
 use crate::survey::{Feature, Survey};
 use cells::{Cell, Cells};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use stipula_ir::{Body, ConstId, Expr, ExprKind, FnId, Function, Label, Ty, Unit, VarId};
 
@@ -43,17 +42,17 @@ pub struct Context<'a> {
     pub unit: &'a Unit,
     pub survey: &'a Survey,
     /// The recursive spec functions that are proven to end.
-    pub ending_specs: &'a BTreeSet<FnId>,
+    pub ending_specs: &'a Set<FnId>,
     /// Those of them that are defined for all arguments.
-    pub total_specs: &'a BTreeSet<FnId>,
+    pub total_specs: &'a Set<FnId>,
     /// The spec functions that reach no recursive one but those that end.
-    pub meaningful_specs: &'a BTreeSet<FnId>,
+    pub meaningful_specs: &'a Set<FnId>,
     /// The obligations that a function leaves for its callers to prove.
     pub debts: &'a (dyn Fn(FnId) -> Debts + Sync),
     /// The run notes all that takes time, in `Run::work`.
     pub counts_work: bool,
     /// The invariants of private fields that are being established, if any are. Each check that is met is then a goal.
-    pub candidates: Option<&'a BTreeSet<(usize, usize)>>,
+    pub candidates: Option<&'a Set<(usize, usize)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -102,7 +101,7 @@ struct Frame {
     function: FnId,
     number: usize,
     /// The parameters as they were on entry.
-    entry: FxHashMap<VarId, Val>,
+    entry: HashMap<VarId, Val>,
     /// The obligations that are goals in this frame and those above it. `None` for the function that is being proven.
     debts: Option<Debts>,
 }
@@ -127,14 +126,14 @@ struct Executor<'a> {
     declared: Vec<Cell>,
     /// The states that are on their way to a later point.
     jumps: Vec<(Jump, State)>,
-    loose: BTreeSet<Cell>,
-    detached: BTreeSet<Cell>,
+    loose: Set<Cell>,
+    detached: Set<Cell>,
     /// What is making values unknown at present.
     origin: Option<Origin>,
     /// The statement that was last begun.
     pos: stipula_ir::Pos,
     /// The invariants of private fields that held on entry.
-    given: FxHashSet<Term>,
+    given: HashSet<Term>,
 
     /// Of the clause that is being read: its bound variables, what makes it defined, and the definitions that it uses.
     binders: Vec<Term>,
@@ -153,17 +152,17 @@ struct Executor<'a> {
     power: Option<Symbol>,
 
     /// Keyed by the caller's frame, the address of the call statement, and the callee.
-    frame_numbers: FxHashMap<(Option<usize>, Option<usize>, FnId), usize>,
+    frame_numbers: HashMap<(Option<usize>, Option<usize>, FnId), usize>,
     frame_functions: Vec<FnId>,
     nameless: Vec<(Ty, String)>,
     /// What each loop of each frame is so far known to change.
-    changes: FxHashMap<(usize, Label), changes::Changes>,
-    shapes: FxHashMap<Ty, Rc<shape::Shape>>,
-    constants: FxHashMap<ConstId, Val>,
+    changes: HashMap<(usize, Label), changes::Changes>,
+    shapes: HashMap<Ty, Rc<shape::Shape>>,
+    constants: HashMap<ConstId, Val>,
     /// The values that folded terms were made from.
-    folded: FxHashMap<Term, Val>,
-    meanings: FxHashMap<(unknown::Meaning, Vec<Sort>), Symbol>,
-    bound_variables: FxHashMap<(usize, Ty), Term>,
+    folded: HashMap<Term, Val>,
+    meanings: HashMap<(unknown::Meaning, Vec<Sort>), Symbol>,
+    bound_variables: HashMap<(usize, Ty), Term>,
     pointer_targets: Vec<FnId>,
 }
 
@@ -179,11 +178,11 @@ impl<'a> Executor<'a> {
             frames: Vec::new(),
             declared: Vec::new(),
             jumps: Vec::new(),
-            loose: BTreeSet::new(),
-            detached: BTreeSet::new(),
+            loose: Set::new(),
+            detached: Set::new(),
             origin: None,
             pos: Default::default(),
-            given: FxHashSet::default(),
+            given: HashSet::default(),
             binders: Vec::new(),
             guards: Vec::new(),
             lemmas: Vec::new(),
@@ -195,15 +194,15 @@ impl<'a> Executor<'a> {
             applied_specs: Vec::new(),
             defining: None,
             power: None,
-            frame_numbers: FxHashMap::default(),
+            frame_numbers: HashMap::default(),
             frame_functions: Vec::new(),
             nameless: Vec::new(),
-            changes: FxHashMap::default(),
-            shapes: FxHashMap::default(),
-            constants: FxHashMap::default(),
-            folded: FxHashMap::default(),
-            meanings: FxHashMap::default(),
-            bound_variables: FxHashMap::default(),
+            changes: HashMap::default(),
+            shapes: HashMap::default(),
+            constants: HashMap::default(),
+            folded: HashMap::default(),
+            meanings: HashMap::default(),
+            bound_variables: HashMap::default(),
             pointer_targets: Vec::new(),
         }
     }

@@ -2,16 +2,15 @@
 
 use super::paths::{Path, Paths};
 use super::value::Val;
+use crate::collections::{HashMap, HashSet};
 use crate::logic::Term;
 use crate::theory::Theory;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
 use stipula_ir::{CheckId, FloatTy, FnId, Label, Pos, Ty, VarId};
 
 pub type Obligation = (FnId, CheckId);
 
 /// Obligations that hold, if at all, only in the contexts of a function's calls.
-pub type Debts = BTreeSet<Obligation>;
+pub type Debts = std::collections::BTreeSet<Obligation>;
 
 #[derive(Default)]
 pub struct Run {
@@ -48,19 +47,19 @@ pub struct Run {
     /// Two variables for quantifiers in inferred invariants, older than every loop.
     pub element_indices: Vec<Term>,
     /// The parts of clauses that only say that they are defined.
-    pub definedness: FxHashSet<Term>,
+    pub definedness: HashSet<Term>,
     /// The facts that unfold a recursive function for all values of a clause's variable.
-    pub quantified_unfoldings: FxHashSet<Term>,
+    pub quantified_unfoldings: HashSet<Term>,
     /// How many terms it has made.
     pub size: usize,
     pub theory: Theory,
     /// The `ensures` of callees that were not seen through.
-    pub promises: FxHashSet<Term>,
+    pub promises: HashSet<Term>,
     /// The arrays that a fact defines: each with a variable, and its element at that.
-    pub defined_arrays: FxHashMap<Term, (Term, Term)>,
-    pub origins: FxHashMap<Term, Origin>,
+    pub defined_arrays: HashMap<Term, (Term, Term)>,
+    pub origins: HashMap<Term, Origin>,
     /// The unknowns whose names the source could use.
-    pub named: FxHashSet<Term>,
+    pub named: HashSet<Term>,
     /// It met a quantifier or a recursive spec function, so its author has thought about the proof.
     pub is_specified: bool,
     /// It multiplies two values that are not constants.

@@ -8,6 +8,7 @@ use super::Executor;
 use super::unknown::Meaning;
 use super::value::Val;
 use crate::logic::{Node, Sort, Symbol, Term};
+use crate::theory::Law;
 use stipula_ir::{Expr, MemoryOp, Ty};
 
 /// A window of at most this constant length is written element by element, with no quantifier.
@@ -238,7 +239,16 @@ impl Executor<'_> {
     /// The weights of all the lifted elements before `end`, those outside the sequence too.
     fn total_to(&mut self, sequence: &Val, ty: &Ty, end: Term) -> Term {
         let args = [sequence.elements().leaves(), vec![end]].concat();
-        self.uninterpreted((Meaning::Operation("total".into(), ty.clone()), "total"), args, Sort::Int, None)
+        let total =
+            self.uninterpreted((Meaning::Operation("total".into(), ty.clone()), "total"), args, Sort::Int, None);
+        // Inference asks about writes that the code does not make.
+        if ty.is_integer() {
+            let weight = self.weight(&Val::Int(end), ty);
+            if let (Node::Apply(total, _), Node::Apply(weight, _)) = (self.terms.node(total), self.terms.node(weight)) {
+                self.run.theory.laws.insert(*total, Law::Total(*weight));
+            }
+        }
+        total
     }
 
     fn weight(&mut self, value: &Val, ty: &Ty) -> Term {

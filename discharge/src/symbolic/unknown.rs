@@ -3,6 +3,7 @@
 use super::shape::{Length, Role, Shape};
 use super::value::{Kind, Val};
 use super::{Executor, Origin};
+use crate::collections::Sorting;
 use crate::logic::{Node, Sort, Term};
 use crate::theory::float_range;
 use std::rc::Rc;
@@ -23,7 +24,7 @@ pub enum Meaning {
 impl Executor<'_> {
     pub(super) fn shape(&mut self, ty: &Ty) -> Rc<Shape> {
         let unit = self.unit;
-        self.shapes.entry(ty.clone()).or_insert_with(|| Rc::new(Shape::of(unit, ty))).clone()
+        self.shapes.get_or_insert_with(ty.clone(), |_| Rc::new(Shape::of(unit, ty))).clone()
     }
 
     /// A new unknown term. Under a quantifier it may differ for each value of the bound variables.
@@ -46,7 +47,7 @@ impl Executor<'_> {
         let params: Vec<Sort> = args.iter().map(|arg| self.terms.sort(*arg)).collect();
         let terms = &mut self.terms;
         let symbol =
-            self.meanings.entry((meaning, params)).or_insert_with_key(|key| terms.function(name, &key.1, sort, range));
+            self.meanings.get_or_insert_with((meaning, params), |key| terms.function(name, &key.1, sort, range));
         terms.make(Node::Apply(*symbol, args))
     }
 
@@ -219,7 +220,7 @@ impl Executor<'_> {
         let mut unknown: Vec<ConstId> =
             (0..unit.consts.len()).map(ConstId).filter(|id| unit.consts[id.0].is_unknown).collect();
         // Lengths come first, since the types of others may name them.
-        unknown.sort_by_cached_key(|id| (!unit.consts[id.0].ty.is_integer(), unit.path_name(&unit.consts[id.0].path)));
+        unknown.order_by(|id| (!unit.consts[id.0].ty.is_integer(), unit.path_name(&unit.consts[id.0].path)));
         for id in unknown {
             let value = self.unknown(&unit.consts[id.0].ty, &unit.constant_name(id));
             self.run.named.extend(value.leaves());

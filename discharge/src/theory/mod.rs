@@ -11,9 +11,8 @@ mod sums;
 pub use floats::{FloatLaw, FloatOp, float_range, from_ordinal, ordinal};
 pub use recursion::Definition;
 
+use crate::collections::{HashMap, Map};
 use crate::logic::{Decider, Node, Symbol, Term, Terms, distinct};
-use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The most applications of one question that get lemmas, the goal's first and then the latest facts'.
@@ -27,21 +26,23 @@ pub enum Law {
     Defined(Rc<Definition>),
     /// Of an array and an index: the sum of the elements from 0 up to that.
     Sum,
+    /// The same for the weights that this function gives the elements, by which `permutation` is defined.
+    Total(Symbol),
     Float(FloatLaw),
 }
 
 #[derive(Default)]
 pub struct Theory {
-    pub laws: BTreeMap<Symbol, Law>,
+    pub laws: Map<Symbol, Law>,
     sum: Option<Symbol>,
-    float_symbols: FxHashMap<FloatLaw, Symbol>,
+    float_symbols: HashMap<FloatLaw, Symbol>,
     /// What induction has shown of each recursive function.
-    theorems: BTreeMap<Symbol, Vec<induction::Theorem>>,
+    theorems: Map<Symbol, Vec<induction::Theorem>>,
     /// A theorem rests on the solver.
     pub used_solver: bool,
-    applications: FxHashMap<Term, Vec<Term>>,
-    unfoldings: FxHashMap<Term, Vec<Term>>,
-    opened: FxHashMap<Term, Term>,
+    applications: HashMap<Term, Vec<Term>>,
+    unfoldings: HashMap<Term, Vec<Term>>,
+    opened: HashMap<Term, Term>,
 }
 
 impl Theory {
@@ -53,7 +54,7 @@ impl Theory {
 
     /// A goal that holds exactly if this one does, in which the applications under its quantifiers are in view.
     pub fn opened(&mut self, terms: &mut Terms, goal: Term) -> Term {
-        *self.opened.entry(goal).or_insert_with(|| terms.without_universals(goal))
+        *self.opened.get_or_insert_with(goal, |_| terms.without_universals(goal))
     }
 
     /// Lemmas that may help to settle a question about `subject`, a goal or a number.
@@ -113,9 +114,10 @@ impl Theory {
         let lemmas = match self.law_of(terms, application).map(|(law, args)| (law.clone(), args.to_vec())) {
             Some((Law::Value(definition), args)) => definition.unfolding(terms, &args),
             Some((Law::Sum, args)) => vec![self.sum_step(terms, args[0], args[1])],
+            Some((Law::Total(weight), _)) => Vec::from_iter(sums::before_change(terms, application, Some(weight))),
             _ => Vec::new(),
         };
-        self.unfoldings.entry(application).or_insert(lemmas).clone()
+        self.unfoldings.get_or_insert(application, lemmas).clone()
     }
 
     /// The application one step further up a recursion. A check often computes its value, with no word of it.
@@ -159,6 +161,6 @@ impl Theory {
             _ => Some(part),
         };
         let found = distinct(parts.into_iter().filter_map(application).collect());
-        self.applications.entry(term).or_insert(found).clone()
+        self.applications.get_or_insert(term, found).clone()
     }
 }

@@ -39,6 +39,12 @@ impl Definition {
         (0..self.params.len()).filter(|at| self.calls.iter().any(|(_, args)| args[*at] != self.params[*at])).collect()
     }
 
+    /// Whether each call lowers an argument by a constant, or leaves it alone.
+    pub fn never_raises(&self, terms: &Terms, at: usize) -> bool {
+        let step = |args: &[Term]| terms.linear(args[at]).minus(terms.linear(self.params[at]));
+        self.calls.iter().all(|(_, args)| step(args).as_constant().is_some_and(|step| !step.is_positive()))
+    }
+
     /// For each argument that moves, the step of 1 or -1 by which the nearest call moves it, if all have one.
     pub fn direction(&self, terms: &Terms) -> Option<Vec<(usize, Num)>> {
         let steps = |(_, args): &(Term, Vec<Term>)| {

@@ -1,7 +1,7 @@
 //! The sum of an array's first elements. No clause names it; inferred invariants do, as for a sliding window.
 
 use super::{Law, Theory};
-use crate::logic::{Linear, Node, Num, Range, Sort, Term, Terms};
+use crate::logic::{Linear, Node, Num, Range, Sort, Symbol, Term, Terms};
 
 /// How many ends of sums, and how many reads, of one array are related to each other.
 const MAX_RELATED: usize = 6;
@@ -17,32 +17,20 @@ impl Theory {
 
     pub(super) fn is_sum_of_change(&self, terms: &Terms, application: Term) -> bool {
         let is_change = |array: Term| matches!(terms.node(array), Node::Store(..) | Node::Ite(..));
-        matches!(self.law_of(terms, application), Some((Law::Sum, args)) if is_change(args[0]))
+        matches!(self.law_of(terms, application), Some((Law::Sum | Law::Total(_), args)) if is_change(args[0]))
     }
 
     /// The sum in terms of that of the array before a change, or else of a shorter one.
     pub(super) fn sum_step(&mut self, terms: &mut Terms, array: Term, end: Term) -> Term {
-        let (zero, one) = (terms.int(0), terms.int(1));
-        let value = match *terms.node(array) {
-            Node::Ite(condition, a, b) => {
-                let (a, b) = (self.sum(terms, a, end), self.sum(terms, b, end));
-                terms.ite(condition, a, b)
-            }
-            Node::Store(before, at, value) => {
-                let (old, bounds) = (terms.select(before, at), [terms.le(zero, at), terms.lt(at, end)]);
-                let (change, is_inside) = (terms.sub(value, old), terms.and(bounds));
-                let (before, change) = (self.sum(terms, before, end), terms.ite(is_inside, change, zero));
-                terms.add(before, change)
-            }
-            _ => {
-                let (last, is_empty) = (terms.sub(end, one), terms.le(end, zero));
-                let (shorter, element) = (self.sum(terms, array, last), terms.select(array, last));
-                let whole = terms.add(shorter, element);
-                terms.ite(is_empty, zero, whole)
-            }
-        };
         let sum = self.sum(terms, array, end);
-        terms.eq(sum, value)
+        before_change(terms, sum, None).unwrap_or_else(|| {
+            let (zero, one) = (terms.int(0), terms.int(1));
+            let (last, is_empty) = (terms.sub(end, one), terms.le(end, zero));
+            let (shorter, element) = (self.sum(terms, array, last), terms.select(array, last));
+            let whole = terms.add(shorter, element);
+            let value = terms.ite(is_empty, zero, whole);
+            terms.eq(sum, value)
+        })
     }
 
     /// The difference of two sums of one array lies within what that many elements allow, with one that is read and
@@ -96,4 +84,27 @@ impl Theory {
         let (premise, conclusion) = (terms.and(premises), terms.and(bounds));
         terms.implies(premise, conclusion)
     }
+}
+
+/// A sum of the elements of a changed array, or of their weights, in terms of the sum before the change.
+pub(super) fn before_change(terms: &mut Terms, sum: Term, weight: Option<Symbol>) -> Option<Term> {
+    let Node::Apply(symbol, args) = terms.node(sum).clone() else { return None };
+    let (end, zero) = (args[1], terms.int(0));
+    let of = |terms: &mut Terms, array: Term| terms.make(Node::Apply(symbol, vec![array, end]));
+    let value = match *terms.node(args[0]) {
+        Node::Ite(condition, a, b) => {
+            let (a, b) = (of(terms, a), of(terms, b));
+            terms.ite(condition, a, b)
+        }
+        Node::Store(before, at, value) => {
+            let (old, bounds) = (terms.select(before, at), [terms.le(zero, at), terms.lt(at, end)]);
+            let [new, old] =
+                [value, old].map(|it| weight.map_or(it, |weight| terms.make(Node::Apply(weight, vec![it]))));
+            let (change, is_inside) = (terms.sub(new, old), terms.and(bounds));
+            let (before, change) = (of(terms, before), terms.ite(is_inside, change, zero));
+            terms.add(before, change)
+        }
+        _ => return None,
+    };
+    Some(terms.eq(sum, value))
 }

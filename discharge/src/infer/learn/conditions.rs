@@ -6,10 +6,10 @@
 use super::Pass;
 use super::restate::{Columns, Frame, TOTAL_FUEL};
 use super::subjects::{Body, Subjects};
+use crate::collections::{HashSet, Sorting};
 use crate::logic::{Num, Term, distinct};
 use crate::sample::{Datum, Evaluator};
 use crate::session::Session;
-use rustc_hash::FxHashSet;
 
 const MAX_BOUNDS: usize = 24;
 /// By the number of indices: the most literals of a condition in other passes and in a wide one, the most values of
@@ -69,7 +69,7 @@ pub fn learn(
     frame: &mut Frame,
     subjects: &Subjects,
     conditions: &Columns,
-    failed: &FxHashSet<Term>,
+    failed: &HashSet<Term>,
 ) -> Vec<Term> {
     if !frame.has_run.contains(&true) {
         return blind_guesses(session, frame, subjects);
@@ -88,7 +88,7 @@ pub fn learn(
             found.extend(learner.guesses(&table, most_literals));
         }
     }
-    found.sort_by_key(|(excess, _)| *excess);
+    found.order_by(|(excess, _)| *excess);
     distinct(found.into_iter().map(|(_, guess)| guess).collect())
 }
 
@@ -181,7 +181,7 @@ fn literals(
             .iter()
             .map(|(condition, values)| (*condition, table(&|it| values[it.visit].as_ref().is_none_or(Num::is_one)))),
     );
-    let mut seen = FxHashSet::default();
+    let mut seen = HashSet::default();
     all.retain(|(literal, points)| {
         terms.as_bool(*literal).is_none() && points.first().is_some() && seen.insert(points.clone())
     });
@@ -231,7 +231,7 @@ struct Cover<'c, 'a, 'f> {
     literals: &'c [(Term, Bits)],
     body: Body,
     indices: usize,
-    failed: &'c FxHashSet<Term>,
+    failed: &'c HashSet<Term>,
 }
 
 struct Search {
@@ -303,7 +303,7 @@ impl Cover<'_, '_, '_> {
     fn is_seen_often(&self, points: &Bits) -> bool {
         let run = |at: usize| self.frame.visits[self.points[at].visit].state.seed;
         let runs = |has: &dyn Fn(usize) -> bool| {
-            (0..self.points.len()).filter(|at| has(*at)).map(run).collect::<FxHashSet<u64>>().len()
+            (0..self.points.len()).filter(|at| has(*at)).map(run).collect::<HashSet<u64>>().len()
         };
         runs(&|at| points.has(at)) >= runs(&|_| true).div_ceil(4).min(3)
     }
@@ -327,7 +327,7 @@ impl Cover<'_, '_, '_> {
         let excluding = self.literals.iter().enumerate().filter(|(_, (_, points))| !points.has(point));
         let fitting = excluding.filter(|(_, (_, points))| room > 1 || points.shared(failing) == 0);
         let mut options: Vec<(u32, usize)> = fitting.map(|(at, (_, points))| (points.shared(new), at)).collect();
-        options.sort_by_key(|(gain, at)| (std::cmp::Reverse(*gain), *at));
+        options.order_by(|(gain, at)| (std::cmp::Reverse(*gain), *at));
         for (gain, at) in options {
             if gain <= search.gain || search.tries_left == 0 {
                 return;

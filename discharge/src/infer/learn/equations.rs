@@ -6,13 +6,14 @@
 use super::Pass;
 use super::restate::{Columns, Frame, is_call};
 use super::subjects::{Gatherer, Subjects};
+use crate::collections::{HashSet, Sorting};
 use crate::infer::check::Dependence;
 use crate::logic::{Linear, Num, Term, Terms, distinct};
 use crate::session::Session;
 
 const PRIME: u64 = (1 << 61) - 1;
 /// The numerator and the denominator of a coefficient are below this.
-const MAX_COEFFICIENT: i128 = 1 << 24;
+const MAX_COEFFICIENT: i128 = 1 << 29;
 const MAX_QUANTITIES: usize = 28;
 const MAX_COLUMNS: usize = 70;
 const MIN_ROWS: usize = 8;
@@ -44,7 +45,7 @@ pub fn learn(session: &mut Session, frame: &mut Frame, subjects: &mut Subjects, 
             continue;
         }
         // Products are tried in all visits, and once a round has run.
-        let multiplies = session.run.multiplies && nth <= 2;
+        let multiplies = (session.run.multiplies || frame.pass == Pass::Wide) && nth <= 2;
         let forms =
             relations(session, &quantities, &rows[..rows.len().min(MAX_ROWS[usize::from(multiplies)])], multiplies);
         let restated = if nth == 0 { without_calls(&session.terms, &forms) } else { Vec::new() };
@@ -102,7 +103,7 @@ fn quantities(session: &mut Session, frame: &mut Frame, terms: &[Term]) -> Vec<Q
         }
     };
     let mut quantities: Vec<Quantity> = terms.into_iter().zip(values).map(quantity).collect();
-    quantities.sort_by_key(|it| (!it.is_fixed, it.degree != 3, is_call(&session.terms, it.term) == it.is_fixed));
+    quantities.order_by(|it| (!it.is_fixed, it.degree != 3, is_call(&session.terms, it.term) == it.is_fixed));
     quantities
 }
 
@@ -111,7 +112,7 @@ fn relations(session: &mut Session, quantities: &[Quantity], rows: &[usize], mul
     let column = |it: &Quantity| rows.iter().map(|row| it.values[*row]).collect::<Option<Vec<u64>>>();
     let known: Vec<(&Quantity, Vec<u64>)> = quantities.iter().filter_map(|it| Some((it, column(it)?))).collect();
     let distinct_rows = (0..rows.len()).map(|row| known.iter().map(|it| it.1[row]).collect::<Vec<u64>>());
-    let room = distinct_rows.collect::<rustc_hash::FxHashSet<_>>().len().saturating_sub(3).min(MAX_COLUMNS);
+    let room = distinct_rows.collect::<HashSet<_>>().len().saturating_sub(3).min(MAX_COLUMNS);
     let mut span = Span { basis: Vec::new(), products: Vec::new(), room };
     span.add(Vec::new(), vec![1; rows.len()]);
     let (mut forms, mut independent) = (Vec::new(), Vec::<usize>::new());

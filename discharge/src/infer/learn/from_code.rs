@@ -16,6 +16,7 @@ impl Gatherer<'_, '_, '_> {
         let (k, l) = (self.index(0), self.index(1));
         let arrays = self.frame.arrays(&self.session.terms);
         let as_on_entry: Vec<(Term, Term)> = arrays.iter().map(|it| (it.head, it.entry)).collect();
+        let is_outer = self.session.run.loops[self.frame.index].end > self.frame.index + 1;
         for array in &arrays {
             let terms = &mut self.session.terms;
             let [mut now, mut before] = [array.head, array.entry].map(|it| terms.select(it, k));
@@ -28,6 +29,12 @@ impl Gatherer<'_, '_, '_> {
                 self.bound(at);
                 self.write(array, at, &as_on_entry);
                 self.carried_back(array, at, value);
+                self.scattered(array, (at, value), is_unchanged);
+            }
+            // An inner loop may treat all elements alike, so the first stands for them.
+            if let (VariableKind::Elements { offset, .. }, true) = (array.kind, is_outer) {
+                let first = self.session.terms.select(array.head, offset);
+                self.quantity(first);
             }
         }
     }
@@ -35,11 +42,11 @@ impl Gatherer<'_, '_, '_> {
     /// What a formula says of the element that a round reads may be true of others.
     pub fn of_any_element(&mut self, formula: Term) {
         let (k, terms) = (self.index(0), &mut self.session.terms);
-        if !terms.reads(formula).is_empty()
-            && let Some(general) = self.frame.generalised(terms, formula, k).first()
-        {
-            self.body(*general);
-        }
+        let Some(&(read, array, _)) = terms.reads(formula).last() else { return };
+        let element = terms.select(array, k);
+        let general = self.frame.generalised(terms, formula, k).first().copied();
+        let general = general.unwrap_or_else(|| terms.substitute(formula, &[(read, element)]));
+        self.body(general);
     }
 
     fn stores(&mut self, array: &Variable) -> Vec<(Term, Term)> {
@@ -73,6 +80,20 @@ impl Gatherer<'_, '_, '_> {
         self.quantity(last);
     }
 
+    /// Where the data say which element is written, one that has changed was chosen by some round.
+    fn scattered(&mut self, array: &Variable, (at, value): (Term, Term), is_unchanged: Term) {
+        let (k, terms) = (self.index(0), &mut self.session.terms);
+        let (Some((counter, _)), false) = (self.frame.counters.first(), terms.reads(at).is_empty()) else { return };
+        let (element, is_chosen) = (terms.select(array.head, at), terms.eq(at, k));
+        let is_written = terms.eq(element, value);
+        let was_written = terms.substitute(is_written, &[(counter.head, k)]);
+        self.body(was_written);
+        if let Some(was_chosen) = self.in_some_round(is_chosen) {
+            let either = self.session.terms.or([is_unchanged, was_chosen]);
+            self.body(either);
+        }
+    }
+
     /// What a value must be for the bodies to hold once it is written, and what the branches say of it.
     fn carried_back(&mut self, array: &Variable, at: Term, value: Term) {
         let (k, l, terms) = (self.index(0), self.index(1), &mut self.session.terms);
@@ -85,7 +106,13 @@ impl Gatherer<'_, '_, '_> {
                 let read = terms.select(array.head, index);
                 if terms.mentions(body, read) {
                     let carried = terms.substitute(body, &[(read, *arm), (index, at)]);
+                    let other = if index == k { l } else { k };
+                    let later = self.frame.counters.first().map(|it| terms.substitute(carried, &[(it.0.head, index)]));
                     self.body(carried);
+                    // What later rounds will write must meet it too.
+                    if let Some(later) = later.filter(|it| self.session.terms.mentions(*it, other)) {
+                        self.body(later);
+                    }
                 }
             }
         }
@@ -188,7 +215,7 @@ impl Gatherer<'_, '_, '_> {
         bodies.into_iter().for_each(|body| self.body(body));
     }
 
-    /// An element that a round reads may be what a variable holds, or one of those that it sums.
+    /// An element that a round reads may be one of those that a variable sums, or is the greatest or the least of.
     fn read(&mut self, read: Term, array: Term, at: Term) {
         if self.session.terms.sort(read) != Sort::Int {
             return;
@@ -201,11 +228,7 @@ impl Gatherer<'_, '_, '_> {
             let choices = terms.subterms_where(&[variable.back], |part| matches!(terms.node(part), Node::Ite(..)));
             if choices.contains(&read) {
                 let element = terms.select(array, k);
-                let cases = [terms.ne(element, variable.head), terms.le(at, k)];
-                let is_elsewhere = terms.or(cases);
-                let is_missing = terms.make(Node::Forall(vec![k], is_elsewhere));
-                let bodies =
-                    [terms.not(is_missing), terms.le(element, variable.head), terms.le(variable.head, element)];
+                let bodies = [terms.le(element, variable.head), terms.le(variable.head, element)];
                 bodies.into_iter().for_each(|body| self.body(body));
             } else if self.is_summed(&variable, read) {
                 let whole = self.frame.variables.iter().find_map(|it| match it.kind {

@@ -3,9 +3,9 @@
 use super::restate::{has_quantifier, is_call};
 use super::subjects::{Gatherer, literals};
 use crate::infer::check::Dependence;
-use crate::logic::{Linear, Node, Num, Sort, Term, distinct};
+use crate::logic::{Linear, Node, Num, Sort, Term, Terms, distinct};
 use crate::projection::{conjuncts, sides};
-use crate::symbolic::{Variable, VariableKind};
+use crate::symbolic::VariableKind;
 use crate::theory::Law;
 
 /// The cases of which one holds for each value of some variables.
@@ -42,9 +42,31 @@ impl Gatherer<'_, '_, '_> {
                 let literal = if holds { form } else { self.session.terms.not(form) };
                 self.body(literal);
             }
+            for form in if is_quantified { Vec::new() } else { self.with_the_rest(atom) } {
+                self.body(form);
+            }
             plain.iter().filter(|_| is_condition).for_each(|form| self.condition(*form));
             [plain, variants].concat().into_iter().for_each(|form| self.compared(form));
         }
+    }
+
+    /// A comparison of an accumulator with a call, as it would be if the call on the rest were one more element. That
+    /// holds of a maximum or a product. Equations find it of a sum.
+    fn with_the_rest(&mut self, comparison: Term) -> Vec<Term> {
+        let mut forms = Vec::new();
+        for variable in self.frame.irregular() {
+            let terms = &self.session.terms;
+            let is_summed = terms.linear(variable.back).coefficient(variable.head).is_some();
+            let (&[(read, ..)], false) = (&terms.reads(variable.back)[..], is_summed) else { continue };
+            let is_number = |part: &Term| is_call(terms, *part) && terms.sort(*part) == Sort::Int;
+            let call = terms.subterms(&[comparison]).into_iter().find(is_number);
+            let Some(call) = call.filter(|_| terms.mentions(comparison, variable.head)) else { continue };
+            for rest in self.recursion_variants(call).into_iter().take(4) {
+                let whole = self.session.terms.substitute(variable.back, &[(read, rest)]);
+                forms.push(self.session.terms.substitute(comparison, &[(variable.head, whole)]));
+            }
+        }
+        forms
     }
 
     fn under_quantifier(&mut self, atom: Term) {
@@ -79,13 +101,14 @@ impl Gatherer<'_, '_, '_> {
             let mut lists: Vec<Vec<Term>> = vec![args.iter().map(head_of).collect()];
             let numbers =
                 self.frame.variables.iter().filter(|it| it.kind == VariableKind::Number).take(4).map(|it| it.head);
-            if let Some(direction) = of.direction(terms) {
+            let direction = of.direction(terms);
+            if let Some(direction) = &direction {
                 let (first, pace) = &direction[0];
                 let counts = self.frame.counters.iter().map(|it| it.0.head).chain([self.frame.rounds]);
                 let stands: Vec<Linear> = counts
                     .flat_map(|it| [0, -1, 1].map(|by| terms.linear(it).clone().shifted(&Num::ZERO.plus(by))))
                     .collect();
-                let plain = numbers.map(|it| terms.linear(it).clone());
+                let plain = numbers.clone().map(|it| terms.linear(it).clone());
                 let distances =
                     stands.into_iter().chain(plain).map(|stand| stand.minus(terms.linear(args[*first])).times(pace));
                 for distance in distances.chain([terms.linear(self.frame.rounds).clone()]).collect::<Vec<_>>() {
@@ -95,7 +118,8 @@ impl Gatherer<'_, '_, '_> {
                     });
                     lists.push(moved);
                 }
-            } else {
+            }
+            if direction.is_none() || of.calls.len() > 1 && of.moving().len() > 1 {
                 let replaced = |(at, value): (usize, Term)| [&args[..at], &[value], &args[at + 1..]].concat();
                 let numbers: Vec<Term> = numbers.collect();
                 let places = of.moving().into_iter().filter(|at| terms.sort(args[*at]) == Sort::Int);
@@ -117,6 +141,13 @@ impl Gatherer<'_, '_, '_> {
         for (case, holds) in terms.disjuncts(body) {
             let case = if holds { case } else { self.session.terms.not(case) };
             if self.bounds_index(case) { &mut cases.bounds } else { &mut rest }.push(case);
+        }
+        // A variable that matters at one value alone may be replaced by it.
+        if let Some(only) = rest.iter().find_map(|case| only_value(&self.session.terms, *case)) {
+            let terms = &mut self.session.terms;
+            let whole = terms.or([&cases.bounds[..], &cases.rest, &rest].concat());
+            let narrowed = terms.substitute(whole, &[only]);
+            self.quantified(narrowed, Cases::default());
         }
         let terms = &self.session.terms;
         let is_open = |case: &Term| match terms.node(*case) {
@@ -152,9 +183,7 @@ impl Gatherer<'_, '_, '_> {
     /// A formula with one of the loop's numbers replaced by another that it is computed from.
     fn feeders(&mut self, formula: Term) -> Vec<Term> {
         let (terms, mut forms) = (&mut self.session.terms, Vec::new());
-        let is_counter = |it: &Variable| self.frame.counters.iter().any(|counter| counter.0.head == it.head);
-        let numbers: Vec<&Variable> =
-            self.frame.variables.iter().filter(|it| it.kind == VariableKind::Number && !is_counter(it)).collect();
+        let numbers = self.frame.irregular();
         for (fed, feeder) in numbers.iter().flat_map(|fed| numbers.iter().map(move |feeder| (fed, feeder))) {
             if terms.mentions(formula, fed.head)
                 && !terms.mentions(formula, feeder.head)
@@ -170,8 +199,7 @@ impl Gatherer<'_, '_, '_> {
     fn bounds_index(&mut self, case: Term) -> bool {
         let terms = &mut self.session.terms;
         let Some(form) = sides(terms, case).into_iter().next() else { return false };
-        let is_variable = |atom: Term| matches!(terms.node(atom), Node::Apply(symbol, args) if args.is_empty() && terms.is_timeless(*symbol));
-        let (variables, rest) = form.partition(|atom, _| is_variable(atom));
+        let (variables, rest) = form.partition(|atom, _| is_variable(terms, atom));
         let rest = terms.sum(rest);
         let is_plain = variables.parts.iter().all(|part| part.1.is_unit()) && terms.free_variables(rest).is_empty();
         match &variables.parts[..] {
@@ -213,4 +241,17 @@ impl Gatherer<'_, '_, '_> {
             conjuncts(terms, fact).iter().copied().filter(exists).map(|it| terms.node(it).operands()[0]).collect();
         all.into_iter().for_each(|it| self.quantified(it, Cases::default()));
     }
+}
+
+fn is_variable(terms: &Terms, atom: Term) -> bool {
+    matches!(terms.node(atom), Node::Apply(symbol, args) if args.is_empty() && terms.is_timeless(*symbol))
+}
+
+/// The variable and the element of a case `x != a[k]`.
+fn only_value(terms: &Terms, case: Term) -> Option<(Term, Term)> {
+    let Node::Not(equation) = *terms.node(case) else { return None };
+    let Node::Eq(a, b) = *terms.node(equation) else { return None };
+    [(a, b), (b, a)].into_iter().find(|(x, read)| {
+        is_variable(terms, *x) && matches!(terms.node(*read), Node::Select(..)) && !terms.mentions(*read, *x)
+    })
 }

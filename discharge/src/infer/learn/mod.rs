@@ -8,17 +8,17 @@ mod conditions;
 mod equations;
 mod from_code;
 mod from_goals;
+mod from_rounds;
 mod restate;
 mod subjects;
 
 use super::Need;
 use super::check::{Failure, Guesses, Scope};
+use crate::collections::{HashSet, Map, Set};
 use crate::logic::{Num, Term};
 use crate::sample::Samples;
 use crate::session::Session;
 use restate::Frame;
-use rustc_hash::FxHashSet;
-use std::collections::{BTreeMap, BTreeSet};
 
 /// The most loops that one pass learns about, the latest first.
 const MAX_LOOPS: usize = 12;
@@ -32,6 +32,8 @@ const MAX_PASSED: usize = 8;
 pub enum Pass {
     /// With little work, for code that makes no claims: most of what is open there is false.
     Brief,
+    /// The only conditions are bounds of indices. That mostly suffices, and few guesses are quick to check.
+    Narrow,
     /// Conditions are short.
     Plain,
     Wide,
@@ -51,7 +53,7 @@ pub struct Learner {
     /// Guesses that the samples allow, and that have not been shown to be inductive. The likeliest come first.
     pub pool: Guesses,
     /// For each loop, that no round has run.
-    is_first: BTreeMap<usize, Term>,
+    is_first: Map<usize, Term>,
 }
 
 impl Learner {
@@ -75,13 +77,13 @@ impl Learner {
         let (failed, mut passed_back) = (self.pool.values().flatten().map(|guess| guess.fact).collect(), Vec::new());
         for mut frame in frames {
             let around =
-                self.pool.range(..frame.index).filter(|(outer, _)| session.run.loops[**outer].end > frame.index);
+                self.pool.range(0..frame.index).filter(|(outer, _)| session.run.loops[**outer].end > frame.index);
             let needs: Vec<Term> =
                 around.flat_map(|(_, own)| own.iter().take(MAX_PASSED)).map(|guess| guess.after_round).collect();
             let found =
                 candidates(session, &mut frame, &[&formulas[..], &passed_back, &needs].concat(), &decisions, &failed);
             self.is_first.insert(frame.index, frame.is_first(&mut session.terms));
-            let own = self.pool.entry(frame.index).or_default();
+            let own = self.pool.get_or_default(frame.index);
             own.retain(|guess| frame.allows(session, guess.fact));
             own.truncate(MAX_GUESSES / 2);
             own.extend(frame.new_guesses(session, &found, own, (MAX_GUESSES - own.len()) / pass.thrift()));
@@ -101,7 +103,7 @@ impl Learner {
             }
             let formula = session.terms.or([self.is_first[index], guess.fact]);
             let weaker = Scope::of(&session.terms, &session.run.loops[*index]).guess(&mut session.terms, formula);
-            let own = self.pool.entry(*index).or_default();
+            let own = self.pool.get_or_default(*index);
             if let Some(weaker) = weaker.filter(|weaker| own.iter().all(|it| it.fact != weaker.fact)) {
                 own.push(weaker);
                 has_grown = true;
@@ -117,10 +119,10 @@ fn candidates(
     frame: &mut Frame,
     goals: &[Term],
     decisions: &[Term],
-    failed: &FxHashSet<Term>,
+    failed: &HashSet<Term>,
 ) -> Vec<Term> {
     let mut subjects = subjects::gather(session, frame, goals, decisions);
-    let mut conditions = frame.columns(session, &subjects.conditions);
+    let mut conditions = frame.columns(session, if frame.pass == Pass::Narrow { &[] } else { &subjects.conditions });
     conditions.retain(|(_, values)| [Num::ZERO, Num::ONE].into_iter().all(|truth| values.contains(&Some(truth))));
     conditions.truncate(MAX_CONDITIONS);
     let mut found = equations::learn(session, frame, &mut subjects, &conditions);
@@ -132,7 +134,7 @@ fn candidates(
 /// The loops whose invariants the goals would know, and those inside them, the latest first.
 fn loops_before(session: &Session, goals: &[Need]) -> Vec<usize> {
     let run = &session.run;
-    let before: BTreeSet<usize> = goals.iter().flat_map(|goal| run.paths.loops(goal.path)).collect();
-    let with_inner: BTreeSet<usize> = before.into_iter().flat_map(|index| index..run.loops[index].end).collect();
+    let before: Set<usize> = goals.iter().flat_map(|goal| run.paths.loops(goal.path)).collect();
+    let with_inner: Set<usize> = before.into_iter().flat_map(|index| index..run.loops[index].end).collect();
     with_inner.into_iter().rev().filter(|index| run.loops[*index].back.is_some()).collect()
 }

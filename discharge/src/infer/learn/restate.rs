@@ -1,6 +1,7 @@
 //! Restates a formula from elsewhere in a run in terms of one loop's variables.
 
 use super::Pass;
+use crate::collections::{HashSet, Sorting};
 use crate::infer::check::{Dependence, Guess, Scope};
 use crate::logic::{Linear, Node, Num, Sort, Term, Terms, distinct};
 use crate::sample::{Evaluator, Visit};
@@ -12,6 +13,8 @@ const FUEL: u64 = 1500;
 pub const TOTAL_FUEL: u64 = 25_000;
 /// How many loops back a variable is followed.
 const MAX_REWINDS: usize = 8;
+/// With how many earlier guesses a new one is compared.
+const MAX_COMPARED: usize = 4;
 
 pub type Columns = Vec<(Term, Vec<Option<Num>>)>;
 
@@ -73,12 +76,18 @@ impl<'f> Frame<'f> {
         known: &[Guess],
         count: usize,
     ) -> Vec<Guess> {
-        let facts = session.facts(session.run.loops[self.index].head);
-        let guess = |formula: Term| {
-            let guess = self.scope.guess(&mut session.terms, formula)?;
-            (known.iter().all(|it| it.fact != guess.fact) && !session.follows(&facts, guess.fact)).then_some(guess)
-        };
-        distinct(formulas.to_vec()).into_iter().filter_map(guess).take(count).collect()
+        let (facts, mut new) = (session.facts(session.run.loops[self.index].head), Vec::<Guess>::new());
+        for formula in distinct(formulas.to_vec()) {
+            if new.len() < count
+                && let Some(guess) = self.scope.guess(&mut session.terms, formula)
+                && known.iter().all(|it| it.fact != guess.fact)
+                && !session.follows(&facts, guess.fact)
+                && !is_reworded(session, &facts, guess.fact, &new)
+            {
+                new.push(guess);
+            }
+        }
+        new
     }
 
     pub fn is_first(&self, terms: &mut Terms) -> Term {
@@ -124,7 +133,7 @@ impl<'f> Frame<'f> {
 
     /// Each term with its values. Of terms that are equal in all visits, the first stands for the rest.
     pub fn columns(&self, session: &Session, terms: &[Term]) -> Columns {
-        let (terms, mut seen) = (distinct(terms.to_vec()), rustc_hash::FxHashSet::default());
+        let (terms, mut seen) = (distinct(terms.to_vec()), HashSet::default());
         let values = self.values(session, &terms);
         terms.into_iter().zip(values).filter(|(_, values)| seen.insert(values.clone())).collect()
     }
@@ -277,10 +286,39 @@ impl<'f> Frame<'f> {
         Some(terms.substitute(formula, &replacements))
     }
 
+    /// The numbers that do not move at a constant pace.
+    pub fn irregular(&self) -> Vec<Variable> {
+        let is_counter = |it: &Variable| self.counters.iter().any(|counter| counter.0.head == it.head);
+        self.variables.iter().copied().filter(|it| it.kind == VariableKind::Number && !is_counter(it)).collect()
+    }
+
     /// The arrays among the variables.
     pub fn arrays(&self, terms: &Terms) -> Vec<Variable> {
         self.variables.iter().copied().filter(|it| matches!(terms.sort(it.head), Sort::Array(1 | 2))).collect()
     }
+}
+
+/// Whether a formula says of all elements what one of the latest guesses about the same arrays does. Each copy would
+/// slow every question.
+fn is_reworded(session: &mut Session, facts: &[Term], formula: Term, guesses: &[Guess]) -> bool {
+    let arrays = |terms: &Terms, formula: Term| {
+        let mut parts =
+            if matches!(terms.node(formula), Node::Forall(..)) { terms.subterms(&[formula]) } else { Vec::new() };
+        parts.retain(|part| {
+            matches!(terms.sort(*part), Sort::Array(_)) || matches!(terms.node(*part), Node::Forall(..))
+        });
+        let count = parts.len();
+        parts.retain(|part| terms.sort(*part) != Sort::Bool);
+        parts.order();
+        (count, parts)
+    };
+    let own = arrays(&session.terms, formula);
+    let mut alike: Vec<Term> = guesses.iter().rev().map(|it| it.fact).collect();
+    alike.retain(|it| own.0 > 0 && arrays(&session.terms, *it) == own);
+    alike.truncate(MAX_COMPARED);
+    alike.into_iter().any(|other| {
+        session.follows(&[facts, &[other]].concat(), formula) && session.follows(&[facts, &[formula]].concat(), other)
+    })
 }
 
 pub fn is_unknown(terms: &Terms, term: Term) -> bool {

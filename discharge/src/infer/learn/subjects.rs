@@ -1,11 +1,12 @@
 //! Gathers what an invariant of one loop may be about, from the goals first and then from the loop itself.
 
+use super::Pass;
 use super::restate::{Frame, has_quantifier, is_call, is_unknown};
+use crate::collections::HashSet;
 use crate::infer::check::Dependence;
 use crate::logic::{Node, Num, Sort, Term, Terms, distinct};
 use crate::session::Session;
 use crate::symbolic::VariableKind;
-use rustc_hash::FxHashSet;
 
 /// The most formulas with no index, with one and with two.
 const MAX_BODIES: [usize; 3] = [64, 40, 8];
@@ -64,7 +65,10 @@ pub fn gather(session: &mut Session, frame: &mut Frame, goals: &[Term], decision
     goals.into_iter().for_each(|goal| gatherer.goal(goal));
     decisions.into_iter().for_each(|outcome| gatherer.decision(outcome));
     gatherer.writes();
+    gatherer.periods();
     gatherer.branches();
+    gatherer.phases();
+    gatherer.witnesses();
     gatherer.given();
     gatherer.neighbours();
     found.bodies.iter_mut().zip(MAX_BODIES).for_each(|(bodies, most)| bodies.truncate(most));
@@ -100,7 +104,8 @@ impl Gatherer<'_, '_, '_> {
             variables.iter().copied().zip(self.session.run.element_indices.clone()).collect();
         let body = Body { guard: terms.substitute(guard, &renamed), formula: terms.substitute(formula, &renamed) };
         let is_new = !bodies.contains(&body) && terms.as_bool(whole).is_none();
-        let fits = terms.is_small(whole, MAX_TERMS) && !is_about_limits(terms, formula);
+        let fits =
+            terms.is_small(whole, MAX_TERMS) && !is_about_limits(terms, formula) && !reads_before_start(terms, formula);
         bodies.extend((is_new && fits && self.frame.is_in_scope(terms, whole)).then_some(body));
     }
 
@@ -161,12 +166,20 @@ impl Gatherer<'_, '_, '_> {
         self.found.bounds.push(rounds);
     }
 
-    /// Plain comparisons of the variables, which may hold once a round has run or while a flag is set.
+    /// Plain comparisons of the variables, with each other and with what the loop tests. They may hold once a round has
+    /// run or while a flag is set.
     fn neighbours(&mut self) {
         let terms = &self.session.terms;
         let mut numbers = distinct(self.found.quantities.iter().copied().filter(|it| !is_call(terms, *it)).collect());
         numbers.retain(|it| self.frame.dependence(&self.session.terms, *it) == Dependence::Variables);
         numbers.truncate(5);
+        let mut tested = self.session.terms.subterms(&self.frame.outcomes);
+        tested.retain(|it| {
+            let terms = &self.session.terms;
+            let is_number = is_unknown(terms, *it) && terms.sort(*it) == Sort::Int;
+            is_number && self.frame.dependence(terms, *it) == Dependence::Fixed
+        });
+        tested.truncate(2 * usize::from(self.frame.pass == Pass::Wide));
         let zero = self.session.terms.int(0);
         for (at, x) in numbers.iter().enumerate() {
             let terms = &mut self.session.terms;
@@ -176,6 +189,9 @@ impl Gatherer<'_, '_, '_> {
             {
                 bodies.extend([terms.lt(*x, *y), terms.lt(*y, *x), terms.le(*x, *y), terms.le(*y, *x)]);
             }
+            for limit in &tested {
+                bodies.extend([terms.le(*x, *limit), terms.le(*limit, *x)]);
+            }
             bodies.into_iter().for_each(|body| self.body(body));
         }
     }
@@ -183,7 +199,7 @@ impl Gatherer<'_, '_, '_> {
 
 /// The atoms of a formula, each with the truth that would help to make the formula true. Some come with both.
 pub fn literals(terms: &Terms, formula: Term) -> Vec<(Term, bool)> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(formula, true)]);
+    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![(formula, true)]);
     while let Some((part, holds)) = pending.pop() {
         match terms.node(part) {
             _ if !seen.insert((part, holds)) => {}
@@ -196,6 +212,10 @@ pub fn literals(terms: &Terms, formula: Term) -> Vec<(Term, bool)> {
         }
     }
     found
+}
+
+fn reads_before_start(terms: &Terms, formula: Term) -> bool {
+    terms.reads(formula).iter().any(|(.., index)| terms.number(*index).is_some_and(Num::is_negative))
 }
 
 /// Whether it only compares with the limits of wide types, which samples never come near.

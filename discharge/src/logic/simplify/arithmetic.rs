@@ -1,5 +1,6 @@
 //! Sums, products, quotients and remainders.
 
+use crate::collections::Sorting;
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::range::MAX_BITS;
@@ -58,11 +59,11 @@ impl Terms {
         if factors.len() > MAX_DEGREE {
             return None;
         }
-        factors.sort_unstable();
+        factors.order();
         let mut product = *factors.first()?;
         for last in 1..factors.len() {
             product = self.intern(Node::Mul(product, factors[last]));
-            self.factors.entry(product).or_insert_with(|| factors[..=last].to_vec());
+            self.factors.get_or_insert_with(product, |_| factors[..=last].to_vec());
         }
         Some(product)
     }

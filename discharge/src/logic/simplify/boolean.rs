@@ -1,5 +1,6 @@
 //! Comparisons, connectives and choices.
 
+use crate::collections::Sorting;
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::{Node, Sort, Term, Terms};
@@ -77,7 +78,7 @@ impl Terms {
                 _ => parts.push(operand),
             }
         }
-        parts.sort_unstable();
+        parts.order();
         parts.dedup();
         match parts.as_slice() {
             [] => self.bool(neutral),

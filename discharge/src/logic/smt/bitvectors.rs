@@ -3,11 +3,11 @@
 //! A fact that does not fit, such as a quantifier or one on an unbounded integer, is left out.
 
 use super::{Encoding, apply};
+use crate::collections::HashMap;
 use crate::logic::number::Num;
 use crate::logic::range::Range;
 use crate::logic::rewrite::Head;
 use crate::logic::{Node, Sort, Term, Terms};
-use rustc_hash::FxHashMap;
 
 const MAX_WIDTH: u32 = 272;
 /// The width of an index or an argument.
@@ -60,10 +60,10 @@ struct Encoder<'a> {
     terms: &'a mut Terms,
     bounds: Bounds<'a>,
     out: Encoding,
-    written: FxHashMap<Term, Option<Value>>,
+    written: HashMap<Term, Option<Value>>,
     /// The ranges of atoms, which may be narrower than their structure tells.
-    ranges: FxHashMap<Term, Range>,
-    functions: FxHashMap<Head, String>,
+    ranges: HashMap<Term, Range>,
+    functions: HashMap<Head, String>,
 }
 
 impl Encoder<'_> {
@@ -222,7 +222,7 @@ impl Encoder<'_> {
         }
         let head = self.terms.arguments(term).0;
         let widths = arguments.iter().map(|argument| if argument.width == 0 { 0 } else { ARGUMENT_WIDTH });
-        let name = self.functions.entry(head).or_insert_with(|| {
+        let name = self.functions.get_or_insert_with(head, |_| {
             self.out.declare(
                 if arguments.is_empty() { 'x' } else { 'f' },
                 &widths.clone().map(sort).collect::<Vec<_>>(),

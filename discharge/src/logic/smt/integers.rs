@@ -1,11 +1,11 @@
 //! The encoding in unbounded integers. Operators on bits are uninterpreted functions, known through lemmas.
 
 use super::{Encoding, MAX_INLINE, apply};
+use crate::collections::HashMap;
 use crate::logic::number::Num;
 use crate::logic::range::Range;
 use crate::logic::rewrite::Head;
 use crate::logic::{Node, Sort, Symbol, Term, Terms};
-use rustc_hash::FxHashMap;
 use stipula_ir::BigInt;
 
 /// Of a longer table the solver learns only the range.
@@ -17,8 +17,8 @@ pub fn encode(terms: &mut Terms, assertions: &[Term], wanted: &[Term]) -> Encodi
     let mut encoder = Encoder {
         terms,
         out: Encoding::default(),
-        written: FxHashMap::default(),
-        functions: FxHashMap::default(),
+        written: HashMap::default(),
+        functions: HashMap::default(),
         symbols: Vec::new(),
         scopes: Vec::new(),
         unexplained: Vec::new(),
@@ -42,8 +42,8 @@ struct Encoder<'a> {
     terms: &'a mut Terms,
     out: Encoding,
     /// Each term's text, and how many quantifiers it must be inside.
-    written: FxHashMap<Term, (String, usize)>,
-    functions: FxHashMap<Head, String>,
+    written: HashMap<Term, (String, usize)>,
+    functions: HashMap<Head, String>,
     symbols: Vec<Symbol>,
     /// The `let`s of each quantifier that is being written.
     scopes: Vec<Vec<String>>,

@@ -4,10 +4,10 @@
 
 use super::instances::fixed_reads;
 use super::rows::Rows;
+use crate::collections::{HashMap, Sorting};
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::{Node, Sort, Term, Terms};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A connective that is nested deeper becomes a variable with a definition, so shared parts are not copied.
@@ -101,7 +101,7 @@ fn atoms_of(formulas: &[Formula]) -> Vec<Term> {
 }
 
 fn distinct(mut atoms: Vec<Term>) -> Vec<Term> {
-    atoms.sort_unstable();
+    atoms.order();
     atoms.dedup();
     atoms
 }
@@ -117,10 +117,10 @@ pub struct Statement {
 /// Remembers its translations, which depend on no fact.
 #[derive(Default)]
 pub struct Translator {
-    statements: FxHashMap<(Term, bool), Rc<Statement>>,
-    definitions: FxHashMap<Term, Rc<Statement>>,
+    statements: HashMap<(Term, bool), Rc<Statement>>,
+    definitions: HashMap<Term, Rc<Statement>>,
     /// The body of each `Forall` at values where it is false, if there are any, and each equality of arrays by element.
-    expansions: FxHashMap<Term, Term>,
+    expansions: HashMap<Term, Term>,
     quantifiers: Vec<Term>,
 }
 
@@ -220,7 +220,7 @@ impl Translator {
     }
 
     fn expansion(&mut self, terms: &mut Terms, term: Term) -> Term {
-        *self.expansions.entry(term).or_insert_with(|| match *terms.node(term) {
+        *self.expansions.get_or_insert_with(term, |_| match *terms.node(term) {
             Node::Eq(a, b) => terms.elementwise(a, b),
             _ => terms.open(term).1,
         })

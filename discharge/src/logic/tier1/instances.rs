@@ -2,11 +2,11 @@
 
 use super::Tier1;
 use super::formula::{Statement, Translator};
+use crate::collections::{HashMap, HashSet};
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::rewrite::Head;
 use crate::logic::{Node, Sort, Term, Terms};
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// A read that took this many instances to appear makes no more, or `a[k] <= a[k + 1]` would go on for ever.
@@ -33,6 +33,8 @@ struct Trigger {
     position: usize,
     factor: Num,
     offset: Linear,
+    /// The indices at which its array has been written. A read there has been simplified away.
+    written: Vec<Term>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,8 +52,8 @@ pub struct Instances {
     matched: (usize, usize),
     generation: u8,
     /// For each variable of a quantifier.
-    triggers: FxHashMap<Term, Rc<Vec<Vec<Trigger>>>>,
-    made: FxHashMap<(Term, Vec<Term>), Rc<Statement>>,
+    triggers: HashMap<Term, Rc<Vec<Vec<Trigger>>>>,
+    made: HashMap<(Term, Vec<Term>), Rc<Statement>>,
 }
 
 impl Instances {
@@ -89,15 +91,17 @@ impl Instances {
         for index in (0..self.quantifiers.len()).rev() {
             let quantifier = self.quantifiers[index];
             let triggers =
-                self.triggers.entry(quantifier).or_insert_with(|| Rc::new(triggers(terms, quantifier))).clone();
+                self.triggers.get_or_insert_with(quantifier, |_| Rc::new(triggers(terms, quantifier))).clone();
             let takes_unknowns = !unknowns.is_empty() && triggers.iter().any(Vec::is_empty);
             let first_new = if index < old_quantifiers && !takes_unknowns { old_reads } else { 0 };
             let is_triggered = |read: &Read| triggers.iter().flatten().any(|trigger| trigger.head == read.head);
-            if found.len() < MAX_PER_ROUND && (takes_unknowns || self.reads[first_new..].iter().any(is_triggered)) {
+            let is_ready =
+                takes_unknowns || first_new == 0 && triggers.iter().flatten().any(|it| !it.written.is_empty());
+            if found.len() < MAX_PER_ROUND && (is_ready || self.reads[first_new..].iter().any(is_triggered)) {
                 let choices =
                     self.choices(terms, &triggers, unknowns).into_iter().filter(|choice| choice.newest >= first_new);
                 for choice in choices.take(MAX_PER_QUANTIFIER) {
-                    let made = self.made.entry((quantifier, choice.values)).or_insert_with_key(|(_, values)| {
+                    let made = self.made.get_or_insert_with((quantifier, choice.values), |(_, values)| {
                         let body = instance(terms, quantifier, values);
                         translator.consequence(terms, quantifier, body)
                     });
@@ -127,15 +131,22 @@ impl Instances {
 
     fn candidates(&self, terms: &mut Terms, triggers: &[Trigger]) -> Vec<Choice> {
         let mut candidates: Vec<Choice> = Vec::new();
+        let mut offer = |trigger: &Trigger, argument: Term, newest: usize, generation: u8| {
+            let multiple = terms.linear(argument).minus(&trigger.offset);
+            let multiple = terms.sum(if trigger.factor.is_negative() { multiple.negated() } else { multiple });
+            let size = terms.num(trigger.factor.abs());
+            let value = terms.div(multiple, size);
+            if candidates.iter().all(|known| known.values[0] != value) {
+                candidates.push(Choice { values: vec![value], newest, generation });
+            }
+        };
+        for trigger in triggers {
+            trigger.written.iter().for_each(|index| offer(trigger, *index, 0, 0));
+        }
         for (index, read) in self.reads.iter().enumerate().skip(self.reads.len().saturating_sub(MAX_PER_ROUND)) {
             for trigger in triggers.iter().filter(|trigger| trigger.head == read.head) {
-                let Some(&argument) = read.arguments.get(trigger.position) else { continue };
-                let multiple = terms.linear(argument).minus(&trigger.offset);
-                let multiple = terms.sum(if trigger.factor.is_negative() { multiple.negated() } else { multiple });
-                let size = terms.num(trigger.factor.abs());
-                let value = terms.div(multiple, size);
-                if candidates.iter().all(|known| known.values[0] != value) {
-                    candidates.push(Choice { values: vec![value], newest: index, generation: read.generation });
+                if let Some(&argument) = read.arguments.get(trigger.position) {
+                    offer(trigger, argument, index, read.generation);
                 }
             }
         }
@@ -208,14 +219,14 @@ fn instance(terms: &mut Terms, quantifier: Term, values: &[Term]) -> Term {
 }
 
 /// The reads in a quantifier, and all in it that mentions a bound variable, that of an inner quantifier too.
-fn reads_in(terms: &Terms, quantifier: Term) -> (Vec<Term>, FxHashSet<Term>) {
+fn reads_in(terms: &Terms, quantifier: Term) -> (Vec<Term>, HashSet<Term>) {
     let mut left = MAX_BODY;
     let inside = terms.subterms_where(&[quantifier], |_| left.checked_sub(1).map(|less| left = less).is_some());
     let binders = inside.iter().filter_map(|term| match terms.node(*term) {
         Node::Forall(bound, _) => Some(bound),
         _ => None,
     });
-    let mut varying: FxHashSet<Term> = binders.flatten().copied().collect();
+    let mut varying: HashSet<Term> = binders.flatten().copied().collect();
     for &term in &inside {
         if terms.node(term).operands().iter().any(|operand| varying.contains(operand)) {
             varying.insert(term);
@@ -243,7 +254,9 @@ fn triggers(terms: &Terms, quantifier: Term) -> Vec<Vec<Trigger>> {
                 && let Some(index) = bound.iter().position(|known| known == variable)
             {
                 for head in with_origins(terms, head) {
-                    let trigger = Trigger { head, position, factor: factor.clone(), offset: offset.clone() };
+                    let mut written = if position == 0 { written_indices(terms, head) } else { Vec::new() };
+                    written.retain(|index| !varying.contains(index));
+                    let trigger = Trigger { head, position, factor: factor.clone(), offset: offset.clone(), written };
                     if !found[index].contains(&trigger) {
                         found[index].push(trigger);
                     }
@@ -252,6 +265,19 @@ fn triggers(terms: &Terms, quantifier: Term) -> Vec<Vec<Trigger>> {
         }
     }
     found
+}
+
+fn written_indices(terms: &Terms, head: Head) -> Vec<Term> {
+    let Head::Array(array) = head else { return Vec::new() };
+    let is_built =
+        |term| terms.sort(term) == terms.sort(array) && matches!(terms.node(term), Node::Store(..) | Node::Ite(..));
+    let mut indices = Vec::new();
+    for state in terms.subterms_where(&[array], is_built) {
+        if let (Node::Store(_, index, _), true) = (terms.node(state), is_built(state) && indices.len() < MAX_UNKNOWNS) {
+            indices.push(*index);
+        }
+    }
+    indices
 }
 
 fn with_origins(terms: &Terms, head: Head) -> Vec<Head> {

@@ -15,6 +15,7 @@ use super::linear::Linear;
 use super::number::Num;
 use super::range::Range;
 use super::{Node, Sort, Term, Terms};
+use crate::collections::Sorting;
 use formula::{Cases, Formula, Statement, Translator};
 use instances::Instances;
 use rows::{Reasons, Rows};
@@ -41,6 +42,8 @@ pub struct Tier1 {
     is_entered: Vec<bool>,
     /// Those of them that their definitions leave more than one value.
     loose: Vec<Term>,
+    /// A function has been applied in some question.
+    has_calls: bool,
     instances: Instances,
     products: products::Products,
     /// Each fact on the stack, with the state before it.
@@ -248,10 +251,11 @@ impl Tier1 {
                 definitions.push((atom, definition));
             }
         }
-        definitions.sort_unstable_by_key(|pair| pair.0);
+        definitions.order_by(|pair| pair.0);
         for (atom, definition) in &definitions {
             self.settle(terms, *atom);
             self.loose.extend(refine::is_loosely_defined(terms, *atom).then_some(atom));
+            self.has_calls |= matches!(terms.node(*atom), Node::Apply(_, args) if !args.is_empty());
             self.instances.add_read(terms, *atom);
             self.instances.add_quantifiers(&definition.quantifiers);
             self.assume(&definition.formula, 0, Some(*atom));

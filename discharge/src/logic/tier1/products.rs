@@ -4,10 +4,10 @@
 use super::Tier1;
 use super::formula::Formula;
 use super::rows::Reasons;
+use crate::collections::HashMap;
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::{Term, Terms};
-use rustc_hash::FxHashMap;
 
 /// A row with more variables is not multiplied.
 const MAX_PARTS: usize = 4;
@@ -19,14 +19,14 @@ const MAX_BOUND_BITS: u32 = 48;
 #[derive(Default)]
 pub struct Products {
     /// The product of two atoms.
-    known: FxHashMap<(Term, Term), Option<Term>>,
+    known: HashMap<(Term, Term), Option<Term>>,
     /// For a product that a lemma brought in: its place among the entered atoms, the multiplier, and its distance.
-    derived: FxHashMap<Term, (usize, Term, u8)>,
+    derived: HashMap<Term, (usize, Term, u8)>,
 }
 
 impl Products {
     fn of(&mut self, terms: &mut Terms, a: Term, b: Term) -> Option<Term> {
-        *self.known.entry((a, b)).or_insert_with(|| terms.monomial([terms.factors_of(a), terms.factors_of(b)].concat()))
+        *self.known.get_or_insert_with((a, b), |_| terms.monomial([terms.factors_of(a), terms.factors_of(b)].concat()))
     }
 }
 

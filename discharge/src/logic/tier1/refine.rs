@@ -3,12 +3,12 @@
 
 use super::Tier1;
 use super::formula::Formula;
+use crate::collections::{HashMap, Sorting};
 use crate::logic::linear::Linear;
 use crate::logic::number::Num;
 use crate::logic::range::Range;
 use crate::logic::rewrite::Head;
 use crate::logic::{Node, Sort, Term, Terms};
-use rustc_hash::FxHashMap;
 
 /// How many of the newest atoms are checked against their meaning.
 const MAX_CHECKED: usize = 256;
@@ -73,7 +73,8 @@ impl Tier1 {
             }
         }
         let products: Vec<_> = inexact.iter().copied().filter(|atom| terms.factors.contains_key(atom)).collect();
-        let has_equated = self.equate_results(terms, &products);
+        let has_equated =
+            self.equate_results(terms, &|terms, atom| !products.is_empty() || !terms.factors.contains_key(&atom));
         self.multiply_rows(terms, &products);
         has_equated || (self.rows.count(), self.rows.clock) != before
     }
@@ -86,15 +87,15 @@ impl Tier1 {
     }
 
     /// Finds two applications of one operator whose arguments have equal values, and whose results do not.
-    fn equate_results(&mut self, terms: &mut Terms, inexact_products: &[Term]) -> bool {
-        let (mut seen, mut clashes) = (FxHashMap::default(), Vec::new());
+    pub(super) fn equate_results(&mut self, terms: &mut Terms, matters: &dyn Fn(&Terms, Term) -> bool) -> bool {
+        let (mut seen, mut clashes) = (HashMap::default(), Vec::new());
         for &atom in &self.loose[self.loose.len().saturating_sub(MAX_CHECKED)..] {
-            if inexact_products.is_empty() && terms.factors.contains_key(&atom) {
+            if !matters(terms, atom) {
                 continue;
             }
             let (head, arguments) = self.application(terms, atom);
             let values: Vec<_> = arguments.into_iter().map(|argument| self.argument_value(terms, argument)).collect();
-            let first = *seen.entry((head, values)).or_insert(atom);
+            let first = *seen.get_or_insert((head, values), atom);
             if self.rows.value(first) != self.rows.value(atom) {
                 clashes.push((first, atom));
             }
@@ -115,7 +116,7 @@ impl Tier1 {
     fn application(&self, terms: &Terms, atom: Term) -> (Head, Vec<Term>) {
         let (head, mut arguments) = terms.arguments(atom);
         if let Node::Mul(..) = terms.node(atom) {
-            arguments.sort_by_key(|factor| self.argument_value(terms, *factor));
+            arguments.order_by(|factor| self.argument_value(terms, *factor));
         }
         (head, arguments)
     }

@@ -4,6 +4,7 @@
 use super::formula::{Cases, Formula};
 use super::rows::{Gap, Reasons};
 use super::{Tier1, WORK};
+use crate::collections::Sorting;
 use crate::logic::{Node, Term, Terms};
 use std::rc::Rc;
 
@@ -89,6 +90,8 @@ impl Tier1 {
 
     /// Derives a conflict from what is assumed, and tells the cases that it rests on.
     pub(super) fn refute(&mut self, terms: &mut Terms) -> Result<Reasons, Stop> {
+        let is_call = |terms: &Terms, atom: Term| matches!(terms.node(atom), Node::Apply(..));
+        let mut has_equated = !self.has_calls;
         for _ in 0..MAX_REFINEMENTS {
             match self.rows.repair(&mut self.question.work) {
                 Some(reasons) => return Ok(reasons),
@@ -97,6 +100,10 @@ impl Tier1 {
                 None => self.question.spend(1),
             }
             if let Some(index) = self.falsified_clause(terms) {
+                // Unfolded definitions bring many clauses, in each of whose cases the same lemma would be found again.
+                if !std::mem::replace(&mut has_equated, true) && self.equate_results(terms, &is_call) {
+                    continue;
+                }
                 return self.split(terms, index);
             }
             if !self.refine(terms) {
@@ -131,7 +138,7 @@ impl Tier1 {
         let Clause { cases, reasons, .. } = &self.clauses[clause];
         let (cases, reasons) = (cases.clone(), *reasons);
         let mut order: Vec<_> = cases.options.iter().collect();
-        order.sort_by_cached_key(|option| std::cmp::Reverse(self.ease(option)));
+        order.order_by(|option| std::cmp::Reverse(self.ease(option)));
         self.clauses[clause].is_being_split = true;
         let outcome = self.split_in_order(terms, &order, reasons);
         self.clauses[clause].is_being_split = false;

@@ -5,9 +5,9 @@
 //! its operands' ranges. The hardware computes those, so a bound is exactly what the program would round to.
 
 use super::{Law, Theory};
+use crate::collections::{HashSet, Sorting};
 use crate::logic::{Decider, Node, Notation, Num, Range, Sort, Term, Terms};
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashSet;
 use stipula_ir::eval::float;
 use stipula_ir::{BigInt, BinaryOp, FloatTy, IntTy, UnaryOp};
 
@@ -192,7 +192,7 @@ fn corners(range: &Range) -> Vec<Num> {
     let ends = range.lo.iter().chain(&range.hi).chain([&Num::MINUS_ONE, &Num::ZERO]);
     let mut corners: Vec<Num> =
         ends.flat_map(|end| [-1, 0, 1].map(|step| end.plus(step))).filter(|it| range.contains(it)).collect();
-    corners.sort();
+    corners.order();
     corners.dedup();
     corners
 }
@@ -226,7 +226,7 @@ struct Ranger<'r, 'a> {
     decider: &'r mut Decider<'a>,
     /// The facts, then the lemmas so far.
     known: Vec<Term>,
-    seen: FxHashSet<(Term, Vec<Term>)>,
+    seen: HashSet<(Term, Vec<Term>)>,
     left: usize,
 }
 
@@ -246,7 +246,7 @@ impl Theory {
             terms.notations.insert(symbol, law.notation());
             symbol
         };
-        let symbol = *self.float_symbols.entry(law).or_insert_with(declare);
+        let symbol = *self.float_symbols.get_or_insert_with(law, |_| declare());
         self.laws.insert(symbol, Law::Float(law));
         terms.make(Node::Apply(symbol, args))
     }
@@ -266,7 +266,7 @@ impl Theory {
                 known.push(law.exact_lemma(terms, *application, &args));
             }
         }
-        let mut ranger = Ranger { theory: self, terms, decider, known, seen: FxHashSet::default(), left: MAX_RANGED };
+        let mut ranger = Ranger { theory: self, terms, decider, known, seen: HashSet::default(), left: MAX_RANGED };
         // What the facts say of results may bound the goal's operands, so they come first, with half of the work.
         ranger.left /= 2;
         facts.iter().rev().for_each(|fact| ranger.visit(*fact, &[]));

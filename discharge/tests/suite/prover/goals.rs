@@ -41,4 +41,38 @@ super::cases! {
              for i in «0 ~ 1»..a.len() { a[i] = b[i] / 2; }
              true
          }"
+    a_permutation_with_a_hole: refutes
+        "#[requires(!a.is_empty())] #[ensures(permutation(a, old(a)))]
+         pub fn f(a: &mut [u8]) {
+             let mut at = a.len() - 1;
+             let key = a[at];
+             while at > 0 && a[at - 1] > key { a[at] = a[at - 1]; at -= 1; }
+             a[«at ~ 0»] = key;
+         }"
+    a_period: refutes
+        "pub fn f(n: u8) { let (mut a, mut b, mut c) = (1, 2, 7); for _ in 0..«3 ~ 2» * n as u32 { (a, b, c) = (b, c, a); } assert!(a == 1); }"
+    phases: refuses
+        "pub fn f() {
+             let (mut x, mut y) = (0, 0);
+             while x < 300 { if x < 100 { y += 1 } else if x < 200 { y += 3 } else { y -= «4 ~ 3» } x += 1; }
+             assert!(y == 0);
+         }"
+    a_product_of_choices: refutes
+        "#[ensures(result == a * b)]
+         pub fn f(a: u8, b: u8) -> u64 {
+             let (mut x, mut y, mut z) = (a as u64, b as u64, 0u64);
+             while y > 0 { if y % 2 == 1 { z += x; y -= 1; } else { x *= «2 ~ 3»; y /= 2; } }
+             z
+         }"
+    variables_that_are_assigned_together: refutes
+        "#[requires(!a.is_empty() && a.len() == b.len())]
+         #[ensures(exists(|k: usize| k < a.len() && a[k] == result.0 && b[k] == result.1))]
+         pub fn f(a: &[u8], b: &[u8]) -> (u8, u8) {
+             let (mut key, mut value) = (a[0], b[0]);
+             for i in 1..a.len() { if a[i] < key { key = a[i]; value = b[«i ~ i - 1»]; } }
+             (key, value)
+         }"
+    writes_where_the_data_say: refutes
+        "#[ensures(forall(|k: usize| k < a.len() ==> result[a[k] as usize % 16]))]
+         pub fn f(a: &[u8]) -> [bool; 16] { let mut seen = [false; 16]; for &x in a { seen[x as usize % «16 ~ 8»] = true; } seen }"
 }

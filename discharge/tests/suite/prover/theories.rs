@@ -13,6 +13,22 @@ super::cases! {
     a_fold_ignores_the_elements_past_its_end: refutes
         "#[spec] #[decreases(n)] fn total(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { total(a, n - 1) + a[n - 1] } }
          #[requires(0 < n && n < a.len())] #[ensures(total(a, n) == old(total(a, n)))] pub fn f(a: &mut [u8], n: usize) { a[n «+ 0 ~ - 1»] = 7; }"
+    a_write_changes_a_fold_by_what_its_round_adds: refutes
+        "#[spec] #[decreases(n)] fn total(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { total(a, n - 1) + a[n - 1] } }
+         #[requires(n <= a.len() && at < a.len() && at «< ~ <=» n)] #[ensures(total(a, n) == old(total(a, n)) + 7 - old(a[at]))]
+         pub fn f(a: &mut [u8], n: usize, at: usize) { a[at] = 7; }"
+    a_fold_that_is_no_sum_has_no_such_law: refutes
+        "#[spec] #[decreases(n)] fn fold(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { «1 ~ 2» * fold(a, n - 1) + a[n - 1] } }
+         #[requires(p < a.len() && q < a.len())] #[ensures(fold(a, a.len()) == old(fold(a, a.len())))]
+         pub fn f(a: &mut [u8], p: usize, q: usize) { a.swap(p, q); }"
+    a_fold_of_a_choice_of_arrays_is_that_choice: refutes
+        "#[spec] #[decreases(n)] fn total(a: &[u8], n: usize) -> int { if n == 0 { 0 } else { total(a, n - 1) + a[n - 1] } }
+         #[requires(at < a.len())] #[ensures(total(a, a.len()) <= old(total(a, a.len())))]
+         pub fn f(a: &mut [u8], at: usize) { if a[at] > «9 ~ 7» { a[at] = 9; } }"
+    a_fold_of_two_sequences_ignores_the_end_of_each: refutes
+        "#[spec] #[decreases(n)] fn same(a: &[u8], b: &[u8], n: usize) -> bool { n == 0 || a[n - 1] == b[n - 1] && same(a, b, n - 1) }
+         #[requires(0 < n && n < a.len() && n < b.len() && same(a, b, n))] #[ensures(same(a, b, n))]
+         pub fn f(a: &[u8], b: &mut [u8], n: usize) { b[n «+ 0 ~ - 1»] = 7; }"
     neighbours_in_order_put_all_in_order: refutes
         "#[requires(forall(|k: usize| «0 ~ 1» < k && k < a.len() ==> a[k - 1] <= a[k]))]
          pub fn f(a: &[u8]) { claim!(forall(|p: usize, q: usize| p <= q && q < a.len() ==> a[p] <= a[q])); }"
