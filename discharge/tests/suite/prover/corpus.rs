@@ -52,7 +52,7 @@ fn functional_specifications_need_no_loop_invariants() {
 }
 
 #[test]
-#[ignore = "takes a minute in an unoptimised build"]
+#[ignore = "takes three minutes in an unoptimised build"]
 fn the_batches_of_tasks_are_proven() {
     assert_eq!(unproven(units("batches")), include_str!("unproven.txt").lines().collect::<Vec<_>>());
 }
