@@ -61,7 +61,10 @@ fn lay_out(context: Context, def: &Def, adt: &Adt) {
     for (variant, own) in def.variants().iter().zip(&adt.variants) {
         variant.discriminant.iter().for_each(|expr| context.edit(expr.span, own.discriminant.to_string()));
     }
-    context.edit(def.item.bare, format!("#[repr({repr})] {}", def.item.bare));
+    // The sizes of the variants are now our doing, and not the author's.
+    let has_data = def.is_enum() && def.variants().iter().any(|variant| !variant.fields.is_empty());
+    let lint = if has_data { "#[allow(variant_size_differences)]" } else { "" };
+    context.edit(def.item.bare, format!("{lint} #[repr({repr})] {}", def.item.bare));
 }
 
 const DESCRIPTION: &str = "
