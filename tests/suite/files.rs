@@ -58,6 +58,20 @@ fn a_macro_of_the_library_may_come_by_way_of_the_crate() {
 }
 
 #[test]
+fn the_modules_of_a_block_may_reach_each_other_through_its_exports() {
+    let project = Project::package("files-exports", "");
+    let main = "#![deny(variant_size_differences)]
+        stipula::block! { mod first; mod second; pub use crate::second::{Outcome, two}; }
+        fn main() { print!(\"{}\", matches!(first::one(), Outcome::Wide(2, _))) }";
+    project.write("src/main.rs", main);
+    project.write("src/first.rs", "pub fn one() -> crate::Outcome { crate::two() }");
+    let second =
+        "pub enum Outcome { Wide(u8, [u8; 2]), Narrow(u8) } pub fn two() -> Outcome { Outcome::Wide(2, [0; 2]) }";
+    project.write("src/second.rs", second);
+    assert_eq!(project.cargo("run").succeeds().stdout, "true");
+}
+
+#[test]
 fn errors_give_the_line_of_the_file() {
     let project = package("files-errors");
     let moved = "pub fn twice(v: Vec<u8>) -> (Vec<u8>, Vec<u8>) {\n    (v, v)\n}\n";

@@ -223,7 +223,14 @@ impl Finder<'_> {
             (names.scope(unit), names.settings.packages.as_ref().and_then(|packages| packages.current()));
         let is_current = names.package_name(unit.home) == current.map(|package| package.name);
         let start = if is_current { vec!["crate"] } else { vec!["", unit.path[0]] };
-        self.add(owned(&[&start, &unit.path[1..]].concat()), Some(unit.id), at);
+        let module = [&start, &unit.path[1..]].concat();
+        // A block that waited for one of its own modules would never be expanded.
+        let is_own = module.split_last().is_some_and(|(name, around)| {
+            names.back_inside(OWN, &Res::Outside(OWN, around.into()), name, Namespace::Type).is_some()
+        });
+        if !is_own {
+            self.add(owned(&module), Some(unit.id), at);
+        }
         let alias = (owned(written), owned(&[&start, &inside[1..]].concat()));
         if !self.links.aliases.contains(&alias) {
             self.links.aliases.push(alias);
