@@ -8,9 +8,10 @@ use crate::machine::{Compiler, Machine};
 use crate::{Output, runtime_files};
 use sha2::{Digest, Sha256};
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{env, fs, io};
 
@@ -122,11 +123,18 @@ fn write_sources(c: &Output, folder: &Path) -> io::Result<PathBuf> {
     Ok(glue)
 }
 
+/// Copies of one build share what `cc` has learnt of a compiler, which takes three runs of it.
+fn new_build(target: &str) -> cc::Build {
+    static FIRST: Mutex<BTreeMap<String, cc::Build>> = Mutex::new(BTreeMap::new());
+    let mut first = FIRST.lock().unwrap_or_else(PoisonError::into_inner);
+    first.entry(target.to_owned()).or_default().target(target).clone()
+}
+
 /// Returns the archive.
 fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<PathBuf, String> {
     let output = Arc::new(CompilerOutput::default());
-    let mut build = cc::Build::new();
-    build.target(&settings.target).host(&settings.host).out_dir(work).file(glue).warnings(false);
+    let mut build = new_build(&settings.target);
+    build.host(&settings.host).out_dir(work).file(glue).warnings(false);
     build.opt_level_str(if settings.opt_level == "2" { "3" } else { &settings.opt_level }).debug(settings.debug);
     // This is no build script: what it prints would be taken for rustc's own output.
     build.cargo_metadata(false).cargo_warnings(false).cargo_output(false).message_logger(Some(output.clone()));

@@ -25,6 +25,10 @@ pub(super) enum Holds {
 pub(super) struct Owners {
     scopes: Vec<(Holds, Vec<VarId>)>,
     parts: FxHashMap<VarId, Vec<Part>>,
+    /// The elements of arrays that have been moved out, wholly or in part.
+    opened: Vec<Expr>,
+    /// Tests, each of whether these flags hold on every way to it.
+    certainties: FxHashMap<VarId, Vec<VarId>>,
     /// The temporaries that last as long as a `let`, by frame, each with the scope of that `let`.
     extended: FxHashMap<(usize, ExprId), usize>,
     /// What the function starts with: the owned variables, and their flags.
@@ -64,6 +68,11 @@ fn is_within(place: &Expr, outer: &Expr) -> bool {
             (ExprKind::Field { base, .. } | ExprKind::Index(base, _), _) => is_within(base, outer),
             _ => false,
         }
+}
+
+/// What a field or an element is part of.
+fn whole(place: &Expr) -> Option<&Expr> {
+    if let ExprKind::Field { base, .. } | ExprKind::Index(base, _) = &place.kind { Some(base) } else { None }
 }
 
 impl Lowerer<'_, '_> {
@@ -257,7 +266,7 @@ impl Lowerer<'_, '_> {
         let flags: FxHashSet<VarId> =
             self.owners.parts.values().flatten().filter_map(|part| part.flag.root()).collect();
         if !flags.is_empty() {
-            super::simplify::flags::settle(body, &flags);
+            super::simplify::flags::settle(body, &flags, &self.owners.certainties);
         }
     }
 
@@ -296,6 +305,12 @@ impl Lowerer<'_, '_> {
                             "move the whole into a variable first",
                         );
                     }
+                    for part in &parts {
+                        let around = std::iter::successors(Some(&part.place), |place| whole(place));
+                        let elements = around.filter(|place| matches!(place.kind, ExprKind::Index(..)));
+                        let is_opened = |element: &&Expr| whole(element).is_some_and(|all| !is_within(all, value));
+                        self.owners.opened.extend(elements.filter(is_opened).cloned());
+                    }
                     set.extend(parts.into_iter().map(|part| (part, false)));
                 }
             }
@@ -326,17 +341,45 @@ impl Lowerer<'_, '_> {
         if parts.is_empty() {
             return self.drop_value(place);
         }
-        for Part { place, exists, flag } in parts {
-            self.when(flag.clone(), |this| {
-                this.assign(&flag, Expr::bool(false));
-                this.either(exists, &Ty::unit(), |this, is_there| {
-                    if is_there {
-                        this.drop_value(&place);
-                    }
-                    Expr::unit()
-                })
-            });
+        let opened: Vec<Expr> = self.owners.opened.iter().filter_map(whole).cloned().collect();
+        let array_of = |part: &Part| {
+            let around = std::iter::successors(Some(&part.place), |own| whole(own));
+            around.filter(|own| opened.contains(own) && is_within(own, place)).last().cloned()
+        };
+        for run in parts.chunk_by(|first, second| array_of(first) == array_of(second)) {
+            match array_of(&run[0]) {
+                Some(array) if let Ty::Array(_, len) = array.ty => self.drop_opened(&array, len, run),
+                _ => run.iter().for_each(|part| self.drop_part(part)),
+            }
         }
+    }
+
+    fn drop_part(&mut self, Part { place, exists, flag }: &Part) {
+        self.when(flag.clone(), |this| {
+            this.assign(flag, Expr::bool(false));
+            this.either(exists.clone(), &Ty::unit(), |this, is_there| {
+                if is_there {
+                    this.drop_value(place);
+                }
+                Expr::unit()
+            })
+        });
+    }
+
+    /// Where an element may be gone, rustc cuts the array at each that is ever moved, and drops the last piece first.
+    fn drop_opened(&mut self, array: &Expr, len: u64, parts: &[Part]) {
+        let elements: Vec<Expr> = (0..len).map(|at| index(array, &Expr::int(at, self.usize()))).collect();
+        let is_whole = |element: &Expr| !self.owners.opened.contains(element);
+        let pieces: Vec<&[Expr]> = elements.chunk_by(|first, second| is_whole(first) && is_whole(second)).collect();
+        let is_certain = self.temporary("is_whole", Ty::Bool);
+        self.owners.certainties.insert(is_certain, parts.iter().filter_map(|part| part.flag.root()).collect());
+        self.either(self.var(is_certain), &Ty::unit(), |this, is_certain| {
+            match is_certain {
+                true => parts.iter().for_each(|part| this.drop_part(part)),
+                false => pieces.iter().rev().copied().flatten().for_each(|element| this.drop_place(element)),
+            }
+            Expr::unit()
+        });
     }
 
     /// Runs the `Drop`s of a place that has all its parts.

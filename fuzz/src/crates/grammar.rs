@@ -38,7 +38,7 @@ const fn head(name: &'static str, written: &'static str, parts: &'static [&'stat
 }
 
 /// Each with its weight.
-static HEADS: [(usize, Head); 15] = [
+static HEADS: [(usize, Head); 18] = [
     (2, head("u32", "u32", &[], true)),
     (8, head("Guard", "Guard", &[], false)),
     (3, head("Point", "Point", &[], true)),
@@ -47,6 +47,9 @@ static HEADS: [(usize, Head); 15] = [
     (3, head("Pair", "($0, $1)", &["$.0", "$.1"], true)),
     (2, head("Array", "[$0; 3]", &[], true)),
     (4, head("Vec", "Vec<$0>", &[], false)),
+    (1, head("Queue", "std::collections::VecDeque<$0>", &[], false)),
+    (1, head("Text", "String", &[], false)),
+    (1, head("Cell", "core::cell::Cell<u32>", &[], false)),
     (2, head("Box", "Box<$0>", &["(*$)"], false)),
     (2, head("Wrap", "Wrap<$0, $1>", &["$.a", "$.b"], false)),
     (2, head("Either", "Either<$0, $1>", &[], false)),

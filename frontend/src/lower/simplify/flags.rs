@@ -8,15 +8,17 @@ type Known = Option<FxHashMap<VarId, bool>>;
 
 struct Flow<'a> {
     flags: &'a FxHashSet<VarId>,
+    certainties: &'a FxHashMap<VarId, Vec<VarId>>,
     /// What is known at the jumps to each label so far, by whether they are `continue`s.
     jumps: FxHashMap<(Label, bool), Known>,
     /// What is known holds in every round of the loops around, so tests can be decided.
     is_final: bool,
 }
 
-/// Flags are only ever given literals, and read as the whole test of an `if`.
-pub fn settle(block: &mut Block, flags: &FxHashSet<VarId>) {
-    Flow { flags, jumps: FxHashMap::default(), is_final: true }.block(block, Some(FxHashMap::default()));
+/// Flags are only ever given literals, and read as the whole test of an `if`. So are `certainties`, which ask whether
+/// some flags are all known to hold, and so are always decided.
+pub fn settle(block: &mut Block, flags: &FxHashSet<VarId>, certainties: &FxHashMap<VarId, Vec<VarId>>) {
+    Flow { flags, certainties, jumps: FxHashMap::default(), is_final: true }.block(block, Some(FxHashMap::default()));
     let mut idle = flags.clone();
     for stmt in block.iter() {
         stmt.visit(&mut |stmt| {
@@ -57,7 +59,11 @@ impl Flow<'_> {
     fn block(&mut self, block: &mut Block, mut known: Known) -> Known {
         for mut stmt in std::mem::take(block) {
             let decided = if let StmtKind::If(test, ..) = &stmt.kind {
-                test.root().and_then(|flag| known.as_ref()?.get(&flag).copied())
+                let value = |flag: &VarId| known.as_ref()?.get(flag).copied();
+                test.root().and_then(|own| match self.certainties.get(&own) {
+                    Some(flags) => Some(flags.iter().all(|flag| value(flag) == Some(true))),
+                    None => value(&own),
+                })
             } else {
                 None
             };
