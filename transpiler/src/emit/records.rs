@@ -98,10 +98,13 @@ impl Emitter<'_> {
         }
         members.splice(..0, (!matches!(arrangement.tag, Tag::Niche(_))).then(|| member("tag", tag)));
         let members = self.aligned(ty, members);
-        if has_union(&arrangement) && arrangement.tag == Tag::Inside {
-            Shape::Union(members)
-        } else {
-            Shape::Struct(members)
+        if self.is_union(ty) { Shape::Union(members) } else { Shape::Struct(members) }
+    }
+
+    pub(super) fn is_union(&self, ty: &Ty) -> bool {
+        tag_type(self.unit, ty).is_some() && {
+            let arrangement = self.layouts.arrangement(ty);
+            has_union(&arrangement) && arrangement.tag == Tag::Inside
         }
     }
 

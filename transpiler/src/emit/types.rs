@@ -74,7 +74,8 @@ impl Emitter<'_> {
             return Type::void();
         }
         self.deferred.iter_mut().for_each(|deferred| deferred.push(ty.clone()));
-        let name = format!("struct {}", self.names.of_type(self.unit, ty));
+        let keyword = if self.is_union(ty) { "union" } else { "struct" };
+        let name = format!("{keyword} {}", self.names.of_type(self.unit, ty));
         if self.is_new(&name) {
             self.preamble.types.push((name.replace(' ', "_"), vec![Item::Line(format!("{name};"))]));
         }
