@@ -28,6 +28,12 @@ impl Config {
         }
     }
 
+    /// Each unit of a crate starts its own solver and compiler, so the ways that are slow to start are rarer.
+    pub fn of_crates(seed: u64) -> Config {
+        let compiler = if seed % 11 < 2 { "clang" } else { "gcc" };
+        Config { solver: seed % 7 == 2, compiler, optimised: seed.is_multiple_of(3), ..Config::of(seed) }
+    }
+
     pub fn flags(self) -> Vec<&'static str> {
         let mut flags = vec!["-std=c99", "-w", if self.optimised { "-O3" } else { "-O0" }];
         if self.sanitized {

@@ -13,9 +13,9 @@ fn judge(seed: u64) -> Judge<'static> {
 #[test]
 fn random_crates_agree_with_rustc() {
     let mut counts = Counts::default();
-    let findings: Vec<Finding> = [2, 5].into_iter().flat_map(|seed| judge(seed).batch(0..6, &mut counts)).collect();
+    let findings: Vec<Finding> = [2, 12].into_iter().flat_map(|seed| judge(seed).batch(0..12, &mut counts)).collect();
     assert!(findings.is_empty(), "{}", findings[0].report());
-    assert!(counts.programs >= 8 && counts.in_c >= 5 && counts.lines > 40 * counts.programs, "too little: {counts}");
+    assert!(counts.programs >= 20 && counts.in_c >= 10 && counts.lines > 30 * counts.programs, "too little: {counts}");
     assert!(counts.panics * 2 < counts.runs, "too few runs reach the end: {counts}");
 }
 

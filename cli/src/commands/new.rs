@@ -11,6 +11,13 @@ use stipula_driver::files;
 const MAIN: &str = include_str!("../../templates/new_main.rs");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Cargo compiles a dependency in a folder incrementally, and no other. It reads no profile from a member of a workspace.
+const WITHOUT_INCREMENTS: &str = "
+# Stipula's macro is built only once, which is quicker this way.
+[profile.dev.build-override]
+incremental = false
+";
+
 pub fn run(args: &New) -> Result<Passed> {
     let source = match (&args.git, &args.path) {
         (Some(url), _) => format!("{{ git = {} }}", json!(url)),
@@ -24,7 +31,8 @@ pub fn run(args: &New) -> Result<Passed> {
     let manifest = args.folder.join("Cargo.toml");
     let text = std::fs::read_to_string(&manifest).with_context(|| format!("cannot read `{}`", manifest.display()))?;
     let text = text.replacen("[dependencies]", &format!("[dependencies]\nstipula = {source}"), 1);
-    files::write_if_changed(&manifest, text.as_bytes())?;
+    let profile = if source.contains("path =") && !text.contains("workspace") { WITHOUT_INCREMENTS } else { "" };
+    files::write_if_changed(&manifest, (text + profile).as_bytes())?;
     files::write_if_changed(&args.folder.join("src/main.rs"), MAIN.as_bytes())?;
     let folder = args.folder.display();
     terminal::status("Created", format_args!("{folder}; in it, try `cargo run` and `cargo stipula report`"));

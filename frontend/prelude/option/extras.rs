@@ -28,7 +28,11 @@ impl<T> Option<T> {
     }
 
     pub fn xor(self, other: Option<T>) -> Option<T> {
-        if self.is_some() == other.is_some() { None } else { self.or(other) }
+        if self.is_some() == other.is_some() {
+            drop(self);
+            return None;
+        }
+        self.or(other)
     }
 
     pub fn insert(&mut self, value: T) -> &mut T {

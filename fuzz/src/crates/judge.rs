@@ -74,7 +74,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     fn builder(&self) -> Builder<'_> {
-        let (config, aborts) = (Config::of(self.seed), self.seed & 4 == 0);
+        let (config, aborts) = (Config::of_crates(self.seed), self.seed & 4 == 0);
         Builder { setup: self.setup, folder: Folder::new(), config, budget_ms: self.budget_ms, aborts }
     }
 
