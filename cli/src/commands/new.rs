@@ -31,12 +31,19 @@ pub fn run(args: &New) -> Result<Passed> {
     let manifest = args.folder.join("Cargo.toml");
     let text = std::fs::read_to_string(&manifest).with_context(|| format!("cannot read `{}`", manifest.display()))?;
     let text = text.replacen("[dependencies]", &format!("[dependencies]\nstipula = {source}"), 1);
-    let profile = if source.contains("path =") && !text.contains("workspace") { WITHOUT_INCREMENTS } else { "" };
+    let profile = if source.contains("path =") && is_root(&manifest) { WITHOUT_INCREMENTS } else { "" };
     files::write_if_changed(&manifest, (text + profile).as_bytes())?;
     files::write_if_changed(&args.folder.join("src/main.rs"), MAIN.as_bytes())?;
     let folder = args.folder.display();
     terminal::status("Created", format_args!("{folder}; in it, try `cargo run` and `cargo stipula report`"));
     Ok(true)
+}
+
+fn is_root(manifest: &Path) -> bool {
+    let mut locate = cargo();
+    locate.args(["locate-project", "--workspace", "--message-format=plain", "--manifest-path"]).arg(manifest);
+    let root = locate.output().map(|found| String::from_utf8_lossy(&found.stdout).trim_end().to_owned());
+    root.and_then(std::fs::canonicalize).ok() == std::fs::canonicalize(manifest).ok()
 }
 
 /// The dependency on the Stipula that this tool is of. A string of JSON is one of TOML too.
