@@ -360,9 +360,10 @@ impl Planner<'_, '_> {
                 .collect();
             let (may_wrap, kept) = (!unchecked.is_empty(), &program.unit.functions[root.0].kept);
             let leeway = reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default();
-            let may_differ = may_wrap || leeway == Leeway::Results;
+            let may_differ = may_wrap || leeway >= Leeway::Results;
             let may_break = (may_differ || leeway == Leeway::Panics) && !kept.lent.is_empty()
-                || may_differ && !kept.result.is_empty();
+                || may_differ && !kept.result.is_empty()
+                || leeway == Leeway::Shows;
             let is_incomplete = all().any(|own| own.is_incomplete);
             let prefers_c = match reason {
                 Reason::Faster => is_incomplete || may_differ || may_break || all().any(|own| own.is_limited),

@@ -107,16 +107,16 @@ macro_rules! tuples {
 
 tuples!(2: a T b T; 3: a T b T c T; 4: a T b T c T d T;);
 
-impl<T, I: crate::slice::SliceIndex<[T]>, const N: usize> crate::ops::Index<I> for [T; N] {
-    type Output = I::Output;
-    fn index(&self, index: I) -> &I::Output {
-        element(self, index)
+impl<T, I, const N: usize> crate::ops::Index<I> for [T; N] where [T]: crate::ops::Index<I> {
+    type Output = <[T] as crate::ops::Index<I>>::Output;
+    fn index(&self, index: I) -> &Self::Output {
+        <[T] as crate::ops::Index<I>>::index(self, index)
     }
 }
 
-impl<T, I: crate::slice::SliceIndex<[T]>, const N: usize> crate::ops::IndexMut<I> for [T; N] {
-    fn index_mut(&mut self, index: I) -> &mut I::Output {
-        element(self, index)
+impl<T, I, const N: usize> crate::ops::IndexMut<I> for [T; N] where [T]: crate::ops::IndexMut<I> {
+    fn index_mut(&mut self, index: I) -> &mut Self::Output {
+        <[T] as crate::ops::IndexMut<I>>::index_mut(self, index)
     }
 }
 

@@ -46,6 +46,22 @@ pub const fn is_big_endian() -> bool;
 pub const fn is_in_a_clause() -> bool;
 /// Whether a `zip` of these knows its length beforehand, and so takes no item from the first that the second cannot match.
 pub const fn zips_by_index<A, B>() -> bool;
+/// Whether Rust passes a `find` of this iterator on to one that we cannot see.
+pub const fn wraps_a_callers_iterator<I: ?Sized>() -> bool;
+#[rust_only]
+#[never_fails]
+fn either_way() -> bool;
+
+/// Whether the `find` of an `I` gives this item. A caller's own may ignore the test, or its answer.
+pub fn finds<I: ?Sized>(mut passes: impl FnMut() -> bool) -> bool {
+    if !wraps_a_callers_iterator::<I>() {
+        return passes();
+    }
+    if either_way() {
+        passes();
+    }
+    either_way()
+}
 pub const fn has_wide_pointers() -> bool;
 pub const fn discriminant_of<T>(value: &T) -> i128;
 pub const fn fits<T, To>(value: T) -> bool;

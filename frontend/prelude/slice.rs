@@ -142,12 +142,13 @@ impl<T> [T] {
 
     pub fn strip_prefix<P: AsRef<[T]> + ?Sized>(&self, prefix: &P) -> Option<&[T]> where T: PartialEq {
         let prefix = prefix.as_ref();
-        if self.starts_with(prefix) { Some(unsafe { &self[prefix.len()..] }) } else { None }
+        if prefix.len() <= self.len() && *unsafe { &self[..prefix.len()] } == *prefix { Some(unsafe { &self[prefix.len()..] }) } else { None }
     }
 
     pub fn strip_suffix<P: AsRef<[T]> + ?Sized>(&self, suffix: &P) -> Option<&[T]> where T: PartialEq {
         let suffix = suffix.as_ref();
-        if self.ends_with(suffix) { Some(unsafe { &self[..self.len() - suffix.len()] }) } else { None }
+        let at = self.len().checked_sub(suffix.len())?;
+        if *unsafe { &self[at..][..suffix.len()] } == *suffix { Some(unsafe { &self[..at] }) } else { None }
     }
 
     pub fn contains(&self, wanted: &T) -> bool where T: PartialEq {
@@ -190,7 +191,8 @@ impl<T> [T] {
     }
 
     pub fn copy_within<R: crate::ops::RangeBounds<usize>>(&mut self, source: R, start: usize) where T: Copy {
-        let from: &[T] = element(&*self, source);
+        let (first, end) = crate::ops::limits(&source, self.len());
+        let from: &[T] = unsafe { &self[first..end] };
         in_bounds(start <= unsafe { self.len() - from.len() }, "");
         copy_elements(unsafe { &mut self[start..][..from.len()] }, from);
     }

@@ -4,7 +4,7 @@
 //! traits. `instances` then makes a function of the IR for each use of one, which `lower` fills in.
 
 mod find;
-mod infer;
+pub mod infer;
 mod input;
 pub mod instances;
 mod library;

@@ -287,10 +287,26 @@ impl Unit {
             Ty::Array(element, len) => self.min_size(element).saturating_mul(*len),
             Ty::Tuple(_) | Ty::Cell(_) => sum(0),
             Ty::Adt(id) => {
-                let variants = self.adts[id.0].variants.len();
-                (0..variants).map(sum).fold(u64::from(variants > 1), u64::max)
+                // A variant that has no values needs no room, nor a tag.
+                let all = 0..self.adts[id.0].variants.len();
+                let sure: Vec<u64> = all.clone().filter(|own| self.surely_has_values(ty, *own)).map(sum).collect();
+                let least = all.map(sum).min().unwrap_or(0);
+                sure.iter().copied().fold(least.max(u64::from(sure.len() > 1)), u64::max)
             }
         }
+    }
+
+    fn surely_has_values(&self, ty: &Ty, variant: usize) -> bool {
+        let has_values = |ty: &Ty| match ty {
+            Ty::Opaque(_) => false,
+            Ty::Array(element, _) | Ty::GenericArray(element, _) => {
+                self.surely_has_values(&Ty::Tuple([(**element).clone()].into()), 0)
+            }
+            Ty::Tuple(_) | Ty::Cell(_) => self.surely_has_values(ty, 0),
+            Ty::Adt(id) => (0..self.adts[id.0].variants.len()).any(|variant| self.surely_has_values(ty, variant)),
+            _ => true,
+        };
+        self.fields(ty, variant).into_iter().all(has_values)
     }
 
     /// The most elements that a slice or `Vec` of `element` can have.

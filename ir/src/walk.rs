@@ -343,6 +343,7 @@ impl Unit {
             let is_private = (with_entries || function.access == Access::Internal) && !pointer_targets.contains(&id);
             let is_enclosed = is_private
                 && !function.annotations.is_opaque
+                && !function.annotations.is_drop
                 && matches!(function.body, Body::Code(_))
                 && !references.is_recursive(id);
             let callers = references.callers(id).iter().copied();

@@ -46,7 +46,8 @@ STP_INLINE void stp_int_drop(stp_int *x) {
 #ifdef STIPULA_HEAP_H
     stp_free(x->heap, x->allocated * sizeof *x->heap, sizeof *x->heap);
 #endif
-    x->len = x->allocated = 0;
+    x->len = 0;
+    x->allocated = 0;
 }
 
 /* Ends an operation: frees the operands, and drops the result's limbs that only repeat its sign. */
@@ -54,7 +55,8 @@ STP_INLINE stp_int stp_int_finish(stp_int result, stp_int *a, stp_int *b) {
     if (a != NULL) stp_int_drop(a);
     if (b != NULL) stp_int_drop(b);
     while (result.len != 0) {
-        uint32_t top = stp_int_limbs(&result)[--result.len];
+        result.len--;
+        uint32_t top = stp_int_limbs(&result)[result.len];
         if (top != stp_int_limb(&result, result.len)) {
             result.len++;
             break;

@@ -27,7 +27,10 @@ impl Verdicts {
         {
             let (instance, is_open_to_all) = (
                 &program.instances[id.0],
-                function.access != Access::Internal || pointed_to.contains(&id) || unit.defensive,
+                function.access != Access::Internal
+                    || function.annotations.is_drop
+                    || pointed_to.contains(&id)
+                    || unit.defensive,
             );
             let is_plain = matches!(function.body, Body::Opaque(_));
             for (index, (info, site)) in function.checks.iter().zip(&instance.sites).enumerate() {

@@ -1,6 +1,6 @@
 //! Each call by the full path of its callee, and the probes that show that the author's text means no other.
 
-use super::Namer;
+use super::{Namer, rivals};
 use crate::text::ident;
 use crate::{Context, guards};
 use std::collections::BTreeSet;
@@ -60,9 +60,18 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// A function, called or not, that has a guard is named by that.
-    pub fn function(&self, id: ExprId, used: &Use) {
-        let (expr, world) = (&self.body[id], self.context.world);
+    pub fn confirm_adjustments(&mut self, id: ExprId) {
+        let at = self.body[id].span;
+        for lack in rivals::lacks(self.context.world, self.body, id) {
+            let statement = self.naming(self.def.inner, |namer| lack.witness(namer, at));
+            self.witnesses.extend(statement);
+        }
+    }
+
+    /// A function, called or not, that has a guard is named by that. One that is found by way of a type is ours.
+    pub fn function(&mut self, id: ExprId, used: &Use) {
+        let (body, context) = (self.body, self.context);
+        let (expr, world) = (&body[id], context.world);
         let Head::FnItem(def) = expr.ty.head else { return };
         let (def, written) =
             (world.def(def), if let UseForm::Method(method) = &used.form { method.name } else { expr.span });
@@ -71,6 +80,15 @@ impl<'a> Calls<'a> {
             .with(written, |tokens| tokens.iter().rposition(|token| token.is_word() && token.text == def.name()));
         if let Some((name, at)) = guards::name(self.context, &def, &expr.ty.args).zip(at) {
             self.context.edit(Span { lo: written.lo + at as u32, ..written }.first(), name);
+        }
+        let is_called = || body.exprs.iter().any(|own| matches!(own.kind, ExprKind::Call(callee, _) if callee == id));
+        if matches!(used.form, UseForm::Path(Some(_)))
+            && !is_called()
+            && let Some(ours) = self.naming(used.scope, |namer| owner(namer, context, &def, &expr.ty.args))
+        {
+            // The `let` keeps both from being coerced to a pointer first.
+            context
+                .edit(written, format!("({{ let __same = {}::same({written}, {ours}); __same }})", context.support()));
         }
     }
 
@@ -133,7 +151,7 @@ impl<'a> Calls<'a> {
             _ => !def.is_library(),
         };
         for ty in method.tried[..method.tried.len() - 1].iter().filter(may_have_one).collect::<Vec<_>>() {
-            let Some(ty) = self.naming(self.def.inner, |namer| namer.exactly(ty)) else { continue };
+            let Some(ty) = self.naming(self.def.inner, |namer| namer.with_objects(ty)) else { continue };
             self.witnesses.insert(rust!(
                 "if false {
                     struct NoMethodOfThisNameOutsideTheUnit;
@@ -149,7 +167,7 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// A trait's constant that is named by way of its type has the value of any inherent one that hides it.
+    /// A trait's constant that is named by way of its type, even as `Self`, has the value of any inherent one that hides it.
     pub fn constant(&mut self, id: ExprId) {
         let (expr, context) = (&self.body[id], self.context);
         let ExprKind::Const(def, generics, Use { scope, form: UseForm::Path(Some(_)) }) = &expr.kind else { return };

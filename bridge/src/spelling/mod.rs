@@ -6,6 +6,7 @@ mod calls;
 mod items;
 mod names;
 mod reads;
+mod rivals;
 mod witnesses;
 
 pub use bindings::local_name;
@@ -36,6 +37,11 @@ pub fn spell(context: Context) {
             spell_body(context.within(def.inner), &def, body);
         }
     }
+    // A scan has read the whole crate.
+    if world.home(OWN).unit().is_some() {
+        rivals::inherent_members(context, &bodies);
+        rivals::constants(context, &bodies);
+    }
     witnesses::names(context);
     witnesses::conditions(context);
     world.defs_of(OWN).iter().filter(|def| !def.is_aside.get()).for_each(|def| witnesses::no_drop(context, def));
@@ -45,6 +51,7 @@ fn spell_body(context: Context, def: &Def, body: &Body) {
     let (mut calls, namer) = (calls::Calls::new(context, def, body), Namer::new(context, def.inner));
     bindings::spell(context, def, body);
     for id in (0..body.exprs.len()).map(ExprId).filter(|id| !body[*id].in_clause) {
+        calls.confirm_adjustments(id);
         match &body[id].kind {
             ExprKind::Literal { .. } => literal(context, body, id),
             ExprKind::Call(callee, args) => calls.call(id, *callee, args),

@@ -18,6 +18,7 @@ pub struct Namer<'a> {
     pub needs_alloc: Cell<bool>,
     /// A type had a part that has no name here.
     has_holes: Cell<bool>,
+    names_objects: Cell<bool>,
 }
 
 impl<'a> Namer<'a> {
@@ -28,7 +29,13 @@ impl<'a> Namer<'a> {
     }
 
     pub fn of(world: &'a World, scope: ScopeId) -> Namer<'a> {
-        Namer { world, scope, needs_alloc: Cell::new(false), has_holes: Cell::new(false) }
+        Namer {
+            world,
+            scope,
+            needs_alloc: Cell::new(false),
+            has_holes: Cell::new(false),
+            names_objects: Cell::new(false),
+        }
     }
 
     /// What the block around the names so far must declare.
@@ -122,6 +129,9 @@ impl<'a> Namer<'a> {
             Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::Number(_) | Head::Flag(_) => None,
             Head::Adt(id) if self.world.is_lang(id, "Ghost") => Some(stipula_frontend::types::GHOST_IN_RUST.to_owned()),
             Head::Adt(id) => Some(self.path(id).map_or_else(hole, |path| path + &self.args(id, &part.args, 0, ""))),
+            Head::Dyn(Some(id)) if self.names_objects.get() && part.args.is_empty() && !self.has_lifetimes(id) => {
+                Some(self.path(id).map_or_else(hole, |path| format!("(dyn {path} + '_)")))
+            }
             Head::Param(owner, index) => {
                 let param = &self.world.params(owner)[index];
                 let found = self.world.in_scope(
@@ -134,6 +144,10 @@ impl<'a> Namer<'a> {
             }
             _ => Some(hole()),
         })
+    }
+
+    fn has_lifetimes(&self, id: DefId) -> bool {
+        self.world.def(id).item.generics().is_some_and(|generics| generics.lifetimes > 0)
     }
 
     /// The generic arguments of an item from the one at `first` on, in `<..>` after `start`, if there are any.
@@ -155,6 +169,17 @@ impl<'a> Namer<'a> {
     pub fn exactly(&self, ty: &Ty) -> Option<String> {
         self.has_holes.set(false);
         Some(self.ty(ty)).filter(|_| !self.has_holes.get())
+    }
+
+    /// Whether all parts of the types so far have had names.
+    pub fn is_exact(&self) -> bool {
+        !self.has_holes.get()
+    }
+
+    /// Like `exactly`, and it takes a `dyn` to have no auto traits.
+    pub fn with_objects(&self, ty: &Ty) -> Option<String> {
+        self.names_objects.set(true);
+        self.exactly(ty)
     }
 
     /// A statement that rustc refuses unless a written type is the one that we took it for.

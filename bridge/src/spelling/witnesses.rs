@@ -12,7 +12,7 @@ use stipula_ir::Value;
 use stipula_syntax::{Builtin, Found, Span};
 
 /// Adds statements to the innermost module or block. `at` tells the constant that holds them from others.
-fn witness(context: Context, scope: ScopeId, purpose: &str, at: Span, statements: &str) {
+pub fn witness(context: Context, scope: ScopeId, purpose: &str, at: Span, statements: &str) {
     let scope = context
         .world
         .ancestors(scope)

@@ -1,5 +1,7 @@
 //! The adapters whose number of items is not known before they are run.
 
+use crate::intrinsics::finds;
+
 #[derive(Clone)]
 pub struct Filter<I, P> {
     iter: I,
@@ -19,7 +21,7 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for Filter<I, P> {
 
     fn __each<F: FnMut(I::Item)>(mut self, mut run: F) {
         for item in self.iter {
-            if (self.test)(&item) {
+            if finds::<I>(|| (self.test)(&item)) {
                 run(item);
             }
         }
@@ -47,7 +49,7 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
 
     fn next(&mut self) -> Option<B> {
         for item in &mut self.iter {
-            if let Some(found) = (self.change)(item) {
+            if let Some(found) = (self.change)(item) && finds::<I>(|| true) {
                 return Some(found);
             }
         }
@@ -60,7 +62,7 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
 
     fn __each<G: FnMut(B)>(mut self, mut run: G) {
         for item in self.iter {
-            if let Some(found) = (self.change)(item) {
+            if let Some(found) = (self.change)(item) && finds::<I>(|| true) {
                 run(found);
             }
         }

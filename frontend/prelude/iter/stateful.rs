@@ -12,7 +12,7 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
 
     fn next(&mut self) -> Option<I::Item> {
         for item in &mut self.iter {
-            self.is_skipping = self.is_skipping && (self.test)(&item);
+            self.is_skipping = self.is_skipping && !crate::intrinsics::finds::<I>(|| !(self.test)(&item));
             if !self.is_skipping {
                 return Some(item);
             }
@@ -26,7 +26,7 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
 
     fn __each<F: FnMut(I::Item)>(mut self, mut run: F) {
         for item in self.iter {
-            self.is_skipping = self.is_skipping && (self.test)(&item);
+            self.is_skipping = self.is_skipping && !crate::intrinsics::finds::<I>(|| !(self.test)(&item));
             if !self.is_skipping {
                 run(item);
             }

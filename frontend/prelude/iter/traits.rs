@@ -258,7 +258,7 @@ pub trait Iterator {
 
     fn __find<P: FnMut(&Self::Item) -> bool>(self, mut test: P) -> Option<Self::Item> {
         for item in self {
-            if test(&item) {
+            if finds::<Self>(|| test(&item)) {
                 return Some(item);
             }
         }

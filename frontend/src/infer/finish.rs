@@ -153,7 +153,9 @@ impl Inference<'_> {
                     self.fail("literal-range", span, format!("{value} is out of range for `{int}`"), help);
                 }
             }
-            (ExprKind::Neg(_), Head::Int(IntTy { signed: false, .. })) => {
+            (ExprKind::Neg(operand), Head::Int(IntTy { signed: false, .. }))
+                if self.ty(*operand).peeled().is_scalar() =>
+            {
                 self.fail(
                     "missing-impl",
                     span,

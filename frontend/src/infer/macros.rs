@@ -26,13 +26,10 @@ impl Inference<'_> {
                 self.assertion(call, condition, message, is_debug, span)
             }
             (Builtin::AssertEqual(equal, is_debug), [left, right, message @ ..]) => {
-                let condition = self.comparison(
-                    if equal { CompareOp::Eq } else { CompareOp::Ne },
-                    left,
-                    right,
-                    true,
-                    left.span.to(right.span),
-                );
+                // Neither calls `ne`.
+                let both = left.span.to(right.span);
+                let are_equal = self.comparison(CompareOp::Eq, left, right, true, both);
+                let condition = if equal { are_equal } else { self.add(ExprKind::Not(are_equal), Ty::bool(), both) };
                 self.assertion(call, condition, message, is_debug, span)
             }
             (Builtin::Panic(prefix), message) => {

@@ -35,6 +35,8 @@ impl Program<'_> {
             }
         }
         let def = self.world.def(own);
+        let of_trait = def.parent.and_then(|block| self.world.trait_of(block));
+        annotations.is_drop = !def.is_library() && of_trait.is_some_and(|id| self.world.is_lang(id, "Drop"));
         annotations.is_runtime = def.is_library() && self.is_foreign(own);
         if def.home == OWN && !context.is_twin && !self.instances[id.0].is_open() {
             for example in ast::clauses(&def.item.attrs, "example") {

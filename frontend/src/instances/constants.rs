@@ -32,6 +32,11 @@ type Source = (BodyId, Option<crate::tree::ExprId>);
 /// A value, and whether it depends on the profile.
 type Computed = (Rc<Value>, bool);
 
+fn has_payload(value: &Value) -> bool {
+    matches!(value, Value::Float(own) if own.is_nan() && own.abs().to_bits() != f64::INFINITY.to_bits() | 1 << 51)
+        || value.parts().iter().any(has_payload)
+}
+
 #[derive(Default)]
 pub(super) struct Table {
     named: FxHashMap<(DefId, Vec<Ty>), Option<Checked<ConstId>>>,
@@ -124,6 +129,14 @@ impl Program<'_> {
         }
         let value = eval::call(&self.unit, root, &[], COMPILE_TIME_FUEL)
             .map_err(|stop| self.world.log.report(self.stopped(root, stop)))?;
+        if has_payload(&value) {
+            let message = "this constant holds a NaN with a payload, which C has no literal for";
+            let error = Diagnostic::error("unsupported-expression", self.unit.functions[root.0].pos, message);
+            return Err(self
+                .world
+                .log
+                .report(error.help("keep its bits in the constant, and call `from_bits` at run time")));
+        }
         Ok((value.into(), self.unit.depends_on_unknowns(root)))
     }
 

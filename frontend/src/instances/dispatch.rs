@@ -106,11 +106,13 @@ impl<'w> Program<'w> {
             Head::Adt(id) if self.world.def(id).is_marked("structural") => ty.args.clone(),
             Head::Adt(id) if self.world.derives(&self.world.def(id), name) => {
                 let def = self.world.def(id);
-                // rustc's `derive` then writes `*self`.
+                // rustc's `derive` then writes `*self`. It does not see a later attribute.
+                let copy = self.world.derive_list(&def, "Copy");
+                let is_known_to_copy = copy.is_some() && copy <= self.world.derive_list(&def, "Clone");
                 let is_generic = self.world.params(id).iter().any(|param| !param.is_const);
                 if self.world.is_opaque(&def) {
                     return false;
-                } else if name == "Clone" && !is_generic && self.world.derives(&def, "Copy") {
+                } else if name == "Clone" && !is_generic && is_known_to_copy {
                     return true;
                 }
                 (0..def.variants().len()).flat_map(|variant| self.field_types(ty, variant, context)).collect()

@@ -4,7 +4,7 @@
 use super::Program;
 use crate::names::Def;
 use crate::types::{Head, Ty};
-use stipula_ir::Mutability;
+use stipula_ir::{self as ir, Mutability};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Leeway {
@@ -14,9 +14,29 @@ pub enum Leeway {
     Panics,
     /// Even when it returns, it may have done something else.
     Results,
+    /// It formats a value for a panic's message, so code that we do not read sees private state that may be broken.
+    Shows,
 }
 
 impl Program<'_> {
+    /// That of formatting a value. A derived `Debug` calls no code of the unit's.
+    pub(crate) fn showing(&self, ty: &ir::Ty, is_debug: bool) -> Leeway {
+        let own_def = |ty: &ir::Ty| self.def_of(ty).filter(|def| !def.is_library());
+        let is_private = |ty: &ir::Ty| own_def(ty).is_some_and(|def| self.has_private_field(&def));
+        let is_written = |ty: &ir::Ty| own_def(ty).is_some_and(|def| !is_debug || !self.world.derives(&def, "Debug"));
+        let shows = self.unit.reaches(ty, &|part| is_written(part) && self.unit.reaches(part, &is_private));
+        if shows { Leeway::Shows } else { Leeway::None }
+    }
+
+    /// Whether Rust's library may call a written `clone_from` for a part of this type, where ours calls `clone`.
+    pub(crate) fn has_written_clone_from(&mut self, ty: &Ty) -> bool {
+        let world = self.world;
+        ty.any(&mut |part| {
+            let Some(def) = part.adt().map(|id| world.def(id)).filter(|def| !def.is_library()) else { return false };
+            self.impls_with(def.home, "clone_from").into_iter().any(|block| world.type_of(block).head == part.head)
+        })
+    }
+
     /// That of a call of the library with these generic arguments.
     pub(crate) fn leeway(&self, def: &Def, args: &[Ty]) -> Leeway {
         let world = self.world;
@@ -31,7 +51,7 @@ impl Program<'_> {
             head => head == Head::Ref(Mutability::Mutable),
         };
         match def.name() {
-            "drain" | "fuse" | "clone_from" | "nth_back" => Leeway::Results,
+            "drain" | "fuse" | "clone_from" | "clone_into" | "nth_back" => Leeway::Results,
             "zip" | "skip" | "step_by" | "eq" | "ne" if is_of("Iterator") && has(&is_watched) => Leeway::Results,
             "extend" | "from_iter" | "repeat" | "repeat_with" => Leeway::Panics,
             name if ["retain", "dedup", "sort", "select_nth"].iter().any(|start| name.starts_with(start)) => {

@@ -22,8 +22,7 @@ impl Program<'_> {
             }
             if !def.is_library() {
                 privacy.dropping.extend(self.has_own_drop(&Ty::Adt(id)).then_some(id));
-                if fields(&def).iter().any(|field| matches!(self.field_visibility(&def, field), Visibility::Within(_)))
-                {
+                if self.has_private_field(&def) {
                     instances.entry(def.id).or_default().push(id);
                 }
             }
@@ -43,6 +42,10 @@ impl Program<'_> {
             privacy.structs = instances.into_iter().map(each).collect();
         }
         privacy
+    }
+
+    pub(super) fn has_private_field(&self, def: &Def) -> bool {
+        fields(def).iter().any(|field| matches!(self.field_visibility(def, field), Visibility::Within(_)))
     }
 
     fn field_visibility(&self, def: &Def, field: &Field) -> Visibility {

@@ -3,6 +3,7 @@
 use super::{Call, Table};
 use crate::lower::{Lowerer, Want, cast, fits, folded, literal};
 use crate::types::{self, Head};
+use crate::world::World;
 use stipula_ir::BinaryOp::{Add, Max, Mul, Sub};
 use stipula_ir::Overflow::{Never, Saturate};
 use stipula_ir::{CheckKind, Expr, ExprKind, IntTy, Mutability, Ty, Value};
@@ -29,6 +30,7 @@ pub(super) const TABLE: Table = &[
     }),
     ("is_in_a_clause", |l, _| Expr::bool(l.is_pure() && !l.is_in_code)),
     ("zips_by_index", zips_by_index),
+    ("wraps_a_callers_iterator", |l, c| Expr::bool(wraps_a_callers_iterator(l.world, &c.types[0]))),
     ("size_of", |l, c| size_of(l, &c.types[0], c)),
     ("size_of_val", |l, c| match c.types[0].head {
         Head::Str => l.len(&c.target()),
@@ -86,6 +88,18 @@ fn zips_by_index(lowerer: &mut Lowerer, call: &Call) -> Expr {
     let value = Value::Bool(!call.types.iter().any(|ty| ty.any(&mut |part| part.adt().is_some_and(steps))));
     let id = lowerer.program.unknown("ZIPS_BY_INDEX".to_owned(), &call.types, Ty::Bool, value, lowerer.context.site);
     Expr::new(ExprKind::Const(id), Ty::Bool)
+}
+
+fn wraps_a_callers_iterator(world: &World, ty: &types::Ty) -> bool {
+    let inner = |count: usize| ty.args.iter().take(count).any(|own| wraps_a_callers_iterator(world, own));
+    match ty.head {
+        Head::Param(..) | Head::Projection(_) | Head::Outside(_) => true,
+        Head::Ref(_) => inner(1),
+        Head::Adt(id) if world.is_lang(id, "Chain") => inner(2),
+        Head::Adt(id) if ["Rev", "Fuse"].iter().any(|name| world.is_lang(id, name)) => inner(1),
+        Head::Adt(id) => world.home(world.def(id).home).is_outside(),
+        _ => false,
+    }
 }
 
 /// Rust promises the size of few types.

@@ -2,7 +2,7 @@
 
 use super::expr::Want;
 use super::{Lowerer, record};
-use crate::instances::{Code, Target};
+use crate::instances::{Code, Leeway, Target};
 use crate::names::{Def, DefId};
 use crate::tree::{BodyId, ExprId, ExprKind as Source};
 use crate::types::{self, Head};
@@ -96,13 +96,55 @@ impl Lowerer<'_, '_> {
         self.lowered(&result)
     }
 
+    fn allow(&mut self, leeway: Leeway) {
+        let own = &mut self.program.instances[self.id.0].leeway;
+        *own = leeway.max(*own);
+    }
+
+    /// Rust formats a value of this type when a check fails.
+    fn show(&mut self, ty: &types::Ty, is_debug: bool) {
+        if !ty.peeled().is_scalar() {
+            let ty = self.lowered(ty);
+            self.allow(self.program.showing(&ty, is_debug));
+        }
+    }
+
+    pub(super) fn show_written(&mut self, ty: &types::Ty, is_debug: bool) {
+        let ty = self.instantiated(ty);
+        self.show(&ty, is_debug);
+    }
+
+    /// The same for what a message is given, and for the variables that it names.
+    pub(super) fn show_message(&mut self, message: &str, operands: &[ExprId]) {
+        let body = self.body();
+        let named = body.locals.iter().filter(|local| message.contains(&format!("{{{}", local.name)));
+        for ty in named.map(|local| &local.ty).chain(operands.iter().map(|id| &body[*id].ty)) {
+            self.show_written(ty, false);
+        }
+    }
+
     fn call_target(&mut self, target: Target, values: Vec<Expr>, is_unchecked: bool, want: Want) -> Expr {
         if let Target::Item(def, args) | Target::Builtin(def, args) = &target
             && self.world.def(*def).is_library()
             && !self.is_pure()
         {
-            let leeway = self.program.leeway(&self.world.def(*def), args);
-            self.program.instances[self.id.0].leeway = leeway.max(self.program.instances[self.id.0].leeway);
+            let def = self.world.def(*def);
+            self.allow(self.program.leeway(&def, args));
+            match (def.name(), &args[..]) {
+                ("unwrap" | "expect", [_, shown]) | ("unwrap_err" | "expect_err", [shown, _]) => self.show(shown, true),
+                (name @ ("clone_from" | "clone_into"), [own, ..])
+                    if (name == "clone_into" || own.adt().is_none_or(|id| self.world.def(id).is_library()))
+                        && self.program.has_written_clone_from(own) =>
+                {
+                    let message = format!("Rust does not say whether this `{name}` calls the `clone_from` of a part");
+                    self.error(
+                        "unsupported-library",
+                        message,
+                        "assign a `clone()`, or call that `clone_from` yourself",
+                    );
+                }
+                _ => {}
+            }
         }
         match target {
             Target::Item(def, args)

@@ -120,6 +120,7 @@ impl Lowerer<'_, '_> {
             Source::Return(value) => self.return_value(*value),
             Source::Assert(assert) => self.assertion(assert),
             Source::Panic(message, operands) => {
+                self.show_message(message, operands);
                 self.operands(operands);
                 self.require(CheckKind::Panic, Expr::bool(false), Some(message));
                 self.never();
@@ -168,6 +169,12 @@ impl Lowerer<'_, '_> {
 
     /// Nothing that follows a `debug_assert!` may lean on it, as other profiles leave it out.
     fn assertion(&mut self, assert: &tree::Assert) {
+        let body = self.body();
+        self.show_message(assert.message.as_deref().unwrap_or_default(), &assert.operands);
+        let test = if let Source::Not(test) = body[assert.condition].kind { test } else { assert.condition };
+        if let Source::Compare(_, left, right) = body[test].kind {
+            [left, right].into_iter().for_each(|side| self.show_written(&body[side].ty, true));
+        }
         let check = |this: &mut Self| {
             let holds = this.test_of(assert.condition);
             let failing = this.scope(|this| {

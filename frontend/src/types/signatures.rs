@@ -182,14 +182,22 @@ impl World {
 
     /// Whether a struct or enum derives a trait, which is known by its name.
     pub fn derives(&self, def: &Def, name: &str) -> bool {
-        let lists = def.item.attrs.iter().filter(|attribute| attribute.name == "derive");
-        lists.flat_map(|list| list.entries(&self.tokens)).any(|(own, _, span)| {
+        self.derive_list(def, name).is_some()
+    }
+
+    /// Which of its attributes does so.
+    pub fn derive_list(&self, def: &Def, name: &str) -> Option<usize> {
+        let is_it = |(own, _, span): (Name, _, Span)| {
             let first = self.tokens.token(span).map_or("", |first| first.text);
             own == name
                 && (span.hi == span.lo + 1 && self.is_standard_derive(def, own, span)
                     || ["core", "std", ":", ""].contains(&first)
                     || self.tokens.token(span).is_some_and(|first| first.is_invisible()))
-        })
+        };
+        def.item
+            .attrs
+            .iter()
+            .position(|list| list.name == "derive" && list.entries(&self.tokens).into_iter().any(is_it))
     }
 
     /// An import of that name may be another macro. Looking the name up also has rustc confirm that none is outside the unit.

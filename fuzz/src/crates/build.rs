@@ -21,7 +21,10 @@ impl Setup {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--package=stipula", "--message-format=json"]).current_dir(env!("CARGO_MANIFEST_DIR"));
         if is_optimised {
-            cargo.arg("--release").env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "1").env("CARGO_INCREMENTAL", "1");
+            cargo
+                .arg("--release")
+                .env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "1")
+                .env("CARGO_INCREMENTAL", "1");
         }
         let (built, folder) = (output(&mut cargo), Folder::new());
         assert!(built.status.success(), "{}", text(&built.stderr));

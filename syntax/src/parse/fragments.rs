@@ -13,6 +13,8 @@ fn skimmer(tokens: &[Token]) -> Parser<'_> {
 pub(crate) fn tree_len(tokens: &[Token]) -> usize {
     match operator(tokens) {
         "==>" => 2,
+        // Rust's lexer makes one token of this, and its parser takes that apart.
+        "<" if tokens[0].kind == Kind::Joint && tokens.get(1).is_some_and(|next| next.is("-")) => 2,
         "" => tokens.first().map_or(0, |first| 1 + first.width as usize),
         signs => signs.len(),
     }

@@ -79,13 +79,17 @@ impl Lowerer<'_, '_> {
             match &stmt.kind {
                 StmtKind::Let(var, value) if let Some(Some(own)) = parts.get(var.0) => {
                     self.pair_up(own, value.as_ref(), &mut leaves);
+                    leaves = self.moves_last(leaves);
                     block.extend(leaves.into_iter().map(|(var, value)| at(StmtKind::Let(var, value))));
                 }
                 StmtKind::Assign(place, value) if matches!(place.kind, ExprKind::Record(..)) => {
                     self.pair_up(place, Some(value), &mut leaves);
                     leaves.retain(|(var, value)| value.as_ref().is_some_and(|value| value.kind != ExprKind::Var(*var)));
+                    leaves = self.moves_last(leaves);
                     // All of the value is computed before any of it is stored.
-                    for (var, value) in leaves.iter_mut().skip(1) {
+                    let moves = leaves.last().is_some_and(|(var, _)| self.unit().owns_heap(&self.out.vars[var.0].ty));
+                    let direct = usize::from(!moves || leaves.len() == 1);
+                    for (var, value) in leaves.iter_mut().skip(direct) {
                         let Var { name, ty, .. } = self.out.vars[var.0].clone();
                         let copy = self.temporary(&name, ty);
                         (self.out.vars[copy.0].pos, self.inlined[copy.0]) = (pos, true);
@@ -98,6 +102,14 @@ impl Lowerer<'_, '_> {
                 _ => block.push(stmt),
             }
         }
+    }
+
+    /// One field may read what another moves, as in `Ring { len: slots.len(), slots }`.
+    fn moves_last(&self, leaves: Vec<(VarId, Option<Expr>)>) -> Vec<(VarId, Option<Expr>)> {
+        let (moved, mut all): (Vec<_>, Vec<_>) =
+            leaves.into_iter().partition(|(var, _)| self.unit().owns_heap(&self.out.vars[var.0].ty));
+        all.extend(moved);
+        all
     }
 
     /// Each variable of a record, with its part of a value.

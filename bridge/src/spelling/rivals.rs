@@ -1,0 +1,188 @@
+//! What code outside the unit could add, and so change which member or `impl` the unit's text picks. rustc refuses these
+//! witnesses if it has.
+
+use super::Namer;
+use super::calls::owner;
+use super::witnesses::witness;
+use crate::Context;
+use crate::generics::Header;
+use crate::text::ident;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use stipula_frontend::World;
+use stipula_frontend::infer::{arithmetic_traits, comparison_trait};
+use stipula_frontend::names::{DefId, OWN, ScopeKind};
+use stipula_frontend::tree::{Body, BodyId, Expr, ExprId, ExprKind, Use, UseForm};
+use stipula_frontend::types::{Head, Predicate, Ty};
+use stipula_syntax::{Name, Span};
+
+/// The item that an expression names, with its generic arguments.
+fn named(expr: &Expr) -> Option<(DefId, &[Ty], &Use)> {
+    match (&expr.kind, expr.ty.head) {
+        (ExprKind::Const(def, args, used), _) => Some((*def, args, used)),
+        (ExprKind::Function(used), Head::FnItem(def)) => Some((def, &expr.ty.args, used)),
+        _ => None,
+    }
+}
+
+/// Where a trait's member was found by way of one of the unit's types, that type has no inherent member of the name. A
+/// private one of ours would clash with it, and hides nothing itself.
+pub fn inherent_members(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
+    let (world, mut wanted) = (context.world, BTreeSet::<(DefId, Name)>::new());
+    for (member, _, used) in bodies.iter().flat_map(|(_, body)| &body.exprs).filter_map(named) {
+        let searched: Vec<&Ty> = match &used.form {
+            UseForm::Path(ty) => ty.iter().collect(),
+            // The probes of `calls` serve all other receivers.
+            UseForm::Method(method) if method.is_extension => {
+                method.tried.iter().map(Ty::peeled).filter(|ty| matches!(ty.head, Head::Dyn(_))).collect()
+            }
+            _ => continue,
+        };
+        let name = world.def(member).name();
+        for ty in searched {
+            let is_of_it =
+                |known: &DefId| world.def(*known).parent.is_some_and(|own| world.type_of(own).head == ty.head);
+            let id = if let Head::Dyn(id) = ty.head { id.filter(|_| ty.args.is_empty()) } else { ty.adt() };
+            wanted.extend(id.filter(|_| !world.inherent(name).iter().any(is_of_it)).map(|id| (id, name)));
+        }
+    }
+    for same in Vec::from_iter(wanted).chunk_by(|first, second| first.0 == second.0) {
+        let def = world.def(same[0].0);
+        let Header { declared, named, predicates } = Header::of(context, &def);
+        if def.home == OWN
+            && world.scope(def.scope).kind == ScopeKind::Module
+            && (!def.is_trait() || declared.is_empty())
+        {
+            let here = def.span().here();
+            let members: String =
+                same.iter().map(|(_, name)| format!("{here} const {}: () = ();", ident(name))).collect();
+            let ty = if def.is_trait() { format!("dyn {named} + '_") } else { named };
+            let module = format!(
+                "#[allow(non_upper_case_globals, clippy::all)] mod no_such_member_outside_the_unit {{
+                    use super::*; impl<{declared}> {ty} where {predicates} {{ {members} }}
+                }}"
+            );
+            witness(context, def.scope, "MEMBERS", def.span(), &module);
+        }
+    }
+}
+
+/// A constant that is named by way of a type, or of what a glob may hide, has the value of the one that we took.
+pub fn constants(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
+    let (world, mut seen) = (context.world, BTreeSet::new());
+    for expr in bodies.iter().flat_map(|(_, body)| &body.exprs) {
+        let ExprKind::Const(id, args, Use { scope, form: UseForm::Path(searched) }) = &expr.kind else { continue };
+        let (def, written) = (world.def(*id), expr.span);
+        let is_doubtful = searched.is_some() || def.is_library() && world.may_be_shadowed(*scope);
+        // The witness stands outside any `impl`.
+        let is_free = world.scope(*scope).home == OWN
+            && !args.iter().any(Ty::has_params)
+            && world.tokens.with(written, |tokens| !tokens.iter().any(|token| token.is("Self") || token.is("int")));
+        let (ty, namer) = (world.type_of(*id).subst(args), Namer::new(context, *scope));
+        if is_doubtful
+            && is_free
+            && ty.is_scalar()
+            && seen.insert((*scope, world.tokens.text(written)))
+            && let Some(ours) = owner(&namer, context, &def, args).filter(|_| namer.is_exact())
+        {
+            let bits = if matches!(ty.head, Head::Float(_)) { ".to_bits()" } else { "" };
+            let message = "something outside the unit makes this another constant";
+            let test = format!("{} ::core::assert!(({written}){bits} == {ours}{bits}, {message:?});", namer.preamble());
+            witness(context, *scope, "SAME", written, &test);
+        }
+    }
+}
+
+/// A type that has no `impl` of a trait with one argument, or with `None` no such `impl` at all.
+pub struct Lack {
+    ty: Ty,
+    of: DefId,
+    argument: Option<Ty>,
+}
+
+/// What must have no `impl`, for an expression to be adjusted as we took it to be.
+pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
+    let is_users = |ty: &Ty| ty.any(&mut |part| part.adt().is_some_and(|id| !world.def(id).is_library()));
+    // With only one `impl`, Rust coerces an operand to what that takes.
+    let uncoerced = |ty: &Ty, of: DefId, operand: ExprId| {
+        let source = &body[*adjustments(body, operand).last()?].ty;
+        let may_gain = is_users(ty) || is_users(source) || !world.def(of).is_library();
+        let is_bound = matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Dyn(_));
+        (*source != body[operand].ty && source.head != Head::Never && may_gain && !is_bound).then(|| Lack {
+            ty: ty.clone(),
+            of,
+            argument: Some(source.clone()),
+        })
+    };
+    let operator = |path: &'static str, left: ExprId, right: ExprId| {
+        Vec::from_iter(uncoerced(&body[left].ty, world.lang(path), right))
+    };
+    match &body[id].kind {
+        ExprKind::Binary(op, left, right) => operator(arithmetic_traits(*op)[0].0, *left, *right),
+        ExprKind::Update(op, left, right) => operator(arithmetic_traits(*op)[1].0, *left, *right),
+        ExprKind::Compare(op, left, right) => operator(comparison_trait(*op).0, *left, *right),
+        ExprKind::Index(base, index) => {
+            let may_gain = |ty: &&Ty| match ty.peeled().adt() {
+                Some(id) if !world.def(id).is_library() => true,
+                Some(id) if world.is_lang(id, "Box") => is_users(ty) || is_users(&body[*index].ty),
+                _ => ty.pointee().is_some() && is_users(&body[*index].ty),
+            };
+            let passed = adjustments(body, *base).into_iter().skip(1).map(|id| &body[id].ty).filter(may_gain);
+            let passed = passed.map(|ty| Lack { ty: ty.clone(), of: world.lang("ops::Index"), argument: None });
+            passed.chain(operator("ops::Index", *base, *index)).collect()
+        }
+        ExprKind::Call(callee, args) => {
+            let Some((member, [ty, ..], used)) = named(&body[*callee]) else { return Vec::new() };
+            let is_inferred = matches!(used.form, UseForm::Method(_) | UseForm::Path(Some(_)));
+            let Some(of) = world.def(member).parent.filter(|of| is_inferred && takes_any_one_type(world, *of)) else {
+                return Vec::new();
+            };
+            let (param, signature) = (world.identity(of).remove(1), world.signature(member));
+            let given = signature.params.iter().zip(args).filter(|(own, _)| **own == param);
+            given.filter_map(|(_, arg)| uncoerced(ty, of, *arg)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// An expression, and each that it is an adjustment of.
+fn adjustments(body: &Body, id: ExprId) -> Vec<ExprId> {
+    let inner = |id: &ExprId| body.operands(*id).first().copied().filter(|_| body[*id].is_implicit);
+    std::iter::successors(Some(id), inner).collect()
+}
+
+fn takes_any_one_type(world: &World, id: DefId) -> bool {
+    let def = world.def(id);
+    let is_free = |bound: &Predicate| match bound {
+        Predicate::Implements(of) => of.args[0] == world.identity(id)[0],
+        Predicate::Sized(_) => true,
+        _ => false,
+    };
+    def.is_trait()
+        && matches!(&world.params(id)[..], [_, param] if !param.is_const)
+        && def.item.generics().is_some_and(|generics| generics.lifetimes == 0)
+        && world.predicates(id).iter().all(is_free)
+}
+
+impl Lack {
+    /// A statement in which a type cannot be inferred if there is such an `impl`.
+    pub fn witness(&self, namer: &Namer, at: Span) -> Option<String> {
+        let (argument, chosen) = match &self.argument {
+            Some(argument) => (namer.exactly(argument)?, "A, (A,)"),
+            None => ("()".to_owned(), "(), (A,)"),
+        };
+        Some(rust!(
+            "{
+                trait NoSuchImplOutsideTheUnit<A, B> { fn check() {} }
+                impl<T: ?::core::marker::Sized, A> NoSuchImplOutsideTheUnit<A, ()> for T {}
+                impl<T: ?::core::marker::Sized + #of<A>, A> NoSuchImplOutsideTheUnit<#chosen> for T {}
+                #here let _ = <#ty as NoSuchImplOutsideTheUnit<#argument, _>>::check;
+            }",
+            of = namer.path(self.of)?,
+            ty = namer.exactly(&self.ty)?,
+            here = at.here(),
+            chosen,
+            argument,
+        ))
+    }
+}
