@@ -9,7 +9,9 @@ pub mod m {
             K(self.0 ^ 1)
         }
     }
-    #[derive(Clone, Copy)]
+    #[rustfmt::skip]
+    #[derive(Clone)]
+    #[derive(Copy)]
     struct V(K);
     pub fn f(x: u8) -> u8 {
         V(K(x)).clone().0.0
