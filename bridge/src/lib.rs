@@ -13,6 +13,7 @@ mod call;
 mod checked;
 mod crossing;
 pub mod diagnostics;
+mod effort;
 mod files;
 mod generics;
 mod guards;

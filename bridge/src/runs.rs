@@ -4,7 +4,7 @@ use crate::checked::{self, Checked, Obstacle, Verdicts};
 use crate::guards::{self, Guards};
 use crate::lending::Lifetimes;
 use crate::sizes::{c_size, is_bulky, is_direct, needs_loan};
-use crate::{Settings, call, lending};
+use crate::{Settings, call, effort, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use stipula_frontend::Run;
@@ -80,7 +80,7 @@ pub struct Plan {
     may_break_state: bool,
     /// The generic functions that Rust may use only as the unit does.
     restricted: FxHashSet<DefId>,
-    /// The functions that may run as Rust, and have no loop.
+    /// The functions that may run as Rust, and have no long loop.
     small: FxHashSet<DefId>,
     /// With no function that runs as C.
     least: Link,
@@ -89,7 +89,7 @@ pub struct Plan {
 struct Planner<'a, 'w> {
     program: &'a mut Program<'w>,
     graph: Graph,
-    /// For each function, whether it reaches a loop or recursion.
+    /// For each function, whether it reaches a loop or recursion, and may take long.
     repeats: Vec<bool>,
     /// And whether it reaches a function of the library of which Rust has a faster one.
     lags: Vec<bool>,
@@ -113,7 +113,8 @@ impl Plan {
             // Another unit's generic code has only the checks that it needs for all types.
             if found || !unit.is_own(unit.functions[id.0].pos) { vec![()] } else { Vec::new() }
         };
-        let repeats = graph.gather(has_loop).iter().map(|found| !found.is_empty()).collect();
+        let loops = graph.gather(has_loop).into_iter().zip(effort::brief(unit, &graph));
+        let repeats = loops.map(|(found, is_brief)| !found.is_empty() && !is_brief).collect();
         let lagging = |id: FnId| {
             let def = program.instances[id.0].def().map(|def| program.world.def(def));
             if def.is_some_and(|def| def.is_marked("rust_is_faster")) { vec![()] } else { Vec::new() }

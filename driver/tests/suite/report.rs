@@ -32,6 +32,45 @@ fn reports_follow_the_schema_with_any_solver() {
 }
 
 #[test]
+fn a_release_build_runs_brief_calls_as_rust() {
+    let items = "
+        pub struct Reader<'a> { bytes: &'a [u8], at: usize, bits: u64, count: u32 }
+        impl Reader<'_> {
+            pub fn brief_read(&mut self, width: u32) -> Option<u64> {
+                while self.count < width {
+                    self.bits = self.bits << 8 | *self.bytes.get(self.at)? as u64;
+                    self.at += 1;
+                    self.count += 8;
+                }
+                self.count -= width;
+                Some(self.bits >> self.count)
+            }
+            pub fn brief_reads(&mut self) -> u8 { let mut n = 0; while n < 20 && self.brief_read(1).is_some() { n += 1; } n }
+            pub fn long_reads(&mut self, most: u32) { for _ in 0..most { self.brief_read(1); } }
+            pub fn long_skip(&mut self) -> Option<()> { while *self.bytes.get(self.at)? == 0 { self.at += 1; } None }
+        }
+        pub fn brief_write(out: &mut Vec<u8>, mut x: u64) { while x > 127 { out.push(x as u8); x >>= 7; } }
+        pub fn long_words(a: &[u8], out: &mut [u64]) {
+            let (mut at, mut count) = (0, 0);
+            while at < a.len() { out[at / 8] |= (a[at] as u64) << count; at += 1; count += 8; if count == 64 { count = 0; } }
+        }
+        pub fn brief_rounds(mut x: u8) -> u8 { for _ in 0..8 { x = x << 1 ^ x >> 7; } x }
+        pub fn long_rounds(mut x: u8) -> u8 { for _ in 0..64 { x = brief_rounds(x); } x }
+        pub fn long_walk(a: &mut [u8], mut at: usize) { while at > 0 { a.swap(at, at / 2); at /= 2; } }
+        pub fn long_scan(a: &[u8]) -> usize { let mut at = 0; while a[at] != 0 { at += 1; } at }
+        pub fn long_count(a: &mut [u8; 4096]) { let mut at = 0; while at < 4096 { a[at] = 1; at += 1; } }
+        pub fn long_rest(mut a: &[u8]) -> usize { while let [0, rest @ ..] = a { a = rest; } a.len() }
+        pub fn long_pushes(all: &mut Vec<u8>, len: usize) { while all.len() < len { all.push(0); } }";
+    let report = compile(items, &solver_off()).report;
+    let functions = report["functions"].as_array().unwrap();
+    assert_eq!(functions.len(), 13);
+    for function in functions {
+        let name = function["function"].as_str().unwrap();
+        assert_eq!(function["runs"], if name.contains("brief") { "rust" } else { "c" }, "{name}");
+    }
+}
+
+#[test]
 fn a_report_of_the_first_format_still_conforms_and_merges() {
     let stored: Value = serde_json::from_str(include_str!("../fixtures/discharge-1.json")).unwrap();
     assert_eq!(conforms(&stored), Ok(()));
