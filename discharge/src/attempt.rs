@@ -4,7 +4,7 @@ use crate::budget::{Budget, MAX_SMALL};
 use crate::collections::{Map, Set, hash_of};
 use crate::factoring;
 use crate::failure::{Found, Search};
-use crate::infer::{Effort, Inference, Need, Pass};
+use crate::infer::{Effort, Inference, Need, Pass, could_be_helped};
 use crate::logic::Term;
 use crate::session::Session;
 use crate::solver::Solvers;
@@ -30,6 +30,8 @@ pub struct Attempt<'a> {
     pub sight: Sight,
     /// What it suggests depends on the function's callers.
     pub has_asked_callers: bool,
+    /// What it leaves open, its callers will try.
+    is_helper: bool,
     /// The highest tier that a goal of each obligation has needed.
     tiers: Map<Obligation, Tier>,
 }
@@ -37,8 +39,16 @@ pub struct Attempt<'a> {
 pub struct OpenGoal {
     pub goal: Goal,
     pub cause: Cause,
+    /// No invariant could settle it.
+    is_beyond_inference: bool,
     /// A hash of the facts with which it was last put to tier 1, to the solver briefly, and to the solver.
     tried: [Option<u64>; 3],
+}
+
+impl OpenGoal {
+    fn need(&self) -> Need {
+        Need { path: self.goal.path, claim: self.goal.claim }
+    }
 }
 
 impl<'a> Attempt<'a> {
@@ -46,7 +56,8 @@ impl<'a> Attempt<'a> {
     pub fn best(context: Context, function: FnId, solvers: &'a Solvers) -> Attempt<'a> {
         let begin = |sight: Sight, proven: Map<Obligation, Tier>| {
             let plan = Plan { trusts_unchecked: solvers.options.enabled, sight };
-            let mut attempt = Attempt::new(context, Session::new(context, plan, function, solvers), sight, proven);
+            let mut attempt =
+                Attempt::new(context, function, Session::new(context, plan, function, solvers), sight, proven);
             attempt.begin();
             attempt
         };
@@ -72,9 +83,20 @@ impl<'a> Attempt<'a> {
         attempt
     }
 
-    fn new(context: Context, session: Session<'a>, sight: Sight, proven: Map<Obligation, Tier>) -> Attempt<'a> {
+    fn new(
+        context: Context,
+        function: FnId,
+        session: Session<'a>,
+        sight: Sight,
+        proven: Map<Obligation, Tier>,
+    ) -> Attempt<'a> {
         let goals = session.run.goals.iter().filter(|goal| !proven.contains_key(&goal.obligation));
-        let open = |goal: &Goal| OpenGoal { goal: goal.clone(), cause: Cause::NotImplied, tried: [None; 3] };
+        let open = |goal: &Goal| OpenGoal {
+            goal: goal.clone(),
+            cause: Cause::NotImplied,
+            is_beyond_inference: false,
+            tried: [None; 3],
+        };
         let open = goals.map(open).collect();
         let budget = Budget::new(&session, session.run.goals.iter().any(|goal| is_claim(context, goal.obligation)));
         Attempt {
@@ -85,6 +107,7 @@ impl<'a> Attempt<'a> {
             budget,
             sight,
             has_asked_callers: false,
+            is_helper: context.is_helper(function),
             tiers: proven,
         }
     }
@@ -119,6 +142,13 @@ impl<'a> Attempt<'a> {
         if is_written_out {
             self.ask_solver();
         }
+        // Of any other function, the invariants also lead to the `requires` that are suggested.
+        if self.is_helper && self.session.run.theory.laws.is_empty() {
+            self.narrow_inference();
+            if self.open.iter().any(|open| open.is_beyond_inference) {
+                self.budget.leave_to_callers();
+            }
+        }
         self.infer(Effort::Quick);
         if is_written_out {
             self.ask_solver();
@@ -129,6 +159,15 @@ impl<'a> Attempt<'a> {
         if !self.hopeful().is_empty() {
             self.session.use_theory();
             self.ask_tier1();
+        }
+    }
+
+    fn unwrap(&mut self) {
+        if !self.needs().is_empty() && !self.session.run.loops.is_empty() {
+            self.budget.inference(&mut self.session, |session| {
+                session.unwrap_loops();
+                self.open.iter_mut().for_each(|it| it.goal.claim = session.unwrapped(it.goal.path, it.goal.claim));
+            });
         }
     }
 
@@ -172,8 +211,14 @@ impl<'a> Attempt<'a> {
             self.budget.become_plain(&self.session);
         }
         self.use_theory();
+        self.narrow_inference();
         self.infer(Effort::Deep);
+        // Its callers will run a helper that leaves them a debt, and infer again with all that they know.
+        if self.is_helper && !self.budget.is_generous && self.needs().len() < self.open.len() {
+            self.budget.end_inference();
+        }
         if self.budget.is_generous {
+            self.unwrap();
             for pass in [Pass::Narrow, Pass::Plain, Pass::Wide] {
                 self.learn(pass);
                 self.learn_with_solver();
@@ -185,10 +230,11 @@ impl<'a> Attempt<'a> {
             self.budget.lose_patience(&self.session);
         }
         self.ask_solver();
-        // In a long function, a model of the state inside a loop says little of the inputs that lead there.
-        let is_deep =
-            !self.budget.is_generous && self.session.run.size > MAX_SMALL && !self.session.run.loops.is_empty();
-        let goals = if is_deep { Vec::new() } else { self.hopeful() };
+        // In a long function, a model of the state inside a loop says little of the inputs that lead there. A helper's
+        // inputs are never shown.
+        let is_deep = self.session.run.size > MAX_SMALL && !self.session.run.loops.is_empty();
+        let is_idle = !self.budget.is_generous && (is_deep || self.is_helper);
+        let goals = if is_idle { Vec::new() } else { self.hopeful() };
         self.budget.begin_stage(&mut self.session);
         self.refuted = search.try_models(&mut self.session, &goals);
         if self.advance(Effort::Rare) && self.advance(Effort::Rare) {
@@ -207,8 +253,11 @@ impl<'a> Attempt<'a> {
 
     /// The open goals that may yet be proven.
     fn hopeful(&self) -> Vec<Goal> {
-        let is_hopeful = |goal: &&Goal| goal.unknown_target.is_none() && !self.refuted.contains_key(&goal.obligation);
-        self.open.iter().map(|open| &open.goal).filter(is_hopeful).cloned().collect()
+        self.open.iter().map(|open| &open.goal).filter(|goal| self.is_hopeful(goal)).cloned().collect()
+    }
+
+    fn is_hopeful(&self, goal: &Goal) -> bool {
+        goal.unknown_target.is_none() && !self.refuted.contains_key(&goal.obligation)
     }
 
     fn infer(&mut self, effort: Effort) {
@@ -220,7 +269,17 @@ impl<'a> Attempt<'a> {
     }
 
     fn needs(&self) -> Vec<Need> {
-        self.hopeful().iter().map(|goal| Need { path: goal.path, claim: goal.claim }).collect()
+        let open = self.open.iter().filter(|open| !open.is_beyond_inference && self.is_hopeful(&open.goal));
+        open.map(OpenGoal::need).collect()
+    }
+
+    /// Inference is spent in vain on most open checks of plain code.
+    fn narrow_inference(&mut self) {
+        if !self.budget.is_generous && !self.session.run.loops.is_empty() {
+            let needs: Vec<Need> = self.open.iter().map(OpenGoal::need).collect();
+            let answers = self.budget.inference(&mut self.session, |session| could_be_helped(session, &needs));
+            self.open.iter_mut().zip(answers).for_each(|(open, has_hope)| open.is_beyond_inference = !has_hope);
+        }
     }
 
     fn advance(&mut self, effort: Effort) -> bool {
@@ -262,7 +321,7 @@ impl<'a> Attempt<'a> {
 
     fn ask_solver_with(&mut self, share: u32) {
         let (mut failed, refuted) = (Set::new(), self.refuted.keys().copied().collect::<Set<_>>());
-        let means = if share == 100 { 2 } else { 1 };
+        let (means, is_helper) = (if share == 100 { 2 } else { 1 }, self.is_helper);
         self.budget.begin_stage(&mut self.session);
         self.settle(means, Tier::Smt, &mut |session, open, facts| {
             let Goal { obligation, claim, .. } = open.goal;
@@ -274,7 +333,9 @@ impl<'a> Attempt<'a> {
             let was_settled = open.tried[1] == open.tried[2] && open.cause == Cause::NotImplied;
             let answer = match &open.goal.unknown_target {
                 Some(name) => Err(Cause::UnknownTarget(name.clone())),
-                None if refuted.contains(&obligation) || was_settled => Err(Cause::NotImplied),
+                None if refuted.contains(&obligation) || was_settled || is_helper && open.is_beyond_inference => {
+                    Err(Cause::NotImplied)
+                }
                 None => session.solve(facts, claim, share).or_else(|cause| {
                     let step = session.by_induction(claim).filter(|_| share == 100);
                     step.filter(|step| session.solves_quickly(facts, *step)).map(drop).ok_or(cause)

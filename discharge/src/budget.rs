@@ -9,6 +9,8 @@ use crate::session::Session;
 const PATIENCE: [u64; 2] = [1, 16];
 /// The work of tier 1 for inference, and what each goal adds to it.
 const WORK: [(u64, u64); 2] = [(600_000, 1500), (3_000_000, 1500)];
+/// The most that a helper gets which is sure to leave a debt.
+const DEBTOR_WORK: u64 = 120_000;
 /// That work grows with a budget above this.
 const USUAL_BUDGET_MS: u64 = 500;
 /// A function with an assertion or a clause to prove counts as specified if its run has at most this many terms.
@@ -48,6 +50,15 @@ impl Budget {
     pub fn lose_patience(&mut self, session: &Session) {
         let little = PATIENCE[0] * u64::from(session.decider.solvers.options.budget_ms);
         self.patience = self.patience.min(session.decider.wasted + 4 * little);
+    }
+
+    /// For a helper that must leave a debt: its callers will run it, and infer again with all that they know.
+    pub fn leave_to_callers(&mut self) {
+        (self.work, self.patience) = (self.work.min(DEBTOR_WORK), self.patience / 2);
+    }
+
+    pub fn end_inference(&mut self) {
+        self.work = 0;
     }
 
     /// A stage of the proof may waste half of the solver's time that is left, so that each later one has some.

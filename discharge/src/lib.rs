@@ -23,6 +23,7 @@ mod survey;
 mod symbolic;
 mod theory;
 mod unit;
+mod unwrapping;
 
 pub use explanation::Explanation;
 pub use unit::{Outcomes, panic_message};

@@ -229,8 +229,7 @@ impl<'a> Prover<'a> {
                 outcome.paid.insert(obligation, tier);
             }
         }
-        let with_inputs = !is_enclosed || function.access == Access::Entry;
-        for (obligation, open) in self.with_context(|context| failure::describe(context, id, attempt, with_inputs)) {
+        for (obligation, open) in self.with_context(|context| failure::describe(context, id, attempt)) {
             if is_enclosed && !attempt.session.run.unpaid.contains(&obligation) {
                 outcome.debts.insert(obligation);
             }

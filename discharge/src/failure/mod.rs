@@ -20,9 +20,9 @@ use stipula_ir::{Body, Cause, CheckKind, FnId, Open, Pos, Unit};
 const MAX_SUGGESTED: usize = 16;
 const MAX_HINTS: usize = 3;
 
-/// Describes each open obligation. An input that fails one counts only `with_inputs`: a caller may never pass it.
-pub fn describe(context: Context, function: FnId, attempt: &mut Attempt, with_inputs: bool) -> Map<Obligation, Open> {
-    let (unit, mut described) = (context.unit, Map::new());
+/// Describes each open obligation. An input on which a helper fails does not count: its callers may never pass it.
+pub fn describe(context: Context, function: FnId, attempt: &mut Attempt) -> Map<Obligation, Open> {
+    let (unit, with_inputs, mut described) = (context.unit, !context.is_helper(function), Map::new());
     for OpenGoal { goal, cause, .. } in &attempt.open {
         described.get_or_insert_with(goal.obligation, |_| {
             let counterexample = attempt.refuted.get(&goal.obligation).filter(|_| with_inputs);

@@ -128,6 +128,10 @@ impl Guesser<'_, '_> {
             .or_else(|| parts.iter().any(by_unknown).then(|| 2u32.into()));
         if let Some(ratio) = ratio.filter(|ratio| *ratio > Num::ONE) {
             self.guess_dividing(variable, &ratio);
+            if ratio.log2().is_some() && self.effort > Effort::Quick {
+                let is_power = self.session.terms.make(Node::IsPowerOfTwo(variable.head));
+                self.offer(is_power);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ mod conserved;
 mod elements;
 mod growth;
 mod guesser;
+mod hope;
 mod learn;
 mod modes;
 mod needs;
@@ -18,6 +19,7 @@ mod stepping;
 mod tables;
 
 pub use check::strongest;
+pub use hope::could_be_helped;
 pub use learn::Pass;
 pub use needs::Need;
 
@@ -73,9 +75,10 @@ pub struct Inference {
 /// Does `settle`, which gives what is still open, and does it again whenever more is known of the loops.
 pub fn with_inference(session: &mut Session, mut settle: impl FnMut(&mut Session) -> Vec<Need>) {
     let (mut inference, mut needs) = (Inference::default(), settle(session));
-    if session.run.size > MAX_QUICK_SIZE && !needs.is_empty() {
-        inference.try_kept(session);
-        settle(session);
+    if takes_no_aims(session) {
+        if !needs.is_empty() && inference.try_kept(session) {
+            settle(session);
+        }
         return;
     }
     for _ in 0..QUICK_PASSES {
@@ -84,6 +87,11 @@ pub fn with_inference(session: &mut Session, mut settle: impl FnMut(&mut Session
         }
         needs = settle(session);
     }
+}
+
+/// Whether [`with_inference`] makes no guesses from what is open.
+pub fn takes_no_aims(session: &Session) -> bool {
+    session.run.size > MAX_QUICK_SIZE
 }
 
 impl Inference {
@@ -165,13 +173,15 @@ impl Inference {
         }
     }
 
-    fn try_kept(&mut self, session: &mut Session) {
+    /// It says whether that found an invariant.
+    fn try_kept(&mut self, session: &mut Session) -> bool {
         let of_loop = |(index, repeat): (usize, &LoopRun)| {
             let mut scope = Scope::of(&session.terms, repeat);
             (index, repeat.kept.iter().filter_map(|formula| scope.guess(&mut session.terms, *formula)).collect())
         };
         let guesses = session.run.loops.iter().enumerate().map(of_loop).collect();
         self.checker.establish(session, guesses, Means::Tier1);
+        self.checker.established.values().any(|own| !own.is_empty())
     }
 
     pub fn used_solver(&self) -> bool {

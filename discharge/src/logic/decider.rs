@@ -11,6 +11,8 @@ const GUESS_PERCENT: u32 = 10;
 const MODEL_PERCENT: u32 = 25;
 /// A question that leads nowhere takes about a millisecond for this many bytes.
 const BYTES_PER_MS: usize = 200;
+/// Writing it down takes one part in this many of that time.
+const WRITING_SHARE: u64 = 8;
 /// How many guesses are tried one by one, when the solver cannot settle them together.
 const MAX_SINGLE_GUESSES: usize = 8;
 
@@ -55,6 +57,11 @@ impl<'a> Decider<'a> {
             self.cross_check(terms, facts, goal);
         }
         follows
+    }
+
+    /// Whether tier 1's last question ended with values that break the goal, and not for want of work or of a rule.
+    pub fn has_seen_failure(&self) -> bool {
+        self.tier1.has_seen_failure && !self.is_spent()
     }
 
     /// How much work tier 1 has done. It is the same on every machine.
@@ -175,6 +182,7 @@ impl<'a> Decider<'a> {
         let (budget, size) =
             (u64::from(self.solvers.options.budget_ms), 1 + (encoding.text.len() / BYTES_PER_MS) as u64);
         if self.wasted + size / 2 > self.patience {
+            self.wasted += size / WRITING_SHARE;
             return Err(Cause::OutOfBudget);
         }
         let reply =

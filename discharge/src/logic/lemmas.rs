@@ -24,7 +24,7 @@ impl Terms {
             Node::Pow2(exponent) => lemmas.add(&[], &[Below(exponent, atom)]),
             Node::CountOnes(a, bits) => lemmas.count(a, bits, 0),
             Node::LeadingZeros(a, bits) | Node::TrailingZeros(a, bits) => lemmas.count(a, bits, bits),
-            Node::IsPowerOfTwo(a) => lemmas.add(&[Holds(atom)], &[Positive(a)]),
+            Node::IsPowerOfTwo(a) => lemmas.power_of_two(a),
             _ => {}
         }
         lemmas.found
@@ -262,6 +262,27 @@ impl Lemmas<'_> {
             sum = sum.plus(self.terms.linear(field));
         }
         Some(self.terms.sum(sum))
+    }
+
+    /// A power of two is 1 or even, and stays one when it is multiplied or divided by a smaller one.
+    fn power_of_two(&mut self, a: Term) {
+        let (one, lowest) = (self.terms.int(1), self.low_bits(a, 1));
+        self.add(&[Holds(self.it)], &[Positive(a)]);
+        self.add(&[Holds(self.it), Below(one, a)], &[Zero(lowest)]);
+        let is_scale = |factor: &Num| factor.log2().is_some_and(|log| log > 0);
+        let whole = match (self.terms.node(a), self.terms.linear(a)) {
+            (Node::Div(whole, by), _) if self.terms.number(*by).is_some_and(is_scale) => *whole,
+            (_, Linear { parts, constant })
+                if let [(part, by)] = &parts[..]
+                    && is_scale(by)
+                    && constant.is_zero() =>
+            {
+                *part
+            }
+            _ => return,
+        };
+        let is_power = self.terms.make(Node::IsPowerOfTwo(whole));
+        self.add(&[Holds(is_power), Positive(a)], &[Holds(self.it)]);
     }
 
     fn low_bits(&mut self, a: Term, bits: u32) -> Term {

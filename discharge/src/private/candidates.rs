@@ -19,6 +19,8 @@ const MAX_CONE: usize = 600;
 const MAX_NUMBERS: usize = 10;
 const MAX_BOUNDS: usize = 8;
 const MAX_CANDIDATES: usize = 200;
+/// Each candidate is owed all along each writer. This limits their number times the statements of the largest.
+const MAX_CLAIMS: usize = 150_000;
 
 pub struct Probe {
     /// The most wanted come first.
@@ -63,14 +65,16 @@ pub fn probe(trials: &Trials) -> Probe {
             }
         });
     }
-    let each = |(notes, own): (Notes, &PrivateStruct)| {
+    let each = |(index, (notes, own)): (usize, (Notes, &PrivateStruct))| {
+        let writers = study.gates.iter().filter(|gate| study.writes(**gate, index));
+        let largest = writers.map(|gate| study.size(*gate)).fold(1, usize::max);
         let (mut all, mut seen) = (notes.candidates(&unit.adts[own.instances[0].0]), Set::new());
         let fits = |it: &Invariant| own.instances.iter().all(|id| unit.show_invariant(*id, it).is_some());
         all.retain(|it| seen.insert(it.clone()) && fits(it));
-        all.truncate(MAX_CANDIDATES);
+        all.truncate(MAX_CANDIDATES.min(MAX_CLAIMS / largest));
         all
     };
-    Probe { candidates: notes.into_iter().zip(&unit.privacy.structs).map(each).collect(), open }
+    Probe { candidates: notes.into_iter().zip(&unit.privacy.structs).enumerate().map(each).collect(), open }
 }
 
 /// The slots among a gate's inputs, and the index of one struct.

@@ -2,7 +2,7 @@
 
 use super::{Chosen, Study};
 use crate::collections::{Map, Set};
-use crate::infer::{Need, with_inference};
+use crate::infer::{Need, takes_no_aims, with_inference};
 use crate::session::Session;
 use crate::solver::{SolverOptions, Solvers};
 use crate::symbolic::{Context, Debts, Duty, Goal, Plan, Sight};
@@ -124,13 +124,21 @@ impl<'a> Trials<'a> {
 
 /// Removes the claims that hold, and gives something to aim at for each duty that is left.
 fn meet(session: &mut Session, duties: &mut Vec<Duty>) -> Vec<Need> {
+    // Where no invariant is aimed at them, a candidate's first failure is all that matters. Its later claims stay.
+    let (mut failed, is_aimless) = (Chosen::new(), takes_no_aims(session));
     duties.retain_mut(|Duty { path, excuse, claims }| {
-        if claims.is_empty() || session.terms.as_bool(*excuse).is_none() && session.follows_at(*path, *excuse) {
+        let asked: Vec<_> = claims.extract_if(.., |(candidate, _)| !failed.contains(candidate)).collect();
+        if asked.is_empty() {
+            return !claims.is_empty();
+        }
+        if session.terms.as_bool(*excuse).is_none() && session.follows_at(*path, *excuse) {
             return false;
         }
-        let goals: Vec<_> = claims.iter().map(|(_, claim)| session.terms.or([*excuse, *claim])).collect();
-        let mut holds = session.which_follow(*path, &goals).into_iter();
-        claims.retain(|_| holds.next() == Some(false));
+        let goals: Vec<_> = asked.iter().map(|(_, claim)| session.terms.or([*excuse, *claim])).collect();
+        for (claim, _) in asked.into_iter().zip(session.which_follow(*path, &goals)).filter(|(_, holds)| !holds) {
+            failed.extend(is_aimless.then_some(claim.0));
+            claims.push(claim);
+        }
         !claims.is_empty()
     });
     let mut needs = Vec::new();

@@ -10,10 +10,10 @@ pub use datum::Datum;
 pub use eval::{Evaluator, State};
 
 use crate::collections::Set;
-use crate::logic::{Node, Num, Term, Terms};
+use crate::logic::{Node, Num, Sort, Term, Terms};
 use crate::symbolic::{Kind, LoopRun, Origin, Path, Run, Val, Variable, VariableKind};
 use crate::theory::{FloatLaw, Law, ordinal};
-use datum::{Dice, Landmarks, mix};
+use datum::{Base, Dice, Landmarks, Style, mix};
 use repair::Repairer;
 use std::ops::Range;
 use std::rc::Rc;
@@ -21,6 +21,8 @@ use std::rc::Rc;
 const RUNS: u64 = 64;
 /// The terms that all runs together may compute, and one of them.
 const FUEL: (u64, u64) = (400_000, 60_000);
+/// The rows of an input are shorter than this, unless they must not be.
+const WIDTHS: u32 = 6;
 const MAX_ROUNDS: usize = 300;
 /// After this many rounds that add the same to each variable, the play leaps to the last such round.
 const STEADY_ROUNDS: usize = 70;
@@ -84,6 +86,8 @@ struct Player<'p> {
     dice: Dice,
     /// Each array among the inputs, with its length.
     extents: Vec<(Term, Term)>,
+    /// Those of them that hold the lengths of rows.
+    widths: Vec<Term>,
     landmarks: Rc<[Num]>,
     /// Of the present run.
     visits: Vec<Vec<Visit>>,
@@ -91,10 +95,11 @@ struct Player<'p> {
 
 impl<'p> Player<'p> {
     fn new(terms: &'p Terms, run: &'p Run, batch: u64) -> Player<'p> {
-        let mut extents = Vec::new();
-        run.inputs.iter().for_each(|input| find_extents(input, &mut extents));
+        let (mut extents, mut widths) = (Vec::new(), Vec::new());
+        run.inputs.iter().for_each(|input| find_extents(input, &mut extents, &mut widths));
+        widths.retain(|it| terms.sort(*it) == Sort::Array(1) && matches!(terms.node(*it), Node::Apply(..)));
         let (evaluator, visits) = (Evaluator::new(terms, run, 0), run.loops.iter().map(|_| Vec::new()).collect());
-        Player { evaluator, dice: Dice(batch), extents, landmarks: landmarks(terms, run), visits }
+        Player { evaluator, dice: Dice(batch), extents, widths, landmarks: landmarks(terms, run), visits }
     }
 
     fn choose_inputs(&mut self, seed: u64) -> bool {
@@ -117,6 +122,11 @@ impl<'p> Player<'p> {
         for (_, len) in extents.iter().filter(|(_, len)| matches!(self.evaluator.terms.node(*len), Node::Apply(..))) {
             let value = common.unwrap_or_else(|| length(dice));
             self.evaluator.state_mut().values.insert(*len, Datum::Number(value.into()));
+        }
+        for widths in &self.widths {
+            let (seed, range) = (mix(seed, widths.0.into()), self.evaluator.terms.range(*widths).clone());
+            let style = Style { seed, range, spread: WIDTHS, landmarks: Landmarks::default(), least_step: None };
+            self.evaluator.state_mut().values.insert(*widths, Datum::array(Base::Random(Rc::new(style), 1), seed));
         }
         let settle = &|evaluator: &mut Evaluator| {
             for (array, len) in extents {
@@ -251,12 +261,15 @@ fn differences(before: &[Datum], after: &[Datum]) -> Option<Vec<Num>> {
     before.iter().zip(after).map(difference).collect()
 }
 
-fn find_extents(value: &Val, found: &mut Vec<(Term, Term)>) {
+fn find_extents(value: &Val, found: &mut Vec<(Term, Term)>, widths: &mut Vec<Term>) {
     match value {
         Val::Parts(Kind::Sequence, _) => {
-            found.extend(value.elements().leaves().into_iter().map(|leaf| (leaf, value.length())))
+            found.extend(value.elements().leaves().into_iter().map(|leaf| (leaf, value.length())));
+            let mut rows = Vec::new();
+            find_extents(value.elements(), &mut rows, &mut Vec::new());
+            widths.extend(rows.into_iter().map(|(_, len)| len));
         }
-        _ => value.parts().iter().for_each(|part| find_extents(part, found)),
+        _ => value.parts().iter().for_each(|part| find_extents(part, found, widths)),
     }
 }
 

@@ -11,7 +11,7 @@ use stipula_ir::{Body, Check, CheckId, Expr, ExprKind, FnId, Quantifier, Ty};
 
 /// How many spec calls are unfolded in one clause.
 const MAX_UNFOLDINGS: usize = 400;
-/// How deeply a recursive spec function is unfolded, unless its integer arguments are constants.
+/// How deeply a recursive spec function is unfolded, unless constant arguments decide where it ends.
 const MAX_RECURSION: usize = 2;
 
 /// A clause, or a measure, that has been read in some state.
@@ -105,7 +105,11 @@ impl Executor<'_> {
     /// The value of an expression that is evaluated only under a condition.
     pub(super) fn eval_where(&mut self, condition: Term, expr: &Expr) -> Val {
         let (first_guard, first_lemma) = (self.guards.len(), self.lemmas.len());
+        let is_open =
+            self.recursion > 0 && self.terms.as_bool(condition).is_none() && self.terms.reads(condition).is_empty();
+        self.open_tests += usize::from(is_open);
         let value = self.eval(expr);
+        self.open_tests -= usize::from(is_open);
         for inner in self.guards[first_guard..].iter_mut().chain(&mut self.lemmas[first_lemma..]) {
             *inner = self.terms.implies(condition, *inner);
         }
@@ -175,7 +179,8 @@ impl Executor<'_> {
     fn goes_deeper(&self, args: &[Val]) -> bool {
         let is_constant = |arg: &Val| !matches!(arg, Val::Int(term) if self.terms.number(*term).is_none());
         let depth = if self.binders.is_empty() { MAX_RECURSION } else { 1 };
-        self.recursion < depth || args.iter().all(is_constant) && args.iter().any(|arg| matches!(arg, Val::Int(_)))
+        let is_counted = args.iter().all(is_constant) && args.iter().any(|arg| matches!(arg, Val::Int(_)));
+        self.recursion < depth || is_counted && self.open_tests == 0
     }
 
     pub(super) fn unfolded(&mut self, callee: FnId, args: Vec<Val>) -> Val {

@@ -34,7 +34,7 @@ use crate::logic::{Sort, Symbol, Term, Terms};
 use crate::survey::{Feature, Survey};
 use cells::{Cell, Cells};
 use std::rc::Rc;
-use stipula_ir::{Body, ConstId, Expr, ExprKind, FnId, Function, Label, Ty, Unit, VarId};
+use stipula_ir::{Access, Body, ConstId, Expr, ExprKind, FnId, Function, Label, Ty, Unit, VarId};
 
 /// What a run needs to know of the rest of the unit.
 #[derive(Clone, Copy)]
@@ -53,6 +53,13 @@ pub struct Context<'a> {
     pub counts_work: bool,
     /// The invariants of private fields that are being established, if any are. Each check that is met is then a goal.
     pub candidates: Option<&'a Set<(usize, usize)>>,
+}
+
+impl Context<'_> {
+    /// Whether only the unit calls it, and all those calls are in view.
+    pub fn is_helper(&self, function: FnId) -> bool {
+        self.survey.summary(function).is_enclosed() && self.unit.functions[function.0].access != Access::Entry
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -141,6 +148,8 @@ struct Executor<'a> {
     lemmas: Vec<Term>,
     unfoldings: usize,
     recursion: usize,
+    /// How many tests around this point of such an unfolding compare unknown numbers, and no elements.
+    open_tests: usize,
     /// It is a callee's `ensures`, or the function's own `requires`.
     is_given: bool,
     tracks_permutations: bool,
@@ -188,6 +197,7 @@ impl<'a> Executor<'a> {
             lemmas: Vec::new(),
             unfoldings: 0,
             recursion: 0,
+            open_tests: 0,
             is_given: true,
             tracks_permutations: context.survey.summary(function).has(Feature::Permutation),
             unknowns: 0,

@@ -75,12 +75,13 @@ impl Paths {
         self.push(path, Fact::Invariants(index))
     }
 
-    pub fn set_invariants(&mut self, index: usize, invariants: Vec<Term>) {
+    /// Gives those that they replace.
+    pub fn set_invariants(&mut self, index: usize, invariants: Vec<Term>) -> Vec<Term> {
         if self.invariants[index] != invariants {
-            self.invariants[index] = invariants;
             self.version += 1;
             self.trail.truncate(self.trail.partition_point(|(point, _)| self.step(*point).loops <= index));
         }
+        std::mem::replace(&mut self.invariants[index], invariants)
     }
 
     /// The point where two paths meet, and a condition that holds there exactly if the first was taken.

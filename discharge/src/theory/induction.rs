@@ -4,7 +4,7 @@
 //! arguments if it follows from holding, with the same further unknowns, at each call that the body reaches.
 
 use super::{Definition, Law, Theory};
-use crate::logic::{Decider, Linear, Node, Num, Sort, Term, Terms};
+use crate::logic::{Decider, Linear, Node, Num, Sort, Term, Terms, distinct};
 use std::rc::Rc;
 
 /// The most instances that one question gets of the theorems about two applications.
@@ -193,21 +193,29 @@ fn conjectures(terms: &mut Terms, of: &Definition, has_writes: bool) -> Conjectu
     all
 }
 
-/// It is defined if one of these arguments is at most the length of each sequence, or each such argument of its own.
+/// It is defined if one of these arguments is at most the length of each sequence, or each such argument of its own;
+/// or if one sequence is the shortest too.
 fn totality(terms: &mut Terms, of: &Definition, numbers: &[usize]) -> Vec<Theorem> {
     let (arrays, is_defined) = (sequences(terms, of), of.is_defined(terms, &of.params));
     let mut numbers = numbers.to_vec();
     numbers.retain(|at| terms.sort(of.params[*at]) == Sort::Int);
     let mut ways: Vec<Vec<usize>> = numbers.iter().take(3).map(|at| vec![*at; arrays.len()]).collect();
     ways.extend((arrays.len() > 1 && numbers.len() >= arrays.len()).then_some(numbers));
-    let theorem = |counts: Vec<usize>| {
+    ways.dedup();
+    let mut fit = |counts: &[usize]| {
         let pairs = counts.iter().zip(&arrays);
         let within: Vec<Term> = pairs.map(|(count, array)| terms.le(of.params[*count], of.params[array - 1])).collect();
-        let premise = terms.and(within);
-        Theorem { formula: terms.implies(premise, is_defined), about: About::One }
+        terms.and(within)
     };
-    ways.dedup();
-    ways.into_iter().map(theorem).collect()
+    let mut premises: Vec<Term> = ways.iter().map(|counts| fit(counts)).collect();
+    let are_shortest: Vec<Term> =
+        arrays.iter().filter(|_| arrays.len() > 1).map(|array| fit(&vec![array - 1; arrays.len()])).collect();
+    let first = premises.first().copied();
+    for is_shortest in are_shortest {
+        premises.extend([is_shortest, terms.and(first.into_iter().chain([is_shortest]))]);
+    }
+    let theorem = |premise: Term| Theorem { formula: terms.implies(premise, is_defined), about: About::One };
+    distinct(premises).into_iter().map(theorem).collect()
 }
 
 /// Where it is defined, it is defined further along its recursion; and there it is no greater, or no less.
@@ -226,12 +234,18 @@ fn descent(terms: &mut Terms, of: &Definition, direction: &[(usize, Num)], premi
         Sort::Int => vec![terms.le(there, here), terms.le(here, there)],
         _ => vec![terms.implies(here, there), terms.implies(there, here)],
     };
-    let ordered = orders.into_iter().flat_map(|order| premises.iter().map(move |premise| (*premise, order)));
+    let mut ordered: Vec<(Term, Term)> =
+        orders.iter().flat_map(|order| premises.iter().map(move |premise| (*premise, *order))).collect();
+    // Where it starts from several values, those may be in any order.
+    if of.calls.len() > 1 {
+        let recurses = of.recurses(terms, &other);
+        ordered.push((terms.and([premises[0], recurses]), orders[0]));
+    }
     let theorem = |(premise, order): (Term, Term)| {
         let (premise, conclusion) = (terms.and([&is_further[..], &[premise]].concat()), terms.and([is_defined, order]));
         Theorem { formula: terms.implies(premise, conclusion), about: About::Two(other.clone()) }
     };
-    ordered.chain([(premises[0], is_defined)]).map(theorem).collect()
+    ordered.into_iter().chain([(premises[0], is_defined)]).map(theorem).collect()
 }
 
 /// It reads a sequence only below the argument that falls, so it is the same for another that agrees there.

@@ -34,6 +34,15 @@ impl Definition {
         lemmas.into_iter().map(|lemma| terms.instance(lemma, &self.params, args)).collect()
     }
 
+    /// That with these arguments it calls itself.
+    pub fn recurses(&self, terms: &mut Terms, args: &[Term]) -> Term {
+        let never = terms.bool(false);
+        let mut replacements: Vec<(Term, Term)> = self.calls.iter().map(|(call, _)| (*call, never)).collect();
+        replacements.extend(self.params.iter().copied().zip(args.iter().copied()).filter(|(param, arg)| param != arg));
+        let ends = terms.substitute(self.reaches, &replacements);
+        terms.not(ends)
+    }
+
     /// The positions of the arguments that some call changes.
     pub fn moving(&self) -> Vec<usize> {
         (0..self.params.len()).filter(|at| self.calls.iter().any(|(_, args)| args[*at] != self.params[*at])).collect()

@@ -42,9 +42,9 @@ impl Gatherer<'_, '_, '_> {
     /// What a formula says of the element that a round reads may be true of others.
     pub fn of_any_element(&mut self, formula: Term) {
         let (k, terms) = (self.index(0), &mut self.session.terms);
-        let Some(&(read, array, _)) = terms.reads(formula).last() else { return };
-        let element = terms.select(array, k);
-        let general = self.frame.generalised(terms, formula, k).first().copied();
+        let Some(&(read, array, at)) = terms.reads(formula).last() else { return };
+        let (element, moves) = (terms.select(array, k), self.frame.dependence(terms, at) != Dependence::Fixed);
+        let general = self.frame.generalised(terms, formula, k).first().copied().filter(|_| moves);
         let general = general.unwrap_or_else(|| terms.substitute(formula, &[(read, element)]));
         self.body(general);
     }

@@ -22,6 +22,7 @@ impl Gatherer<'_, '_, '_> {
         for part in conjuncts(&self.session.terms, formula) {
             let literals = literals(&self.session.terms, part);
             literals.iter().for_each(|(atom, holds)| self.literal(*atom, *holds, literals.len() > 1));
+            self.flag_with_the_rest(part);
         }
     }
 
@@ -67,6 +68,23 @@ impl Gatherer<'_, '_, '_> {
             }
         }
         forms
+    }
+
+    /// The same for a flag that gathers whether all elements pass a test, or some do.
+    fn flag_with_the_rest(&mut self, formula: Term) {
+        let terms = &self.session.terms;
+        let Node::Eq(a, b) = *terms.node(formula) else { return };
+        let is_flag =
+            |it: Term| self.frame.variables.iter().any(|own| own.head == it && own.kind == VariableKind::Flag);
+        let Some((flag, call)) = [(a, b), (b, a)].into_iter().find(|it| is_flag(it.0) && is_call(terms, it.1)) else {
+            return;
+        };
+        for rest in self.recursion_variants(call).into_iter().take(4) {
+            for whole in [Node::And, Node::Or].map(|junction| self.session.terms.make(junction(vec![flag, rest]))) {
+                let form = self.session.terms.eq(whole, call);
+                self.body(form);
+            }
+        }
     }
 
     fn under_quantifier(&mut self, atom: Term) {

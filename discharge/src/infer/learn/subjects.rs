@@ -5,6 +5,7 @@ use super::restate::{Frame, has_quantifier, is_call, is_unknown};
 use crate::collections::HashSet;
 use crate::infer::check::Dependence;
 use crate::logic::{Node, Num, Sort, Term, Terms, distinct};
+use crate::projection::helpful_forms;
 use crate::session::Session;
 use crate::symbolic::VariableKind;
 
@@ -62,6 +63,7 @@ pub fn gather(session: &mut Session, frame: &mut Frame, goals: &[Term], decision
     frame.find_limits(session, &[&goals[..], &decisions].concat());
     let mut gatherer = Gatherer { session, frame, found: &mut found };
     gatherer.state();
+    gatherer.joint_bounds();
     goals.into_iter().for_each(|goal| gatherer.goal(goal));
     decisions.into_iter().for_each(|outcome| gatherer.decision(outcome));
     gatherer.writes();
@@ -164,6 +166,21 @@ impl Gatherer<'_, '_, '_> {
         }
         self.quantity(rounds);
         self.found.bounds.push(rounds);
+    }
+
+    /// A sum of variables that is known to keep within a limit may be where a stretch ends, as `start + size` is.
+    fn joint_bounds(&mut self) {
+        let repeat = &self.session.run.loops[self.frame.index];
+        let irregular = self.frame.irregular();
+        for fact in self.session.run.paths.facts_after(&mut self.session.terms, repeat.entry, repeat.head) {
+            for form in helpful_forms(&mut self.session.terms, fact) {
+                let (moving, _) = form.partition(|atom, _| irregular.iter().any(|it| it.head == atom));
+                if moving.parts.len() == 2 && moving.parts.iter().all(|part| part.1.is_one()) {
+                    let sum = self.session.terms.sum(moving);
+                    self.bound(sum);
+                }
+            }
+        }
     }
 
     /// Plain comparisons of the variables, with each other and with what the loop tests. They may hold once a round has

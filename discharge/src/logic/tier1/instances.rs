@@ -82,6 +82,12 @@ impl Instances {
         }
     }
 
+    /// Whether a quantifier says something of an array or a function. Not all of that need have been used.
+    pub fn is_about(&self, head: Head) -> bool {
+        let triggers = self.quantifiers.iter().filter_map(|quantifier| self.triggers.get(quantifier));
+        triggers.flat_map(|own| own.iter().flatten()).any(|trigger| trigger.head == head)
+    }
+
     /// The instances that the quantifiers and reads since the last round allow, each with its generation.
     /// `unknowns` are for the variables that no read suggests a value for.
     fn round(&mut self, terms: &mut Terms, translator: &mut Translator, unknowns: &[Term]) -> Vec<(Rc<Statement>, u8)> {

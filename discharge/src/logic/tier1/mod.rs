@@ -34,6 +34,8 @@ const BOUND_GAP_SPLITS: u32 = 2;
 pub struct Tier1 {
     /// Questions get less work.
     pub has_short_limit: bool,
+    /// The last goal fails at values which give each operator near it its meaning.
+    pub has_seen_failure: bool,
     translator: Translator,
     rows: Rows,
     clauses: Vec<Clause>,
@@ -96,7 +98,9 @@ impl Tier1 {
             self.state(terms, &opposite);
             self.begin(&opposite.atoms, mark.clauses);
             self.instantiate_for_goal(terms);
-            self.refute(terms).is_ok()
+            let outcome = self.refute(terms);
+            self.has_seen_failure = matches!(outcome, Err(Stop::Consistent { is_exact: true }));
+            outcome.is_ok()
         };
         self.undo(mark);
         is_refuted
@@ -142,7 +146,7 @@ impl Tier1 {
             let value = self.rows.value(probe).clone();
             match outcome {
                 Ok(_) => bound = reached.or(bound),
-                Err(Stop::Consistent) if value < *bound.as_ref().unwrap_or(&start) => {
+                Err(Stop::Consistent { .. }) if value < *bound.as_ref().unwrap_or(&start) => {
                     self.assume(&Formula::row(Linear::atom(probe).shifted(&-&value).opposite()), 0, None);
                     reached = Some(value);
                     continue;

@@ -72,11 +72,26 @@ impl Tier1 {
                 self.confine(atom, range);
             }
         }
-        let products: Vec<_> = inexact.iter().copied().filter(|atom| terms.factors.contains_key(atom)).collect();
+        let mut products: Vec<_> = inexact.iter().copied().filter(|atom| terms.factors.contains_key(atom)).collect();
+        // Code that packs bits is full of shifts, which say nothing of its counters.
+        if !products.is_empty() {
+            self.mark_near(terms);
+            let is_shift = |atom: &Term| terms.factors[atom].iter().any(|it| matches!(terms.node(*it), Node::Pow2(_)));
+            products.retain(|atom| self.question.is_near(*atom) || !is_shift(atom));
+        }
         let has_equated =
             self.equate_results(terms, &|terms, atom| !products.is_empty() || !terms.factors.contains_key(&atom));
         self.multiply_rows(terms, &products);
         has_equated || (self.rows.count(), self.rows.clock) != before
+    }
+
+    /// Whether each operator near the goal has the value that its operands give it, and each read there is free.
+    pub(super) fn is_exact(&self, terms: &Terms) -> bool {
+        let is_right = |atom: Term| match self.meaning(terms, atom) {
+            Some(value) => value == *self.rows.value(atom),
+            None => !self.instances.is_about(terms.arguments(atom).0),
+        };
+        self.loose.iter().rev().take(MAX_CHECKED).all(|atom| !self.question.is_near(*atom) || is_right(*atom))
     }
 
     /// The factors of the products whose values are wrong.

@@ -36,8 +36,10 @@ impl Clause {
 
 /// Why a search ended with no conflict.
 pub enum Stop {
-    /// No rule has anything against the values.
-    Consistent,
+    /// No rule has anything against the values. Unless they are exact, one near the goal may be wrong.
+    Consistent {
+        is_exact: bool,
+    },
     OutOfWork,
 }
 
@@ -60,7 +62,7 @@ pub struct Question {
 
 impl Question {
     #[inline(always)]
-    fn is_near(&self, atom: Term) -> bool {
+    pub fn is_near(&self, atom: Term) -> bool {
         let (marks, index) = (self.near_in.as_slice(), atom.0 as usize);
         index < marks.len() && marks[index] == self.number
     }
@@ -111,8 +113,10 @@ impl Tier1 {
                     return self.split(terms, index);
                 }
                 self.mark_near(terms);
-                let gap = self.rows.gap(|atom| self.question.is_near(atom)).ok_or(Stop::Consistent)?;
-                return self.split_gap(terms, gap);
+                return match self.rows.gap(|atom| self.question.is_near(atom)) {
+                    Some(gap) => self.split_gap(terms, gap),
+                    None => Err(Stop::Consistent { is_exact: self.is_exact(terms) }),
+                };
             }
         }
         Err(Stop::OutOfWork)
@@ -215,7 +219,7 @@ impl Tier1 {
         }
     }
 
-    fn mark_near(&mut self, terms: &mut Terms) {
+    pub(super) fn mark_near(&mut self, terms: &mut Terms) {
         if self.question.near.is_empty() {
             return;
         }

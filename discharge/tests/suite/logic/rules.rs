@@ -87,6 +87,8 @@ fn bits() {
             "|x: u32, s: u32| [s < 32, x >> s {<=/<} x]",
             "|x: u32| [x != {0/1}, trailing_zeros(x) < 32 && leading_zeros(x) < 32 && count_ones(x) > 0]",
             "|x: u32, s: u32| [s < {32/40}, (x >> s) << s == x & (4294967296 - (1 << s)) && 1 << s < 4294967296]",
+            "|p: u32| [is_power_of_two(p), p > {1/0}, p % 2 == 0 && is_power_of_two(p / 2)]",
+            "|p: u32| [is_power_of_two(p), is_power_of_two({4/6} * p)]",
             "|x: u32, p: u32| [is_power_of_two(p), (x & (4294967296 - p)) % p == {0/1}]",
             "|x: int, p: u32| [is_power_of_two({p/p + 2}), x & (p - 1) == x % p]",
             "|x: i32, s: u8| [s < 31, x & -(1 << s) {<=/<} x]",

@@ -72,6 +72,19 @@ super::cases! {
              for i in 1..a.len() { if a[i] < key { key = a[i]; value = b[«i ~ i - 1»]; } }
              (key, value)
          }"
+    a_cast_that_never_wraps: refuses
+        "#[requires(n < «100 ~ 200» && a.len() == n)] #[ensures(forall(|k: usize| k < n ==> a[k] == old(a)[k] / 2 + n))]
+         pub fn f(a: &mut [i16], n: usize) { for i in 0..n { a[i] = a[i] / 2 + n as i8 as i16; } }"
+    a_stretch_by_its_start_and_size: refutes
+        "#[requires(a.is_sorted())] #[ensures(result <= a.len() && forall(|k: usize| result <= k && k < a.len() ==> a[k] > x))]
+         pub fn f(a: &[u8], x: u8) -> usize {
+             let (mut start, mut size) = (0, a.len());
+             while size > 0 { let half = size / 2; if a[start + half] «<= ~ <» x { start += half + 1; size -= half + 1; } else { size = half; } }
+             start
+         }"
+    a_power_of_two_is_halved_exactly: refutes
+        "#[requires(«step.is_power_of_two() ~ step > 0»)]
+         pub fn f(mut step: u8) { while step > 1 { assert!(step % 2 == 0); step /= 2; } }"
     writes_where_the_data_say: refutes
         "#[ensures(forall(|k: usize| k < a.len() ==> result[a[k] as usize % 16]))]
          pub fn f(a: &[u8]) -> [bool; 16] { let mut seen = [false; 16]; for &x in a { seen[x as usize % «16 ~ 8»] = true; } seen }"

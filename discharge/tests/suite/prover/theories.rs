@@ -29,6 +29,13 @@ super::cases! {
         "#[spec] #[decreases(n)] fn same(a: &[u8], b: &[u8], n: usize) -> bool { n == 0 || a[n - 1] == b[n - 1] && same(a, b, n - 1) }
          #[requires(0 < n && n < a.len() && n < b.len() && same(a, b, n))] #[ensures(same(a, b, n))]
          pub fn f(a: &[u8], b: &mut [u8], n: usize) { b[n «+ 0 ~ - 1»] = 7; }"
+    a_fold_from_a_constant_to_an_unknown_end: refutes
+        "#[spec] #[decreases(a.len() - i)] fn same(a: &[u8], b: &[u8], i: usize) -> bool { i >= a.len() || a[i] == b[i] && same(a, b, i + 1) }
+         #[requires(a.len() == b.len())] #[ensures(result == same(a, b, 0))]
+         pub fn f(a: &[u8], b: &[u8]) -> bool { let mut all = true; for i in «0 ~ 1»..a.len() { all &= a[i] == b[i]; } all }"
+    a_recurrence_grows_once_it_has_begun: refutes
+        "#[spec] #[decreases(n)] fn rec(n: u8) -> int { if n == 0 { 5 } else if n == 1 { 1 } else { rec(n - 1) + rec(n - 2) } }
+         #[requires(«2 ~ 0» <= i && i <= j)] pub fn f(i: u8, j: u8) { claim!(rec(i) <= rec(j)); }"
     neighbours_in_order_put_all_in_order: refutes
         "#[requires(forall(|k: usize| «0 ~ 1» < k && k < a.len() ==> a[k - 1] <= a[k]))]
          pub fn f(a: &[u8]) { claim!(forall(|p: usize, q: usize| p <= q && q < a.len() ==> a[p] <= a[q])); }"

@@ -47,8 +47,8 @@ struct Variable {
 
 #[derive(Default)]
 pub struct Rows {
-    /// By term. They are boxed because few terms are atoms.
-    variables: Vec<Option<Box<Variable>>>,
+    /// By term. They are boxed because few terms are atoms. Unoptimised, each use of a `Vec` would be a call.
+    variables: Box<[Option<Box<Variable>>]>,
     rows: Vec<Row>,
     queue: Vec<Term>,
     /// The variables whose gaps the last repair passed over.
@@ -63,15 +63,13 @@ pub struct Rows {
 impl Rows {
     #[inline(always)]
     fn variable(&self, atom: Term) -> &Variable {
-        let Some(variable) = &self.variables.as_slice()[atom.0 as usize] else { panic!("an undeclared variable") };
+        let Some(variable) = &self.variables[atom.0 as usize] else { panic!("an undeclared variable") };
         variable
     }
 
     #[inline(always)]
     fn variable_mut(&mut self, atom: Term) -> &mut Variable {
-        let Some(variable) = &mut self.variables.as_mut_slice()[atom.0 as usize] else {
-            panic!("an undeclared variable")
-        };
+        let Some(variable) = &mut self.variables[atom.0 as usize] else { panic!("an undeclared variable") };
         variable
     }
 
@@ -92,7 +90,11 @@ impl Rows {
             owned: Vec::new(),
             used_in: Vec::new(),
         };
-        self.variables.resize_with(self.variables.len().max(atom.0 as usize + 1), || None);
+        if self.variables.len() <= atom.0 as usize {
+            let mut variables = std::mem::take(&mut self.variables).into_vec();
+            variables.resize_with(2 * (atom.0 as usize + 1), || None);
+            self.variables = variables.into();
+        }
         self.variables[atom.0 as usize] = Some(Box::new(variable));
     }
 
@@ -114,6 +116,7 @@ impl Rows {
         &self.variable(atom).range
     }
 
+    #[inline(always)]
     pub fn evaluate(&self, sum: &Linear) -> Num {
         self.evaluate_without(sum, usize::MAX)
     }
@@ -121,8 +124,10 @@ impl Rows {
     fn evaluate_without(&self, sum: &Linear, skipped: usize) -> Num {
         let (mut total, mut place, mut parts) = (sum.constant.clone(), 0, sum.parts.as_slice());
         while let [(atom, coefficient), rest @ ..] = parts {
-            if place != skipped {
-                total.add_product(coefficient, self.value(*atom));
+            match &self.variables[atom.0 as usize] {
+                Some(variable) if place != skipped => total.add_product(coefficient, &variable.value),
+                Some(_) => {}
+                None => panic!("an undeclared variable"),
             }
             (place, parts) = (place + 1, rest);
         }
