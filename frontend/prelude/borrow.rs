@@ -90,6 +90,12 @@ impl<B: ?Sized + ToOwned> AsRef<B> for Cow<'_, B> {
     }
 }
 
+impl<B: ?Sized + ToOwned> Borrow<B> for Cow<'_, B> {
+    fn borrow(&self) -> &B {
+        &**self
+    }
+}
+
 impl<B: ?Sized + ToOwned> Clone for Cow<'_, B> {
     fn clone(&self) -> Self {
         if let Cow::Borrowed(borrowed) = *self { Cow::Borrowed(borrowed) } else { Cow::Owned(B::to_owned(&**self)) }

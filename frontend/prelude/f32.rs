@@ -7,6 +7,13 @@ pub const MAX: f32 = <f32>::MAX;
 pub const MIN: f32 = <f32>::MIN;
 pub const MIN_POSITIVE: f32 = <f32>::MIN_POSITIVE;
 pub const EPSILON: f32 = <f32>::EPSILON;
+pub const RADIX: u32 = <f32>::RADIX;
+pub const MANTISSA_DIGITS: u32 = <f32>::MANTISSA_DIGITS;
+pub const DIGITS: u32 = <f32>::DIGITS;
+pub const MIN_EXP: i32 = <f32>::MIN_EXP;
+pub const MAX_EXP: i32 = <f32>::MAX_EXP;
+pub const MIN_10_EXP: i32 = <f32>::MIN_10_EXP;
+pub const MAX_10_EXP: i32 = <f32>::MAX_10_EXP;
 
 pub mod consts {
     pub const PI: f32 = 3.14159265358979323846264338;

@@ -7,6 +7,13 @@ pub const MAX: f64 = <f64>::MAX;
 pub const MIN: f64 = <f64>::MIN;
 pub const MIN_POSITIVE: f64 = <f64>::MIN_POSITIVE;
 pub const EPSILON: f64 = <f64>::EPSILON;
+pub const RADIX: u32 = <f64>::RADIX;
+pub const MANTISSA_DIGITS: u32 = <f64>::MANTISSA_DIGITS;
+pub const DIGITS: u32 = <f64>::DIGITS;
+pub const MIN_EXP: i32 = <f64>::MIN_EXP;
+pub const MAX_EXP: i32 = <f64>::MAX_EXP;
+pub const MIN_10_EXP: i32 = <f64>::MIN_10_EXP;
+pub const MAX_10_EXP: i32 = <f64>::MAX_10_EXP;
 
 pub mod consts {
     pub const PI: f64 = 3.14159265358979323846264338;

@@ -43,6 +43,7 @@ pub const fn is_integer_behind<T>() -> bool;
 /// Whether a copy of its bytes is as good as the value, and nothing can change them behind `&`.
 pub const fn is_bitwise<T>() -> bool;
 pub const fn is_big_endian() -> bool;
+pub const fn is_unix() -> bool;
 pub const fn is_in_a_clause() -> bool;
 /// Whether a `zip` of these knows its length beforehand, and so takes no item from the first that the second cannot match.
 pub const fn zips_by_index<A, B>() -> bool;
@@ -220,4 +221,31 @@ macro_rules! limited {
     };
 }
 
-pub(crate) use {forwarding, limited, owning_iterator};
+/// An iterator over what Unicode's tables, or formatting, make of something.
+macro_rules! spelled_by_rust {
+    ($name:ident $(<$life:lifetime>)?, $item:ty, exact) => {
+        crate::intrinsics::spelled_by_rust!($name $(<$life>)?, $item);
+
+        impl $(<$life>)? ExactSizeIterator for $name $(<$life>)? {
+            #[rust_only]
+            #[never_fails]
+            fn len(&self) -> usize;
+        }
+    };
+    ($name:ident $(<$life:lifetime>)?, $item:ty) => {
+        #[opaque_type]
+        pub struct $name $(<$life>)?;
+
+        impl $(<$life>)? Iterator for $name $(<$life>)? {
+            type Item = $item;
+            #[rust_only]
+            #[never_fails]
+            fn next(&mut self) -> Option<$item>;
+            #[rust_only]
+            #[never_fails]
+            fn size_hint(&self) -> (usize, Option<usize>);
+        }
+    };
+}
+
+pub(crate) use {forwarding, limited, owning_iterator, spelled_by_rust};

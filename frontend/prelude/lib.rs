@@ -7,6 +7,7 @@
 //! - No borrow checker runs. It keeps the borrow rules all the same, as the prover leans on them, but a result may
 //!   outlive the reborrow that it came of.
 //! - `impl<T: Integer> T` is an inherent `impl` of each such type.
+//! - An item that is `#[of_std]` is not in `core`, though its module is.
 //! - A member of a trait whose name starts with `__` is its own.
 //!
 //! Each function is inlined, and an `if` on what a type is keeps only the branch that is taken. But:
@@ -17,7 +18,9 @@
 //!
 //! A function whose body is one expression, with no `return`, `?` or `mut`, leaves no statement behind.
 
+pub mod any;
 pub mod array;
+pub mod ascii;
 mod bools;
 pub mod borrow;
 pub mod boxed;

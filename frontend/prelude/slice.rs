@@ -5,6 +5,7 @@ mod sorting;
 mod splitting;
 
 use crate::intrinsics::*;
+pub use extras::EscapeAscii;
 pub use chunks::{Chunks, ChunksExact, ChunksExactMut, ChunksMut, Windows};
 pub use extras::ArrayWindows;
 pub use iteration::{Iter, IterMut};

@@ -9,6 +9,7 @@ use crate::intrinsics::*;
 use crate::slice::SliceIndex;
 pub use chars::{CharIndices, Chars, EncodeUtf16};
 pub use converting::{FromStr, ParseBoolError, Utf8Error, from_utf8, from_utf8_mut};
+pub use extras::{EscapeDebug, EscapeDefault, EscapeUnicode};
 pub use splitting::{Lines, MatchIndices, Matches, RMatchIndices, RMatches, RSplit, RSplitN, RSplitTerminator, Split};
 pub use splitting::{SplitAsciiWhitespace, SplitInclusive, SplitN, SplitTerminator, SplitWhitespace};
 

@@ -1,6 +1,9 @@
+mod clocks;
+
 use crate::intrinsics::*;
 use crate::iter::Sum;
 use crate::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Sub, SubAssign};
+pub use clocks::{Instant, SystemTime, SystemTimeError, UNIX_EPOCH};
 
 const BILLION: u32 = 1_000_000_000;
 

@@ -9,6 +9,18 @@ use stipula_syntax::{Builtin, Kind, Name, Span, Token, intern};
 
 const STANDARD_DERIVES: [&str; 9] =
     ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
+/// The macros of `std` that we do not expand, and that name nothing but what they are given.
+const PLAIN_MACROS: [&str; 9] = [
+    "addr_of",
+    "addr_of_mut",
+    "dbg",
+    "is_aarch64_feature_detected",
+    "is_x86_feature_detected",
+    "module_path",
+    "offset_of",
+    "option_env",
+    "thread_local",
+];
 
 pub fn mark(world: &World, gaps: &mut Gaps) {
     let (defs, unread) = (world.defs_of(OWN), unread(world, gaps));
@@ -52,7 +64,15 @@ fn unread(world: &World, gaps: &Gaps) -> Option<Vec<Span>> {
         });
     }
     for (item, error) in world.log.errors().into_iter().filter(|(_, error)| world.is_own_file(error.pos.file)) {
-        items.push(item.filter(|_| error.code != "unsupported-macro")?);
+        let is_plain = || PLAIN_MACROS.iter().any(|name| error.message.contains(&format!("`{name}!`")));
+        items.push(item.filter(|_| error.code != "unsupported-macro" || is_plain())?);
+    }
+    for leaf in world.scopes_of(OWN).iter().flat_map(|scope| scope.uses()) {
+        let is_standard =
+            leaf.import.path.segments.first().is_some_and(|own| ["std", "core"].contains(&own.ident.name));
+        if !is_standard && leaf.import.name.is_some_and(|own| PLAIN_MACROS.contains(&own.name)) {
+            return None;
+        }
     }
     for def in world.defs_of(OWN).iter().filter(|def| !def.is_aside.get()) {
         if world.foreign_attribute(def).is_some() {
@@ -81,7 +101,8 @@ fn expansions(world: &World, def: &Def) -> Option<Vec<Span>> {
     let is_unknown = |span: &Span, at: u32, own: &[Token]| {
         let is_call = own[0].is_name() && own[1].is("!") && own[2].kind == Kind::Open;
         let name = Span { lo: span.lo + at, hi: span.lo + at + 1, ..*span };
-        is_call && Builtin::named(own[0].text).is_none() && !calls.iter().any(|call| call.contains(name))
+        let is_standard = Builtin::named(own[0].text).is_some() || PLAIN_MACROS.contains(&own[0].text);
+        is_call && !is_standard && !calls.iter().any(|call| call.contains(name))
     };
     let has_unknown = |span: &Span| {
         world.tokens.with(*span, |tokens| (0..).zip(tokens.windows(3)).any(|(at, own)| is_unknown(span, at, own)))

@@ -38,7 +38,8 @@ impl<'a> Hunting<'a> {
 
     /// Gives the evaluator this many steps for each function.
     pub fn evaluate(&mut self, view: &View, steps: u64) -> Result<(), String> {
-        let (kitchen, hunts) = (self.kitchen(), self.hunts(view, steps, |risk| !matches!(risk, Risk::Call(..))));
+        let (kitchen, hunts) =
+            (self.kitchen(), self.hunts(view, steps, |risk| !matches!(risk, Risk::Call(..) | Risk::Drop(_))));
         let known = self.case.unseen.iter().filter(|(_, own)| own.doubt.is_none());
         let answers = known.filter_map(|(id, own)| Some((*id, own.answer.clone()?))).collect();
         let (catches, trails): (Vec<_>, Vec<_>) =

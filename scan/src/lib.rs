@@ -5,6 +5,7 @@
 
 mod confirm;
 mod counts;
+mod destructors;
 mod exposure;
 mod findings;
 mod hunting;

@@ -104,8 +104,8 @@ fn choices(program: &Program, def: DefId, index: usize) -> Choices {
         Predicate::Implements(of) if of.args[0] == param.ty => Some(world.def(of.def)),
         _ => None,
     };
-    if let Some(ty) = by_shape(program, def, &param.ty) {
-        return samples(vec![ty]);
+    if let Some(types) = by_shape(program, def, &param.ty) {
+        return samples(types);
     }
     let bounds: Vec<_> = world.environment(def).iter().cloned().filter_map(on_it).collect();
     let (byte, text) = (Ty::int(IntTy::U8), Ty::plain(Head::Str));
@@ -115,8 +115,15 @@ fn choices(program: &Program, def: DefId, index: usize) -> Choices {
         text.borrowed(Mutability::Shared),
     ];
     let numbers = vec![byte.clone(), Ty::int(IntTy::I32), Ty::plain(Head::Float(FloatTy::F64))];
-    let bytes = Ty::new(Head::Adt(world.lang("vec::Vec")), vec![byte]);
-    let common = [numbers, views.clone(), vec![bytes]].concat();
+    let of = |path, part: &Ty| Ty::new(Head::Adt(world.lang(path)), vec![part.clone()]);
+    let others = vec![
+        of("vec::Vec", &byte),
+        Ty::plain(Head::Adt(world.lang("string::String"))),
+        of("io::Cursor", &views[0]),
+        of("vec::Vec", &views[2]),
+        of("vec::IntoIter", &byte),
+    ];
+    let common = [converted_to(program, def, &param.ty), numbers, views.clone(), others].concat();
     if let Some(own) = bounds.iter().find(|bound| !bound.is_library()) {
         let (generic, closed): (Vec<Ty>, Vec<Ty>) =
             world.impls_of(own.id).into_iter().map(|id| world.type_of(id)).partition(Ty::has_params);
@@ -131,22 +138,40 @@ fn choices(program: &Program, def: DefId, index: usize) -> Choices {
     }
 }
 
-/// What a user could pass for a closure, or for an iterator whose items are named.
-fn by_shape(program: &Program, def: DefId, param: &Ty) -> Option<Ty> {
+/// Each `T` of a parameter's bounds `Into<T>`, which meets that bound itself.
+fn converted_to(program: &Program, def: DefId, param: &Ty) -> Vec<Ty> {
+    let target = |bound: &Predicate| match bound {
+        Predicate::Implements(of) if of.args[0] == *param && program.world.is_lang(of.def, "Into") => {
+            Some(of.args[1].clone()).filter(|target| !target.has_params())
+        }
+        _ => None,
+    };
+    program.world.environment(def).iter().filter_map(target).collect()
+}
+
+/// What a user could pass for a closure, a range, or an iterator whose items are named.
+fn by_shape(program: &Program, def: DefId, param: &Ty) -> Option<Vec<Ty>> {
     let world = program.world;
     // What other parameters are is up to their own bounds.
     let sample = |ty: &Ty| ty.subst(&vec![Ty::int(IntTy::U8); world.params(def).len()]);
+    let holder = |path, value: &Ty| Ty::new(Head::Adt(world.lang(path)), vec![sample(value)]);
     world.environment(def).iter().find_map(|bound| {
-        let Predicate::Equals(alias, value) = bound else { return None };
-        let (Head::Projection(member), args) = (alias.head, &alias.args) else { return None };
-        let of = world.def(world.def(member).parent?);
-        let holder = |path| Ty::new(Head::Adt(world.lang(path)), vec![sample(value)]);
-        match of.name() {
-            _ if args[0] != *param || !of.is_library() => None,
-            "FnOnce" => Some(sample(&Ty::new(Head::FnPtr, [&args[1].args[..], std::slice::from_ref(value)].concat()))),
-            "IntoIterator" => Some(holder("vec::Vec")),
-            "Iterator" => Some(holder("ops::Range")),
-            _ => None,
-        }
+        let (of, args, value) = match bound {
+            Predicate::Implements(of) => (world.def(of.def), &of.args, None),
+            Predicate::Equals(alias, value) if let Head::Projection(member) = alias.head => {
+                (world.def(world.def(member).parent?), &alias.args, Some(value))
+            }
+            _ => return None,
+        };
+        Some(match (of.name(), value) {
+            _ if args[0] != *param || !of.is_library() => return None,
+            ("FnOnce", Some(value)) => {
+                vec![sample(&Ty::new(Head::FnPtr, [&args[1].args[..], std::slice::from_ref(value)].concat()))]
+            }
+            ("IntoIterator", Some(value)) => vec![holder("vec::Vec", value)],
+            ("Iterator", Some(value)) => vec![holder("ops::Range", value), holder("vec::IntoIter", value)],
+            ("RangeBounds", None) => vec![holder("ops::Range", &args[1]), holder("ops::RangeInclusive", &args[1])],
+            _ => return None,
+        })
     })
 }

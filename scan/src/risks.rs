@@ -3,8 +3,8 @@
 //! The prover leaves a function's open checks to its callers as *debts*. A debt that a caller neither pays nor owes in turn
 //! is *lost*: nobody further up can answer for it.
 
-use crate::counts;
 use crate::unseen::Unseen;
+use crate::{counts, destructors};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_discharge::Outcomes;
 use stipula_frontend::instances::{Code, Program};
@@ -17,6 +17,8 @@ pub enum Risk {
     Check(FnId, CheckId),
     /// A call, at this place, of a function that we cannot vouch for.
     Call(Pos, FnId),
+    /// It may drop a value whose parts are out of view.
+    Drop(FnId),
     /// The prover has not been asked.
     Unproven(FnId),
 }
@@ -71,7 +73,10 @@ impl<'a> Risks<'a> {
         let (unit, trusts_pointers) = (&program.unit, program.gaps.is_empty());
         let mut risks =
             Risks { unit, graph, outcomes, unseen, trusts_pointers, lost: Vec::new(), assumptions: Vec::new() };
-        risks.lost = graph.gather(|id| risks.lost_in(id));
+        risks.lost = graph.gather(|id| {
+            let drops = destructors::hidden_in(program, &unit.functions[id.0]).map(|_| Risk::Drop(id));
+            risks.lost_in(id).into_iter().chain(drops).collect()
+        });
         risks.assumptions = graph.gather(|id| risks.assumed_in(id));
         risks
     }

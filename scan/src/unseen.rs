@@ -1,14 +1,16 @@
 //! What can be said of a call whose code is not in view: it is the caller's own, it only formats or hashes, or anything may
 //! happen.
 
+use crate::destructors::runs_written_code;
 use crate::exposure::has_foreign_derive;
 use crate::reading::reworded;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use stipula_frontend::World;
-use stipula_frontend::instances::{Code, Instance, Program};
+use stipula_frontend::instances::{Code, Context, Instance, Program};
 use stipula_frontend::names::{Def, DefId};
-use stipula_frontend::types::{Head, Ty};
+use stipula_frontend::solve::Answer;
+use stipula_frontend::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::{Access, Body, FnId, Value};
 use stipula_syntax::Name;
 
@@ -147,7 +149,9 @@ impl Judge<'_> {
             Some(def) if def.is_marked("never_fails") || def.is_marked("outlined") => {
                 // Nothing looks inside such a value.
                 let is_opaque = instance.result.adt().is_some_and(|id| world.def(id).is_marked("opaque_type"));
-                return Unseen { answer: is_opaque.then(|| Value::Record(0, Vec::new())), ..Unseen::default() };
+                let boxed = instance.args.first().filter(|_| is_opaque && is_in(&def, "io"));
+                let found = boxed.map(|payload| self.boxing(payload, instance.context)).unwrap_or_default();
+                return Unseen { answer: is_opaque.then(|| Value::Record(0, Vec::new())), ..found };
             }
             Some(def) if is_in(&def, "fmt") || is_in(&def, "string") && def.name() == "to_string" => {
                 return self.formatting(instance, &def);
@@ -170,12 +174,47 @@ impl Judge<'_> {
         Unseen { assumptions: vec![callers(code)], ..Unseen::default() }
     }
 
-    /// Whether the caller chooses a type. Code that we have not read could put one of the crate's own behind a `dyn`.
+    /// An `io::Error` converts what it is given to a `Box<dyn Error>`, and drops that out of view.
+    fn boxing(&self, payload: &Ty, context: Context) -> Unseen {
+        let (world, mut bare) = (self.program.world, payload.peeled());
+        while self.is_lang(bare, "Box") {
+            bare = bare.args[0].peeled();
+        }
+        let is_error = || {
+            let of = TraitRef { def: world.lang("error::Error"), args: vec![payload.clone()] };
+            self.program.solver(context).evaluate(&Predicate::Implements(of)) == Answer::Yes
+        };
+        let is_written = bare.adt().is_some_and(|id| !world.def(id).is_library())
+            || matches!(bare.head, Head::Outside(path) if !path.starts_with("std::"));
+        if runs_written_code(world, payload) || is_written && !is_error() {
+            return doubted(format!("an `io::Error` converts and drops a `{}` out of view", world.show(payload)));
+        }
+        let conversion = bare.has_params().then(|| callers(format!("{}::into", world.show(payload))));
+        Unseen { assumptions: conversion.filter(|_| !is_error()).into_iter().collect(), ..Unseen::default() }
+    }
+
+    /// Whether code that we have not read could have left a `dyn` of its own choice for other code to call.
+    fn may_be_planted(&self, object: &Ty) -> bool {
+        let (program, unit) = (self.program, &self.program.unit);
+        let points_to_it = |part: &stipula_ir::Ty| {
+            program
+                .source_of(part)
+                .and_then(|own| program.object_behind(own))
+                .is_some_and(|own| own.head == object.head)
+        };
+        let written = (0..unit.adts.len()).map(|id| stipula_ir::Ty::Adt(stipula_ir::AdtId(id)));
+        let written = written.filter(|ty| program.def_of(ty).is_some_and(|def| !def.is_library()) && !points_to_it(ty));
+        let mut holders = written.chain(unit.consts.iter().map(|constant| constant.ty.clone()));
+        !program.gaps.is_empty() && holders.any(|ty| unit.reaches(&ty, &points_to_it))
+    }
+
+    /// Whether the caller chooses a type.
     fn is_callers(&self, ty: &Ty) -> bool {
         match ty.peeled().head {
             Head::Param(..) => true,
             Head::Projection(_) => self.is_callers(&ty.peeled().args[0]),
-            Head::Dyn(_) | Head::Outside("caller") => self.program.gaps.is_empty(),
+            Head::Dyn(_) => !self.may_be_planted(ty.peeled()),
+            Head::Outside("caller") => !self.may_be_planted(&ty.peeled().args[0]),
             _ => false,
         }
     }

@@ -9,7 +9,7 @@ use crate::risks::{Risk, Risks, View};
 use crate::roots::Roots;
 use crate::search::Location;
 use crate::unseen::Unseen;
-use crate::{Progress, Running, Subject, counts, reading};
+use crate::{Progress, Running, Subject, counts, destructors, reading};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use stipula_discharge::Outcomes;
@@ -24,6 +24,7 @@ use stipula_ir::{self as ir, CheckId, Diagnostic, FnId, Graph, Pos};
 const STEPS: (u64, u64) = (30_000, 1_200);
 const MAX_DOUBTS: usize = 5;
 const OWN_CALLERS: &str = "only the crate's own code calls it";
+const BY_HAND: &str = "review that code by hand, or do without it here";
 
 pub struct Aids<'a> {
     pub subject: &'a Subject<'a>,
@@ -253,7 +254,12 @@ impl<'a> Case<'a> {
             }
             Risk::Call(pos, callee) => {
                 let what = self.unseen[&callee].doubt.clone().unwrap_or_default();
-                Doubt { pos, what, help: "review that code by hand, or do without it here".to_owned() }
+                Doubt { pos, what, help: BY_HAND.to_owned() }
+            }
+            Risk::Drop(id) => {
+                let ty = destructors::hidden_in(self.program, &unit.functions[id.0]).unwrap_or_default();
+                let what = format!("dropping a `{ty}` may run written code by a way that is not in view");
+                Doubt { pos: unit.functions[id.0].pos, what, help: BY_HAND.to_owned() }
             }
             Risk::Check(id, _) | Risk::Unproven(id) => Doubt {
                 pos: unit.functions[id.0].pos,

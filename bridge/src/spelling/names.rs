@@ -67,7 +67,7 @@ impl<'a> Namer<'a> {
         let start: &[&str] = match modules[0] {
             _ if is_of_alloc => &["__alloc"],
             "stipula" => &[""],
-            "io" => &["", "std"],
+            module if module == "io" || def.is_marked("of_std") => &["", "std"],
             _ => &["", "core"],
         };
         Some(start.iter().chain(&modules).chain([&def.name()]).map(|name| (*name).to_owned()).collect())

@@ -76,31 +76,19 @@ impl char {
     }
 }
 
-/// Methods that give an iterator over what Unicode's tables, or formatting, make of a character.
-macro_rules! spelled_by_rust {
+macro_rules! spellings {
     ($($method:ident $name:ident)*) => {$(
-        #[opaque_type]
-        pub struct $name;
+        spelled_by_rust!($name, char, exact);
 
         impl char {
             #[rust_only]
             #[never_fails]
             pub fn $method(self) -> $name;
         }
-
-        impl Iterator for $name {
-            type Item = char;
-            #[rust_only]
-            #[never_fails]
-            fn next(&mut self) -> Option<char>;
-            #[rust_only]
-            #[never_fails]
-            fn size_hint(&self) -> (usize, Option<usize>);
-        }
     )*};
 }
 
-spelled_by_rust!(to_lowercase ToLowercase to_uppercase ToUppercase escape_debug EscapeDebug escape_default EscapeDefault
+spellings!(to_lowercase ToLowercase to_uppercase ToUppercase escape_debug EscapeDebug escape_default EscapeDefault
     escape_unicode EscapeUnicode);
 
 const fn is_wide_space(letter: char) -> bool {

@@ -241,3 +241,11 @@ const fn is_all_ascii(bytes: &[u8]) -> bool {
     }
     true
 }
+
+spelled_by_rust!(EscapeAscii<'a>, u8);
+
+impl [u8] {
+    #[rust_only]
+    #[never_fails]
+    pub fn escape_ascii(&self) -> EscapeAscii<'_>;
+}

@@ -73,3 +73,17 @@ impl str {
         self.into_string().bytes.into_boxed_slice()
     }
 }
+
+macro_rules! escapes {
+    ($($method:ident $name:ident)*) => {$(
+        spelled_by_rust!($name<'a>, char);
+
+        impl str {
+            #[rust_only]
+            #[never_fails]
+            pub fn $method(&self) -> $name<'_>;
+        }
+    )*};
+}
+
+escapes!(escape_debug EscapeDebug escape_default EscapeDefault escape_unicode EscapeUnicode);

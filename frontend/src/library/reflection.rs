@@ -28,6 +28,7 @@ pub(super) const TABLE: Table = &[
             |(name, value): &(String, Option<String>)| name == "target_endian" && value.as_deref() == Some("big");
         Expr::bool(l.world.settings.cfg.iter().any(is_big))
     }),
+    ("is_unix", |l, _| Expr::bool(l.world.settings.cfg.iter().any(|(name, _)| name == "unix"))),
     ("is_in_a_clause", |l, _| Expr::bool(l.is_pure() && !l.is_in_code)),
     ("zips_by_index", zips_by_index),
     ("wraps_a_callers_iterator", |l, c| Expr::bool(wraps_a_callers_iterator(l.world, &c.types[0]))),
@@ -108,11 +109,14 @@ fn size_of(lowerer: &mut Lowerer, source: &types::Ty, call: &Call) -> Expr {
         match ty {
             Ty::Array(element, len) => *len == 0 || is_promised(element),
             Ty::Ref(_, pointee) => pointee.element().is_none() || matches!(**pointee, Ty::Array(..) | Ty::Vec(_)),
-            _ => ty.is_integer() || ty.is_unit() || matches!(ty, Ty::Bool | Ty::Float(_) | Ty::FnPtr(..)),
+            _ => ty.is_integer() || ty.is_unit() || matches!(ty, Ty::Bool | Ty::Char | Ty::Float(_) | Ty::FnPtr(..)),
         }
     }
-    let ty = lowerer.lowered(source);
-    if source.has_params() {
+    if is_thin_pointer(source) {
+        return Expr::int(lowerer.unit().pointer_bits / 8, call.ty.clone());
+    }
+    let (ty, is_scan) = (lowerer.lowered(source), lowerer.program.gaps.is_for_a_scan);
+    if source.has_params() || is_scan && !is_promised(&ty) {
         let name = format!("size_of::<{}>()", lowerer.world.show(source));
         return Expr::new(
             ExprKind::Const(lowerer.program.unknown(
@@ -129,6 +133,11 @@ fn size_of(lowerer: &mut Lowerer, source: &types::Ty, call: &Call) -> Expr {
         lowerer.error("unsupported-library", message, "write the number, or ask in a function marked `#[plain]`");
     }
     Expr::int(lowerer.unit().min_size(&ty), call.ty.clone())
+}
+
+fn is_thin_pointer(ty: &types::Ty) -> bool {
+    let is_pointer = matches!(ty.head, Head::Pointer(_) | Head::Outside("std::ptr::NonNull"));
+    is_pointer && ty.args.first().is_some_and(|pointee| pointee.is_scalar() || pointee.is_unit())
 }
 
 /// A type that holds every value of an integer type of at most 64 bits, and each distance between two.

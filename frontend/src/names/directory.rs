@@ -52,7 +52,7 @@ static APART: &[(&str, &str, &str)] = &[
         "is_ascii eq_ignore_ascii_case make_ascii_uppercase make_ascii_lowercase trim_ascii_start trim_ascii_end \
          trim_ascii as_array as_mut_array array_windows fill_with clone_from_slice swap_with_slice split_off \
          split_off_mut split_off_first split_off_first_mut split_off_last split_off_last_mut into_vec repeat concat \
-         join connect to_ascii_uppercase to_ascii_lowercase",
+         join connect to_ascii_uppercase to_ascii_lowercase escape_ascii",
     ),
     (
         "slice",
@@ -74,7 +74,8 @@ static APART: &[(&str, &str, &str)] = &[
         "str::extras",
         "get_mut split_at_mut split_at_checked split_at_mut_checked is_ascii eq_ignore_ascii_case \
          make_ascii_uppercase make_ascii_lowercase trim_ascii_start trim_ascii_end trim_ascii into_boxed_bytes \
-         to_lowercase to_uppercase into_string repeat to_ascii_uppercase to_ascii_lowercase",
+         to_lowercase to_uppercase into_string repeat to_ascii_uppercase to_ascii_lowercase escape_debug \
+         escape_default escape_unicode",
     ),
     (
         "str",
@@ -116,7 +117,7 @@ static LACKING: &[(&str, &str)] = &[
     ("char", "UNICODE_VERSION from_u32_unchecked"),
     (
         "slice",
-        "write_copy_of_slice write_clone_of_slice escape_ascii get_unchecked get_unchecked_mut as_ptr as_mut_ptr \
+        "write_copy_of_slice write_clone_of_slice get_unchecked get_unchecked_mut as_ptr as_mut_ptr \
          as_ptr_range as_mut_ptr_range as_chunks_unchecked as_chunks as_rchunks as_chunks_unchecked_mut \
          as_chunks_mut as_rchunks_mut split_at_unchecked split_at_mut_unchecked align_to align_to_mut \
          get_disjoint_unchecked_mut get_disjoint_mut element_offset as_flattened as_flattened_mut utf8_chunks",
@@ -124,7 +125,7 @@ static LACKING: &[(&str, &str)] = &[
     (
         "str",
         "from_utf8_unchecked from_utf8_unchecked_mut as_bytes_mut as_ptr as_mut_ptr get_unchecked get_unchecked_mut \
-         slice_unchecked slice_mut_unchecked lines_any escape_debug escape_default escape_unicode",
+         slice_unchecked slice_mut_unchecked lines_any",
     ),
     ("option::Option", "as_pin_ref as_pin_mut as_slice as_mut_slice unwrap_unchecked"),
     ("result::Result", "unwrap_unchecked unwrap_err_unchecked"),

@@ -58,7 +58,18 @@ impl Names {
         };
         while next < count {
             let name = path.segments[next].ident.name;
+            let is_of_library = matches!(res, Res::Module(module) if self.scope(module).home == super::LIBRARY);
             res = match self.child(&res, name, of(next), scope) {
+                // What the library's module lacks is known by its path alone, unless the type has it.
+                Some(Res::Outside(..))
+                    if is_of_library
+                        && !is_import
+                        && next + 1 == count
+                        && namespace == Namespace::Value
+                        && let Some(primitive) = self.primitive_behind(path, next) =>
+                {
+                    return Some(primitive);
+                }
                 Some(child) => child,
                 None if matches!(res, Res::Module(_)) => return self.primitive_behind(path, next),
                 None => break,

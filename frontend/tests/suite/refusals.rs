@@ -70,7 +70,7 @@ fn types_and_expressions_outside_the_language() {
         ("unsupported-library", "struct S(u8); const N: usize = «size_of::<S>()¦size_of::<[u16; 2]>()»;"),
         ("unsupported-expression", "fn f() -> u8 { «unsafe¦» { 1 } }"),
         ("unsupported-macro", "fn f() { «println¦assert»!(true); }"),
-        ("unknown-method", "fn f(a: &[u8]) { for _ in a.«escape_ascii¦iter»() {} }"),
+        ("unknown-method", "fn f(a: &[u8]) { for _ in a.«utf8_chunks¦iter»() {} }"),
     ]);
 }
 

@@ -1,5 +1,6 @@
 //! What a user of the crate can call, and each way in which they can come by a value to call it with.
 
+use super::examples::Examples;
 use super::spelling::Speller;
 use crate::obvious;
 use crate::reading::context_of;
@@ -10,16 +11,17 @@ use stipula_frontend::instances::{Code, Context, Program, Target};
 use stipula_frontend::names::{Def, DefId, OWN, Visibility};
 use stipula_frontend::types::{self, Head};
 use stipula_ir::{Access, ConstId, FnId, Mutability, Ty};
-use stipula_syntax::ast::Attribute;
+use stipula_syntax::ast::{Attribute, Field};
 
 /// The most parts of a type that values are sought for. A maker may ask for ever larger ones.
 const MAX_TYPE_SIZE: u32 = 16;
 /// The functions by which values of the library's types are made.
-const LIBRARY_MAKERS: [&str; 2] = ["new", "from_millis"];
+const LIBRARY_MAKERS: [&str; 6] = ["new", "from_millis", "from_octets", "UNIX_EPOCH", "checked_add", "checked_sub"];
 
 #[derive(Default)]
 pub struct Catalog {
     pub callables: Vec<Callable>,
+    pub examples: Examples,
     kinds: FxHashMap<Ty, Kind>,
 }
 
@@ -55,6 +57,8 @@ pub enum Way {
     Constant(ConstId, String),
     /// A callable, and how to get the value out of its result.
     Made(usize, Vec<Step>),
+    /// Another value of a struct, with the public field of this index set anew.
+    Altered(usize),
     /// It is a `String`.
     Text,
 }
@@ -91,6 +95,7 @@ impl Catalog {
         match way {
             Way::Variant(index, _) => unit.fields(ty, *index),
             Way::Made(callable, _) => self.callables[*callable].params.iter().map(|(_, ty)| ty).collect(),
+            Way::Altered(field) => vec![ty, unit.fields(ty, 0)[*field]],
             Way::Constant(..) | Way::Text => Vec::new(),
         }
     }
@@ -127,11 +132,11 @@ impl Catalog {
 
 /// Makes the catalog for these instances, and with it the instances that make their arguments.
 pub fn gather(program: &mut Program, targets: &[FnId]) -> Catalog {
-    let speller = Speller::new(program);
+    let (speller, examples) = (Speller::new(program), Examples::of(program.world));
     let mut gatherer = Gatherer {
         program,
         speller,
-        catalog: Catalog::default(),
+        catalog: Catalog { examples, ..Catalog::default() },
         known: FxHashMap::default(),
         seen: FxHashSet::default(),
         public: FxHashMap::default(),
@@ -204,7 +209,7 @@ impl Gatherer<'_, '_> {
                 .iter()
                 .flat_map(|name| world.inherent(name))
                 .map(|id| world.def(id))
-                .filter(|def| def.is_library())
+                .filter(|def| def.is_library() && def.parent.is_some_and(|block| world.type_of(block).head == ty.head))
                 .collect(),
             false if adt.home == OWN => self.public(OWN).to_vec(),
             false => [self.public(adt.home), self.public(OWN)].concat(),
@@ -226,7 +231,10 @@ impl Gatherer<'_, '_> {
             }
         }
         if world.derives(adt, "Default") && !adt.is_library() {
-            kind.ways.extend(self.derived_default(ty).map(|callable| Way::Made(callable, Vec::new())));
+            kind.ways.extend(self.of_trait(("default::Default", "default"), ty, adt));
+        } else if adt.id == world.lang("vec::IntoIter") {
+            let items = types::Ty::new(Head::Adt(world.lang("vec::Vec")), ty.args.clone());
+            kind.ways.extend(self.of_trait(("iter::IntoIterator", "into_iter"), &items, adt));
         }
     }
 
@@ -244,20 +252,21 @@ impl Gatherer<'_, '_> {
         let is_sealed = |attrs: &[Attribute]| attrs.iter().any(|attribute| attribute.name == "non_exhaustive");
         let (world, mut ways) = (self.program.world, Vec::new());
         let Some(path) = self.speller.path(adt.id).filter(|_| !world.is_opaque(adt)) else { return ways };
+        let is_public = |field: &Field| world.visibility(&field.visibility, adt.scope) == Visibility::Public;
         for (index, variant) in adt.variants().iter().enumerate() {
             let is_open = match adt.is_enum() {
                 true => !is_sealed(&variant.attrs),
-                false => {
-                    !is_sealed(&adt.item.attrs)
-                        && variant
-                            .fields
-                            .iter()
-                            .all(|field| world.visibility(&field.visibility, adt.scope) == Visibility::Public)
-                }
+                false => !is_sealed(&adt.item.attrs) && variant.fields.iter().all(is_public),
             };
             if is_open {
                 self.program.field_types(ty, index, Context::default()).iter().for_each(|field| self.need(field));
                 ways.push(Way::Variant(index, self.speller.variant(adt, &path, variant)));
+            } else if !adt.is_enum() && !adt.is_library() {
+                let types = self.program.field_types(ty, index, Context::default());
+                for (nth, _) in variant.fields.iter().enumerate().filter(|(_, field)| is_public(field)) {
+                    self.need(&types[nth]);
+                    ways.push(Way::Altered(nth));
+                }
             }
         }
         ways
@@ -299,15 +308,16 @@ impl Gatherer<'_, '_> {
         self.callable(id)
     }
 
-    fn derived_default(&mut self, ty: &types::Ty) -> Option<usize> {
-        let world = self.program.world;
-        self.program.solver(Context::default()).implements(ty, "default::Default").then_some(())?;
-        let method = world.member(world.lang("default::Default"), "default", false)?;
-        let context = Context { owner: None, ..context_of(&world.def(ty.adt()?)) };
-        let Target::Builtin(method, args) = self.program.resolve(method, vec![ty.clone()], context).ok()? else {
-            return None;
+    /// A function of one of the library's traits, for a type that has it.
+    fn of_trait(&mut self, (path, name): (&'static str, &'static str), ty: &types::Ty, adt: &Def) -> Option<Way> {
+        let (world, context) = (self.program.world, Context { owner: None, ..context_of(adt) });
+        self.program.solver(Context::default()).implements(ty, path).then_some(())?;
+        let method = world.member(world.lang(path), name, false)?;
+        let id = match self.program.resolve(method, vec![ty.clone()], context).ok()? {
+            Target::Builtin(method, args) => self.program.callee(Code::Supplied(method), args, context),
+            Target::Item(method, args) => self.program.callee(Code::Item(method), args, context),
+            _ => return None,
         };
-        let id = self.program.callee(Code::Supplied(method), args, context).ok()?;
-        self.callable(id)
+        Some(Way::Made(self.callable(id.ok()?)?, Vec::new()))
     }
 }

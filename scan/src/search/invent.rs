@@ -3,7 +3,7 @@
 
 use super::catalog::Way;
 use super::recipe::{Change, Kitchen, Recipe, length, range, wrapped};
-use stipula_ir::{FloatTy, Ty, Value};
+use stipula_ir::{FloatTy, IntTy, Ty, Value};
 
 /// The longest sequence of scalars, and of anything else.
 const MAX_LENGTH: (usize, usize) = (1 << 19, 12);
@@ -80,6 +80,28 @@ impl<'u> Inventor<'u> {
         seen.unwrap_or_else(|| LETTERS[self.below(LETTERS.len())])
     }
 
+    fn pick<T>(&mut self, choices: &'u [T]) -> Option<&'u T> {
+        choices.get(self.below(choices.len()))
+    }
+
+    /// Now and then, for a sequence of bytes, one that the crate shows.
+    fn example(&mut self, element: &Ty) -> Option<Vec<(Recipe, usize)>> {
+        (*element == Ty::Int(IntTy::U8) && self.one_in(3)).then_some(())?;
+        Some(runs_of(self.pick(&self.kitchen.catalog.examples.bytes)?))
+    }
+
+    /// An integer at the edge of some type, in digits.
+    fn numeral(&mut self) -> String {
+        let edge = 1u128 << [7, 8, 15, 16, 31, 32, 63, 64][self.below(8)];
+        match self.below(8) {
+            0 | 1 => self.seen().unwrap_or_default().to_string(),
+            2 => "9".repeat(1 + self.below(20)),
+            3 => "0".repeat(1 + self.below(4)),
+            4 => edge.to_string(),
+            _ => (edge - 1).to_string(),
+        }
+    }
+
     pub fn all(&mut self, types: Vec<&'u Ty>, depth: usize) -> Vec<Recipe> {
         types.into_iter().map(|ty| self.fresh(ty, depth)).collect()
     }
@@ -91,6 +113,13 @@ impl<'u> Inventor<'u> {
                 Recipe::Float(if *float == FloatTy::F32 { f64::from(value as f32) } else { value })
             }
             Ty::FnPtr(..) => Recipe::Int(0),
+            Ty::Str
+                if self.one_in(2)
+                    && let Some(text) = self.pick(&self.kitchen.catalog.examples.texts) =>
+            {
+                Recipe::Text(text.clone())
+            }
+            Ty::Slice(element) | Ty::Vec(element) if let Some(runs) = self.example(element) => Recipe::Runs(runs),
             Ty::Str => Recipe::Text((0..self.count(40)).map(|_| self.letter()).collect()),
             Ty::Ref(..) | Ty::Tuple(_) => Recipe::Parts(self.all(self.kitchen.part_types(ty), depth)),
             Ty::Array(element, len) => Recipe::Runs(self.runs(element, *len as usize, depth)),
@@ -258,14 +287,26 @@ impl<'u> Inventor<'u> {
 
     fn vary_text(&mut self, text: &mut String) {
         let mut letters: Vec<char> = text.chars().collect();
-        let at = self.below(letters.len() + 1);
-        let removed = at..letters.len().min(at + self.below(2));
-        let count = if self.one_in(8) {
-            self.count(MAX_TEXT.saturating_sub(letters.len()))
-        } else {
-            usize::from(!self.one_in(4))
+        let (mut at, room) = (self.below(letters.len() + 1), MAX_TEXT.saturating_sub(letters.len()));
+        let digits_at = |at: usize| letters[at..].iter().take_while(|letter| letter.is_ascii_digit()).count();
+        let is_number = |at: &usize| letters[*at].is_ascii_digit() && (*at == 0 || !letters[at - 1].is_ascii_digit());
+        let numbers: Vec<usize> = (0..letters.len()).filter(is_number).collect();
+        let (removed, added) = match self.below(16) {
+            0..4 => {
+                at = numbers.get(self.below(numbers.len())).copied().unwrap_or(at);
+                (digits_at(at), self.numeral())
+            }
+            4 | 5 => (self.below(4), self.pick(&self.kitchen.catalog.examples.texts).cloned().unwrap_or_default()),
+            6 => (letters.len(), String::new()),
+            7 => {
+                let piece: String = letters[at..].iter().take(1 + self.below(24)).collect();
+                (0, piece.repeat(self.count(room / piece.len().max(1))))
+            }
+            8 | 9 => (self.below(2), self.letter().to_string().repeat(self.count(room))),
+            10 | 11 => (1 + self.below(2), String::new()),
+            _ => (self.below(2), self.letter().to_string()),
         };
-        letters.splice(removed, std::iter::repeat_n(self.letter(), count));
+        letters.splice(at..letters.len().min(at + removed), added.chars().take(room));
         *text = letters.into_iter().collect();
     }
 
@@ -289,6 +330,14 @@ impl<'u> Inventor<'u> {
         match (self.below(12), room) {
             (0 | 1, Some(1..)) => runs.insert(self.below(runs.len() + 1), (self.fresh(element, depth + 1), 1)),
             (2, Some(room @ 1..)) => runs.push((self.fresh(element, depth + 1), self.count(room).max(1))),
+            (8, Some(room)) if let Some(more) = self.example(element).filter(|more| length(more) <= room) => {
+                let at = self.below(runs.len() + 1);
+                runs.splice(at..at, more);
+            }
+            (9, Some(_)) if let Some(mut text) = text_of(runs, element) => {
+                self.vary_text(&mut text);
+                *runs = runs_of(text.as_bytes());
+            }
             _ if runs.is_empty() => {}
             (3, Some(_)) => drop(runs.remove(at)),
             (4, Some(room)) => runs[at].1 += if self.one_in(2) { self.count(room) } else { room.min(runs[at].1) },
@@ -326,6 +375,20 @@ impl<'u> Inventor<'u> {
         let (start, end) = (split(runs, place), split(runs, place + width));
         runs.splice(start..end, bytes);
     }
+}
+
+fn runs_of(bytes: &[u8]) -> Vec<(Recipe, usize)> {
+    bytes.chunk_by(|a, b| a == b).map(|run| (Recipe::Int(run[0].into()), run.len())).collect()
+}
+
+/// Many parsers of text take bytes.
+fn text_of(runs: &[(Recipe, usize)], element: &Ty) -> Option<String> {
+    (*element == Ty::Int(IntTy::U8) && length(runs) <= MAX_TEXT).then_some(())?;
+    let byte = |(recipe, count): &(Recipe, usize)| match recipe {
+        Recipe::Int(value @ 1..) => Some(vec![u8::try_from(*value).ok()?; *count]),
+        _ => None,
+    };
+    String::from_utf8(runs.iter().map(byte).collect::<Option<Vec<_>>>()?.concat()).ok()
 }
 
 /// Makes a run start at an element, and gives its index.

@@ -2,6 +2,7 @@
 //! reach new tests are kept and varied. All the work is counted, so the same crate gives the same findings.
 
 pub mod catalog;
+mod examples;
 mod invent;
 pub mod native;
 mod print;

@@ -121,6 +121,10 @@ impl<'u> Printer<'u> {
             Way::Variant(variant, path) => {
                 record(self.kitchen.unit, ty, *variant, path, &self.all(needs, self.kitchen.needs(ty, way), "data"))
             }
+            Way::Altered(field) => {
+                let values = self.all(needs, self.kitchen.needs(ty, way), "data");
+                altered(self.kitchen.unit, ty, *field, &values)
+            }
             Way::Text => format!("String::from({})", self.all(needs, self.kitchen.needs(ty, way), "text").concat()),
         }
     }
@@ -178,6 +182,13 @@ pub fn record(unit: &Unit, ty: &Ty, variant: usize, path: &str, values: &[String
         Some(first) if first.name == "0" => format!("{path}({})", values.join(", ")),
         Some(_) => format!("{path} {{ {} }}", named.collect::<Vec<_>>().join(", ")),
     }
+}
+
+/// A struct, with one field set to the second value.
+pub fn altered(unit: &Unit, ty: &Ty, field: usize, values: &[String]) -> String {
+    let Ty::Adt(id) = ty else { unreachable!("only a struct has public fields") };
+    let name = ident(&unit.adts[id.0].variants[0].fields[field].name);
+    format!("{{ let mut altered = {}; altered.{name} = {}; altered }}", values[0], values[1])
 }
 
 fn is_mutable(ty: &Ty) -> bool {

@@ -132,6 +132,11 @@ impl<'u> Kitchen<'u> {
         match way {
             Way::Variant(variant, _) => Ok(Held::record(*variant, needs)),
             Way::Text => Ok(Held::record(0, needs)),
+            Way::Altered(field) => {
+                let mut fields: Vec<Held> = (0..).map_while(|nth| needs[0].field(0, nth)).collect();
+                *fields.get_mut(*field).ok_or(Stop::Unsupported)? = needs[1].clone();
+                Ok(Held::record(0, fields))
+            }
             Way::Constant(id, _) => Ok(Held::constant(&self.unit.consts[id.0].value)),
             Way::Made(callable, steps) => {
                 let result = sandbox.call(self.catalog.callables[*callable].id, needs)?;

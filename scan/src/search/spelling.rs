@@ -33,7 +33,9 @@ impl<'w> Speller<'w> {
             true if PRELUDE.contains(&def.name()) => vec![def.name()],
             true if def.visibility == Visibility::Public => {
                 let modules = self.world.public_path(def.scope);
-                let is_of_std = modules.first().is_some_and(|own| NOT_IN_CORE.contains(own)) || def.name() == "Cow";
+                let is_of_std = modules.first().is_some_and(|own| NOT_IN_CORE.contains(own))
+                    || def.name() == "Cow"
+                    || def.is_marked("of_std");
                 [vec![if is_of_std { "std" } else { "core" }], modules, vec![def.name()]].concat()
             }
             _ => [&[own.as_str()], &self.reachable.get(&id)?[..]].concat(),

@@ -1,7 +1,7 @@
 //! The source of a program that follows recipes on the compiled crate, and recipes as the tapes that it reads.
 
 use crate::search::catalog::{Form, Way};
-use crate::search::print::{closure, record, steps};
+use crate::search::print::{altered, closure, record, steps};
 use crate::search::recipe::{Kitchen, Recipe};
 use rustc_hash::FxHashMap;
 use stipula_ir::Ty;
@@ -96,12 +96,16 @@ impl<'u> Writer<'u> {
         lines
     }
 
-    fn way(&mut self, ty: &'u Ty, way: &Way) -> Option<String> {
+    fn way(&mut self, ty: &'u Ty, way: &'u Way) -> Option<String> {
         Some(match way {
             Way::Variant(variant, path) => {
                 record(self.kitchen.unit, ty, *variant, path, &self.values(self.kitchen.unit.fields(ty, *variant))?)
             }
             Way::Constant(_, path) => path.clone(),
+            Way::Altered(field) => {
+                let needs = self.kitchen.catalog.needs(self.kitchen.unit, ty, way);
+                altered(self.kitchen.unit, ty, *field, &self.values(needs)?)
+            }
             Way::Text => "t.text()".to_owned(),
             Way::Made(callable, path) => {
                 let (lets, call) = self.call(*callable, None)?;

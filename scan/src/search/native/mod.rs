@@ -132,7 +132,7 @@ pub fn hunt(kitchen: Kitchen, program: &Program, hunt: &Hunt, trail: &Trail, is_
             };
             match answer {
                 Answer::Returned if corpus.len() < MAX_CORPUS && work_of(&args) < WORK.0 => corpus.push(args),
-                Answer::Panicked(place) if !is_known(&place) => catches.push(runner.catch(kitchen, args, place)),
+                Answer::Panicked(place) if !is_known(&place) => catches.extend(runner.catch(kitchen, args, place)),
                 Answer::Lost => lost += 1,
                 _ => {}
             }
@@ -146,7 +146,8 @@ fn work_of(args: &[Recipe]) -> usize {
 }
 
 impl Runner<'_> {
-    fn catch(&mut self, kitchen: Kitchen, args: Vec<Recipe>, mut place: Location) -> Catch {
+    /// `None` if it panics only after what earlier cases have left in a `static`.
+    fn catch(&mut self, kitchen: Kitchen, args: Vec<Recipe>, mut place: Location) -> Option<Catch> {
         let (callable, mut left) = (self.callable, MAX_SHRINKING);
         let mut fails = |args: &[Recipe]| {
             left = left.checked_sub(1 + work_of(args) / (4 * WORK.0))?;
@@ -159,11 +160,13 @@ impl Runner<'_> {
             })
         };
         let args = shrink::shrink(kitchen, &kitchen.params(callable), args, &mut fails);
-        Catch {
+        self.stop();
+        let Answer::Panicked(place) = self.run(std::slice::from_ref(&args)).pop()? else { return None };
+        Some(Catch {
             failure: Failure::Panic(place),
             stack: vec![kitchen.catalog.callables[callable].id],
             calls: print::calls(kitchen, callable, &args),
-        }
+        })
     }
 
     /// The answers end at one that is lost.

@@ -3,3 +3,5 @@
 pub mod counts;
 pub mod formatting;
 pub mod foreign;
+pub mod hidden;
+pub mod library;

@@ -1,0 +1,3 @@
+#[rust_only]
+#[never_fails]
+pub fn type_name<T: ?Sized>() -> &'static str;
