@@ -223,16 +223,16 @@ impl<'u> Inventor<'u> {
         }
     }
 
-    /// Makes each sequence of integers in some recipes as long as any, with one value throughout: mostly the greatest.
-    pub fn fill(&mut self, parts: Vec<(&mut Recipe, &'u Ty)>) {
+    /// Gives each sequence of integers in some recipes a length, and one value throughout.
+    pub fn fill(&mut self, parts: Vec<(&mut Recipe, &'u Ty)>, len: usize, is_greatest: bool) {
         for (recipe, ty) in parts {
             match (&mut *recipe, ty) {
                 (Recipe::Runs(runs), Ty::Slice(element) | Ty::Vec(element)) if element.int().is_some() => {
-                    let value = if self.one_in(4) { self.integer(element) } else { Recipe::Int(range(element).1) };
-                    *runs = vec![(value, MAX_LENGTH.0)];
+                    let value = if is_greatest { Recipe::Int(range(element).1) } else { self.integer(element) };
+                    *runs = vec![(value, len.min(MAX_LENGTH.0))];
                 }
                 (Recipe::Runs(_), _) => {}
-                _ => self.fill(self.kitchen.parts(recipe, ty)),
+                _ => self.fill(self.kitchen.parts(recipe, ty), len, is_greatest),
             }
         }
     }

@@ -96,15 +96,18 @@ pub fn hunt(kitchen: Kitchen, answers: &BTreeMap<FnId, Value>, hunt: &Hunt) -> (
     inventor.compared = hunt.numbers.clone();
     // A seed is tried more than once, as there may be several ways to make a value like it.
     let mut seeds = hunt.seeds.iter().cycle().take(3 * hunt.seeds.len());
-    let (mut coverage, mut limit) = (Coverage::default(), hunt.steps);
+    let (mut coverage, mut limit, mut has_filled) = (Coverage::default(), hunt.steps, false);
     while !wanted.is_empty() && hunter.spent < limit {
         // Long runs wait until the short ones have had their turn.
         let is_late = hunter.spent > hunt.steps / 3;
         let longest = (is_late && inventor.below(2) == 0).then_some((hunt.steps / 64).max(256).ilog2());
-        let args = match seeds.next() {
+        let mut args: Vec<Recipe> = match seeds.next() {
             Some(seed) => seed.iter().zip(&types).map(|(value, ty)| inventor.like(value, ty)).collect(),
             None => inventor.arguments(&types, &corpus, longest),
         };
+        if let Some(bits) = longest.filter(|_| !std::mem::replace(&mut has_filled, true)) {
+            inventor.fill(args.iter_mut().zip(types.iter().copied()).collect(), 1 << bits, true);
+        }
         let fuel = hunt.steps / if is_late { SHARES.0 } else { SHARES.1 };
         let (before, (trap, sandbox)) = (hunter.spent, hunter.run(&args, fuel));
         if coverage.add(sandbox.tests(), &mut inventor) && sandbox.fuel() > 0 {

@@ -119,8 +119,8 @@ pub fn hunt(kitchen: Kitchen, program: &Program, hunt: &Hunt, trail: &Trail, is_
         left -= batch.len();
         left = left
             .saturating_sub(batch.iter().map(|args| work_of(args).min(WORK.1) / WORK.0).filter(|_| !is_thorough).sum());
-        for args in batch.iter_mut().rev().skip(1).take(if is_first { FILLED } else { 0 }) {
-            inventor.fill(args.iter_mut().zip(types.iter().copied()).collect());
+        for (nth, args) in batch.iter_mut().rev().skip(1).take(if is_first { FILLED } else { 0 }).enumerate() {
+            inventor.fill(args.iter_mut().zip(types.iter().copied()).collect(), usize::MAX, nth == 0);
         }
         batch.retain(|args| work_of(args) <= WORK.1);
         for (answer, args) in runner.run(&batch).into_iter().zip(batch) {
