@@ -39,7 +39,7 @@ pub fn find<'w>(program: &Program<'w>, scratch: &mut Program<'w>) -> Guards {
 pub fn name(context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
     context.plan.guards.contains_key(&def.id).then_some(())?;
     let is_open =
-        generics[0].has_params() || generics[0].any(&mut |part| matches!(part.head, Head::Dyn(_) | Head::Opaque(..)));
+        generics[0].has_params() || generics[0].any(&mut |part| matches!(part.head, Head::Dyn(..) | Head::Opaque(..)));
     let mut unknown = context.program.instances.iter().filter(|own| own.code == Code::Unknown(def.id));
     unknown.any(|own| is_open || *own.args == *generics).then(|| own_name_of(context, def))
 }

@@ -263,7 +263,9 @@ impl Planner<'_, '_> {
     /// A failed check leaves the C at once, and frees only memory.
     fn may_skip_drops(&self, id: FnId, proof: &Proof) -> bool {
         let unit = &self.program.unit;
-        self.program.world.has_written_drops() && {
+        let lends = parameter_types(&unit.functions[id.0]).any(|ty| unit.holds_mutable_borrow(ty));
+        let may_sift = lends && self.program.instances.iter().any(|instance| instance.sifts);
+        (may_sift || self.program.world.has_written_drops()) && {
             let reached = self.graph.reached_from([id]);
             let functions = || unit.function_ids().filter(|other| reached[other.0].is_some());
             let may_fail = |other: FnId| {
@@ -278,9 +280,11 @@ impl Planner<'_, '_> {
                     || self.is_foreign_and_unwinds(other)
                     || function.vars.iter().any(has_pointer)
             };
-            functions().any(may_fail)
-                && functions()
-                    .any(|other| unit.functions[other.0].vars.iter().any(|var| self.program.needs_drop(&var.ty)))
+            let holds_one =
+                |other: FnId| unit.functions[other.0].vars.iter().any(|var| self.program.needs_drop(&var.ty));
+            let sifting = self.graph.reached_from(functions().filter(|other| self.program.instances[other.0].sifts));
+            functions().any(may_fail) && functions().any(holds_one)
+                || may_sift && functions().any(|other| sifting[other.0].is_some() && may_fail(other))
         }
     }
 

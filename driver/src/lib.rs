@@ -45,7 +45,7 @@ pub struct Options {
     pub folders: BTreeMap<String, String>,
     /// The proof lock to use, if that file exists.
     pub lock: Option<PathBuf>,
-    /// Checks that the front end's output is well formed. A fault there is ours, so users' builds skip this.
+    /// Checks the back end's code after each of its passes, which users' builds skip.
     pub validate: bool,
 }
 
@@ -146,7 +146,7 @@ fn with_reading(
 type Planner<'a> = &'a mut dyn FnMut(&Proof, &[FnId]) -> (bridge::Runs, Vec<Diagnostic>);
 
 fn passes(unit: &Unit, options: &Options, solvers: &Solvers, compiled: &mut Compiled, plan: Planner) {
-    let faults = if options.validate { unit.validate() } else { Vec::new() };
+    let faults = unit.validate();
     if !faults.is_empty() {
         let error = Diagnostic::error("internal", unit.pos, "Stipula has a bug: it read this unit into ill-formed IR");
         return compiled.diagnostics.push(faults.into_iter().fold(error, Diagnostic::note));

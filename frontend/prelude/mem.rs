@@ -1,7 +1,12 @@
 pub const fn size_of<T>() -> usize;
 pub const fn size_of_val<T: ?Sized>(value: &T) -> usize;
+pub const fn align_of<T>() -> usize;
 pub const fn swap<T>(first: &mut T, second: &mut T);
 pub const fn replace<T>(place: &mut T, value: T) -> T;
+
+pub const fn align_of_val<T>(_value: &T) -> usize {
+    align_of::<T>()
+}
 
 pub fn take<T: Default>(place: &mut T) -> T {
     replace(place, T::default())

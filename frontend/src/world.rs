@@ -5,8 +5,8 @@ use crate::input::Settings;
 use crate::instances::Constants;
 use crate::log::{Checked, Reported};
 use crate::names::Names;
-use crate::types::Signatures;
-use rustc_hash::FxHashMap;
+use crate::types::{Signatures, TraitRef};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 use std::ops::Deref;
@@ -21,6 +21,8 @@ pub struct World {
     pub signatures: Signatures,
     pub bodies: Bodies,
     pub constants: Constants,
+    /// The bounds that we could not decide, of the written `impl`s that were chosen.
+    pub assumed_bounds: RefCell<FxHashSet<TraitRef>>,
     depth: Cell<usize>,
 }
 
@@ -34,8 +36,8 @@ impl Deref for World {
 
 impl World {
     pub fn new(settings: Settings) -> World {
-        let (signatures, bodies, constants, depth) = Default::default();
-        World { names: Names::new(settings), signatures, bodies, constants, depth }
+        let (signatures, bodies, constants, assumed_bounds, depth) = Default::default();
+        World { names: Names::new(settings), signatures, bodies, constants, assumed_bounds, depth }
     }
 
     pub fn usize(&self) -> IntTy {

@@ -150,6 +150,9 @@ pub struct Annotations {
     pub compile_time: bool,
     /// It is proven and reported, but has no C, and no function with C refers to it.
     pub proof_only: bool,
+    /// It stands for code of a caller's type behind a `dyn`. No pointer to a `dyn` crosses to C, so it has no C, and in the
+    /// C of others a call of it is never reached.
+    pub is_stranger: bool,
     /// It is an instance for all types that nothing needs. What is unproven in it is no error, but keeps Rust from using
     /// its item with any but the listed types.
     pub is_optional: bool,
@@ -210,6 +213,8 @@ pub struct CheckInfo {
     /// It holds for a reason that the IR does not show: rustc has computed it, or the library's own tests prove it. The
     /// prover assumes it, and no report lists it.
     pub is_given: bool,
+    /// It is given because the operation after it traps by itself, so not even an audit makes it.
+    pub is_implied: bool,
     /// It can fail only after 2^64 rounds of a loop. If it is open it stays, but is no fault of the function.
     pub is_remote: bool,
     /// As with a `requires` on entry, it rests on what happened outside the call, and there is nothing to prove.
@@ -244,6 +249,7 @@ impl CheckInfo {
             callee: None,
             is_indexing: false,
             is_given: false,
+            is_implied: false,
             is_remote: false,
             is_boundary: false,
             is_only_in_c: false,

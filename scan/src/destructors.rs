@@ -44,7 +44,7 @@ impl Walk<'_> {
             // A buffer is flushed into its writer.
             Head::Outside(path) if path.starts_with("std::io::") => ty.any(&mut { is_written }),
             Head::Outside(path) => !path.starts_with("std::") && world.has_written_drops(),
-            Head::Dyn(_) | Head::Closure(..) | Head::Opaque(..) => world.has_written_drops(),
+            Head::Dyn(..) | Head::Closure(..) | Head::Opaque(..) => world.has_written_drops(),
             Head::Projection(_) => !ty.has_params() && world.has_written_drops(),
             Head::Adt(id) if is_written(ty) && !self.seen.contains(&id) => self.drops_adt(id),
             _ => false,

@@ -213,7 +213,7 @@ impl Judge<'_> {
         match ty.peeled().head {
             Head::Param(..) => true,
             Head::Projection(_) => self.is_callers(&ty.peeled().args[0]),
-            Head::Dyn(_) => !self.may_be_planted(ty.peeled()),
+            Head::Dyn(..) => !self.may_be_planted(ty.peeled()),
             Head::Outside("caller") => !self.may_be_planted(&ty.peeled().args[0]),
             _ => false,
         }
@@ -305,7 +305,7 @@ impl Judge<'_> {
             }
             // Its `Display` borrows it.
             Head::Adt(id) => !world.is_lang(id, "RefCell"),
-            Head::Outside(_) | Head::Dyn(_) | Head::Opaque(..) | Head::Projection(_) | Head::Error(_) => false,
+            Head::Outside(_) | Head::Dyn(..) | Head::Opaque(..) | Head::Projection(_) | Head::Error(_) => false,
             _ => true,
         };
         if !is_known {

@@ -248,7 +248,8 @@ fn rival(namer: &Namer, context: Context, def: &Def, ty: &Ty) -> Option<String> 
         })
     };
     let is_possible = ty.adt().is_some_and(|id| !world.def(id).is_library())
-        || !def.is_library() && !matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Ref(_) | Head::Dyn(_));
+        || !def.is_library()
+            && !matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Ref(_) | Head::Dyn(..));
     let is_clear =
         world.traits_with(namer.scope, def.name()).len() == 1 && !world.inherent(def.name()).iter().any(is_known);
     (is_possible && is_clear).then(|| Some(format!("<{}>::{}", namer.exactly(ty)?, ident(def.name()))))?

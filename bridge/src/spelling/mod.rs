@@ -41,6 +41,7 @@ pub fn spell(context: Context) {
     if world.home(OWN).unit().is_some() {
         rivals::inherent_members(context, &bodies);
         rivals::constants(context, &bodies);
+        rivals::assumed_bounds(context);
     }
     witnesses::names(context);
     witnesses::conditions(context);

@@ -11,6 +11,11 @@ use stipula_syntax::Span;
 /// The modules of the library that `core` lacks.
 const ALLOC_MODULES: [&str; 5] = ["vec", "boxed", "string", "collections", "rc"];
 
+/// One more bound of a `dyn`.
+fn auto_trait(name: &str) -> String {
+    format!(" + ::core::{}::{name}", if name.ends_with("UnwindSafe") { "panic" } else { "marker" })
+}
+
 pub struct Namer<'a> {
     world: &'a World,
     pub scope: ScopeId,
@@ -129,8 +134,11 @@ impl<'a> Namer<'a> {
             Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::Number(_) | Head::Flag(_) => None,
             Head::Adt(id) if self.world.is_lang(id, "Ghost") => Some(stipula_frontend::types::GHOST_IN_RUST.to_owned()),
             Head::Adt(id) => Some(self.path(id).map_or_else(hole, |path| path + &self.args(id, &part.args, 0, ""))),
-            Head::Dyn(Some(id)) if self.names_objects.get() && part.args.is_empty() && !self.has_lifetimes(id) => {
-                Some(self.path(id).map_or_else(hole, |path| format!("(dyn {path} + '_)")))
+            Head::Dyn(Some(id), autos)
+                if self.names_objects.get() && part.args.is_empty() && !self.has_lifetimes(id) =>
+            {
+                let autos: String = autos.split_whitespace().map(auto_trait).collect();
+                Some(self.path(id).map_or_else(hole, |path| format!("(dyn {path}{autos} + '_)")))
             }
             Head::Param(owner, index) => {
                 let param = &self.world.params(owner)[index];
@@ -176,7 +184,7 @@ impl<'a> Namer<'a> {
         !self.has_holes.get()
     }
 
-    /// Like `exactly`, and it takes a `dyn` to have no auto traits.
+    /// Like `exactly`, and it names a `dyn` too.
     pub fn with_objects(&self, ty: &Ty) -> Option<String> {
         self.names_objects.set(true);
         self.exactly(ty)

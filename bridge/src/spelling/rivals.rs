@@ -13,7 +13,7 @@ use stipula_frontend::World;
 use stipula_frontend::infer::{arithmetic_traits, comparison_trait};
 use stipula_frontend::names::{DefId, OWN, ScopeKind};
 use stipula_frontend::tree::{Body, BodyId, Expr, ExprId, ExprKind, Use, UseForm};
-use stipula_frontend::types::{Head, Predicate, Ty};
+use stipula_frontend::types::{Head, Predicate, TraitRef, Ty};
 use stipula_syntax::{Name, Span};
 
 /// The item that an expression names, with its generic arguments.
@@ -34,7 +34,7 @@ pub fn inherent_members(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
             UseForm::Path(ty) => ty.iter().collect(),
             // The probes of `calls` serve all other receivers.
             UseForm::Method(method) if method.is_extension => {
-                method.tried.iter().map(Ty::peeled).filter(|ty| matches!(ty.head, Head::Dyn(_))).collect()
+                method.tried.iter().map(Ty::peeled).filter(|ty| matches!(ty.head, Head::Dyn(..))).collect()
             }
             _ => continue,
         };
@@ -42,7 +42,7 @@ pub fn inherent_members(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
         for ty in searched {
             let is_of_it =
                 |known: &DefId| world.def(*known).parent.is_some_and(|own| world.type_of(own).head == ty.head);
-            let id = if let Head::Dyn(id) = ty.head { id.filter(|_| ty.args.is_empty()) } else { ty.adt() };
+            let id = if let Head::Dyn(id, _) = ty.head { id.filter(|_| ty.args.is_empty()) } else { ty.adt() };
             wanted.extend(id.filter(|_| !world.inherent(name).iter().any(is_of_it)).map(|id| (id, name)));
         }
     }
@@ -93,6 +93,27 @@ pub fn constants(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
     }
 }
 
+/// Each bound holds on which the choice of an `impl` rests. Code outside could not name a type that the unit's top cannot.
+pub fn assumed_bounds(context: Context) {
+    let (world, namer) = (context.world, Namer::new(context, context.top));
+    let statement = |of: &TraitRef| {
+        let has_lifetimes = world.def(of.def).item.generics().is_some_and(|generics| generics.lifetimes > 0);
+        (!has_lifetimes && of.args[1..].iter().all(Ty::is_scalar)).then_some(())?;
+        Some(rust!(
+            "{
+                fn bound_of_an_impl_in_the_unit<T: ?::core::marker::Sized + #bound>() {}
+                let _ = bound_of_an_impl_in_the_unit::<#ty>;
+            }",
+            bound = namer.path(of.def)? + &namer.args(of.def, &of.args, 1, ""),
+            ty = namer.exactly(&of.args[0])?,
+        ))
+    };
+    let statements: BTreeSet<String> = world.assumed_bounds.borrow().iter().filter_map(statement).collect();
+    if !statements.is_empty() {
+        witness(context, context.top, "BOUNDS", Span::default(), &(namer.preamble() + &String::from_iter(statements)));
+    }
+}
+
 /// A type that has no `impl` of a trait with one argument, or with `None` no such `impl` at all.
 pub struct Lack {
     ty: Ty,
@@ -107,7 +128,7 @@ pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
     let uncoerced = |ty: &Ty, of: DefId, operand: ExprId| {
         let source = &body[*adjustments(body, operand).last()?].ty;
         let may_gain = is_users(ty) || is_users(source) || !world.def(of).is_library();
-        let is_bound = matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Dyn(_));
+        let is_bound = matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Dyn(..));
         (*source != body[operand].ty && source.head != Head::Never && may_gain && !is_bound).then(|| Lack {
             ty: ty.clone(),
             of,

@@ -9,6 +9,7 @@ use stipula_frontend::names::{Def, OWN, Res, ScopeId, ScopeKind};
 use stipula_frontend::tree::{Body, ExprKind};
 use stipula_frontend::types::Head;
 use stipula_ir::Value;
+use stipula_syntax::ast::Ident;
 use stipula_syntax::{Builtin, Found, Span};
 
 /// Adds statements to the innermost module or block. `at` tells the constant that holds them from others.
@@ -27,11 +28,18 @@ pub fn witness(context: Context, scope: ScopeId, purpose: &str, at: Span, statem
 /// Each name that we took from Rust's prelude. A glob gives it too, so any other meaning makes it ambiguous.
 pub fn names(context: Context) {
     let mut by_scope: BTreeMap<ScopeId, (Span, BTreeSet<String>)> = BTreeMap::new();
-    for (scope, name, res) in context.world.assumed.borrow().clone() {
+    let (world, structs) = (context.world, &context.program.unit.privacy.structs);
+    let rests_on_them = world.home(OWN).unit().is_some() && structs.iter().any(|own| !own.invariants.is_empty());
+    let unread =
+        world.unread_macros.borrow().clone().into_iter().filter(|_| rests_on_them).map(|(scope, name, span)| {
+            (scope, Ident { name, mark: Default::default(), span }, Res::Macro(Found::Builtin(Builtin::Print)))
+        });
+    for (scope, name, res) in world.assumed.borrow().clone().into_iter().chain(unread) {
         let (namer, here, own) = (Namer::new(context, scope), name.span.as_if_written_here(), ident(name.name));
         let path = match res {
             Res::Macro(Found::Builtin(Builtin::Claim | Builtin::Ghost | Builtin::Block)) => None,
-            Res::Macro(Found::Builtin(Builtin::Vec)) => {
+            Res::Macro(Found::Builtin(_)) if own.contains("print") || own == "dbg" => Some(format!("::std::{own}")),
+            Res::Macro(Found::Builtin(_)) if own == "vec" || own == "format" => {
                 Some(format!("__alloc::{own}")).inspect(|_| namer.needs_alloc.set(true))
             }
             // `std`'s is another item than `core`'s, so a glob would always be ambiguous. An import finds a `macro_rules!`.

@@ -53,6 +53,19 @@ fn the_header_has_a_public_type_that_no_signature_names() {
 }
 
 #[test]
+fn a_function_keeps_its_c_though_a_callee_takes_a_callers_dyn() {
+    let folder = Folder::with(
+        "#[stipula::contracts]
+         pub mod hooks {
+             pub fn twice(hook: &mut dyn FnMut()) { hook(); hook() }
+             pub fn count() -> u8 { let mut calls = 0; twice(&mut || calls += 1); calls }
+         }",
+    );
+    folder.run("compile unit.rs -o c", 0);
+    run_c(&folder, "#include \"hooks.h\"\nint main(void) { return hooks_count() != 2; }\n");
+}
+
+#[test]
 fn a_plain_function_is_the_c_users_to_define_and_what_has_no_c_is_named() {
     let folder = Folder::with(
         "#[stipula::contracts]

@@ -80,6 +80,7 @@ fn from_a_git_repository() {
     let tool = folder.path("home/bin/cargo-stipula");
     folder.command(&tool).args(["new", "hello"]).exits(0);
     assert_has(&folder.read("hello/Cargo.toml"), &format!("git = \"{url}\", rev = "));
+    assert_has(&folder.read("hello/Cargo.toml"), "incremental = false");
     cargo(&folder, "remove --manifest-path hello/Cargo.toml stipula").exits(0);
     cargo(&folder, "add --manifest-path hello/Cargo.toml stipula --git").arg(&url).exits(0);
     main_job(&folder, &tool);

@@ -59,7 +59,7 @@ impl Inference<'_> {
         if let Some(signature) = self.solver.call_signature(ty) {
             return Some(signature);
         }
-        matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Opaque(..) | Head::Dyn(_)).then_some(())?;
+        matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Opaque(..) | Head::Dyn(..)).then_some(())?;
         let of = TraitRef { def: self.world.lang("ops::FnOnce"), args: vec![ty.clone(), self.fresh()] };
         (self.solver.evaluate(&Predicate::Implements(of.clone())) > Answer::No).then_some(())?;
         self.solver.require(Predicate::Implements(of.clone()));

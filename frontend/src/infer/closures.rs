@@ -65,7 +65,7 @@ impl Inference<'_> {
             Head::FnPtr if expected.args.len() == count + 1 => {
                 return (Some(expected.args[..count].to_vec()), expected.args.last().cloned());
             }
-            Head::Dyn(_) => self.world.declared_bounds(&expected),
+            Head::Dyn(..) => self.world.declared_bounds(&expected),
             Head::Var(_) => {
                 let is_about_it = |predicate: &&Predicate| matches!(predicate, Predicate::Implements(of) if self.solver.table.shallow(&of.args[0]) == expected);
                 let pending = self.solver.pending.iter().map(|obligation| &obligation.predicate);

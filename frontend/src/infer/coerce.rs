@@ -129,7 +129,7 @@ impl Inference<'_> {
         let (from, to) = (self.known(from), self.solver.table.shallow(to));
         match (from.head, to.head) {
             (Head::Array, Head::Slice) => self.solver.table.unify(&from.args[0], &to.args[0]),
-            (own, Head::Dyn(_))
+            (own, Head::Dyn(..))
                 if own != to.head && !self.solver.table.is_unknown(&from) && !matches!(own, Head::Error(_)) =>
             {
                 let in_place = |ty: &Ty| if *ty == to { from.clone() } else { ty.clone() };

@@ -4,6 +4,7 @@ use super::coerce::Meeting;
 use super::locals::Role;
 use super::{Expect, Inference};
 use crate::log::Checked;
+use crate::solve::VarKind;
 use crate::tree::{Arm, Block, ExprId, ExprKind, LabelId, LocalId, Loop, LoopHead, PatId, PatKind, Stmt};
 use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_syntax::Span;
@@ -138,6 +139,7 @@ impl Inference<'_> {
 
     pub(super) fn match_arms(&mut self, value: &ast::Expr, arms: &[ast::Arm], expect: &Expect, span: Span) -> ExprId {
         let value = self.infer(value);
+        let value = if arms.is_empty() { value } else { self.finishing(value) };
         let (ty, always, (mut meeting, passed)) = (self.body[value].ty.clone(), self.diverges, self.meeting(expect));
         // All the patterns have their say in the type before any arm is checked.
         let patterns: Vec<_> =
@@ -328,6 +330,9 @@ impl Inference<'_> {
                 TraitRef { def: self.world.lang("convert::From"), args: vec![returned.args[1].clone(), error.clone()] };
             self.solver.require(Predicate::Implements(of));
         }
-        Ok(self.add(ExprKind::Try(value, returned), ty.args[usize::from(is_flow)].clone(), span))
+        // It is a `match` with an arm that returns, so nothing else need settle the type in `Err(error)?;`.
+        let output = self.solver.table.fresh(VarKind::Diverging);
+        self.demand(&output, &ty.args[usize::from(is_flow)], span);
+        Ok(self.add(ExprKind::Try(value, returned), output, span))
     }
 }

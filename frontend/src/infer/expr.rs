@@ -65,6 +65,7 @@ impl Inference<'_> {
             Syntax::If(condition, then, otherwise) => self.if_else(condition, then, otherwise.as_deref(), expect, span),
             Syntax::Let(pat, value) => {
                 let value = self.infer(value);
+                let value = self.finishing(value);
                 let pat = self.pattern(pat, &self.ty(value));
                 self.add(ExprKind::Let(pat, value), Ty::bool(), span)
             }
@@ -189,17 +190,33 @@ impl Inference<'_> {
         let expect = if self.clause.is_some() && ty.is_integer() { Expect::Nothing } else { Expect::Hint(ty.clone()) };
         let operand = self.expr(operand, &expect);
         let found = self.ty(operand);
-        let is_open =
-            self.solver.table.is_unknown(&ty) && (self.solver.table.is_scalar(&found) || found.adt().is_some());
+        let is_open = self.solver.table.is_unknown(&ty);
         if found.head != Head::Never && (is_scalar || is_open || matches!(ty.head, Head::Pointer(_))) {
-            return self.add(ExprKind::Cast(operand), ty, span);
+            let id = self.add(ExprKind::Cast(operand), ty, span);
+            self.open_casts.extend(is_open.then_some((id, operand)));
+            return id;
         }
-        let (tail, stmts) = (Some(self.coerce(operand, &ty)), Vec::new());
-        self.add(
-            ExprKind::Block(Box::new(crate::tree::Block { label: None, stmts, tail, is_unchecked: false })),
-            ty,
-            span,
-        )
+        let kind = self.coercion_cast(operand, &ty);
+        self.add(kind, ty, span)
+    }
+
+    fn coercion_cast(&mut self, operand: ExprId, ty: &Ty) -> ExprKind {
+        let tail = Some(self.coerce(operand, ty));
+        ExprKind::Block(Box::new(crate::tree::Block { label: None, stmts: Vec::new(), tail, is_unchecked: false }))
+    }
+
+    /// Each `as _` that has not turned out to give a scalar or a pointer is a coercion.
+    pub(super) fn settle_casts(&mut self) {
+        for (id, operand) in std::mem::take(&mut self.open_casts) {
+            // A coercion of the cast has put a node of its own in its place.
+            let is_it = |expr: &crate::tree::Expr| matches!(expr.kind, ExprKind::Cast(own) if own == operand);
+            let Some(at) = self.body.exprs[id.0..].iter().position(is_it).map(|offset| id.0 + offset) else { continue };
+            let ty = self.known(&self.ty(ExprId(at)));
+            if !self.solver.table.is_scalar(&ty) && !matches!(ty.head, Head::Pointer(_)) {
+                self.body.exprs[at].kind = self.coercion_cast(operand, &ty);
+                self.solver.solve();
+            }
+        }
     }
 
     fn range(&mut self, bounds: [Option<&ast::Expr>; 2], inclusive: bool, expect: &Expect, span: Span) -> ExprId {

@@ -34,6 +34,7 @@ impl Inference<'_> {
     /// Settles the types of all that has been checked since the last time.
     pub(super) fn settle(&mut self) {
         self.solver.solve();
+        self.settle_casts();
         self.settle_exact_arguments();
         let int = if self.clause.is_some() { Ty::plain(Head::Exact) } else { Ty::int(IntTy::I32) };
         let is_old =

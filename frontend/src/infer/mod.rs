@@ -74,6 +74,8 @@ struct Inference<'w> {
     machine: FxHashMap<ExprId, Ty>,
     /// The exact arguments of a clause for parameters of a generic type, each with that type.
     exact_arguments: Vec<(ExprId, Ty)>,
+    /// Each `as _`, with its operand.
+    open_casts: Vec<(ExprId, ExprId)>,
     /// How many errors had been logged before this body.
     earlier_errors: usize,
     /// The expressions, patterns and locals before these have their final types.
@@ -166,7 +168,7 @@ impl<'w> Inference<'w> {
             solver.table.numeric =
                 ["Integer", "Float", "Scalar"].map(|kind| numeric_params(world, &solver.environment, kind));
         }
-        let (body, locals, targets, returns, diverges, clause, deferred, machine, exact_arguments, settled) =
+        let (body, locals, targets, returns, diverges, clause, deferred, machine, exact_arguments, open_casts, settled) =
             Default::default();
         let earlier_errors = world.log.count();
         Inference {
@@ -184,6 +186,7 @@ impl<'w> Inference<'w> {
             deferred,
             machine,
             exact_arguments,
+            open_casts,
             earlier_errors,
             settled,
         }

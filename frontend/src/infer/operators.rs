@@ -101,7 +101,7 @@ impl Inference<'_> {
     }
 
     /// What never finishes can be an operand of any type.
-    fn finishing(&mut self, id: ExprId) -> ExprId {
+    pub(super) fn finishing(&mut self, id: ExprId) -> ExprId {
         let any = (self.ty(id).head == Head::Never).then(|| self.fresh());
         any.map_or(id, |any| self.coerce(id, &any))
     }

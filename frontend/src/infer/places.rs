@@ -20,7 +20,7 @@ impl Inference<'_> {
             Head::Ref(_) => Some(ty.args[0].clone()),
             Head::Adt(_) if self.is_lang(&ty, "Box") => Some(ty.args[0].clone()),
             Head::Adt(_) if self.is_lang(&ty, "Vec") => Some(ty.args[0].slice()),
-            Head::Adt(_) | Head::Param(..) | Head::Projection(_) | Head::Opaque(..) | Head::Dyn(_) => {
+            Head::Adt(_) | Head::Param(..) | Head::Projection(_) | Head::Opaque(..) | Head::Dyn(..) => {
                 let of = TraitRef { def: self.world.lang("ops::Deref"), args: vec![ty] };
                 matches!(self.solver.evaluate(&Predicate::Implements(of.clone())), Answer::Yes | Answer::Maybe).then(
                     || {

@@ -102,7 +102,7 @@ impl Probe {
         }
         let bounds = match ty.head {
             Head::Param(..) => solver.environment.to_vec(),
-            Head::Dyn(_) => world.declared_bounds(ty),
+            Head::Dyn(..) => world.declared_bounds(ty),
             _ => return,
         };
         for bound in bounds {

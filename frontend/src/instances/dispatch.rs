@@ -68,21 +68,27 @@ impl<'w> Program<'w> {
         // Nobody outside the library can write these.
         let is_final = def.is_library() && (def.name().starts_with("__") || def.is_marked("final"));
         Ok(match solver.select(&goal) {
-            Selection::Found(Source::Impl(block, of_impl)) => match world.member(block, def.name(), false) {
-                Some(member) if world.def(member).is_aside.get() => Target::Unknown(id, args),
-                Some(member) => {
-                    solver.solve();
-                    let of_impl = of_impl.iter().map(|arg| solver.table.resolve(arg));
-                    Target::Item(member, of_impl.chain(own.iter().cloned()).collect())
+            Selection::Found(Source::Impl(block, of_impl)) => {
+                solver.solve();
+                let of_impl: Vec<Ty> = of_impl.iter().map(|arg| solver.table.resolve(arg)).collect();
+                match world.member(block, def.name(), false) {
+                    _ if !is_final && !solver.can_be_confirmed(block, &of_impl) => Target::Unknown(id, args),
+                    Some(member) if world.def(member).is_aside.get() => Target::Unknown(id, args),
+                    Some(member) => Target::Item(member, [&of_impl, own].concat()),
+                    None if world.home(def.home).is_outside() => Target::Unknown(id, args),
+                    None => Target::Item(id, args),
                 }
-                None if world.home(def.home).is_outside() => Target::Unknown(id, args),
-                None => Target::Item(id, args),
-            },
+            }
             Selection::Found(Source::Builtin) => Target::Builtin(id, args),
             Selection::Found(_) if is_final => Target::Item(id, args),
-            Selection::Found(Source::Bound) if matches!(args[0].head, Head::Dyn(_)) => Target::Dynamic(id, args),
+            Selection::Found(Source::Bound) if matches!(args[0].head, Head::Dyn(..)) => Target::Dynamic(id, args),
             Selection::Found(_) => Target::Unknown(id, args),
-            Selection::Ambiguous | Selection::None => {
+            Selection::Ambiguous => {
+                let (ty, name) = (world.show(&args[0]), world.show_trait(&goal));
+                let message = format!("Stipula cannot tell which `impl` of `{name}` is the one for `{ty}`");
+                return Err(world.fail("ambiguous", context.site, message, "call it in a function marked `#[plain]`"));
+            }
+            Selection::None => {
                 let (ty, name) = (world.show(&args[0]), world.show_trait(&goal));
                 let message = format!("`{ty}` does not implement `{name}` in this unit");
                 return Err(world.fail("missing-impl", context.site, message, "derive or implement it in the unit"));

@@ -3,8 +3,9 @@
 
 use super::paths::plain;
 use super::types::{field, variant};
-use super::{Context, Program};
+use super::{Code, Context, Program};
 use crate::types::{Head, Ty};
+use rustc_hash::FxHashSet;
 use stipula_ir::{self as ir, AdtId, IntTy, Mutability, Origin};
 
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub(super) struct Objects {
     known: Vec<Object>,
     /// Grows whenever one of them does.
     changes: usize,
+    /// The instances that are called for variant 0.
+    pub strangers: FxHashSet<ir::FnId>,
 }
 
 struct Object {
@@ -40,9 +43,13 @@ impl Objects {
 impl Program<'_> {
     /// The `dyn` that a reference or a `Box` points to.
     pub fn object_behind(&self, pointer: &Ty) -> Option<Ty> {
-        let pointee = pointer.args.first().filter(|pointee| matches!(pointee.head, Head::Dyn(_)))?;
+        let pointee = pointer.args.first().filter(|pointee| matches!(pointee.head, Head::Dyn(..)))?;
         (pointer.pointee().is_some() || pointer.adt().is_some_and(|id| self.world.is_lang(id, "Box")))
             .then(|| pointee.clone())
+    }
+
+    pub(super) fn object_name(&self, object: &Ty) -> String {
+        self.world.show(object).replace(" + ", "_").replace(' ', "_")
     }
 
     pub(super) fn pointer_to_object(&mut self, pointer: &Ty, object: &Ty, context: Context) -> ir::Ty {
@@ -55,7 +62,7 @@ impl Program<'_> {
             Some((access, _)) => ("mut", Some(ir::Ty::Int(IntTy::U8).borrowed(access))),
             None => ("box", Some(ir::Ty::Vec(ir::Ty::Int(IntTy::U8).into()))),
         };
-        let name = self.world.show(object).replace(' ', "_");
+        let name = self.object_name(object);
         let id = self.add_adt(pointer, vec![plain(&format!("{name}_{kind}"))], Origin::Core);
         self.unit.adts[id.0].tag = Some(IntTy::new(false, 16));
         self.unit.adts[id.0].variants =
@@ -114,6 +121,12 @@ impl Program<'_> {
         self.instances[asker.0].objects_seen.get_or_insert(self.objects.changes);
         let object = self.objects.of(object);
         (object.behind.clone(), object.is_open || !self.gaps.is_empty())
+    }
+
+    /// Notes that an instance stands for the code of a type outside.
+    pub fn add_stranger(&mut self, code: Code, args: Vec<Ty>, context: Context) {
+        let id = self.instance(code, args, context);
+        self.objects.strangers.extend(id);
     }
 
     pub(super) fn open_object(&mut self, object: &Ty, context: Context) {

@@ -121,7 +121,7 @@ impl Program<'_> {
         let (world, own) = (self.world, self.world.home(home));
         let is_foreign = |ty: &Ty| {
             ty.any(&mut |part| {
-                matches!(part.head, Head::Dyn(_) | Head::Outside(_) | Head::Pointer(_))
+                matches!(part.head, Head::Dyn(..) | Head::Outside(_) | Head::Pointer(_))
                     || part.adt().is_some_and(|id| {
                         world.is_opaque(&world.def(id)) || world.home(world.def(id).home).is_outside()
                     })
@@ -217,7 +217,7 @@ impl Program<'_> {
                     );
                 }
             }
-            Head::Dyn(_) => self.open_object(ty, context),
+            Head::Dyn(..) => self.open_object(ty, context),
             Head::Closure(..) | Head::FnItem(_) => return self.escape_callable(ty, context),
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! What can be said of the instances only when all are lowered: which have no C, and which errors count.
 
+use super::types::CELL_OF_A_BORROW;
 use super::{Code, Program};
 use crate::names::OWN;
 use crate::types::{self, Head};
@@ -10,6 +11,7 @@ impl Program<'_> {
     pub fn finish(&mut self) -> Vec<Diagnostic> {
         crate::lower::recursive_functions(self);
         self.link_meanings();
+        self.refuse_cells_of_borrows();
         let graph = self.unit.reference_graph();
         let warnings = self.withdraw_open_instances(&graph);
         let graph = self.unit.reference_graph();
@@ -24,6 +26,20 @@ impl Program<'_> {
         self.unit.privacy = self.privacy();
         let errors = self.instances.iter().flat_map(|instance| instance.errors.iter().cloned());
         errors.chain(self.above_level.values().map(|(_, error)| error.clone())).chain(warnings).collect()
+    }
+
+    /// What a cell holds behind a `dyn`, or within its own type, is known only now.
+    fn refuse_cells_of_borrows(&mut self) {
+        let unit = &self.unit;
+        let is_faulty = |part: &Ty| matches!(part, Ty::Cell(content) if unit.holds_mutable_borrow(content));
+        let has_one = |ty: &Ty| unit.reaches(ty, &is_faulty);
+        if (0..unit.adts.len()).any(|id| has_one(&Ty::Adt(AdtId(id)))) {
+            let users =
+                self.instances.iter().zip(&unit.functions).find(|(_, own)| own.vars.iter().any(|var| has_one(&var.ty)));
+            users
+                .into_iter()
+                .for_each(|(instance, _)| _ = self.world.unsupported(instance.context.site, CELL_OF_A_BORROW));
+        }
     }
 
     /// Whether an open instance may be given up, as its item has others.
@@ -107,10 +123,12 @@ impl Program<'_> {
                 ExprKind::Record(..) | ExprKind::Array(_) => found = found || is_unknown(&expr.ty),
                 _ => {}
             });
-            if found { vec![()] } else { Vec::new() }
+            if found && !self.objects.strangers.contains(&id) { vec![()] } else { Vec::new() }
         };
         for (function, found) in graph.gather(lacks_c).into_iter().enumerate() {
-            self.unit.functions[function].annotations.proof_only |= !found.is_empty();
+            let annotations = &mut self.unit.functions[function].annotations;
+            annotations.is_stranger = self.objects.strangers.contains(&FnId(function));
+            annotations.proof_only |= annotations.is_stranger || !found.is_empty();
         }
         self.unit.adts.iter_mut().zip(hidden).for_each(|(adt, is_hidden)| adt.public &= !is_hidden);
     }
@@ -131,7 +149,10 @@ impl Program<'_> {
             .enumerate()
             .filter(|(id, function)| promised[*id].is_none() && !function.checks.is_empty())
         {
-            self.instances[id].capacities.iter().for_each(|check| function.checks[check.0].is_given = true);
+            for check in &self.instances[id].capacities {
+                let info = &mut function.checks[check.0];
+                (info.is_given, info.is_implied) = (true, true);
+            }
         }
     }
 }

@@ -62,7 +62,7 @@ impl Program<'_> {
             header.body = ir::Body::Opaque(Supplier::Plain);
         }
         let (params, result) = self.signature(code, &args, context);
-        let (sites, capacities, errors, failure, objects_seen, leeway) = Default::default();
+        let (sites, capacities, errors, failure, objects_seen, leeway, sifts) = Default::default();
         self.instances.push(Instance {
             code,
             args,
@@ -76,6 +76,7 @@ impl Program<'_> {
             failure,
             objects_seen,
             leeway,
+            sifts,
         });
         self.unit
             .functions
@@ -232,7 +233,7 @@ impl Program<'_> {
 }
 
 fn unknown_body(owner: &Ty) -> ir::Body {
-    ir::Body::Opaque(if owner.has_params() || matches!(owner.head, Head::Dyn(_)) {
+    ir::Body::Opaque(if owner.has_params() || matches!(owner.head, Head::Dyn(..)) {
         Supplier::Caller
     } else {
         Supplier::Plain

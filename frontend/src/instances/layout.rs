@@ -23,7 +23,7 @@ pub struct Repr {
 
 impl World {
     /// The integer type in a `#[repr]`.
-    fn written_tag(&self, def: &Def) -> Option<IntTy> {
+    pub(super) fn written_tag(&self, def: &Def) -> Option<IntTy> {
         let mut words = self.repr_entries(def).into_iter().map(|(word, _)| word);
         let Head::Int(int) = self.primitive(words.find(|word| PRIMITIVES[5..].contains(word))?).head else {
             return None;

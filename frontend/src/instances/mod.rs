@@ -15,6 +15,7 @@ mod leeway;
 mod meanings;
 mod paths;
 mod privacy;
+mod sizes;
 mod types;
 mod unread;
 
@@ -23,6 +24,7 @@ pub use dispatch::Target;
 pub use entries::Entry;
 pub use layout::Repr;
 pub use leeway::Leeway;
+pub(crate) use sizes::Layout;
 
 use crate::log::Reported;
 use crate::lower::Level;
@@ -138,6 +140,8 @@ pub struct Instance {
     pub objects_seen: Option<usize>,
     /// The most that any of its calls of the library has.
     pub leeway: Leeway,
+    /// It calls `retain` or the like. After a panic in that, a `Drop` in Rust's library closes the gap.
+    pub sifts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

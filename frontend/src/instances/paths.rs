@@ -113,7 +113,7 @@ impl Program<'_> {
             Head::Ref(Mutability::Shared) => "ref",
             Head::Ref(Mutability::Mutable) => "ref_mut",
             Head::FnPtr => "fn",
-            Head::Dyn(Some(id)) => return plain(&format!("dyn_{}", self.world.def(id).name())),
+            Head::Dyn(..) => return plain(&self.object_name(ty)),
             _ => return plain(&self.world.show(ty)),
         };
         self.segment(name, &ty.args, context)

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Access, AdtId, Body, FnId, Privacy, PrivateStruct, Ty};
 use stipula_syntax::ast::{Field, ItemKind};
+use stipula_syntax::{Found, Name, Token};
 
 impl Program<'_> {
     pub(super) fn privacy(&self) -> Privacy {
@@ -81,7 +82,7 @@ impl Program<'_> {
 
     /// Whether a `use` may give the constructor of a tuple struct another name.
     fn is_renamed(&self, def: &Def) -> bool {
-        let renames = |pair: &[stipula_syntax::Token]| pair[0].text == def.name() && pair[1].is("as");
+        let renames = |pair: &[Token]| pair[0].text == def.name() && pair[1].is("as");
         self.world.tokens.runs().iter().any(|run| run.tokens.windows(2).any(renames))
     }
 
@@ -122,7 +123,8 @@ impl Program<'_> {
             }
         }
         let of_item = |def: Rc<Def>| {
-            let writes = self.unread_in(&def, instances.get(&def.id).map_or(&[], Vec::as_slice))?;
+            let mut writes = self.unread_in(&def, instances.get(&def.id).map_or(&[], Vec::as_slice))?;
+            writes.anything = writes.anything || self.may_use_other_macros(&def, &writes);
             Some((def.scope, writes))
         };
         let mut unread: Vec<(ScopeId, Writes)> = world.defs_of(OWN).into_iter().filter_map(of_item).collect();
@@ -150,6 +152,21 @@ impl Program<'_> {
         unread
     }
 
+    /// Whether the unit has a macro of its own with a name of `std`'s that unread code uses. If not, rustc must confirm
+    /// that none stands outside.
+    fn may_use_other_macros(&self, def: &Def, writes: &Writes) -> bool {
+        let world = self.world;
+        let is_own = |name: &Name| {
+            let defines = |own: &[Token]| own[0].is("macro_rules") && own[2].text == *name;
+            !matches!(world.in_scope(def.scope, name, Namespace::Macro), None | Some(Res::Macro(Found::Builtin(_))))
+                || world.tokens.runs().iter().any(|run| run.tokens.windows(3).any(defines))
+        };
+        let has_own = writes.macros.iter().any(is_own);
+        let assumed = writes.macros.iter().filter(|_| !has_own);
+        world.unread_macros.borrow_mut().extend(assumed.map(|name| (def.scope, *name, def.span())));
+        has_own
+    }
+
     /// Our `Drain` has taken its elements at once, and the real one loses others too if it is never dropped.
     fn may_leak_a_drain(&self) -> bool {
         let (world, unit) = (self.world, &self.unit);
@@ -159,9 +176,8 @@ impl Program<'_> {
             (own.access != Access::Internal || matches!(own.body, Body::Opaque(_)))
                 && signature.any(|ty| unit.reaches(ty, &is_drain))
         };
-        let leaks =
-            |token: &stipula_syntax::Token| ["forget", "ManuallyDrop", "leak"].iter().any(|name| token.is(name));
-        let is_own_leak = |token: &stipula_syntax::Token| leaks(token) && world.is_own_file(token.pos.file);
+        let leaks = |token: &Token| ["forget", "ManuallyDrop", "leak"].iter().any(|name| token.is(name));
+        let is_own_leak = |token: &Token| leaks(token) && world.is_own_file(token.pos.file);
         self.types_made().any(is_drain)
             && (unit.functions.iter().filter(|own| !own.vars.is_empty()).any(hands_over)
                 || world.tokens.runs().iter().any(|run| run.tokens.iter().any(is_own_leak)))
@@ -199,7 +215,7 @@ impl Program<'_> {
 
     /// A procedural macro may write any code beside its item.
     fn has_foreign_macro(&self, def: &Def) -> bool {
-        let is_built_in = |name: stipula_syntax::Name| {
+        let is_built_in = |name: Name| {
             is_built_in_derive(name)
                 && self.world.derives(def, name)
                 && !matches!(self.world.in_scope(def.scope, name, Namespace::Macro), Some(Res::Outside(..)))

@@ -11,6 +11,9 @@ use stipula_ir::{self as ir, AdtId, BigInt, Origin};
 /// The most fields that a struct or enum may have, counting those of its fields at all depths.
 const MAX_FIELDS: usize = 20_000;
 
+/// The prover does not follow what goes through a cell, and so would miss a write through such a borrow.
+pub(super) const CELL_OF_A_BORROW: &str = "a `Cell` that holds a `&mut`";
+
 #[derive(Default)]
 pub(super) struct Types {
     pub normal: FxHashMap<(Ty, Option<DefId>), Ty>,
@@ -96,7 +99,12 @@ impl Program<'_> {
                 ir::Ty::FnPtr(parts.into(), result.into())
             }
             Head::Adt(id) if world.is_lang(id, "Vec") => ir::Ty::Vec(self.sized(&ty.args[0], context).into()),
-            Head::Adt(id) if world.is_lang(id, "UnsafeCell") => ir::Ty::Cell(self.sized(&ty.args[0], context).into()),
+            Head::Adt(id) if world.is_lang(id, "UnsafeCell") => match self.sized(&ty.args[0], context) {
+                content if self.unit.holds_mutable_borrow(&content) => {
+                    self.failed_type(world.unsupported(context.site, CELL_OF_A_BORROW))
+                }
+                content => ir::Ty::Cell(content.into()),
+            },
             Head::Adt(_) | Head::Closure(..) | Head::FnItem(_) | Head::Constructor(..)
                 if !def.as_ref().is_some_and(|def| world.is_opaque(def)) =>
             {

@@ -2,6 +2,7 @@
 
 use super::entries::INERT_ATTRIBUTES;
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 use stipula_syntax::{Kind, Name, Token};
 
 const BUILT_IN_DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
@@ -19,6 +20,10 @@ fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|own| own == name)
 }
 
+fn is_std_macro(name: &str) -> bool {
+    is_among(READING_MACROS, name) || is_among(PLAIN_MACROS, name)
+}
+
 pub(super) fn is_built_in_derive(name: &str) -> bool {
     is_among(BUILT_IN_DERIVES, name)
 }
@@ -32,6 +37,10 @@ pub(super) struct Writes {
     /// Its tokens do not tell. It may also call whatever it can see.
     pub anything: bool,
     pub fields: FxHashSet<Name>,
+    /// The macros that are taken to be those of `std`.
+    pub macros: BTreeSet<Name>,
+    /// The words of its `use` items.
+    imports: FxHashSet<Name>,
     /// The names that it may use as values.
     values: FxHashSet<Name>,
 }
@@ -54,6 +63,7 @@ impl Writes {
     pub fn of(tokens: &[Token]) -> Writes {
         let mut writes = Writes::default();
         writes.scan(tokens, Around::default());
+        writes.anything |= writes.macros.iter().any(|name| writes.imports.contains(name));
         writes
     }
 
@@ -62,7 +72,7 @@ impl Writes {
         let words = tokens.iter().flat_map(|token| token.text.split(|own: char| !own.is_alphanumeric() && own != '_'));
         let values: FxHashSet<Name> = words.collect();
         let named = values.iter().copied().filter(|word| !word.starts_with(|first: char| first.is_ascii_digit()));
-        Writes { anything: false, fields: named.chain(fields).collect(), values }
+        Writes { fields: named.chain(fields).collect(), values, ..Writes::default() }
     }
 
     pub fn may_construct(&self, name: Name) -> bool {
@@ -78,6 +88,14 @@ impl Writes {
                 _ => (&[][..], &tokens[at + 1..]),
             };
             self.anything |= hides_code(&before, token, inner, after);
+            if token.is("use") {
+                self.imports.extend(after.iter().take_while(|next| !next.is(";")).map(|next| next.text));
+            } else if matches!(after, [bang, input, ..] if bang.is("!") && input.kind == Kind::Open)
+                && !matches!(before[..], [.., first, second] if first.is(":") && second.is(":"))
+                && is_std_macro(token.text)
+            {
+                self.macros.insert(token.text);
+            }
             if token.is("fn") && after.first().is_some_and(Token::is_word) {
                 receiver = Some(None);
             } else if token.opens("(") && receiver == Some(None) {
@@ -120,7 +138,6 @@ impl Writes {
 
 /// Whether a token brings in code that is not among the tokens, or that needs no names.
 fn hides_code(before: &[&Token], token: &Token, inner: &[Token], after: &[Token]) -> bool {
-    let is_macro = |name: &str| is_among(READING_MACROS, name) || is_among(PLAIN_MACROS, name);
     let is_harmless = |attribute: &[Token]| match attribute {
         [name, list @ ..] if name.is("derive") => {
             list.iter().filter(|it| it.is_word()).all(|it| is_built_in_derive(it.text))
@@ -134,9 +151,11 @@ fn hides_code(before: &[&Token], token: &Token, inner: &[Token], after: &[Token]
         ([.., path, _, _], [bang, input, ..])
             if before[before.len() - 1].is(":") && bang.is("!") && input.kind == Kind::Open =>
         {
-            !is_macro(token.text) || !["std", "core", "alloc"].contains(&path.text)
+            !is_std_macro(token.text) || !["std", "core", "alloc"].contains(&path.text)
         }
-        (_, [bang, input, ..]) if token.is_name() && bang.is("!") && input.kind == Kind::Open => !is_macro(token.text),
+        (_, [bang, input, ..]) if token.is_name() && bang.is("!") && input.kind == Kind::Open => {
+            !is_std_macro(token.text)
+        }
         (_, [block, rest @ ..]) if token.is("unsafe") && block.opens("{") => {
             !only_omits_checks(&rest[..block.width as usize - 1])
         }

@@ -1,7 +1,9 @@
 //! What the library asks about types, how it reports a failure, and what it tells a `for`.
 
 use super::{Call, Table};
+use crate::instances::Layout;
 use crate::lower::{Lowerer, Want, cast, fits, folded, literal};
+use crate::names::OWN;
 use crate::types::{self, Head};
 use crate::world::World;
 use stipula_ir::BinaryOp::{Add, Max, Mul, Sub};
@@ -33,10 +35,11 @@ pub(super) const TABLE: Table = &[
     ("zips_by_index", zips_by_index),
     ("wraps_a_callers_iterator", |l, c| Expr::bool(wraps_a_callers_iterator(l.world, &c.types[0]))),
     ("size_of", |l, c| size_of(l, &c.types[0], c)),
+    ("align_of", |l, c| measure(l, &c.types[0], c, "align", |layout| layout.align)),
     ("size_of_val", |l, c| match c.types[0].head {
         Head::Str => l.len(&c.target()),
         Head::Slice => l.len(&c.target()).binary(Mul, Never, &size_of(l, &c.types[0].args[0], c)),
-        Head::Param(..) | Head::Projection(_) | Head::Dyn(_) => {
+        Head::Param(..) | Head::Projection(_) | Head::Dyn(..) => {
             l.error("unsupported-library", "the size of this value is not known in a unit", "use `size_of`");
             l.nothing(&c.ty)
         }
@@ -103,41 +106,25 @@ fn wraps_a_callers_iterator(world: &World, ty: &types::Ty) -> bool {
     }
 }
 
-/// Rust promises the size of few types.
 fn size_of(lowerer: &mut Lowerer, source: &types::Ty, call: &Call) -> Expr {
-    fn is_promised(ty: &Ty) -> bool {
-        match ty {
-            Ty::Array(element, len) => *len == 0 || is_promised(element),
-            Ty::Ref(_, pointee) => pointee.element().is_none() || matches!(**pointee, Ty::Array(..) | Ty::Vec(_)),
-            _ => ty.is_integer() || ty.is_unit() || matches!(ty, Ty::Bool | Ty::Char | Ty::Float(_) | Ty::FnPtr(..)),
-        }
-    }
-    if is_thin_pointer(source) {
-        return Expr::int(lowerer.unit().pointer_bits / 8, call.ty.clone());
-    }
-    let (ty, is_scan) = (lowerer.lowered(source), lowerer.program.gaps.is_for_a_scan);
-    if source.has_params() || is_scan && !is_promised(&ty) {
-        let name = format!("size_of::<{}>()", lowerer.world.show(source));
-        return Expr::new(
-            ExprKind::Const(lowerer.program.unknown(
-                name,
-                std::slice::from_ref(source),
-                call.ty.clone(),
-                Value::Missing,
-                lowerer.context.site,
-            )),
-            call.ty.clone(),
-        );
-    } else if !is_promised(&ty) {
-        let message = format!("the size of a `{}` is not known in a unit", lowerer.world.show(source));
-        lowerer.error("unsupported-library", message, "write the number, or ask in a function marked `#[plain]`");
-    }
-    Expr::int(lowerer.unit().min_size(&ty), call.ty.clone())
+    measure(lowerer, source, call, "size", |layout| Some(layout.size))
 }
 
-fn is_thin_pointer(ty: &types::Ty) -> bool {
-    let is_pointer = matches!(ty.head, Head::Pointer(_) | Head::Outside("std::ptr::NonNull"));
-    is_pointer && ty.args.first().is_some_and(|pointee| pointee.is_scalar() || pointee.is_unit())
+/// A scan needs no C, and so goes on with a number that it does not know.
+fn measure(lowerer: &mut Lowerer, source: &types::Ty, call: &Call, what: &str, of: fn(Layout) -> Option<u64>) -> Expr {
+    // It finds a type that contains itself.
+    lowerer.lowered(source);
+    let is_closed = !source.has_params() && !lowerer.has_failed();
+    let (shown, context) = (lowerer.world.show(source), lowerer.context);
+    if let Some(number) = is_closed.then(|| lowerer.program.layout(source, context)).flatten().and_then(of) {
+        return Expr::int(number, call.ty.clone());
+    } else if is_closed && lowerer.world.home(OWN).unit().is_some() {
+        let message = format!("`{what}_of` a `{shown}` is not known in a unit");
+        lowerer.error("unsupported-library", message, "give it `#[repr(C)]`, or ask in a function marked `#[plain]`");
+    }
+    let (name, about) = (format!("{what}_of::<{shown}>()"), std::slice::from_ref(source));
+    let id = lowerer.program.unknown(name, about, call.ty.clone(), Value::Missing, context.site);
+    Expr::new(ExprKind::Const(id), call.ty.clone())
 }
 
 /// A type that holds every value of an integer type of at most 64 bits, and each distance between two.

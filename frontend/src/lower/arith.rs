@@ -111,7 +111,7 @@ impl Lowerer<'_, '_> {
     fn compared(&mut self, id: ExprId) -> Expr {
         let ty = self.source_type(id);
         match self.body().is_place(id) && !ty.is_scalar() && ty.pointee().is_none() {
-            true if matches!(ty.head, types::Head::Dyn(_)) => {
+            true if matches!(ty.head, types::Head::Dyn(..)) => {
                 let place = self.place(id, Some(Mutability::Shared));
                 self.repointed(place, &ty.borrowed(Mutability::Shared))
             }

@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
                     || part.has_params()
                     || matches!(
                         part.head,
-                        Head::Ref(Mutability::Mutable) | Head::Closure(..) | Head::Dyn(_) | Head::Opaque(..)
+                        Head::Ref(Mutability::Mutable) | Head::Closure(..) | Head::Dyn(..) | Head::Opaque(..)
                     )
             })
         };

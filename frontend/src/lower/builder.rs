@@ -148,7 +148,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
     }
 
     /// After a failure nothing more is lowered, as the types may be wrong.
-    pub(super) fn has_failed(&self) -> bool {
+    pub fn has_failed(&self) -> bool {
         self.program.failure.is_some()
     }
 

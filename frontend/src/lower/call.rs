@@ -130,6 +130,8 @@ impl Lowerer<'_, '_> {
         {
             let def = self.world.def(*def);
             self.allow(self.program.leeway(&def, args));
+            self.program.instances[self.id.0].sifts |=
+                ["retain", "dedup"].iter().any(|own| def.name().starts_with(own));
             match (def.name(), &args[..]) {
                 ("unwrap" | "expect", [_, shown]) | ("unwrap_err" | "expect_err", [shown, _]) => self.show(shown, true),
                 (name @ ("clone_from" | "clone_into"), [own, ..])

@@ -46,7 +46,7 @@ impl Lowerer<'_, '_> {
         let mut values = self.in_order(args.len() + 1, |this, nth| match (nth.checked_sub(1), access) {
             (Some(nth), _) => this.value(args[nth]),
             // The place is known by a pointer, which may be a `Box`, and a copy of that would be another closure.
-            (None, Some(access)) if matches!(ty.head, Head::Dyn(_)) => {
+            (None, Some(access)) if matches!(ty.head, Head::Dyn(..)) => {
                 let pointer = this.place(callee, Some(access));
                 this.repointed(pointer, &ty.borrowed(access))
             }
@@ -129,10 +129,10 @@ impl Lowerer<'_, '_> {
                 let access = self.program.calling(ty, self.context);
                 let receiver = match (access, ty.head) {
                     (Some(access), _) => ty.borrowed(access),
-                    (None, Head::Dyn(_)) => self.program.source_of(&own.ty).unwrap_or(ty).clone(),
+                    (None, Head::Dyn(..)) => self.program.source_of(&own.ty).unwrap_or(ty).clone(),
                     (None, _) => ty.clone(),
                 };
-                let own = if matches!(ty.head, Head::Dyn(_)) {
+                let own = if matches!(ty.head, Head::Dyn(..)) {
                     self.repointed(own, &receiver)
                 } else {
                     access.map_or(own.clone(), |access| own.borrow(access))

@@ -123,7 +123,7 @@ impl Lowerer<'_, '_> {
             Some(frame) => self.within(frame, |this| this.owning_value(Holds::Locals, |this| this.code(values))),
             None => self.statement(|this| {
                 let value = match code {
-                    Code::Supplied(method) if matches!(args[0].head, Head::Dyn(_)) => {
+                    Code::Supplied(method) if matches!(args[0].head, Head::Dyn(..)) => {
                         this.dispatched(method, &args, values)
                     }
                     Code::Supplied(method) => this.derived(method, args.to_vec(), values, true),
@@ -146,7 +146,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn forwarded(&mut self, callee: &types::Ty, signature: &types::Ty, has_value: bool, mut values: Vec<Expr>) -> Expr {
-        if matches!(callee.head, Head::Dyn(_)) {
+        if matches!(callee.head, Head::Dyn(..)) {
             return self.dispatched_call(callee, signature, values);
         }
         let own = if has_value { values.remove(0).pointee() } else { record(&self.lowered(callee), 0, []) };

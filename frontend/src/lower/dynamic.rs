@@ -60,6 +60,12 @@ impl Lowerer<'_, '_> {
         })
     }
 
+    /// The arm for the types outside.
+    fn call_stranger(&mut self, code: Code, args: Vec<types::Ty>, values: Vec<Expr>) -> Expr {
+        self.program.add_stranger(code, args.clone(), self.context);
+        self.call_instance(code, args, values)
+    }
+
     /// The body of a function that makes one pointer of another. A `Box` that is only borrowed is behind a reference.
     pub(super) fn converted(&mut self, value: Expr, from: &types::Ty, to: &types::Ty) -> Expr {
         let is_lent = self.program.object_behind(from).is_none();
@@ -71,7 +77,7 @@ impl Lowerer<'_, '_> {
         self.by_object(&pointer, &from.args[0], &ty, |this, known| {
             let Some((own, behind)) = known else {
                 let from = if is_lent { from.borrowed(access(&value.ty)) } else { from.clone() };
-                return this.call_instance(
+                return this.call_stranger(
                     Code::Unknown(this.world.lang("convert::identity_of")),
                     vec![to.args[0].clone(), from, to.clone()],
                     vec![value.clone()],
@@ -98,7 +104,7 @@ impl Lowerer<'_, '_> {
                 [&[own], &values[1..]].concat(),
                 Want::Value,
             ),
-            None => this.call_instance(Code::Unknown(method), args.to_vec(), values.clone()),
+            None => this.call_stranger(Code::Unknown(method), args.to_vec(), values.clone()),
         })
     }
 
@@ -112,7 +118,7 @@ impl Lowerer<'_, '_> {
             }),
             None => {
                 let unknown = types::Ty::new(Head::Outside("caller"), vec![object.clone()]);
-                this.call_instance(Code::Call(true), vec![unknown, signature.clone()], values.clone())
+                this.call_stranger(Code::Call(true), vec![unknown, signature.clone()], values.clone())
             }
         })
     }

@@ -170,7 +170,7 @@ impl Lowerer<'_, '_> {
             Some((own, pointee)) => {
                 let access = access.filter(|access| *access == Mutability::Mutable && own == Mutability::Mutable);
                 let reference = if body.is_place(pointer) { self.place(pointer, access) } else { self.value(pointer) };
-                if matches!(pointee.head, Head::Dyn(_)) { reference } else { reference.pointee() }
+                if matches!(pointee.head, Head::Dyn(..)) { reference } else { reference.pointee() }
             }
             None if self.is_lang(&ty, "Box") || self.is_lang(&ty, "Vec") => {
                 let (owner, content) = (self.place(pointer, access.or(Some(Mutability::Shared))), self.type_of(id));
@@ -184,7 +184,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn content(&self, owner: &Expr, ty: &types::Ty, content: Ty) -> Expr {
         match ty.args[0].head {
             _ if matches!(owner.ty, Ty::Vec(_)) => self.whole_as(content, owner),
-            Head::Dyn(_) => owner.clone(),
+            Head::Dyn(..) => owner.clone(),
             Head::Slice | Head::Str => self.whole_as(content, &self.field(owner, 0, 0)),
             _ => index(&self.field(owner, 0, 0), &Expr::int(0, self.usize())),
         }

@@ -181,6 +181,8 @@ pub struct Names {
     pub conditions: RefCell<Vec<(Span, bool)>>,
     /// Each name in the unit that we took from Rust's prelude: where, and the path that we took it to mean.
     pub assumed: RefCell<Vec<(ScopeId, ast::Ident, Res)>>,
+    /// Each macro that we took to be `std`'s, in an item that we do not read. Only inferred invariants rest on that.
+    pub unread_macros: RefCell<Vec<(ScopeId, Name, Span)>>,
     /// The own unit's `macro_rules!` items.
     pub macro_items: RefCell<Vec<Span>>,
     /// The inner attributes of the own unit, which are its options.
@@ -198,7 +200,8 @@ pub const OWN: HomeId = HomeId(1);
 impl Names {
     pub fn new(settings: Settings) -> Names {
         let (tokens, log, files, defs, scopes, homes, blocks, impls) = Default::default();
-        let (conditions, assumed, macro_items, inner_attributes, expanded, following, lang) = Default::default();
+        let (conditions, assumed, unread_macros, macro_items, inner_attributes, expanded, following, lang) =
+            Default::default();
         let names = Names {
             tokens,
             log,
@@ -211,6 +214,7 @@ impl Names {
             impls,
             conditions,
             assumed,
+            unread_macros,
             macro_items,
             inner_attributes,
             expanded,

@@ -100,7 +100,7 @@ impl Solver<'_> {
     /// What a bound such as `Iterator<Item = u8>` says of it.
     fn bound_projection(&mut self, projection: &Ty) -> Option<Result<Ty, Answer>> {
         let (environment, own) = (self.environment.clone(), &projection.args[0]);
-        let declared = if own.has_aliases() || matches!(own.head, Head::Dyn(_)) {
+        let declared = if own.has_aliases() || matches!(own.head, Head::Dyn(..)) {
             self.world.declared_bounds(own)
         } else {
             Vec::new()

@@ -1,8 +1,8 @@
 //! Which `impl`, bound or built-in rule makes a type implement a trait.
 
 use super::{Answer, Solver, VarKind};
-use crate::names::DefId;
-use crate::types::{Head, Predicate, TraitRef, Ty, subst_all};
+use crate::names::{DefId, OWN};
+use crate::types::{Head, Predicate, TraitRef, Ty, Written, subst_all};
 
 pub enum Selection {
     /// What it needs in turn has been required.
@@ -91,7 +91,24 @@ impl Solver<'_> {
         self
     }
 
-    /// Keeps the candidates whose own needs may be met. Of several for one and the same goal, any that is sure will do.
+    /// If a bound of a written `impl` does not hold after all, another `impl` may stand outside the unit. This notes those
+    /// that we only assume, for rustc to confirm, and says whether we could read them all.
+    pub fn can_be_confirmed(&mut self, block: DefId, args: &[Ty]) -> bool {
+        let (world, def) = (self.world, self.world.def(block));
+        if def.is_library() || args.is_empty() || world.home(OWN).unit().is_none() {
+            return true;
+        }
+        for predicate in world.predicates(block).iter().filter(|own| matches!(own, Predicate::Implements(_))) {
+            let predicate = predicate.map(&mut |ty| self.normalize_now(&ty.subst(args)));
+            if let (Answer::Assumed, Predicate::Implements(of)) = (self.evaluate(&predicate), predicate) {
+                world.assumed_bounds.borrow_mut().insert(of);
+            }
+        }
+        !Written::of(world, &def).has_unknown_bounds()
+    }
+
+    /// Keeps the candidates whose own needs may be met. Of several for one and the same goal, the surest will do. But
+    /// Rust lets no two written `impl`s overlap, so if two are equally sure they differ in something that we do not see.
     fn winnow(&mut self, candidates: Vec<Candidate>, goal: &TraitRef) -> Vec<Candidate> {
         let mut judged: Vec<(Answer, Candidate)> = Vec::new();
         for candidate in candidates {
@@ -101,7 +118,9 @@ impl Solver<'_> {
         }
         if !goal.args.iter().any(Ty::has_vars) {
             judged.sort_by_key(|(answer, _)| std::cmp::Reverse(*answer));
-            judged.truncate(1);
+            let is_written = |own: &Candidate| matches!(own, Candidate::Impl(id) if !self.world.def(*id).is_library());
+            let is_tied = matches!(&judged[..], [first, second, ..] if first.0 == second.0 && is_written(&first.1) && is_written(&second.1));
+            judged.truncate(1 + usize::from(is_tied));
         }
         judged.into_iter().map(|(_, candidate)| candidate).collect()
     }
@@ -109,7 +128,7 @@ impl Solver<'_> {
     /// What the environment, or the declaration of the goal's type, says.
     fn bounds_on(&mut self, goal: &TraitRef) -> Vec<Candidate> {
         let environment = self.environment.clone();
-        let declared = if goal.args[0].has_aliases() || matches!(goal.args[0].head, Head::Dyn(_)) {
+        let declared = if goal.args[0].has_aliases() || matches!(goal.args[0].head, Head::Dyn(..)) {
             self.world.declared_bounds(&goal.args[0])
         } else {
             Vec::new()
@@ -219,7 +238,7 @@ impl Solver<'_> {
             if let Predicate::Sized(ty) = predicate
                 && matches!(
                     self.table.shallow(&ty.subst(args)).head,
-                    Head::Str | Head::Slice | Head::Dyn(_) | Head::Param(..)
+                    Head::Str | Head::Slice | Head::Dyn(..) | Head::Param(..)
                 )
                 && !self.reveals_params(ty, args)
             {

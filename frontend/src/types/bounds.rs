@@ -138,7 +138,7 @@ impl World {
                 );
                 self.elaborated(own)
             }
-            Head::Dyn(Some(id)) => {
+            Head::Dyn(Some(id), _) => {
                 let (params, values) = ty.args.split_at(self.params(id).len() - 1);
                 let of = TraitRef { def: id, args: [std::slice::from_ref(ty), params].concat() };
                 let projections = self.dyn_projections(&of).into_iter().zip(values);

@@ -65,8 +65,9 @@ pub enum Head {
     Projection(DefId),
     /// An `impl Trait` in the result of this function.
     Opaque(DefId, Span),
-    /// The trait's arguments after `Self`, then its associated types. Auto traits are left out.
-    Dyn(Option<DefId>),
+    /// Its trait, and the names of its auto traits, sorted and with spaces between. It has the trait's arguments after
+    /// `Self`, then its associated types.
+    Dyn(Option<DefId>, Name),
     /// A type of which we know nothing but this path.
     Outside(Name),
     /// In an instance of the library's code: the body of a `for`, which it calls as it would a closure.
@@ -167,7 +168,7 @@ impl Ty {
     }
 
     pub fn is_unsized(&self) -> bool {
-        matches!(self.head, Head::Str | Head::Slice | Head::Dyn(_))
+        matches!(self.head, Head::Str | Head::Slice | Head::Dyn(..))
     }
 
     pub fn pointee(&self) -> Option<(Mutability, &Ty)> {

@@ -16,7 +16,11 @@ impl World {
             }),
             Head::Projection(id) => Some(format!("{}::{}", self.show(&part.args[0]), self.def(id).name())),
             Head::Opaque(_, span) => Some(self.tokens.text(span)),
-            Head::Dyn(of) => Some(format!("dyn {}", of.map_or("Send", |id| self.def(id).name()))),
+            Head::Dyn(of, autos) => {
+                let traits: Vec<&str> =
+                    of.map(|id| self.def(id).name()).into_iter().chain(autos.split_whitespace()).collect();
+                Some(format!("dyn {}", traits.join(" + ")))
+            }
             Head::FnItem(id) | Head::Constructor(id, _) => Some(format!("fn {}", self.def(id).name())),
             Head::Closure(..) => Some("closure".to_owned()),
             _ => None,

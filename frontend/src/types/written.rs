@@ -324,7 +324,11 @@ impl<'a> Written<'a> {
     }
 
     fn dynamic(&mut self, bounds: &[Bound], span: Span) -> Checked<Ty> {
-        let (own, mut found) = (Ty::plain(Head::Dyn(None)), Vec::new());
+        let mut autos: Vec<Name> = bounds.iter().filter_map(|bound| self.auto_trait(&bound.path)).collect();
+        autos.sort_unstable();
+        autos.dedup();
+        let autos = intern(&autos.join(" "));
+        let (own, mut found) = (Ty::plain(Head::Dyn(None, autos)), Vec::new());
         self.bounds(&own, bounds, &mut found);
         let is_main = |predicate: &&Predicate| matches!(predicate, Predicate::Implements(of) if !self.world.def(of.def).is_marked("auto"));
         let Some(Predicate::Implements(of)) = found.iter().find(is_main).cloned() else {
@@ -338,7 +342,15 @@ impl<'a> Written<'a> {
             equal.unwrap_or_else(Ty::unit)
         };
         let values = self.world.dyn_projections(&of).into_iter().map(value);
-        Ok(Ty::new(Head::Dyn(Some(of.def)), of.args[1..].iter().cloned().chain(values).collect()))
+        Ok(Ty::new(Head::Dyn(Some(of.def), autos), of.args[1..].iter().cloned().chain(values).collect()))
+    }
+
+    /// Beside the one trait of a `dyn`, a trait that we do not know can only be an auto trait too.
+    fn auto_trait(&self, path: &Path) -> Option<Name> {
+        match self.trait_def(path).ok()? {
+            Some(id) => Some(self.world.def(id)).filter(|def| def.is_marked("auto")).map(|def| def.name()),
+            None => Some(path.last_name()),
+        }
     }
 
     /// The associated type that one of these traits has, or one of their supertraits.
@@ -413,7 +425,7 @@ impl<'a> Written<'a> {
         self.projection(&traits, segment)
     }
 
-    fn has_unknown_bounds(&self) -> bool {
+    pub fn has_unknown_bounds(&self) -> bool {
         let owners = std::iter::successors(self.owner.map(|id| self.world.def(id)), |def| {
             def.parent.map(|id| self.world.def(id))
         });

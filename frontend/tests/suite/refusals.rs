@@ -67,7 +67,7 @@ fn items_outside_the_language() {
 #[test]
 fn types_and_expressions_outside_the_language() {
     refuses(&[
-        ("unsupported-library", "struct S(u8); const N: usize = «size_of::<S>()¦size_of::<[u16; 2]>()»;"),
+        ("unsupported-library", "struct S(u8, u16, u8); const N: usize = «size_of::<S>()¦size_of::<[u16; 2]>()»;"),
         ("unsupported-expression", "fn f() -> u8 { «unsafe¦» { 1 } }"),
         ("unsupported-macro", "fn f() { «println¦assert»!(true); }"),
         ("unknown-method", "fn f(a: &[u8]) { for _ in a.«utf8_chunks¦iter»() {} }"),

@@ -203,7 +203,10 @@ impl Validator<'_> {
             }
             Body::Foreign(_) | Body::Imported { .. } | Body::Opaque(_) => {}
         }
-        let has_no_code = |id: &FnId| self.unit.functions[id.0].annotations.proof_only;
+        let has_no_code = |id: &FnId| {
+            let annotations = &self.unit.functions[id.0].annotations;
+            annotations.proof_only && !annotations.is_stranger
+        };
         let is_linked = !function.is_emitted() || !function.references().iter().any(has_no_code);
         self.require(is_linked, "it is emitted, and refers to a function that is only proven");
         if let Some(missing) = self.placed_checks.iter().position(|placed| !placed) {

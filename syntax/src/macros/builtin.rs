@@ -105,7 +105,7 @@ impl Builtin {
         let literal = match self {
             Builtin::CfgSelect => return selected(reader, call).ok_or_else(|| fail("no arm applies".to_owned())),
             Builtin::Concat => format!("{:?}", texts()?.concat()),
-            Builtin::Stringify => format!("{:?}", reader.tokens.text(call.input.inside())),
+            Builtin::Stringify => format!("{:?}", reader.tokens.with(call.input.inside(), stringified)),
             Builtin::IncludeStr => format!("{:?}", text_of(file()?.0)?),
             Builtin::IncludeBytes => format!("b\"{}\"", file()?.0.escape_ascii()),
             Builtin::Include => {
@@ -124,6 +124,26 @@ impl Builtin {
         };
         Ok(vec![like.with(Kind::Literal, intern(&literal))])
     }
+}
+
+/// As rustc prints tokens: with a space where the source has any, but not in the places where none is usual.
+fn stringified(tokens: &[Token]) -> String {
+    const BEFORE_BRACKETS: &str = "as break else for if in let match move mut ref return where while";
+    let is_sign = |token: &Token| matches!(token.kind, Kind::Punct | Kind::Joint);
+    let is_tight = |left: &Token, right: &Token| {
+        matches!((left.text, right.text), ("(" | "[", _) | (_, ")" | "]") | ("#", "[") | ("{", "}"))
+            || left.is(".") && !is_sign(right)
+            || left.is("$") && right.is_word()
+            || !is_sign(left) && matches!(right.text, "," | ";" | ".")
+            || left.is_word() && right.opens("(") && !BEFORE_BRACKETS.split(' ').any(|word| left.is(word))
+    };
+    let (mut text, mut previous) = (String::new(), None::<&Token>);
+    for token in tokens.iter().filter(|token| !token.is_invisible()) {
+        text.extend((token.spaced && previous.is_some_and(|left| !is_tight(left, token))).then_some(' '));
+        text.push_str(&token.spelling());
+        previous = Some(token);
+    }
+    text
 }
 
 /// The tokens of the first `condition => ..` whose condition holds.

@@ -199,7 +199,8 @@ impl<'a> Parser<'a> {
         self.inside(bracket, |this| this.elements(&mut |this, _| element(this)))
     }
 
-    /// The elements up to the end, but those whose `cfg` is false. Each is told its attributes.
+    /// The elements up to the end, but those whose `cfg` is false, and whether there is a comma. Each is told its
+    /// attributes.
     pub(super) fn elements<T>(
         &mut self,
         element: &mut dyn FnMut(&mut Self, Vec<Attribute>) -> Parsed<T>,
@@ -211,8 +212,9 @@ impl<'a> Parser<'a> {
                 true => list.push(element(self, attributes.list)?),
                 false => drop(self.skim(|this| element(this, Vec::new()))?),
             }
-            has_comma = self.eat(",");
-            if !has_comma && !self.is_done() {
+            let is_followed = self.eat(",");
+            has_comma |= is_followed;
+            if !is_followed && !self.is_done() {
                 return self.expected("`,`");
             } else if !attributes.is_on {
                 self.edit(self.since(start), Purpose::Reading, String::new());

@@ -14,7 +14,8 @@ pub struct Remaining<'a> {
 
 impl Remaining<'_> {
     fn is_open(&self, function: FnId, check: CheckId) -> bool {
-        let has_code = !self.unit.is_of_a_lemma(function, &self.unit.functions[function.0].checks[check.0]);
+        let info = &self.unit.functions[function.0].checks[check.0];
+        let has_code = !self.unit.is_of_a_lemma(function, info) && !info.is_implied;
         has_code && (self.audit || !self.proof.verdict(function, check).is_proven())
     }
 
@@ -45,7 +46,13 @@ impl Remaining<'_> {
     }
 
     fn block(&self, builder: &mut Builder, block: &[ir::Stmt]) -> Block {
-        builder.block(|builder| block.iter().for_each(|stmt| self.stmt(builder, stmt)))
+        let calls_a_stranger =
+            |stmt: &&ir::Stmt| stmt.callee().is_some_and(|id| self.unit.functions[id.0].annotations.is_stranger);
+        builder.block(|builder| {
+            block.iter().take_while(|stmt| !calls_a_stranger(stmt)).for_each(|stmt| self.stmt(builder, stmt));
+            let cut = block.iter().find(calls_a_stranger);
+            builder.out.extend(cut.map(|call| Stmt { kind: StmtKind::Unreachable, pos: call.pos }));
+        })
     }
 
     fn stmt(&self, builder: &mut Builder, stmt: &ir::Stmt) {

@@ -44,7 +44,9 @@ pub fn prepare<'a>(unit: &'a Unit, proof: &Proof, audit: bool) -> Program<'a> {
 
 /// The C has no form for an opaque type, or a call of an opaque body that no one supplies.
 fn has_c_form(unit: &Unit, function: &Function) -> bool {
-    let is_callable = |callee: &Function| callee.is_supplied() || !matches!(callee.body, Body::Opaque(_));
+    let is_callable = |callee: &Function| {
+        callee.is_supplied() || callee.annotations.is_stranger || !matches!(callee.body, Body::Opaque(_))
+    };
     let types: BTreeSet<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
     !types.into_iter().any(|ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_))))
         && function.callees().iter().map(|callee| &unit.functions[callee.0]).all(is_callable)
