@@ -33,6 +33,15 @@ impl Inference<'_> {
         if let Some(reported) = found.failure().or(wanted.failure()) {
             return *self.body.failure.get_or_insert(reported);
         }
+        // Rust may well have a coercion to it.
+        let is_unsized =
+            |ty: &Ty| ty.is_unsized() || matches!(ty.head, Head::Outside(text) if text.starts_with("dyn "));
+        let is_users = |ty: &Ty| ty.adt().is_some_and(|id| !self.world.def(id).is_library());
+        let is_beyond = |ty: &Ty| is_users(ty) && ty.args.iter().any(is_unsized) || is_unsized(ty) && !ty.is_unsized();
+        if found.head == wanted.head && wanted.args.first().is_some_and(is_beyond) {
+            let reported = self.world.unsupported(span, &format!("a coercion to `{}`", self.show(&wanted)));
+            return *self.body.failure.get_or_insert(reported);
+        }
         let (found_text, wanted_text, table) = (self.show(&found), self.show(&wanted), &mut self.solver.table);
         let help = match (found.head, wanted.head) {
             (_, Head::Bool) if table.is_integer(&found) => "compare it: `.. != 0`".to_owned(),

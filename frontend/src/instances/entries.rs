@@ -11,8 +11,8 @@ use crate::types::{Omitted, Predicate, Ty, Written, subst_all};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use stipula_ir::{Access, FnId, Value};
-use stipula_syntax::Name;
 use stipula_syntax::ast::{self, ItemKind};
+use stipula_syntax::{Name, Token};
 
 pub(super) const INERT_ATTRIBUTES: &str = "allow automatically_derived cfg cfg_attr clippy cold coverage debugger_visualizer deny \
     deprecated diagnostic doc expect export_name forbid ignore inline instruction_set link link_name link_ordinal link_section \
@@ -320,14 +320,35 @@ impl Program<'_> {
     }
 }
 
+/// Each name that an `as` or a `macro_rules!` gives, with the tokens that it stands for.
+fn stand_ins(tokens: &[Token]) -> impl Iterator<Item = (Name, &[Token])> {
+    let mut is_import = false;
+    (0..tokens.len()).filter_map(move |at| {
+        is_import = tokens[at].is("use") || is_import && !tokens[at].is(";");
+        match &tokens[at..] {
+            [_, word, name, ..] if is_import && word.is("as") => Some((name.text, &tokens[at..=at])),
+            [word, _, name, rules @ ..] if word.is("macro_rules") => {
+                Some((name.text, &rules[..rules.first()?.width as usize]))
+            }
+            _ => None,
+        }
+    })
+}
+
 impl crate::world::World {
-    /// The words in the items that stay plain Rust.
+    /// The words in the items that stay plain Rust, and those that they stand for by way of a `use` or a macro.
     pub fn names_in_plain_rust(&self) -> FxHashSet<Name> {
         let plain = self.defs_of(OWN).into_iter().filter(|def| def.is_aside.get() || def.item.is("plain"));
         let mut names = FxHashSet::default();
         for def in plain {
-            let own = |token: &&stipula_syntax::Token| token.is_word() && token.pos != self.pos(def.span());
+            let own = |token: &&Token| token.is_word() && token.pos != self.pos(def.span());
             self.tokens.with(def.item.bare, |tokens| names.extend(tokens.iter().filter(own).map(|token| token.text)));
+        }
+        let runs = if names.is_empty() { Vec::new() } else { self.tokens.runs() };
+        let own = runs.iter().filter(|run| run.tokens.first().is_some_and(|first| self.is_own_file(first.pos.file)));
+        let mut links: Vec<(Name, &[Token])> = own.flat_map(|run| stand_ins(&run.tokens)).collect();
+        while let Some(at) = links.iter().position(|(name, _)| names.contains(name)) {
+            names.extend(links.swap_remove(at).1.iter().filter(|token| token.is_word()).map(|token| token.text));
         }
         names
     }

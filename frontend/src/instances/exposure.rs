@@ -12,12 +12,15 @@ use stipula_ir::{Access, Mutability};
 use stipula_syntax::Name;
 use stipula_syntax::ast::ItemKind;
 
+const CALLING_DERIVES: [Name; 5] = ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"];
+
 #[derive(Default)]
 pub(super) struct Exposure {
     reachable: FxHashMap<HomeId, Rc<FxHashMap<DefId, Vec<Name>>>>,
     /// The `impl`s of a home, by the names of their members and those of their traits.
     impls: FxHashMap<HomeId, FxHashMap<Name, Vec<DefId>>>,
-    /// The structs and enums that cannot be named outside, but whose values get there.
+    /// The structs and enums that cannot be named outside, but whose values get there; and the traits whose methods are
+    /// called for a caller's types, which may be the unit's own.
     escaped: FxHashSet<DefId>,
     seen: FxHashSet<Ty>,
     crossing: FxHashMap<Ty, bool>,
@@ -74,7 +77,9 @@ impl Program<'_> {
 
     fn is_usable(&mut self, def: &Def, escaped: &FxHashSet<DefId>) -> bool {
         let (world, reachable) = (self.world, self.reachable(def.home));
-        let is_private = |def: &Def| matches!(def.visibility, Visibility::Within(_));
+        let is_private = |def: &Def| {
+            matches!(def.visibility, Visibility::Within(_)) && !(def.is_trait() && escaped.contains(&def.id))
+        };
         let is_hidden = |ty: &Ty| {
             ty.adt().is_some_and(|id| {
                 world.def(id).home == def.home && !reachable.contains_key(&id) && !escaped.contains(&id)
@@ -203,6 +208,9 @@ impl Program<'_> {
             Head::Adt(id) if !world.def(id).is_library() && !world.is_opaque(&world.def(id)) => {
                 let def = world.def(id);
                 self.exposure.escaped.insert(id);
+                for name in CALLING_DERIVES.into_iter().filter(|name| world.derives(&def, name)) {
+                    self.escape_to_derive(&def, name, &mut Vec::new(), context);
+                }
                 for (index, variant) in def.variants().iter().enumerate() {
                     let fields = variant.fields.iter().zip(world.fields(id, index).to_vec());
                     // A `dyn` in a private field is the unit's to make, unless plain Rust makes it.
@@ -222,6 +230,32 @@ impl Program<'_> {
             _ => {}
         }
         parts.iter().for_each(|part| self.escape(part, context));
+    }
+
+    /// A `derive` is left to Rust, and calls what is written of its trait for the types of private fields too.
+    fn escape_to_derive(&mut self, def: &Def, name: Name, seen: &mut Vec<DefId>, context: Context) {
+        let (world, mut parts) = (self.world, Vec::new());
+        seen.push(def.id);
+        for field in (0..def.variants().len()).flat_map(|variant| world.fields(def.id, variant).to_vec()) {
+            self.instantiated(&field, &[], Context { owner: Some(def.id), ..context }).any(&mut |part| {
+                parts.extend(part.adt().map(|id| world.def(id)).filter(|own| own.home == OWN));
+                false
+            });
+        }
+        for part in parts {
+            if !world.derives(&part, name) {
+                self.escape(&world.type_of(part.id), context);
+            } else if !seen.contains(&part.id) {
+                self.escape_to_derive(&part, name, seen, context);
+            }
+        }
+    }
+
+    /// Tells that a trait's method is called for a type that a caller chooses.
+    pub(super) fn escape_trait_of(&mut self, member: DefId) {
+        let of = self.world.def(member).parent.map(|id| self.world.def(id));
+        let is_private = |def: &Rc<Def>| def.is_trait() && matches!(def.visibility, Visibility::Within(_));
+        self.exposure.escaped.extend(of.filter(is_private).map(|def| def.id));
     }
 
     /// Whoever has a closure may call it with anything, as often as its type allows.

@@ -47,6 +47,9 @@ impl Program<'_> {
         if let Some(known) = self.functions.get(&key) {
             return Ok(*known);
         }
+        if let Code::Unknown(member) = code {
+            self.escape_trait_of(member);
+        }
         let generation = if key.1.is_empty() { 0 } else { asking.generation + 1 };
         if generation > MAX_DEPTH {
             return Err(self.world.too_deep(asking.site));

@@ -213,7 +213,13 @@ impl Lowerer<'_, '_> {
         } else if !value.ty.is_integer() || !to.is_integer() {
             return value;
         }
-        let value = inexact(&value);
+        let mut value = inexact(&value);
+        // Its guard would repeat the call, and a recursion would then take exponential time.
+        let recurses =
+            value.any(&mut |node| matches!(node.kind, ExprKind::SpecCall(id, _) if self.cycle.contains(&id)));
+        if recurses && self.in_clause() && !is_lossless(&value.ty, to) {
+            value = self.bound("value", value);
+        }
         let converted = cast(Overflow::Never, &value, to);
         if let Some(int) = to.int().filter(|_| converted.as_int().is_none() && !is_lossless(&value.ty, to)) {
             self.require(CheckKind::Overflow, fits(&value, int), None);

@@ -156,6 +156,10 @@ impl Solver<'_> {
     /// Reads the module of the library that has the `impl`s for a built-in type.
     fn read_impls(&self, ty: &Ty, is_of_several: bool) {
         match ty.peeled().head {
+            // With only some of them in sight, one might seem the only one.
+            Head::Var(_) if ty.pointee().is_some() && self.table.is_unknown(ty.peeled()) => {
+                ["slice", "array"].into_iter().for_each(|module| self.world.read_library(module))
+            }
             Head::Slice if is_of_several => {
                 ["slice", "array"].into_iter().for_each(|module| self.world.read_library(module))
             }
