@@ -217,13 +217,29 @@ fn the_check_of_a_chain_of_lets_grows_with_the_chain() {
 }
 
 #[test]
-fn a_panic_in_the_prover_is_called_our_bug() {
+fn ill_formed_ir_is_never_proven() {
     use stipula_driver::ir::{Body, StmtKind};
     let (items, environment) = ("pub fn f(x: u8) -> u8 { let y = x / 2; y + 1 }", with_solver());
-    let options = stipula_driver::Options { validate: false, emit: None, ..options(&environment, None) };
+    let options = stipula_driver::Options { validate: false, ..options(&environment, None) };
     let mut front = stipula_driver::frontend::read(&inputs(&unit_of(items))[0], &options.frontend);
     let Body::Code(body) = &mut front.unit.functions[0].body else { panic!() };
     body.retain(|stmt| !matches!(stmt.kind, StmtKind::Let(..)));
+    let solvers = stipula_driver::discharge::solver::Solvers::new(environment.solver_options(None));
+    let compiled = stipula_driver::finish(front.unit, &options, &solvers);
+    assert_marks("//~ error[internal]: Stipula has a bug: it read this unit into ill-formed IR", &compiled);
+    assert!(compiled.c.is_none());
+}
+
+#[test]
+fn a_panic_in_the_prover_is_called_our_bug() {
+    use stipula_driver::ir::{CompareOp, KeptClause, VarId};
+    let (items, environment) = ("pub fn f(x: u8) -> u8 { let y = x / 2; y + 1 }", with_solver());
+    let options = stipula_driver::Options { validate: false, emit: None, ..options(&environment, None) };
+    let mut front = stipula_driver::frontend::read(&inputs(&unit_of(items))[0], &options.frontend);
+    // On entry, `y` has no value yet.
+    let function = &mut front.unit.functions[0];
+    let y = function.var(VarId(function.vars.iter().position(|var| var.name == "y").unwrap()));
+    function.kept.given.push(KeptClause { invariant: (0, 0), condition: y.compare(CompareOp::Le, &y) });
     let solvers = stipula_driver::discharge::solver::Solvers::new(environment.solver_options(None));
     let compiled = stipula_driver::finish(front.unit, &options, &solvers);
     assert_marks("//~ warning[internal]: the prover met an internal error in `m::f` ... a bug in Stipula", &compiled);

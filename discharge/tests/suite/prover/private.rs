@@ -370,11 +370,11 @@ cases! {
     a_borrow_that_moves_on: dial "
         pub fn shift<'a>(second: &'a mut Dial, first: «&mut Dial) { first.at = 9; *first = Dial::new(); }
             ~ &mut &'a mut Dial) { first.at = 9; *first = second; }»"
-    a_derive_runs_what_it_calls_with_no_overflow_checks: dial "
+    a_derive_calls_the_clone_of_a_private_type: dial "
         struct Spare(Dial);
         #[derive(Clone)] pub struct Case(Spare);
         impl Clone for Spare {
-            fn clone(&self) -> Spare { Spare(Dial { marks: [0; 4], at: self.0.at«.saturating_sub(1) ~  - 1» }) }
+            fn clone(&self) -> Spare { Spare(Dial { marks: [0; 4], at: self.0.at«.saturating_sub(1) ~ .wrapping_sub(1)» }) }
         }"
     a_drop_that_is_the_callers_code: dial "
         pub trait Job {}
