@@ -93,6 +93,12 @@ impl<T, const N: usize> crate::borrow::Borrow<[T]> for [T; N] {
     }
 }
 
+impl<T, const N: usize> crate::borrow::BorrowMut<[T]> for [T; N] {
+    fn borrow_mut(&mut self) -> &mut [T] {
+        self.as_mut_slice()
+    }
+}
+
 macro_rules! tuples {
     ($($len:literal: $($part:ident $ty:ident)*;)*) => {$(
         impl<T> From<[T; $len]> for ($($ty,)*) {

@@ -84,6 +84,12 @@ impl<T: ?Sized> crate::borrow::Borrow<T> for Box<T> {
     }
 }
 
+impl<T: ?Sized> crate::borrow::BorrowMut<T> for Box<T> {
+    fn borrow_mut(&mut self) -> &mut T {
+        &mut **self
+    }
+}
+
 impl<T: Clone> Clone for Box<[T]> {
     fn clone(&self) -> Box<[T]> {
         rewrap(self.to_vec())

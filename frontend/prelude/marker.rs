@@ -7,6 +7,9 @@ pub trait Sync {}
 #[auto]
 pub trait Unpin {}
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PhantomPinned;
+
 pub struct PhantomData<T: ?Sized>;
 
 impl<T: ?Sized> Copy for PhantomData<T> {}

@@ -296,6 +296,12 @@ impl crate::borrow::Borrow<str> for String {
     }
 }
 
+impl crate::borrow::BorrowMut<str> for String {
+    fn borrow_mut(&mut self) -> &mut str {
+        self.as_mut_str()
+    }
+}
+
 impl crate::ops::Add<&str> for String {
     type Output = String;
     fn add(mut self, more: &str) -> String {

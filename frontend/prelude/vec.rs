@@ -234,6 +234,12 @@ impl<T> crate::borrow::Borrow<[T]> for Vec<T> {
     }
 }
 
+impl<T> crate::borrow::BorrowMut<[T]> for Vec<T> {
+    fn borrow_mut(&mut self) -> &mut [T] {
+        self.as_mut_slice()
+    }
+}
+
 impl<T, const N: usize> From<[T; N]> for Vec<T> {
     fn from(elements: [T; N]) -> Vec<T> {
         Vec::from_iter(elements)

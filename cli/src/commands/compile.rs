@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use stipula_driver::transpiler::abi;
 use stipula_driver::{files, report};
-use stipula_ir::{Access, Body, Diagnostic, FnId, Ty, Unit};
+use stipula_ir::{Access, Body, Diagnostic, FnId, Function, Ty, Unit};
 
 /// The message of each numbered check.
 pub const SITES_FILE: &str = "traps.tsv";
@@ -20,9 +20,15 @@ pub fn run(args: &Compile) -> Result<Passed> {
     let mut analysis =
         Analysis::run(&args.job, Needs { c: true, style: args.style, whole_crates: true, ..args.output.needs() })?;
     analysis.messages.extend(name_clashes(&analysis));
-    analysis
-        .messages
-        .extend(analysis.units.iter().flat_map(|unit| unexported(&unit.compiled.unit)).collect::<Vec<_>>());
+    let units = || analysis.units.iter().map(|unit| &unit.compiled.unit);
+    let mut messages: Vec<Message> = units().flat_map(unexported).collect();
+    let entries = || units().flat_map(|unit| &unit.functions).filter(|function| function.access == Access::Entry);
+    // Generic code may well be meant for Rust alone, beside types and constants for C.
+    let is_generic = |function: &Function| function.path.iter().any(|segment| !segment.args.is_empty());
+    if !entries().any(Function::is_emitted) && !entries().all(is_generic) {
+        messages.push(Message::error("not-exported", "no public function has C, so the library would be empty".to_owned()));
+    }
+    analysis.messages.extend(messages);
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&analysis));
     if !analysis.has_errors() {
         write_library(&analysis, &folder)?;

@@ -66,6 +66,12 @@ fn a_function_keeps_its_c_though_a_callee_takes_a_callers_dyn() {
 }
 
 #[test]
+fn a_library_with_no_function_is_refused() {
+    let folder = Folder::with("#[stipula::contracts] pub mod files { pub fn pass(_: std::fs::File) {} }");
+    assert_has(&folder.run("compile unit.rs -o c", 1).stderr, "the library would be empty");
+}
+
+#[test]
 fn a_plain_function_is_the_c_users_to_define_and_what_has_no_c_is_named() {
     let folder = Folder::with(
         "#[stipula::contracts]

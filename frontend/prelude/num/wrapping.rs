@@ -1,5 +1,6 @@
 //! Integers whose operators wrap, or saturate.
 
+use crate::convert::identity;
 use crate::intrinsics::*;
 use crate::iter::{Product, Sum};
 use crate::ops::*;
@@ -76,6 +77,49 @@ macro_rules! number {
 
 number!(Wrapping wrapping_add wrapping_sub wrapping_mul wrapping_div T::wrapping_rem);
 number!(Saturating saturating_add saturating_sub saturating_mul saturating_div Rem::rem);
+
+macro_rules! saturating_methods {
+    ($([$($bound:tt)*] $($name:ident($($param:ident)?) -> $result:ty = $wrap:ident $inner:ident;)*)*) => {$(
+        impl<T: $($bound)*> Saturating<T> {$(
+            pub const fn $name(self $(, $param: u32)?) -> $result { $wrap(self.0.$inner($($param)?)) }
+        )*}
+    )*};
+}
+
+saturating_methods! {
+    [Integer]
+    count_ones() -> u32 = identity count_ones;
+    count_zeros() -> u32 = identity count_zeros;
+    leading_zeros() -> u32 = identity leading_zeros;
+    trailing_zeros() -> u32 = identity trailing_zeros;
+    rotate_left(n) -> Self = Saturating rotate_left;
+    rotate_right(n) -> Self = Saturating rotate_right;
+    swap_bytes() -> Self = Saturating swap_bytes;
+    to_be() -> Self = Saturating to_be;
+    to_le() -> Self = Saturating to_le;
+    pow(exp) -> Self = Saturating saturating_pow;
+    [Integer + Signed]
+    abs() -> Self = Saturating saturating_abs;
+    signum() -> Self = Saturating signum;
+    is_positive() -> bool = identity is_positive;
+    is_negative() -> bool = identity is_negative;
+    [Integer + Unsigned]
+    is_power_of_two() -> bool = identity is_power_of_two;
+}
+
+impl<T: Integer> Saturating<T> {
+    pub const MIN: Self = Saturating(T::MIN);
+    pub const MAX: Self = Saturating(T::MAX);
+    pub const BITS: u32 = T::BITS;
+
+    pub const fn from_be(x: Self) -> Self {
+        x.to_be()
+    }
+
+    pub const fn from_le(x: Self) -> Self {
+        x.to_le()
+    }
+}
 
 macro_rules! shift {
     ($name:ident $method:ident $assign:ident $update:ident $inner:ident) => {

@@ -153,11 +153,6 @@ static LACKING: &[(&str, &str)] = &[
     ("net::Ipv6Addr", "from_segments is_unique_local is_unicast_link_local to_ipv4_mapped to_ipv4 to_canonical"),
     ("num::NonZero", "new_unchecked"),
     (
-        "num::Saturating",
-        "MIN MAX BITS count_ones count_zeros trailing_zeros rotate_left rotate_right swap_bytes from_be from_le \
-         to_be to_le pow leading_zeros abs signum is_positive is_negative is_power_of_two",
-    ),
-    (
         "string::String",
         "into_raw_parts from_raw_parts from_utf8_unchecked try_reserve try_reserve_exact as_mut_vec \
          leak",
