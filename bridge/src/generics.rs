@@ -8,6 +8,7 @@ use stipula_frontend::instances::Entry;
 use stipula_frontend::names::Def;
 use stipula_frontend::types::{self, Head};
 use stipula_ir::{Adt, FnId, GenericArg, IntTy, Mutability, Origin, Ty, Value};
+use stipula_syntax::ast::GenericParam;
 use stipula_syntax::{Kind, Span};
 
 /// An item's generic parameters, in the forms that an `impl` for it needs.
@@ -38,10 +39,15 @@ impl Header {
                 .filter_map(|param| param.iter().find(|token| token.kind == Kind::Lifetime));
             list(firsts.take(generics.lifetimes).map(|token| token.text))
         });
+        // Without braces, a type or a trait of the same name would come before a constant.
+        let argument = |param: &GenericParam| match param.ty {
+            Some(_) => format!("{{ {} }}", param.ident.span),
+            None => param.ident.span.to_string(),
+        };
         let predicates = Span { lo: generics.where_span.lo + 1, ..generics.where_span };
         Header {
             declared: format!("{declared}{rest}{}", if ends_with_comma { "" } else { "," }),
-            named: format!("{}<{lifetimes}{}>", def.span(), list(generics.params.iter().map(|param| param.ident.span))),
+            named: format!("{}<{lifetimes}{}>", def.span(), list(generics.params.iter().map(argument))),
             predicates: if generics.where_span.is_empty() { String::new() } else { predicates.to_string() },
         }
     }

@@ -151,7 +151,12 @@ pub fn supply(context: Context, id: FnId) {
     let def = context.world.def(def);
     let (context, symbol) = (context.within(def.scope), abi::thunk_symbol(context.hash(), id));
     let namer = Namer::new(context, def.scope);
-    let callee = spelling::owner(&namer, context, &def, &[]).unwrap_or_else(|| def.span().to_string());
+    // A method of a trait is named by that, as the type may have others of its name.
+    let of_trait = def.parent.and_then(|block| context.world.header(block));
+    let declared =
+        of_trait.and_then(|of| Some((context.world.def(context.world.member(of.def, def.name(), false)?), of.args)));
+    let (named, generics) = declared.unwrap_or_else(|| (def.clone(), Vec::new()));
+    let callee = spelling::owner(&namer, context, &named, &generics).unwrap_or_else(|| def.span().to_string());
     let params: Vec<Ty> = parameter_types(function).cloned().collect();
     let thunk = receiver(context, "__thunk", "", &params, function.return_type(), &callee);
     let items = format!("{} {QUIET} #[unsafe(export_name = {})] {thunk}", namer.preamble(), quoted(&symbol));

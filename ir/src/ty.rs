@@ -173,6 +173,8 @@ pub struct Adt {
     pub is_compact: bool,
     /// Rust lays it out otherwise than the C does.
     pub is_converted: bool,
+    /// It is an enum with no variants, and has one here all the same.
+    pub has_no_values: bool,
     /// Never empty.
     pub variants: Vec<Variant>,
     /// It is this unit's own, and code outside can name it, so the header has it.
@@ -298,7 +300,10 @@ impl Unit {
 
     fn surely_has_values(&self, ty: &Ty, variant: usize) -> bool {
         let has_values = |ty: &Ty| match ty {
+            // `!` is a `()` here.
+            _ if ty.is_unit() => false,
             Ty::Opaque(_) => false,
+            Ty::Adt(id) if self.adts[id.0].has_no_values => false,
             Ty::Array(element, _) | Ty::GenericArray(element, _) => {
                 self.surely_has_values(&Ty::Tuple([(**element).clone()].into()), 0)
             }

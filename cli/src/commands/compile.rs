@@ -26,7 +26,8 @@ pub fn run(args: &Compile) -> Result<Passed> {
     // Generic code may well be meant for Rust alone, beside types and constants for C.
     let is_generic = |function: &Function| function.path.iter().any(|segment| !segment.args.is_empty());
     if !entries().any(Function::is_emitted) && !entries().all(is_generic) {
-        messages.push(Message::error("not-exported", "no public function has C, so the library would be empty".to_owned()));
+        messages
+            .push(Message::error("not-exported", "no public function has C, so the library would be empty".to_owned()));
     }
     analysis.messages.extend(messages);
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&analysis));

@@ -265,6 +265,7 @@ impl<'a> Encoder<'a> {
         let Adt {
             tag,
             variants,
+            has_no_values,
             align: _,
             is_compact: _,
             is_converted: _,
@@ -274,7 +275,7 @@ impl<'a> Encoder<'a> {
             docs: _,
             pos: _,
         } = &self.unit.adts[id.0];
-        self.bytes.put(if tag.is_some() { b'e' } else { b's' }, &[variants.len()]);
+        self.bytes.put(if tag.is_some() { b'e' } else { b's' }, &[variants.len() - usize::from(*has_no_values)]);
         for Variant { name, discriminant, fields, docs: _ } in variants {
             fields.iter().map(|field| &field.name).chain([name]).for_each(|name| self.spelling.text(name));
             self.bytes.int(discriminant);

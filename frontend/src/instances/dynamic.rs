@@ -4,7 +4,8 @@
 use super::paths::plain;
 use super::types::{field, variant};
 use super::{Code, Context, Program};
-use crate::types::{Head, Ty};
+use crate::solve::{Selection, Source};
+use crate::types::{Head, Predicate, Ty};
 use rustc_hash::FxHashSet;
 use stipula_ir::{self as ir, AdtId, IntTy, Mutability, Origin};
 
@@ -15,6 +16,10 @@ pub(super) struct Objects {
     changes: usize,
     /// The instances that are called for variant 0.
     pub strangers: FxHashSet<ir::FnId>,
+    /// Variant 0 may stand for generic code of the unit's too.
+    pub hides_own_code: bool,
+    /// The unit has plain Rust, which can make or call any `dyn`.
+    pub are_all_open: bool,
 }
 
 struct Object {
@@ -33,7 +38,8 @@ impl Objects {
 
     fn of(&mut self, ty: &Ty) -> &mut Object {
         let at = self.known.iter().position(|object| object.ty == *ty).unwrap_or_else(|| {
-            self.known.push(Object { ty: ty.clone(), behind: Vec::new(), pointers: Vec::new(), is_open: false });
+            let is_open = self.are_all_open;
+            self.known.push(Object { ty: ty.clone(), behind: Vec::new(), pointers: Vec::new(), is_open });
             self.known.len() - 1
         });
         &mut self.known[at]
@@ -121,6 +127,25 @@ impl Program<'_> {
         self.instances[asker.0].objects_seen.get_or_insert(self.objects.changes);
         let object = self.objects.of(object);
         (object.behind.clone(), object.is_open || !self.gaps.is_empty())
+    }
+
+    /// Whether a type goes behind a `dyn` as variant 0. One with generic parameters can have no variant of its own, since
+    /// code that knows nothing of them uses the same pointers.
+    pub fn takes_for_a_stranger(&mut self, object: &Ty, ty: &Ty, context: Context) -> bool {
+        if !ty.has_params() || object.has_params() {
+            return false;
+        }
+        let is_callers = match self.world.declared_bounds(object).into_iter().next() {
+            Some(Predicate::Implements(mut of)) => {
+                of.args[0] = ty.clone();
+                matches!(ty.head, Head::Param(..) | Head::Projection(_))
+                    && matches!(self.solver(context).select(&of), Selection::Found(Source::Bound))
+            }
+            _ => true,
+        };
+        // A scan would take all of variant 0 for the caller's code.
+        self.objects.hides_own_code |= !is_callers && !self.gaps.is_for_a_scan;
+        is_callers || !self.gaps.is_for_a_scan
     }
 
     /// Notes that an instance stands for the code of a type outside.

@@ -42,6 +42,9 @@ impl Program<'_> {
         let defs: Vec<Rc<Def>> = self.world.defs_of(OWN).into_iter().filter(|def| !def.is_aside.get()).collect();
         let mut listed = Vec::new();
         self.world.refuse_idle_contracts();
+        let is_plain = |def: &Rc<Def>| def.is_aside.get() || def.item.is("plain");
+        self.objects.are_all_open =
+            self.world.home(OWN).unit().is_some() && self.world.defs_of(OWN).iter().any(is_plain);
         for def in &defs {
             self.for_item(def, |this, context| this.declare_data(def, context).map(|types| listed.extend(types)));
         }
@@ -120,16 +123,6 @@ impl Program<'_> {
             _ => {}
         }
         Ok(Vec::new())
-    }
-
-    /// The type of a constant, an alias or an associated type is as public as that is.
-    fn escape_types_of(&mut self, def: &Def, context: Context) {
-        if matches!(def.item.kind, ItemKind::Const(_) | ItemKind::Type { ty: Some(_), .. } | ItemKind::Adt(..))
-            && self.is_exposed(def)
-        {
-            let ty = self.instantiated(&self.world.type_of(def.id), &[], context);
-            self.escape(&ty, context);
-        }
     }
 
     fn listed_paths(&self, def: &Def) -> Checked<Vec<ast::Path>> {
@@ -279,6 +272,8 @@ impl Program<'_> {
             let args = self.world.identity(def.id);
             let (is_generic, id) =
                 (!args.is_empty(), self.instance(Code::Item(def.id), args, Context { is_twin: true, ..context })?);
+            let (result, context) = (self.instances[id.0].result.clone(), self.instances[id.0].context);
+            self.escape_callables_in(&result, context);
             self.entries.push(Entry {
                 def: def.id,
                 open: is_generic.then_some(id),

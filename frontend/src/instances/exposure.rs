@@ -5,12 +5,12 @@
 
 use super::{Code, Context, Program};
 use crate::names::{Def, DefId, HomeId, OWN, Visibility};
-use crate::types::{Head, Ty};
+use crate::types::{Head, Predicate, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use stipula_ir::{Access, Mutability};
 use stipula_syntax::Name;
-use stipula_syntax::ast::ItemKind;
+use stipula_syntax::ast::{GenericArg, ItemKind};
 
 const CALLING_DERIVES: [Name; 5] = ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"];
 
@@ -197,6 +197,47 @@ impl Program<'_> {
         crosses
     }
 
+    /// Whatever the declaration of a public item names, code outside may have rustc infer, and pass to generic code.
+    pub(super) fn escape_types_of(&mut self, def: &Def, context: Context) {
+        let (world, mut named) = (self.world, Vec::new());
+        if let Some(of) = def.implementation().and_then(|_| world.header(def.id)) {
+            // The rest of it tells of a hidden type, unless that is its own. rustc lets no one infer a private one.
+            let is_private = |id: DefId| matches!(world.def(id).visibility, Visibility::Within(_));
+            if self.is_exposed(&world.def(of.def)) && of.args[0].adt().is_none_or(|id| !self.is_hidden(id)) {
+                for arg in &of.args {
+                    arg.any(&mut |part| {
+                        named.extend(
+                            part.adt()
+                                .filter(|id| world.def(*id).home == OWN && !is_private(*id))
+                                .map(|_| part.clone()),
+                        );
+                        false
+                    });
+                }
+            }
+        }
+        if (def.item.generics().is_some() || def.constant().is_some()) && self.is_exposed(def) {
+            if matches!(def.item.kind, ItemKind::Const(_) | ItemKind::Type { ty: Some(_), .. } | ItemKind::Adt(..)) {
+                named.push(world.type_of(def.id));
+            }
+            let bounds = [world.predicates(def.id), world.implied(def.id)];
+            named.extend(bounds.iter().flat_map(|all| all.iter()).flat_map(Predicate::types).cloned());
+            let defaults = def.item.generics().into_iter().flat_map(|own| &own.params).filter(|own| own.ty.is_none());
+            named.extend(defaults.filter_map(|own| match &own.default {
+                Some(GenericArg::Type(ty)) => Some(world.reading(def, |written| written.ty(ty))),
+                _ => None,
+            }));
+        }
+        for ty in named {
+            let ty = self.instantiated(&ty, &[], context);
+            self.escape(&ty, context);
+        }
+    }
+
+    fn is_hidden(&mut self, id: DefId) -> bool {
+        self.world.def(id).home == OWN && !self.reachable(OWN).contains_key(&id) && !self.exposure.escaped.contains(&id)
+    }
+
     /// Tells that code outside may get a value of this type, or give one.
     pub fn escape(&mut self, ty: &Ty, context: Context) {
         if ty.size > crate::types::MAX_TYPE_SIZE || ty.is_scalar() || !self.exposure.seen.insert(ty.clone()) {
@@ -258,6 +299,13 @@ impl Program<'_> {
         self.exposure.escaped.extend(of.filter(is_private).map(|def| def.id));
     }
 
+    pub(super) fn escape_callables_in(&mut self, ty: &Ty, context: Context) {
+        match ty.head {
+            Head::Closure(..) | Head::FnItem(_) => self.escape(ty, context),
+            _ => ty.args.iter().for_each(|part| self.escape_callables_in(part, context)),
+        }
+    }
+
     /// Whoever has a closure may call it with anything, as often as its type allows.
     fn escape_callable(&mut self, ty: &Ty, context: Context) {
         let Some((params, result)) = self.solver(context).call_signature(ty) else { return };
@@ -294,7 +342,7 @@ impl Program<'_> {
                         def: self.world.lang(path),
                         args: vec![ty.clone(), solver.table.any()],
                     };
-                    solver.evaluate(&crate::types::Predicate::Implements(of)) > crate::solve::Answer::No
+                    solver.evaluate(&Predicate::Implements(of)) > crate::solve::Answer::No
                 };
                 [("ops::Fn", Mutability::Shared), ("ops::FnMut", Mutability::Mutable)]
                     .into_iter()

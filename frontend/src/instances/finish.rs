@@ -11,6 +11,9 @@ impl Program<'_> {
     pub fn finish(&mut self) -> Vec<Diagnostic> {
         crate::lower::recursive_functions(self);
         self.link_meanings();
+        for id in self.objects.strangers.iter().filter(|_| self.objects.hides_own_code) {
+            self.unit.functions[id.0].body = Body::Opaque(Supplier::Plain);
+        }
         self.refuse_cells_of_borrows();
         let graph = self.unit.reference_graph();
         let warnings = self.withdraw_open_instances(&graph);
@@ -102,6 +105,7 @@ impl Program<'_> {
             && def.item.is("plain")
             && def.function().is_some_and(|own| own.unusual.is_none())
             && instance.args.is_empty()
+            && !def.parent.and_then(|block| self.world.trait_of(block)).is_some_and(|of| self.world.is_lang(of, "Drop"))
             && self.world.home(OWN).unit().is_some()
             && types.iter().all(|ty| !has_no_name(ty) && self.has_c_type(ty, context))
     }

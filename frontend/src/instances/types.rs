@@ -176,6 +176,7 @@ impl Program<'_> {
             align: None,
             is_compact: false,
             is_converted: false,
+            has_no_values: false,
             variants,
             public: false,
             docs,
@@ -260,6 +261,7 @@ impl Program<'_> {
         }
         let is_public = def.home == crate::names::OWN && !ty.has_params() && self.is_nameable(def);
         let adt = &mut self.unit.adts[id.0];
+        adt.has_no_values = variants.is_empty();
         if !variants.is_empty() {
             (adt.variants, adt.tag) = (variants, repr.tag.filter(|_| def.is_enum()));
         }

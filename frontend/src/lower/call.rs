@@ -294,7 +294,8 @@ impl Lowerer<'_, '_> {
         } else if !self.live || self.has_failed() {
             return self.nothing(&returns);
         } else if matches!(self.unit().functions[id.0].body, Body::Opaque(_)) {
-            params.iter().chain([&result]).for_each(|ty| self.program.escape(ty, self.context));
+            let generics = self.program.instances[id.0].args.clone();
+            params.iter().chain([&result]).chain(&*generics).for_each(|ty| self.program.escape(ty, self.context));
         }
         self.require_at_call(id, &args);
         let name = self.unit().functions[id.0]

@@ -20,6 +20,10 @@ impl Lowerer<'_, '_> {
             (Some(_), _) if self.program.object_behind(from).is_some() => {
                 self.call_instance(Code::Convert, vec![from.clone(), to.clone()], vec![value])
             }
+            (Some(object), _) if self.program.takes_for_a_stranger(&object, &from.args[0], self.context) => {
+                let code = Code::Unknown(self.world.lang("convert::identity_of"));
+                self.call_instance(code, vec![object, from.clone(), to.clone()], vec![value])
+            }
             (Some(object), _) => {
                 record(&ty, self.program.variant_behind(&object, &from.args[0], self.context), [value])
             }

@@ -1,0 +1,38 @@
+//@ expect: runs
+// Plain Rust hands a closure of its own to a private function.
+#![allow(warnings)]
+#[stipula::contracts]
+pub mod u {
+    pub struct R {
+        a: [u8; 8],
+        at: usize,
+    }
+    impl R {
+        pub fn new() -> R {
+            R { a: [1; 8], at: 0 }
+        }
+        pub fn put(&mut self) {
+            self.a[self.at] = 5;
+        }
+    }
+    fn seek(r: &mut R, q: &dyn Fn() -> usize) {
+        r.at = q();
+    }
+    pub fn one(r: &mut R) {
+        seek(r, &|| 1)
+    }
+    #[plain]
+    pub fn far(r: &mut R) {
+        seek(r, &|| 20)
+    }
+}
+fn main() {
+    assert!(
+        std::panic::catch_unwind(|| {
+            let mut r = Box::new(u::R::new());
+            u::far(&mut r);
+            r.put();
+        })
+        .is_err()
+    );
+}
