@@ -3,19 +3,28 @@
 #![allow(warnings)]
 #[stipula::contracts]
 pub mod u {
-    pub trait Q {
+    pub trait P {
+        fn m(&self) -> usize;
+    }
+    trait Q {
         fn n(&self) -> usize;
     }
-    impl Q for u8 {
+    impl<T: P> Q for T {
         fn n(&self) -> usize {
-            1
+            self.m()
         }
     }
     fn h(q: &dyn Q) -> usize {
         q.n()
     }
-    pub fn g<T: Q>(q: &T) -> usize {
-        h(q)
+    pub fn w<T: P>(t: &T) -> usize {
+        h(t)
+    }
+}
+struct X;
+impl u::P for X {
+    fn m(&self) -> usize {
+        3
     }
 }
 fn main() {
