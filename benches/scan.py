@@ -43,11 +43,15 @@ EDITS: dict[str, list[tuple[str, str, str]]] = {
     "utf8parse": [("src/lib.rs", "mod types;", WHOLE)],
     "miniz_oxide": [("src/lib.rs", "pub mod inflate;", OPEN), ("src/lib.rs", "", CLOSE),
                     ("src/shared.rs", "pub fn update_adler32", PLAIN), ("src/inflate/core.rs", "fn apply_match", PLAIN)],
+    "base32": [("src/lib.rs", "#[derive(Copy, Clone)]", OPEN), ("src/lib.rs", "#[cfg(doctest)]", CLOSE)],
+    "ihex": [("src/lib.rs", "mod checksum;", OPEN), ("src/lib.rs", "mod writer;", CLOSE)],
+    "oorandom": [("src/lib.rs", "use core::ops::Range;", "{} stipula::block! {{"), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
+    "rustc-hash": [("src/lib.rs", "/// A speedy hash algorithm", OPEN), ("src/lib.rs", "#[cfg(test)]", CLOSE)],
     "fnv": [("lib.rs", "/// An implementation of the Fowler", "extern crate stipula; " + OPEN), ("lib.rs", "/// A builder for default FNV", CLOSE)],
 }
 # What only benchmarks and examples need takes minutes to build.
 UNNEEDED = tuple(f"dev-dependencies.{name}" for name in ("criterion", "clap", "faster-hex", "rustc-hex", "serde", "version"))
-TESTS = {"utf8parse": ["--test=utf-8-demo"], "leb128": ["--test=quickchecks"]}
+TESTS = {"utf8parse": ["--test=utf-8-demo"], "leb128": ["--test=quickchecks"], "ihex": ["--tests", "--", "--skip=all_newline_formats"]}
 
 
 def run(command: list[object], folder: Path, **variables: object) -> tuple[subprocess.CompletedProcess, float]:

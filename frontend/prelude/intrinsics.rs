@@ -51,7 +51,11 @@ pub const fn zips_by_index<A, B>() -> bool;
 pub const fn wraps_a_callers_iterator<I: ?Sized>() -> bool;
 #[rust_only]
 #[never_fails]
-fn either_way() -> bool;
+pub fn either_way() -> bool;
+/// Whether the crate is only scanned, and so runs on Rust's library.
+pub const fn is_scanned() -> bool;
+/// Whether a crate that is only scanned has written the `size_hint` of some part of an iterator.
+pub const fn has_written_hint<I>() -> bool;
 
 /// Whether the `find` of an `I` gives this item. A caller's own may ignore the test, or its answer.
 pub fn finds<I: ?Sized>(mut passes: impl FnMut() -> bool) -> bool {

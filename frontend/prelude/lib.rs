@@ -15,6 +15,7 @@
 //!   that can fail, and runs the user's code only by way of a `#[callback]`, which is proven as the user's own are.
 //!   Where `#[rust_is_faster]`, a call from Rust of what reaches it runs checked Rust, if it may.
 //! - A `#[rust_only]` one has no C, so only a scan may meet it. It may do anything, unless it `#[never_fails]`.
+//!   A scan lists what such a one `#[assumes]`.
 //!
 //! A function whose body is one expression, with no `return`, `?` or `mut`, leaves no statement behind.
 
@@ -40,6 +41,7 @@ mod integers;
 mod intrinsics;
 pub mod io;
 pub mod iter;
+mod leeway;
 pub mod marker;
 pub mod mem;
 pub mod net;

@@ -355,6 +355,10 @@ macro_rules! made_of {
     ($($item:ty, $own:ident $part:ident => $add:expr;)*) => {$(
         impl<'a> Extend<$item> for String {
             fn extend<I: IntoIterator<Item = $item>>(&mut $own, parts: I) {
+                let parts = parts.into_iter();
+                if is_scanned() {
+                    crate::leeway::collecting::<u8, I::IntoIter>(&parts);
+                }
                 for $part in parts {
                     $add;
                 }

@@ -1,6 +1,7 @@
 mod editing;
 
 use crate::intrinsics::*;
+use crate::leeway;
 use crate::mem::ManuallyDrop;
 pub use editing::Drain;
 
@@ -11,12 +12,19 @@ pub struct Vec<T>();
 
 const fn empty_vec<T>() -> Vec<T>;
 /// Under `panics(never)`, a capacity that the code asks for must be possible. Mere growth is running out of memory.
-pub(crate) const fn need_capacity<T>(count: usize);
+const fn within_capacity<T>(count: usize);
 fn make_room<T>(items: &mut Vec<T>, more: usize);
 /// It runs no `Drop`.
 fn shorten<T>(items: &mut Vec<T>, len: usize);
 pub(crate) fn append_copies<T>(items: &mut Vec<T>, more: &[T]);
 fn push_copies<T>(items: &mut Vec<T>, value: T, count: usize);
+
+pub(crate) fn need_capacity<T>(count: usize) {
+    within_capacity::<T>(count);
+    if is_scanned() {
+        leeway::reserving::<T>(count);
+    }
+}
 
 /// `vec![value; count]`
 pub(crate) fn from_elem<T: Clone>(value: T, count: usize) -> Vec<T> {
@@ -289,11 +297,18 @@ impl<T> FromIterator<T> for Vec<T> {
 impl<T> Extend<T> for Vec<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, source: I) {
         let source = source.into_iter();
+        if is_scanned() {
+            leeway::collecting::<T, I::IntoIter>(&source);
+        }
         if <I::IntoIter as Iterator>::__PURE {
             make_room(self, source.__len());
         }
-        for item in source {
-            self.push(item);
+        if has_written_hint::<I::IntoIter>() {
+            leeway::collect_asking::<T, I::IntoIter>(source, |item| self.push(item));
+        } else {
+            for item in source {
+                self.push(item);
+            }
         }
     }
 }

@@ -150,7 +150,8 @@ impl Judge<'_> {
                 // Nothing looks inside such a value.
                 let is_opaque = instance.result.adt().is_some_and(|id| world.def(id).is_marked("opaque_type"));
                 let boxed = instance.args.first().filter(|_| is_opaque && is_in(&def, "io"));
-                let found = boxed.map(|payload| self.boxing(payload, instance.context)).unwrap_or_default();
+                let mut found = boxed.map(|payload| self.boxing(payload, instance.context)).unwrap_or_default();
+                found.assumptions.extend(def.item.attribute("assumes").and_then(|own| own.text(&world.tokens)));
                 return Unseen { answer: is_opaque.then(|| Value::Record(0, Vec::new())), ..found };
             }
             Some(def) if is_in(&def, "fmt") || is_in(&def, "string") && def.name() == "to_string" => {
@@ -196,16 +197,24 @@ impl Judge<'_> {
     /// Whether code that we have not read could have left a `dyn` of its own choice for other code to call.
     fn may_be_planted(&self, object: &Ty) -> bool {
         let (program, unit) = (self.program, &self.program.unit);
-        let points_to_it = |part: &stipula_ir::Ty| {
-            program
-                .source_of(part)
-                .and_then(|own| program.object_behind(own))
-                .is_some_and(|own| own.head == object.head)
-        };
+        let points_to_it = |part: &stipula_ir::Ty| self.points_to(part, object);
         let written = (0..unit.adts.len()).map(|id| stipula_ir::Ty::Adt(stipula_ir::AdtId(id)));
         let written = written.filter(|ty| program.def_of(ty).is_some_and(|def| !def.is_library()) && !points_to_it(ty));
         let mut holders = written.chain(unit.consts.iter().map(|constant| constant.ty.clone()));
         !program.gaps.is_empty() && holders.any(|ty| unit.reaches(&ty, &points_to_it))
+    }
+
+    /// Whether the code that we have read puts some type behind a `dyn`.
+    fn has_own_types(&self, object: &Ty) -> bool {
+        let mut adts = (0..).map(|id| stipula_ir::Ty::Adt(stipula_ir::AdtId(id))).zip(&self.program.unit.adts);
+        adts.any(|(ty, adt)| adt.variants.len() > 1 && self.points_to(&ty, object))
+    }
+
+    fn points_to(&self, pointer: &stipula_ir::Ty, object: &Ty) -> bool {
+        let behind = self.program.source_of(pointer).and_then(|own| self.program.object_behind(own));
+        behind.is_some_and(
+            |own| matches!((own.head, object.head), (Head::Dyn(one, _), Head::Dyn(other, _)) if one == other),
+        )
     }
 
     /// Whether the caller chooses a type.
@@ -213,7 +222,10 @@ impl Judge<'_> {
         match ty.peeled().head {
             Head::Param(..) => true,
             Head::Projection(_) => self.is_callers(&ty.peeled().args[0]),
-            Head::Dyn(..) => !self.may_be_planted(ty.peeled()),
+            // A call on the `dyn` itself is for the types outside alone, and one on a reference to it for all.
+            Head::Dyn(..) => {
+                !self.may_be_planted(ty.peeled()) && (ty.pointee().is_none() || !self.has_own_types(ty.peeled()))
+            }
             Head::Outside("caller") => !self.may_be_planted(&ty.peeled().args[0]),
             _ => false,
         }

@@ -95,11 +95,13 @@ fn each_function_gets_its_verdict_and_each_panic_its_test() {
 #[test]
 fn what_is_assumed_of_counts_and_of_the_library_proves_no_twin() {
     let folder = package("");
-    let files = ["lib", "counts", "formatting", "foreign", "hidden", "library"].map(|name| format!("src/{name}.rs"));
+    let files =
+        ["lib", "counts", "formatting", "foreign", "hidden", "leeway", "library"].map(|name| format!("src/{name}.rs"));
     copy(&folder, "twins", &files.each_ref().map(String::as_str));
     folder.run(&format!("scan {RUN} --discharge-output d.json --tests tests/found.rs"), 0);
     let report = folder.report("d.json");
-    assert_eq!(assert_named_verdicts(&report), 83);
+    assert_eq!(assert_named_verdicts(&report), 101);
+    assert_has(&function(&report, "safe_sort_of_any<T>")["assumptions"].to_string(), "order is total");
     assert_has(&function(&report, "safe_counts")["assumptions"].to_string(), "no count of steps");
     let tested = folder.command(env!("CARGO")).args(["test", "--test", "found"]).exits(0);
     assert_has(&tested.stdout, &format!("ok. {} passed", report["verdicts"]["panics"]));

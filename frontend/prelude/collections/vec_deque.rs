@@ -409,6 +409,10 @@ impl<T> crate::ops::IndexMut<usize> for VecDeque<T> {
 
 impl<T> Extend<T> for VecDeque<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        let items = items.into_iter();
+        if is_scanned() {
+            crate::leeway::collecting::<T, I::IntoIter>(&items);
+        }
         for item in items {
             self.push_back(item);
         }

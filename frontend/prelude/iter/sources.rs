@@ -54,6 +54,13 @@ macro_rules! endless {
                 (usize::MAX, None)
             }
 
+            fn last(self) -> Option<A> {
+                if is_scanned() {
+                    crate::leeway::running_for_ever();
+                }
+                self.fold(None, |_, item| Some(item))
+            }
+
             fn __len(&self) -> usize {
                 usize::MAX
             }

@@ -92,6 +92,10 @@ impl FromIterator<()> for () {
 
 impl<A, B, First: Extend<A>, Second: Extend<B>> Extend<(A, B)> for (First, Second) {
     fn extend<I: IntoIterator<Item = (A, B)>>(&mut self, items: I) {
+        let items = items.into_iter();
+        if is_scanned() {
+            crate::leeway::collecting::<(A, B), I::IntoIter>(&items);
+        }
         for (first, second) in items {
             self.0.extend(Some(first));
             self.1.extend(Some(second));

@@ -70,6 +70,9 @@ pub trait Iterator {
     }
 
     fn count(self) -> usize {
+        if is_scanned() && !Self::__PURE {
+            crate::leeway::counting::<Self>(&self);
+        }
         if Self::__PURE { self.__len() } else { self.fold(0, |count, _| one_more(count)) }
     }
 

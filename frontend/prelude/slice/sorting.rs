@@ -2,25 +2,38 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::*;
+use crate::leeway;
 
 /// A slice of at most this length is sorted by insertion, which is stable.
 const SHORT: usize = 20;
 
 impl<T> [T] {
     pub fn sort(&mut self) where T: Ord {
+        if is_scanned() {
+            leeway::sorting::<T, ()>(self.len());
+        }
         // Nothing tells equal integers apart.
         if is_integer::<T>() { self.sort_unstable() } else { merge_sort(self, &mut T::lt) }
     }
 
     pub fn sort_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {
+        if is_scanned() {
+            leeway::sorting_by_hand(self.len());
+        }
         merge_sort(self, &mut move |first: &T, second: &T| compare(first, second).is_lt());
     }
 
     pub fn sort_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, mut key: F) {
+        if is_scanned() {
+            leeway::sorting::<K, F>(self.len());
+        }
         merge_sort(self, &mut move |first: &T, second: &T| key(first) < key(second));
     }
 
     pub fn sort_by_cached_key<K: Ord, F: FnMut(&T) -> K>(&mut self, key: F) {
+        if is_scanned() {
+            leeway::sorting::<K, ()>(self.len());
+        }
         if self.len() > 1 {
             let keys: Vec<K> = self.iter().map(key).collect();
             let mut order = sorted_positions(&keys, &mut K::lt);
@@ -29,6 +42,9 @@ impl<T> [T] {
     }
 
     pub fn sort_unstable(&mut self) where T: Ord {
+        if is_scanned() {
+            leeway::sorting::<T, ()>(self.len());
+        }
         quicksort(self, None, &mut T::lt);
         if is_integer::<T>() {
             claim!(forall(|p: usize, q: usize| p < q && q < self.len() ==> self[p] <= self[q]));
@@ -36,14 +52,23 @@ impl<T> [T] {
     }
 
     pub fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {
+        if is_scanned() {
+            leeway::sorting_by_hand(self.len());
+        }
         quicksort(self, None, &mut move |first: &T, second: &T| compare(first, second).is_lt());
     }
 
     pub fn sort_unstable_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, mut key: F) {
+        if is_scanned() {
+            leeway::sorting::<K, F>(self.len());
+        }
         quicksort(self, None, &mut move |first: &T, second: &T| key(first) < key(second));
     }
 
     pub fn select_nth_unstable(&mut self, at: usize) -> (&mut [T], &mut T, &mut [T]) where T: Ord {
+        if is_scanned() {
+            leeway::sorting::<T, ()>(self.len());
+        }
         select(self, at, &mut T::lt)
     }
 
@@ -51,6 +76,9 @@ impl<T> [T] {
     where
         F: FnMut(&T, &T) -> Ordering,
     {
+        if is_scanned() {
+            leeway::sorting_by_hand(self.len());
+        }
         select(self, at, &mut move |first: &T, second: &T| compare(first, second).is_lt())
     }
 
@@ -59,6 +87,9 @@ impl<T> [T] {
         K: Ord,
         F: FnMut(&T) -> K,
     {
+        if is_scanned() {
+            leeway::sorting::<K, F>(self.len());
+        }
         select(self, at, &mut move |first: &T, second: &T| key(first) < key(second))
     }
 

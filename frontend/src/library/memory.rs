@@ -56,7 +56,7 @@ pub(super) const TABLE: Table = &[
         let value = prototype(l, &c.args[1]);
         l.memory(MemoryOp::PushRepeated(items, value, count))
     }),
-    ("need_capacity", |l, c| {
+    ("within_capacity", |l, c| {
         let element = l.lowered(&c.types[0]);
         l.require_capacity(c.first(), &element);
         Expr::unit()

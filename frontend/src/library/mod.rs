@@ -5,6 +5,7 @@ mod ascii;
 mod float;
 mod hardware;
 mod integer;
+mod leeway;
 mod memory;
 mod reflection;
 
@@ -29,7 +30,7 @@ pub(crate) fn intrinsic(lowerer: &mut Lowerer, def: &Def, types: Vec<types::Ty>,
         "integers" | "char" => &[integer::TABLE, ascii::TABLE],
         "sync" | "stipula" => &[hardware::TABLE, memory::TABLE],
         "floats" => &[float::TABLE],
-        _ => &[memory::TABLE, reflection::TABLE],
+        _ => &[memory::TABLE, reflection::TABLE, leeway::TABLE],
     };
     let found = tables.iter().copied().flatten().find(|(name, _)| *name == def.name());
     let Some((_, lowering)) = found else {

@@ -22,11 +22,11 @@ static FILES: &[(&str, &str)] = files! {
     "lib" "any" "array" "ascii" "bools" "borrow" "boxed" "cell" "char" "char/extras" "clone" "cmp" "collections"
     "collections/vec_deque" "convert" "default" "error" "f32" "f64" "floats" "floats/derived" "fmt" "hash" "hint"
     "integers" "integers/derived" "intrinsics" "io" "iter" "iter/adapters" "iter/comparing" "iter/exact" "iter/nested"
-    "iter/sources" "iter/stateful" "iter/totals" "iter/traits" "marker" "mem" "net" "num" "num/nonzero" "num/parse"
-    "num/wrapping" "ops" "ops/arithmetic" "ops/flow" "ops/range" "option" "option/extras" "result" "result/extras"
-    "slice" "slice/chunks" "slice/extras" "slice/iteration" "slice/sorting" "slice/splitting" "str" "str/chars"
-    "str/converting" "str/extras" "str/pattern" "str/search" "str/splitting" "string" "time" "time/clocks" "vec"
-    "vec/editing" "stipula/hardware" "sync/atomic"
+    "iter/sources" "iter/stateful" "iter/totals" "iter/traits" "leeway" "marker" "mem" "net" "num" "num/nonzero"
+    "num/parse" "num/wrapping" "ops" "ops/arithmetic" "ops/flow" "ops/range" "option" "option/extras" "result"
+    "result/extras" "slice" "slice/chunks" "slice/extras" "slice/iteration" "slice/sorting" "slice/splitting" "str"
+    "str/chars" "str/converting" "str/extras" "str/pattern" "str/search" "str/splitting" "string" "time" "time/clocks"
+    "vec" "vec/editing" "stipula/hardware" "sync/atomic"
 };
 
 /// Rust's prelude: each module with the names that it gives.

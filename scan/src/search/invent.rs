@@ -98,6 +98,7 @@ impl<'u> Inventor<'u> {
             2 => "9".repeat(1 + self.below(20)),
             3 => "0".repeat(1 + self.below(4)),
             4 => edge.to_string(),
+            5 => format!("1{}", "0".repeat(self.below(20))),
             _ => (edge - 1).to_string(),
         }
     }

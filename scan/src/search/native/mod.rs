@@ -110,7 +110,7 @@ pub fn hunt(kitchen: Kitchen, program: &Program, hunt: &Hunt, trail: &Trail, is_
         (Runner { program, callable, process: None, cases: 0 }, Inventor::new(kitchen, hunt.steps));
     inventor.compared = [&hunt.numbers[..], &trail.compared].concat();
     let (mut corpus, mut catches, mut lost, mut calls) = (trail.corpus.clone(), Vec::<Catch>::new(), 0, 0);
-    let mut left = if types.is_empty() { 1 } else { hunt.steps as usize };
+    let (mut left, mut most_work) = (if types.is_empty() { 1 } else { hunt.steps as usize }, WORK.1);
     while left > 0 && lost <= MAX_LOST && (is_thorough || catches.is_empty()) {
         // The last of a batch is stretched.
         let case = |at: usize| inventor.arguments(&types, &corpus, (at == 0 && left > BATCH).then_some(STRETCHED_BITS));
@@ -122,7 +122,7 @@ pub fn hunt(kitchen: Kitchen, program: &Program, hunt: &Hunt, trail: &Trail, is_
         for (nth, args) in batch.iter_mut().rev().skip(1).take(if is_first { FILLED } else { 0 }).enumerate() {
             inventor.fill(args.iter_mut().zip(types.iter().copied()).collect(), usize::MAX, nth == 0);
         }
-        batch.retain(|args| work_of(args) <= WORK.1);
+        batch.retain(|args| work_of(args) <= most_work);
         for (answer, args) in runner.run(&batch).into_iter().zip(batch) {
             calls += usize::from(matches!(answer, Answer::Returned | Answer::Panicked(_)));
             let is_known = |place: &Location| {
@@ -133,7 +133,8 @@ pub fn hunt(kitchen: Kitchen, program: &Program, hunt: &Hunt, trail: &Trail, is_
             match answer {
                 Answer::Returned if corpus.len() < MAX_CORPUS && work_of(&args) < WORK.0 => corpus.push(args),
                 Answer::Panicked(place) if !is_known(&place) => catches.extend(runner.catch(kitchen, args, place)),
-                Answer::Lost => lost += 1,
+                // Other inputs of that size would most likely take too long as well.
+                Answer::Lost => (lost, most_work) = (lost + 1, most_work.min(work_of(&args) / 16).max(WORK.0)),
                 _ => {}
             }
         }

@@ -4,4 +4,5 @@ pub mod counts;
 pub mod formatting;
 pub mod foreign;
 pub mod hidden;
+pub mod leeway;
 pub mod library;
