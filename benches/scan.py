@@ -5,7 +5,7 @@
   scan.py fuzz [CRATE..]       call each public function as plain Rust, and run the tests of --tests
   scan.py units [CRATE..]      make a unit in a copy of each crate, and run the crate's own tests as C
 
-It uses target/release/cargo-stipula, or the program in STIPULA_TOOL.
+It uses target/release/cargo-stipula, or the program in STIPULA_TOOL. FUZZ_CASES sets the cases for each function.
 """
 import json
 import os
@@ -23,7 +23,7 @@ TOOL = os.environ.get("STIPULA_TOOL", ROOT / "target/release/cargo-stipula")
 CRATES = list(tomllib.loads((PACKAGE / "Cargo.toml").read_text())["dependencies"])
 # Of these crates, only the functions in this module count.
 MODULES = {"smoltcp": "smoltcp::wire::"}
-FUZZ_CASES = 1000
+FUZZ_CASES = int(os.environ.get("FUZZ_CASES", 1000))
 
 # For each crate, the edits that make units of it: a file, how a line starts, and what the first such line
 # becomes. `{}` stands for the line, and no text for the file's end. The dependency in Cargo.toml is one more line.
@@ -51,7 +51,9 @@ EDITS: dict[str, list[tuple[str, str, str]]] = {
 }
 # What only benchmarks and examples need takes minutes to build.
 UNNEEDED = tuple(f"dev-dependencies.{name}" for name in ("criterion", "clap", "faster-hex", "rustc-hex", "serde", "version"))
-TESTS = {"utf8parse": ["--test=utf-8-demo"], "leb128": ["--test=quickchecks"], "ihex": ["--tests", "--", "--skip=all_newline_formats"]}
+# That test of ihex fails without Stipula too.
+TESTS = {"utf8parse": ["--test=utf-8-demo"], "leb128": ["--test=quickchecks"],
+         "ihex": ["--tests", "--", "--skip=all_newline_formats"]}
 
 
 def run(command: list[object], folder: Path, **variables: object) -> tuple[subprocess.CompletedProcess, float]:
