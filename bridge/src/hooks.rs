@@ -75,6 +75,7 @@ fn heap(context: Context) -> String {
             #[doc(hidden)]
             pub const HEAP: &'static #support::Heap = &#support::Heap {
                 alloc: __alloc::alloc::alloc,
+                alloc_zeroed: __alloc::alloc::alloc_zeroed,
                 realloc: __alloc::alloc::realloc,
                 dealloc: __alloc::alloc::dealloc,
                 handle_alloc_error: __alloc::alloc::handle_alloc_error,
@@ -83,7 +84,12 @@ fn heap(context: Context) -> String {
         #[unsafe(export_name = #symbol)]
         unsafe #abi fn __realloc(__old: #bytes, __from: #size, __to: #size, __align: #size) -> #bytes {
             unsafe { #name::HEAP.resize(__old, __from, __to, __align) }
+        }
+        #[unsafe(export_name = #zeroed)]
+        unsafe #abi fn __zeroed(__bytes: #size, __align: #size) -> #bytes {
+            unsafe { #name::HEAP.zeroed(__bytes, __align) }
         }",
+        zeroed = quoted(&abi::zeroed_symbol(context.hash())),
         vec = if context.crossing.has_vec {
             format!("{}::__cross_vec!(__alloc, {name});", context.stipula)
         } else {

@@ -3,7 +3,7 @@
 use crate::checked::{self, Checked, Obstacle, Verdicts};
 use crate::guards::{self, Guards};
 use crate::lending::Lifetimes;
-use crate::sizes::{c_size, is_bulky, is_direct, needs_loan};
+use crate::sizes::{c_size, converts_in_place, is_bulky, is_direct, needs_loan};
 use crate::{Settings, call, effort, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -219,6 +219,7 @@ impl Planner<'_, '_> {
             Ty::Slice(_) if self.works_through(id, ty) => false,
             Ty::Ref(Mutability::Shared, slice) if self.works_through(id, slice) => false,
             Ty::Slice(element) | Ty::Vec(element) => !is_direct(unit, element),
+            Ty::Ref(Mutability::Mutable, pointee) if converts_in_place(unit, pointee) => false,
             Ty::Ref(_, pointee) => needs_loan(unit, ty) && c_size(unit, pointee) > CHEAP_COPY,
             _ => false,
         };

@@ -66,6 +66,26 @@ pub fn is_direct(unit: &Unit, ty: &Ty) -> bool {
     }
 }
 
+/// Whether a mutable borrow is sure to be converted where it lies, a field at a time.
+pub fn converts_in_place(unit: &Unit, ty: &Ty) -> bool {
+    match ty {
+        _ if is_direct(unit, ty) => true,
+        Ty::Vec(element) => is_direct(unit, element),
+        Ty::Ref(_, pointee) => is_direct(unit, pointee),
+        Ty::Adt(id) => {
+            let (adt, parts) = (&unit.adts[id.0], parts(unit, ty));
+            match adt.origin {
+                Origin::Option => matches!(parts[..], [Ty::Int(_) | Ty::Float(_)]),
+                Origin::Unit(_) if adt.tag.is_none() && !adt.is_converted => {
+                    parts.into_iter().all(|part| converts_in_place(unit, part))
+                }
+                _ => false,
+            }
+        }
+        _ => false,
+    }
+}
+
 pub fn needs_loan(unit: &Unit, reference: &Ty) -> bool {
     reference.pointee().is_some_and(|pointee| !is_direct(unit, pointee))
 }

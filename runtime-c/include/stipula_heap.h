@@ -40,6 +40,22 @@ STP_INLINE void *stp_resize(void *old, size_t old_bytes, size_t new_bytes, size_
     return memory;
 }
 
+/* From so many bytes on, memory comes from the system, which clears a page only when it is first touched. Rust's
+ * allocator can say so. */
+#ifdef stp_zeroed
+#define STP_LEAST_ZEROED 65536u
+STP_HOOK void *stp_zeroed(size_t bytes, size_t align);
+#define STP_PUSH_ZEROED(vec, count, T) \
+    if (vec->capacity == 0 && count >= STP_LEAST_ZEROED / sizeof(T) + 1) { \
+        const size_t capacity = stp_grown(0, 0, count, sizeof(T)); \
+        vec->ptr = stp_zeroed(capacity * sizeof(T), STP_ALIGNOF(T)); \
+        vec->len = vec->capacity = capacity; \
+        return; \
+    }
+#else
+#define STP_PUSH_ZEROED(vec, count, T)
+#endif
+
 STP_INLINE void stp_free(void *memory, size_t bytes, size_t align) {
     if (bytes != 0) stp_realloc(memory, bytes, 0, align);
 }
@@ -86,6 +102,13 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
         V##_reserve(vec, count); \
         T *end = vec->ptr + vec->len; \
         for (size_t i = 0; i < count; i++) end[i] = item; \
+        vec->len += count; \
+    } \
+    STP_INLINE void V##_push_zeros(V *vec, size_t count) { \
+        STP_PUSH_ZEROED(vec, count, T) \
+        V##_reserve(vec, count); \
+        unsigned char *end = (unsigned char *)(vec->ptr + vec->len); \
+        for (size_t i = 0; i < count * sizeof(T); i++) end[i] = 0; \
         vec->len += count; \
     }
 

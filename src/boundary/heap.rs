@@ -6,12 +6,19 @@ use core::ptr;
 /// The functions of `alloc::alloc`.
 pub struct Heap {
     pub alloc: unsafe fn(Layout) -> *mut u8,
+    pub alloc_zeroed: unsafe fn(Layout) -> *mut u8,
     pub realloc: unsafe fn(*mut u8, Layout, usize) -> *mut u8,
     pub dealloc: unsafe fn(*mut u8, Layout),
     pub handle_alloc_error: fn(Layout) -> !,
 }
 
 impl Heap {
+    /// Allocates zeros, at least one, and does not return when memory runs out.
+    #[inline]
+    pub unsafe fn zeroed(&self, bytes: usize, align: usize) -> *mut u8 {
+        unsafe { Heap { alloc: self.alloc_zeroed, ..*self }.resize(ptr::null_mut(), 0, bytes, align) }
+    }
+
     /// Allocates when `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out.
     #[inline]
     pub unsafe fn resize(&self, old: *mut u8, old_bytes: usize, new_bytes: usize, align: usize) -> *mut u8 {

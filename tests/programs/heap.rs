@@ -8,6 +8,12 @@ use std::ptr;
 
 #[stipula::contracts]
 mod own {
+    pub fn zeros(len: usize, more: usize) -> Vec<u32> {
+        let mut all = vec![0; len];
+        all.resize(len + more, 0);
+        all
+    }
+
     #[derive(Debug, PartialEq)]
     pub struct Log {
         pub bytes: Vec<u8>,
@@ -120,6 +126,9 @@ fn main() {
     });
     assert_eq!(only_the_callers, 1);
     allocations(converted);
+    for (len, more) in [(0, 0), (5, 0), (40_000, 0), (0, 40_000), (40_000, 40_000)] {
+        allocations(|| assert_eq!(own::zeros(len, more), vec![0; len + more]));
+    }
 
     // The first panic makes what the runtime keeps.
     trapped();

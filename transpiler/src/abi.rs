@@ -139,6 +139,10 @@ pub fn trap_symbol(hash: &str) -> String {
 }
 
 /// Rust's allocator hook.
+pub fn zeroed_symbol(hash: &str) -> String {
+    format!("stp_{hash}_zeroed")
+}
+
 pub fn realloc_symbol(hash: &str) -> String {
     format!("stp_{hash}_realloc")
 }

@@ -86,7 +86,7 @@ pub fn library(c: &Output, hash: &str, settings: &Settings, folder: &Path) -> Re
     remove_abandoned(folder, settings.tracked.then_some(&family));
     let work = tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(folder).map_err(cannot_write)?;
     let glue = write_sources(c, work.path()).map_err(cannot_write)?;
-    let archive = compile(&glue, &format!("{LIBRARY_PREFIX}{hash}"), settings, work.path())?;
+    let archive = compile(c, &glue, &format!("{LIBRARY_PREFIX}{hash}"), settings, work.path())?;
     let publish = || {
         let name = format!("{family}{}", digest(&fs::read(&archive)?));
         fs::rename(&archive, folder.join(file(&name)))?;
@@ -131,7 +131,7 @@ fn new_build(target: &str) -> cc::Build {
 }
 
 /// Returns the archive.
-fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<PathBuf, String> {
+fn compile(c: &Output, glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<PathBuf, String> {
     let output = Arc::new(CompilerOutput::default());
     let mut build = new_build(&settings.target);
     build.host(&settings.host).out_dir(work).file(glue).warnings(false);
@@ -145,6 +145,11 @@ fn compile(glue: &Path, name: &str, settings: &Settings, work: &Path) -> Result<
     let explain = |error: cc::Error| output.explain(&error);
     let compiler = build.try_get_compiler().map_err(explain)?;
     add_flags(&mut build, &compiler, settings, work);
+    // A vector that is made of a few integers, as for a swap of neighbours, stalls the next load. Floats are in such
+    // registers anyway, and gain. clang knows this name too.
+    if settings.is_for_speed() && !c.computes_floats && (compiler.is_like_clang_cl() || !compiler.is_like_msvc()) {
+        build.flag(format!("{}-fno-tree-slp-vectorize", prefix(&compiler)));
+    }
     // `cc` names an object for the folder of its source, which is a new one each time.
     let object = work.join(name).with_extension("o");
     for compiled in build.try_compile_intermediates().map_err(explain)? {
@@ -168,11 +173,15 @@ fn add_flags(build: &mut cc::Build, tool: &cc::Tool, settings: &Settings, work: 
     if compiler == Compiler::Clang && settings.is_for_speed() {
         all.if_supported.push("-Wp,-mllvm,-min-jump-table-entries=10".to_owned());
     }
+    // A short loop that straddles a line of the cache takes two fetches a round.
+    if compiler == Compiler::Gcc && settings.is_for_speed() && settings.target.starts_with("x86_64") {
+        all.if_supported.push("-falign-loops=64:48:32".to_owned());
+    }
     if settings.unwinds && settings.machine.lacks_c_personality() {
         build.define("STP_RUST_PERSONALITY", None);
     }
-    // In its `cl` mode, clang takes its usual flags behind a prefix, and never turns on exceptions for C by itself.
-    let prefix = if tool.is_like_clang_cl() { "-clang:" } else { "" };
+    // In its `cl` mode, clang never turns on exceptions for C by itself.
+    let prefix = prefix(tool);
     if tool.is_like_clang_cl() && settings.unwinds {
         build.flags(["-Xclang", "-fexceptions"]);
     }
@@ -180,6 +189,11 @@ fn add_flags(build: &mut cc::Build, tool: &cc::Tool, settings: &Settings, work: 
     for flag in all.if_supported {
         build.flag_if_supported(format!("{prefix}{flag}"));
     }
+}
+
+/// In its `cl` mode, clang takes its usual flags behind this.
+fn prefix(tool: &cc::Tool) -> &'static str {
+    if tool.is_like_clang_cl() { "-clang:" } else { "" }
 }
 
 fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
@@ -195,13 +209,11 @@ fn flags(settings: &Settings, gcc: bool) -> Vec<&'static str> {
     if gcc {
         flags.push("-fno-semantic-interposition");
     }
-    if settings.is_for_speed() {
-        // A vector that is made of a few scalars, as for a swap of neighbours, stalls the next load. clang knows this name too.
-        flags.push("-fno-tree-slp-vectorize");
-    }
     if gcc && settings.is_for_speed() {
         // gcc otherwise makes a branch of a choice that it could compute.
         flags.extend(["-fno-split-paths", "--param=max-rtl-if-conversion-unpredictable-cost=100"]);
+        // By the default of 90, what follows many rare exits would itself count as rare.
+        flags.push("--param=builtin-expect-probability=99");
         // A few tests are predicted better than one jump through a table, and arms that share a tail each take a jump more.
         flags.extend(["--param=case-values-threshold=10", "-fno-crossjumping"]);
     }

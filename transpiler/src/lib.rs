@@ -27,7 +27,8 @@
 //!
 //! Rust defines `stp_<hash>_trap(const char *message, size_t len)`, which does not return, and, if `Output::allocates`,
 //! `void *stp_<hash>_realloc(void *old, size_t old_bytes, size_t new_bytes, size_t align)`, which allocates when
-//! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out. The glue declares both as
+//! `old_bytes` is 0, frees when `new_bytes` is 0, and does not return when memory runs out. With that comes
+//! `void *stp_<hash>_zeroed(size_t bytes, size_t align)`, which allocates zeros. The glue declares all as
 //! hidden, so that of two shared libraries with the same unit, each calls its own.
 
 pub mod abi;
@@ -80,6 +81,8 @@ pub struct Output {
     pub glue: String,
     /// The code needs the heap, for a `Vec` or for a run-time check.
     pub allocates: bool,
+    /// A tuned copy computes with floats.
+    pub computes_floats: bool,
     /// For each function, the C name of its entry or else of its body, if the source has either.
     pub names: Vec<Option<String>>,
     /// The bytes of `source` that each C definition takes. A function may have several.
@@ -119,7 +122,7 @@ pub fn emit(unit: &Unit, proof: &Proof, options: &Options) -> Output {
         tune::tune(&mut program, &calls, options.validate);
     }
     pass(&mut program, "nest", Stage::Nested, &|routine| match routine.role {
-        Role::Tuned(_) => {}
+        Role::Tuned(_) => tidy::nest_returned(unit, routine),
         _ => tidy::nest(unit, &calls, routine),
     });
     pass(&mut program, "spread", Stage::Nested, &|routine| tidy::spread(unit, routine));

@@ -71,6 +71,19 @@ fn a_release_build_runs_brief_calls_as_rust() {
 }
 
 #[test]
+fn a_large_struct_runs_as_c_unless_it_would_be_copied() {
+    let items = "
+        pub struct Machine { cells: [u64; 99], calls: Vec<u32>, last: Option<u8> }
+        pub struct Flags { cells: [u64; 99], last: Option<bool> }
+        pub fn in_place(m: &mut Machine, a: &[u64]) { for x in a { m.cells[0] ^= x; } }
+        pub fn copied(m: &Machine, a: &[u64]) -> bool { a.contains(&m.cells[0]) }
+        pub fn copied_back(m: &mut Flags, a: &[u64]) { for x in a { m.cells[0] ^= x; } }";
+    let report = compile(items, &solver_off()).report;
+    let runs: Vec<_> = report["functions"].as_array().unwrap().iter().map(|it| it["runs"].as_str().unwrap()).collect();
+    assert_eq!(runs, ["c", "rust", "rust"]);
+}
+
+#[test]
 fn a_report_of_the_first_format_still_conforms_and_merges() {
     let stored: Value = serde_json::from_str(include_str!("../fixtures/discharge-1.json")).unwrap();
     assert_eq!(conforms(&stored), Ok(()));

@@ -51,6 +51,7 @@ pub fn files(program: &Program, proof: &Proof, options: &Options) -> Output {
         definitions: spans.into_iter().filter_map(|(name, span)| Some((*sources.get(&name)?, span))).collect(),
         glue: c::file(&format!("{stem}_glue.c"), emitter.glue(&stem, &mut done), &names, false).0,
         allocates: emitter.runtime.contains(&Runtime::Heap),
+        computes_floats: program.routines.iter().any(crate::tune::computes_floats),
         entries: emitter.exported().into_iter().map(|id| names.routines[id.0].clone()).collect(),
         pointer_targets: names.indirect.values().cloned().collect(),
         traps: emitter.traps,
@@ -332,7 +333,11 @@ impl Emitter<'_> {
         let mut distinct = |symbol: String| {
             names::numbered(&symbol, *counts.entry(symbol.clone()).and_modify(|count| *count += 1).or_insert(1))
         };
-        let hooks = [("stp_trap_handler", format!("stp_{own}_report")), ("stp_realloc", abi::realloc_symbol(own))];
+        let hooks = [
+            ("stp_trap_handler", format!("stp_{own}_report")),
+            ("stp_realloc", abi::realloc_symbol(own)),
+            ("stp_zeroed", abi::zeroed_symbol(own)),
+        ];
         let linked = linked.into_iter().map(|(name, symbol)| (name.clone(), distinct(symbol)));
         let devices = abi::HARDWARE_HOOKS.map(|name| (format!("stp_{name}"), abi::hook_symbol(own, name)));
         let statics = (0..self.unit.consts.len()).filter(|at| self.unit.consts[*at].is_static);

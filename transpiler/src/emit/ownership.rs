@@ -10,6 +10,7 @@ use crate::abi::is_absent;
 use crate::c::{self, Declaration, ForHead, Item, LocalId};
 use crate::code::*;
 use crate::exprs::*;
+use crate::layout::Tag;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Duty {
@@ -271,6 +272,10 @@ impl Writer<'_, '_> {
                 let count = self.expr(count);
                 self.vec_call(vec, "extend", [c::Expr::atom("NULL"), count]);
             }
+            MemoryOp::PushRepeated(vec, item, count) if self.is_all_zeros(item) => {
+                let count = self.expr(count);
+                self.vec_call(vec, "push_zeros", [count]);
+            }
             MemoryOp::PushRepeated(vec, item, count) => {
                 let args = [self.expr(item), self.expr(count)];
                 self.vec_call(vec, "push_repeated", args);
@@ -289,6 +294,22 @@ impl Writer<'_, '_> {
             MemoryOp::Fill(..) | MemoryOp::Reverse(_) | MemoryOp::Clone(..) => {
                 unreachable!("these are statements and loops by now")
             }
+        }
+    }
+
+    /// Whether bytes that are all 0 hold this value.
+    fn is_all_zeros(&self, value: &Expr) -> bool {
+        match &value.kind {
+            ExprKind::Record(variant, fields) => {
+                let is_tag_zero = |id: &AdtId| {
+                    self.unit.adts[id.0].variants[*variant].discriminant == BigInt::ZERO
+                        && !matches!(self.file.layouts.arrangement(&value.ty).tag, Tag::Niche(_))
+                };
+                let is_other =
+                    matches!(&value.ty, Ty::Adt(id) if self.unit.adts[id.0].tag.is_some() && !is_tag_zero(id));
+                !is_other && fields.iter().all(|field| self.is_all_zeros(field))
+            }
+            kind => value.is(0) || matches!(kind, ExprKind::Bool(false) | ExprKind::Float(0)),
         }
     }
 

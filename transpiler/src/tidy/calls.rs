@@ -80,6 +80,25 @@ fn nest(unit: &Unit, routine: &Routine, block: &mut Block) {
     }
 }
 
+/// Of all calls, nests only those whose result is returned. The callee then builds that in place, where a copy would have
+/// to wait for its narrow stores.
+pub fn nest_returned(unit: &Unit, routine: &mut Routine) {
+    let mut join = |block: &mut Block| {
+        if let [.., call, Stmt { kind: StmtKind::Return(value), .. }] = &mut block[..]
+            && let StmtKind::Call { result: result @ Some(_), callee: Callee::Direct(callee), args } = &call.kind
+            && *result == value.as_var()
+            && is_selectable(unit, &value.ty)
+            && !args.is_empty()
+            && !args.iter().any(|arg| needs_statements(unit, arg, args))
+        {
+            *value = value.with(ExprKind::Call(*callee, args.clone()));
+            block.remove(block.len() - 2);
+        }
+    };
+    join(&mut routine.body);
+    visit_mut(&mut routine.body, &mut |kind| kind.blocks_mut().into_iter().for_each(&mut join));
+}
+
 /// Whether an argument is moved, or is an array that must be copied first.
 fn needs_statements(unit: &Unit, arg: &Expr, all: &[Expr]) -> bool {
     unit.owns_heap(&arg.ty) || is_exposed_array(unit, arg, all)

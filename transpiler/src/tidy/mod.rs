@@ -8,7 +8,7 @@ mod naming;
 mod simplify;
 mod usage;
 
-pub use calls::{Calls, is_exposed_array};
+pub use calls::{Calls, is_exposed_array, nest_returned};
 pub use flow::straighten;
 pub use simplify::{is_selectable, select, simplify, simplify_node};
 pub use usage::Usage;

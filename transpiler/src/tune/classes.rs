@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 /// A compiler makes few branches of fewer comparisons.
 const FEWEST_COMPARISONS: usize = 4;
 /// And a `switch` or a test of bits of a class with fewer members, or fewer others.
-const FEWEST_MEMBERS: usize = 17;
+const FEWEST_MEMBERS: usize = 16;
 
 /// The routine `is_hot` if a loop or a recursion calls it.
 pub fn tabulate(unit: &Unit, routine: &mut Routine, is_hot: bool) {

@@ -1,6 +1,6 @@
 //! Spares loops the instruction that divides by a variable, which is slow and has no vector form.
 
-use super::analysis::{Facts, is_loop, written};
+use super::analysis::{Access, Facts, declared_in, is_loop, written};
 use crate::code::*;
 use crate::interval::Intervals;
 use crate::linear::Linear;
@@ -67,6 +67,13 @@ struct Divider<'a> {
     facts: &'a Facts<'a>,
 }
 
+/// What a loop may change.
+struct Changes {
+    vars: BTreeSet<VarId>,
+    declared: BTreeSet<VarId>,
+    writes: Vec<Access>,
+}
+
 impl Divider<'_> {
     fn block(&self, builder: &mut Builder, block: Block) -> Block {
         builder.block(|builder| {
@@ -81,7 +88,9 @@ impl Divider<'_> {
                 };
                 if is_long {
                     builder.pos = whole[0].pos;
-                    let (changed, mut reciprocals) = (written(&whole), Vec::new());
+                    let (vars, writes) = (written(&whole), self.facts.aliases.writes(&whole));
+                    let (changed, mut reciprocals) =
+                        (Changes { vars, declared: declared_in(&whole), writes }, Vec::new());
                     map_exprs(&mut whole, &mut |expr| self.expr(builder, expr, &changed, &mut reciprocals));
                 }
                 let [mut stmt] = whole;
@@ -94,18 +103,12 @@ impl Divider<'_> {
         })
     }
 
-    fn expr(
-        &self,
-        builder: &mut Builder,
-        expr: &Expr,
-        changed: &BTreeSet<VarId>,
-        reciprocals: &mut Vec<(Expr, Expr)>,
-    ) -> Expr {
+    fn expr(&self, builder: &mut Builder, expr: &Expr, changed: &Changes, reciprocals: &mut Vec<(Expr, Expr)>) -> Expr {
         let node = expr.map(&mut |operand| self.expr(builder, operand, changed, reciprocals));
         let ExprKind::Binary(op @ (BinaryOp::Div | BinaryOp::Rem), _, dividend, divisor) = &node.kind else {
             return node;
         };
-        let is_varying = dividend.any(&mut |part| part.as_var().is_some_and(|var| changed.contains(&var)));
+        let is_varying = dividend.any(&mut |part| part.as_var().is_some_and(|var| changed.vars.contains(&var)));
         let Some(ty) = width(&self.facts.proven, expr).filter(|_| is_varying && self.is_fixed(divisor, changed)) else {
             return node;
         };
@@ -121,13 +124,18 @@ impl Divider<'_> {
         Expr::new(ExprKind::Helper(helper, vec![dividend.cast(&ty), divisor, reciprocal]), ty).cast(&node.ty)
     }
 
-    /// A variable or a slice's length that has its value before the loop, and keeps it.
-    fn is_fixed(&self, value: &Expr, changed: &BTreeSet<VarId>) -> bool {
+    /// A variable or a length that has its value before the loop, and keeps it.
+    fn is_fixed(&self, value: &Expr, changed: &Changes) -> bool {
         match &value.kind {
             ExprKind::Var(var) => {
-                self.facts.is_private(*var) && !changed.contains(var) && !self.facts.unset.contains(var)
+                self.facts.is_private(*var) && !changed.vars.contains(var) && !self.facts.unset.contains(var)
             }
             ExprKind::Cast(Overflow::Wrap, inner) => inner.ty.int().is_some() && self.is_fixed(inner, changed),
+            ExprKind::Len(vec) if let (Ty::Vec(_), Some(var)) = (&vec.ty, vec.as_var()) => {
+                !changed.declared.contains(&var)
+                    && !self.facts.unset.contains(&var)
+                    && self.facts.aliases.outlasts(value, &changed.writes)
+            }
             ExprKind::Len(sequence) => {
                 matches!(&sequence.kind, ExprKind::Deref(slice) if !matches!(sequence.ty, Ty::Vec(_)) && self.is_fixed(slice, changed))
             }

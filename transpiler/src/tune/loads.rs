@@ -5,8 +5,9 @@ use super::analysis::{Access, Facts, all, certain_places, declared_in, has_node,
 use crate::code::*;
 use std::collections::BTreeSet;
 
-/// The most values that are read before one loop.
+/// The most values that are read before one loop. One that is left could keep a loop from being vectorised.
 const MOST_HOISTED: usize = 6;
+const MOST_FOR_VECTORS: usize = 32;
 /// How many statements ahead a load is looked for.
 const REACH: usize = 16;
 
@@ -92,6 +93,7 @@ fn hoist(facts: &Facts, builder: &mut Builder, whole: &mut [Stmt; 1]) {
     if is_nest || repeat.pace == Pace::Remainder || !stores(whole) {
         return;
     }
+    let most = if repeat.pace.is_vector() { MOST_FOR_VECTORS } else { MOST_HOISTED };
     let (writes, mut unknown) = (facts.aliases.writes(whole), declared_in(whole));
     unknown.extend(&facts.unset);
     let mut hoisted: Vec<(Expr, Expr)> = Vec::new();
@@ -100,7 +102,7 @@ fn hoist(facts: &Facts, builder: &mut Builder, whole: &mut [Stmt; 1]) {
             if let Some((_, copy)) = hoisted.iter().find(|(own, _)| own == place) {
                 return Some(copy.clone());
             }
-            (hoisted.len() < MOST_HOISTED && is_invariant(facts, place, &unknown, &writes)).then_some(())?;
+            (hoisted.len() < most && is_invariant(facts, place, &unknown, &writes)).then_some(())?;
             let copy = read_ahead(facts, builder, place)?;
             hoisted.push((place.clone(), copy.clone()));
             Some(copy)

@@ -35,6 +35,11 @@ fn gains_from_bmi(node: &Expr) -> bool {
     }
 }
 
+pub fn computes_floats(routine: &Routine) -> bool {
+    let is_operation = |node: &Expr| matches!((&node.kind, &node.ty), (ExprKind::Binary(..), Ty::Float(_)));
+    matches!(routine.role, Role::Tuned(_)) && has_node(&routine.body, &is_operation)
+}
+
 /// For each routine, whether it or a callee can trap.
 pub fn trapping(program: &Program, graph: &Graph) -> Vec<bool> {
     let own = graph.gather(|id| Vec::from_iter(traps(&program.routines[id.0], &|_| false).then_some(())));

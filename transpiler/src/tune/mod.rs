@@ -18,6 +18,8 @@ mod selects;
 mod unrolling;
 mod words;
 
+pub use machine::computes_floats;
+
 use crate::code::*;
 use crate::exprs::holds_reference;
 use crate::tidy::{self, Calls};
@@ -111,6 +113,8 @@ impl Tuner<'_> {
         self.pass("inline", routine, &mut |routine| self.inliner.inline_into(id, routine, is_hot));
         self.pass("pushes", routine, &mut |routine| flatten::expand_pushes(unit, routine));
         flatten::normalise(self, routine);
+        self.pass("elements", routine, &mut |routine| flatten::split_arrays(unit, routine));
+        self.pass("mappings", routine, &mut |routine| flatten::hoist_exits(unit, routine));
         self.pass("full", routine, &mut |routine| flatten::add_full_pieces(unit, routine, is_hot));
         self.pass("lists", routine, &mut |routine| flatten::expand_lists(unit, routine));
         self.pass("choices", routine, &mut |routine| flatten::join_assignments(unit, routine));

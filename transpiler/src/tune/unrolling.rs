@@ -66,6 +66,15 @@ impl Place<'_> {
     }
 }
 
+/// Whether each round only waits for the product of the last. To unroll it would cost a short loop, and save nothing.
+fn is_hash(repeat: &Loop) -> bool {
+    let multiplies = |kind: &StmtKind| {
+        let StmtKind::Assign(state, next) = kind else { return false };
+        next.any(&mut |node| matches!(node.kind, ExprKind::Binary(BinaryOp::Mul, ..)) && node.has_part(state))
+    };
+    !repeat.pace.is_vector() && matches!(repeat.body.last(), Some(last) if multiplies(&last.kind))
+}
+
 fn times(repeat: &Loop, whole: &[Stmt], Place { known, is_hot, is_in_vector }: Place) -> Option<u32> {
     let calls = |kind: &StmtKind| {
         matches!(kind, StmtKind::Call { .. })
@@ -99,6 +108,7 @@ fn times(repeat: &Loop, whole: &[Stmt], Place { known, is_hot, is_in_vector }: P
         // gcc would lay these rounds end to end before it looks for vectors.
         Some(rounds) if repeat.pace.is_vector() => (8..=16).contains(&rounds).then_some(1),
         Some(rounds) if rounds <= MOST_ROUNDS && rounds as usize * size <= WHOLE && !leaves_early => Some(rounds),
+        _ if is_hash(repeat) => None,
         _ if size <= SMALL / 3 => Some(8),
         _ if size <= SMALL || (repeat.pace.is_vector() && size <= 2 * SMALL) => Some(4),
         _ => None,

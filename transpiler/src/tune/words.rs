@@ -121,6 +121,8 @@ impl Merger<'_> {
         };
         let (values, mut done): (Vec<Expr>, usize) = (bytes.iter().map(spelled).collect(), 0);
         self.builder.block(|builder| {
+            // A compiler would load the word again after each store.
+            let values = with_word_named(builder, values);
             while let Some(Byte { sequence, at, value }) = bytes.get(done) {
                 let word =
                     WIDTHS.into_iter().filter(|_| !(is_vector && bytes.len() == INTERLEAVED)).find_map(|width| {
@@ -141,6 +143,17 @@ impl Merger<'_> {
             }
         })
     }
+}
+
+fn with_word_named(builder: &mut Builder, bytes: Vec<Expr>) -> Vec<Expr> {
+    let Some((word, _)) = source(&bytes[0]).filter(|(word, _)| word.as_var().is_none() && bytes.len() > 1) else {
+        return bytes;
+    };
+    if !bytes.iter().all(|byte| source(byte).is_some_and(|(own, _)| own == word)) {
+        return bytes;
+    }
+    let name = builder.bind("word", word.clone());
+    bytes.iter().map(|byte| byte.replaced(&mut |node| (node == word).then(|| name.clone()))).collect()
 }
 
 fn word_type(bytes: usize) -> Ty {

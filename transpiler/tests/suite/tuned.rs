@@ -146,6 +146,25 @@ fn a_loop_that_only_mixes_its_data_gets_no_lookup_and_no_branch_on_it() {
 }
 
 #[test]
+fn a_result_that_is_handed_on_is_not_copied() {
+    let items = "
+        #[inline(never)] fn tail(a: &[u8]) -> Result<(u8, usize), u64> { a.first().map(|b| (*b, a.len())).ok_or(7) }
+        pub fn f(a: &[u8]) -> Result<(u8, usize), u64> { for b in a { if *b == 0 { return Err(1); } } tail(a) }";
+    assert!(copies(items, Proofs::On).contains("return m_tail(a, a_len);"));
+}
+
+#[test]
+fn only_a_loop_over_floats_counts_as_computing_with_them() {
+    let computes = |ty: &str| {
+        let items = format!(
+            "pub fn f(a: &mut [{ty}]) {{ for x in a {{ *x = *x * *x; }} }} pub fn g(x: f64) -> f64 {{ x * x }}"
+        );
+        emitted(&crate::support::unit(&items), Proofs::On).computes_floats
+    };
+    assert_eq!(["f32", "u32"].map(computes), [true, false]);
+}
+
+#[test]
 fn nothing_is_tuned_on_request_or_for_a_small_machine() {
     let plain = emitted_with(&unit(), Proofs::On, Options { plain: true, ..Options::default() });
     let small = emitted(&read(include_str!("../programs/tuned.rs"), 32)[0], Proofs::On);

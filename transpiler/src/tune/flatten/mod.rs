@@ -3,11 +3,13 @@
 
 mod cache;
 mod choices;
+mod elements;
 mod exits;
 mod forward;
 mod full;
 mod inline;
 mod lists;
+mod mappings;
 mod propagate;
 mod split;
 mod sweep;
@@ -17,10 +19,12 @@ mod vecs;
 
 pub use cache::cache_in_variables;
 pub use choices::{forward_variants, join_assignments};
+pub use elements::split_arrays;
 pub use exits::{restore_heads, round};
 pub use full::add_full_pieces;
 pub use inline::Inliner;
 pub use lists::expand_lists;
+pub use mappings::{hoist_exits, is_mapping};
 pub use propagate::propagate;
 pub use sweep::sweep;
 pub use unroll::{is_short, unroll_short_loops};

@@ -3,8 +3,9 @@
 use crate::abi::is_absent;
 use crate::code::*;
 use crate::exprs::{fields, is_plain_enum, tag_type, variant_count};
+use crate::layout::DataModel;
 use crate::tidy::Usage;
-use crate::tune::analysis::fold_node;
+use crate::tune::analysis::{fold_node, is_word};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Records nest no deeper than this in the types that matter.
@@ -27,16 +28,19 @@ pub fn split_records(unit: &Unit, routine: &mut Routine) {
     }
 }
 
-/// The variables that are built from their fields somewhere, or copied from such a one.
+/// The variables that are built from their fields somewhere, have one assigned, or are copied from such a one.
 fn choose(unit: &Unit, routine: &Routine) -> BTreeSet<VarId> {
     let usage = Usage::of(unit, routine);
-    let (mut sources, mut able) = (Vec::new(), BTreeSet::new());
+    let (mut sources, mut able, mut patched) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     routine.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Let(var, value) if !usage[*var].is_borrowed && is_splittable(unit, &routine.vars[var.0].ty) => {
             able.insert(*var);
             sources.extend(value.iter().map(|value| (*var, value)));
         }
-        StmtKind::Assign(place, value) => sources.extend(place.as_var().map(|var| (var, value))),
+        StmtKind::Assign(place, value) => match place.as_var() {
+            Some(var) => sources.push((var, value)),
+            None => patched.extend(place.root().filter(|var| tag_type(unit, &routine.vars[var.0].ty).is_none())),
+        },
         _ => {}
     });
     let is_large = |ty: &Ty| variant_count(unit, ty) > FEW_VARIANTS;
@@ -53,11 +57,11 @@ fn choose(unit: &Unit, routine: &Routine) -> BTreeSet<VarId> {
         };
         stored.filter(|value| is_large(&value.ty)).and_then(Expr::as_var).map(|var| able.remove(&var));
     });
-    let mut chosen = BTreeSet::new();
+    let mut chosen = &able & &patched;
     loop {
         let before = chosen.len();
         for (var, value) in sources.iter().filter(|(var, _)| able.contains(var)) {
-            if is_built(value, &chosen) {
+            if is_built(value, &chosen) || (is_loaded(value) && has_padding(unit, &value.ty)) {
                 chosen.insert(*var);
             }
         }
@@ -73,6 +77,13 @@ fn is_built(value: &Expr, chosen: &BTreeSet<VarId>) -> bool {
         ExprKind::Var(var) => chosen.contains(var),
         kind => matches!(kind, ExprKind::Record(..)),
     }
+}
+
+/// clang would copy the padding of such a struct in odd pieces, which the next load must wait for.
+fn has_padding(unit: &Unit, ty: &Ty) -> bool {
+    tag_type(unit, ty).is_none()
+        && unit.fields(ty, 0).into_iter().all(is_word)
+        && DataModel::LARGEST.extent(unit, ty).size > unit.min_size(ty)
 }
 
 fn is_splittable(unit: &Unit, ty: &Ty) -> bool {

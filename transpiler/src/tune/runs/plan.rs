@@ -164,11 +164,12 @@ impl<'a> Planner<'a> {
             let pace = if is_whole || rounds.pace == Pace::OneByOne { rounds.pace } else { Pace::Free };
             return Some(Outcome { code: None, pace, gain: if is_vector { gain } else { Gain::None }, has_vectors });
         }
-        let shortest = match work {
+        let shortest = match &work {
             Work::Recurrence(_) if !is_vector => ROUNDS,
             Work::Filter(_) => filter::ROUNDS,
-            Work::Overlapping(size) => size,
-            Work::Copy { .. } | Work::Crc(_) => 1,
+            Work::Overlapping(size) => *size,
+            Work::Crc(crc) => crc.shortest(),
+            Work::Copy { .. } => 1,
             _ => SHORTEST_RUN,
         };
         let comment = "The rounds in which no test can fail.";
@@ -176,7 +177,11 @@ impl<'a> Planner<'a> {
             .run(builder, &mut plan, comment, shortest, &|builder, count| self.work(builder, &work, &rounds, count))?;
         let (once, each) = if plan.resumes { (Block::new(), run) } else { (run, Block::new()) };
         let rest = if matches!(work, Work::Overlapping(_)) { rounds.pace } else { Pace::Remainder };
-        Some(Outcome { code: Some(self.assembled(builder, once, each, rest)), pace: Pace::Free, gain, has_vectors })
+        let mut code = self.assembled(builder, once, each, rest);
+        if plan.resumes && shortest == ROUNDS {
+            code = self.only_if_long(builder, &mut plan, ROUNDS, code)?;
+        }
+        Some(Outcome { code: Some(code), pace: Pace::Free, gain, has_vectors })
     }
 
     /// The rounds in a vector, for a loop that is likely to be only a few vectors long, as a row of pixels is.
@@ -204,7 +209,8 @@ impl<'a> Planner<'a> {
         let mut lanes = plan.search.in_lanes(unit).filter(|_| is_light);
         // A long search gains from the widest vectors. One over bytes that goes on after its finds is likely to be short.
         let is_long = |(_, lane): &(Search, IntTy)| !self.is_hot && (!plan.resumes || lane.bits > 8);
-        let blocks = plan.search.in_blocks(unit).filter(|_| lanes.as_ref().is_none_or(is_long));
+        let blocks =
+            plan.search.in_blocks(unit, self.is_hot, plan.resumes).filter(|_| lanes.as_ref().is_none_or(is_long));
         lanes.take_if(|_| blocks.is_some() && plan.resumes);
         (lanes.is_some() || blocks.is_some()).then_some(())?;
         let (mut once, mut each) = (Block::new(), Block::new());
@@ -320,12 +326,16 @@ impl<'a> Planner<'a> {
         let var = builder.routine.temporary("rounds", count.ty.clone());
         let rounds = builder.routine.var(var);
         let guards = plan.room.guards(&rounds)?;
-        let is_long = rounds.compare(CompareOp::Ge, &rounds.number(shortest));
+        let mut is_safe = rounds.compare(CompareOp::Ge, &rounds.number(shortest)).and(&all(&guards));
+        // gcc would take what follows many tests for cold, and not vectorise it.
+        if guards.len() > 1 {
+            is_safe = is_safe.with(ExprKind::Helper(Helper::Usually, vec![is_safe.clone()]));
+        }
         Some(builder.block(|builder| {
             builder.push(StmtKind::Comment(comment));
             builder.when(all(&plan.room.tests), |builder| {
                 builder.declare(var, Some(count));
-                builder.when(is_long.and(&all(&guards)), |builder| inside(builder, &rounds));
+                builder.when(is_safe, |builder| inside(builder, &rounds));
             });
         }))
     }

@@ -16,7 +16,8 @@ use stipula_ir::BinaryOp::{Add, Mul, Rem, Shl, Sub};
 
 /// The rounds in a block. So few that a weight of Fletcher's times a byte fits 16 bits.
 pub const ROUNDS: u32 = 128;
-const MOST_VARIABLES: usize = 4;
+const MOST_VARIABLES: usize = 8;
+const MOST_INPUTS: usize = 4;
 const U64: IntTy = IntTy::new(false, 64);
 
 type Matrix = Vec<Vec<BigInt>>;
@@ -166,7 +167,7 @@ impl Recurrence {
         }
         let columns: Matrix = identity.iter().filter_map(|unit| after(unit.clone()).nth(ROUNDS as usize)).collect();
         let carry = (0..state.len()).map(|at| columns.iter().map(|column| column[at].clone()).collect()).collect();
-        (1..=MOST_VARIABLES).contains(&inputs.len()).then_some(Recurrence {
+        (1..=MOST_INPUTS).contains(&inputs.len()).then_some(Recurrence {
             state,
             modulus,
             is_reduced,

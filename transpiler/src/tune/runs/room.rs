@@ -17,6 +17,10 @@ const U64: IntTy = IntTy::new(false, 64);
 const LARGE: u32 = 1 << 14;
 /// A total must have room for this many of its largest steps, or else its steps are measured as the code runs.
 const FEWEST_STEPS: u32 = 256;
+/// The most rounds for which a total of totals is bounded at once. Its worst case grows with their square.
+const MOST_NESTED: u32 = 512;
+/// So many large values are looked into. Each may name the one before it several times.
+const MOST_LARGE: usize = 5;
 
 /// `form + slope * k` and the terms that vary in other ways add up to no less than 0, in each round `k`.
 #[derive(Clone)]
@@ -33,6 +37,7 @@ pub struct Room<'a> {
     /// What must hold before anything else is computed. Each is defined given those before it.
     pub tests: Vec<Expr>,
     bounds: Vec<Bound>,
+    has_nested_totals: bool,
 }
 
 fn number(value: &BigInt) -> Expr {
@@ -41,7 +46,7 @@ fn number(value: &BigInt) -> Expr {
 
 impl<'a> Room<'a> {
     pub fn new(round: &'a Round<'a>) -> Room<'a> {
-        Room { round, tests: Vec::new(), bounds: Vec::new() }
+        Room { round, tests: Vec::new(), bounds: Vec::new(), has_nested_totals: false }
     }
 
     /// Does all of `f` or nothing.
@@ -217,10 +222,16 @@ impl<'a> Room<'a> {
             |part: &Expr| self.round.trace.intervals.of(part).is_some_and(|range| !range.low.is_negative());
         value.ty.int().is_none_or(|int| int.bits <= 64).then_some(())?;
         let by_form = number(&self.round.trace.intervals.of(value)?.magnitude());
+        let definitions = &self.round.trace.definitions;
         let (op, a, b) = match &value.kind {
             _ if value.ty != Ty::Exact && self.round.is_invariant(value) => return self.first_magnitude(value),
             _ if self.round.step(value).is_some() || self.round.last_value(value).is_some() => {
                 return self.attempt(|room| room.grown(value, rounds)).or(Some(by_form));
+            }
+            ExprKind::Var(var)
+                if let Some(large) = definitions.get(var).filter(|_| definitions.len() <= MOST_LARGE) =>
+            {
+                return self.attempt(|room| room.magnitude(large, rounds)).or(Some(by_form));
             }
             ExprKind::Cast(overflow, inner) if keeps_value(*overflow, &inner.ty, &value.ty) => {
                 return self.magnitude(inner, rounds);
@@ -255,11 +266,14 @@ impl<'a> Room<'a> {
             let shrinks = known.is_negative() && !total.ty.int()?.signed;
             step = if shrinks { step } else { number(&known.abs()) };
         } else {
-            let carried = self.round.carried();
             for addend in self.round.addends(total)? {
                 let mut sum = number(&addend.constant.abs());
                 for (term, factor) in &addend.terms {
-                    (!carried.iter().any(|(slot, _)| term.has_part(slot))).then_some(())?;
+                    if self.is_fed(term) {
+                        let addends = self.round.addends(term)?;
+                        (!addends.iter().flat_map(|it| &it.terms).any(|(own, _)| self.is_fed(own))).then_some(())?;
+                        self.has_nested_totals = true;
+                    }
                     let term = self.magnitude(term, rounds)?;
                     sum = self.apply(Add, &sum, &self.apply(Mul, &term, &number(&factor.abs())));
                 }
@@ -268,6 +282,11 @@ impl<'a> Room<'a> {
         }
         let first = self.first_magnitude(total)?;
         Some(self.apply(Add, &first, &self.apply(Mul, &step, &self.apply(Sub, rounds, &rounds.number(1)))))
+    }
+
+    /// Whether a value depends on what earlier rounds have computed.
+    fn is_fed(&self, value: &Expr) -> bool {
+        self.round.carried().iter().any(|(slot, _)| value.has_part(slot))
     }
 
     /// No more than a form's value, or 0.
@@ -292,6 +311,7 @@ impl<'a> Room<'a> {
                 self.apply(Div, &self.least(&bound.form.clone().plus(step.clone())), &number(&step))
             });
         let least = limits.reduce(|all, next| self.apply(Min, &all, &next))?;
+        let least = if self.has_nested_totals { self.apply(Min, &least, &least.number(MOST_NESTED)) } else { least };
         Some(least.cast(&Ty::Int(self.round.facts.unit.usize())))
     }
 

@@ -139,7 +139,7 @@ impl Search {
     }
 
     /// The same conditions, with those on one byte each merged into ranges. A condition may so become stricter.
-    fn by_classes(&self, unit: &Unit, may_narrow: bool) -> Option<Search> {
+    fn by_classes(&self, unit: &Unit, may_narrow: bool, least: f64) -> Option<Search> {
         let (mut classes, mut others) = (Vec::<ByteClass>::new(), Vec::new());
         for condition in &self.conditions {
             match ByteClass::of(unit, condition) {
@@ -153,7 +153,7 @@ impl Search {
         for class in &mut classes {
             (may_narrow || class.complexity() <= 2 * MOST_RANGES).then_some(())?;
             class.simplify(if may_narrow { MOST_RANGES } else { 2 * MOST_RANGES });
-            (class.likelihood() >= LEAST_LIKELIHOOD).then_some(())?;
+            (class.likelihood() >= least).then_some(())?;
         }
         Some(Search { conditions: classes.iter().map(ByteClass::condition).chain(others).collect(), ..self.clone() })
     }
@@ -164,7 +164,7 @@ impl Search {
         let is_dense =
             |stream: &Stream| stream.index.slope.is_one() && stream.sequence.ty.element() == Some(&Ty::Int(lane));
         self.streams.iter().all(is_dense).then_some(())?;
-        let search = self.by_classes(unit, true)?;
+        let search = self.by_classes(unit, true, LEAST_LIKELIHOOD)?;
         search.conditions.iter().all(|condition| search.is_mask(condition, lane)).then_some((search, lane))
     }
 
@@ -195,7 +195,7 @@ impl Search {
     }
 
     /// The search in a form that a compiler vectorises over a block, with the number of rounds in one.
-    pub fn in_blocks(&self, unit: &Unit) -> Option<(Search, u32)> {
+    pub fn in_blocks(&self, unit: &Unit, is_hot: bool, resumes: bool) -> Option<(Search, u32)> {
         let narrowest = self
             .streams
             .iter()
@@ -205,7 +205,11 @@ impl Search {
         let is_short =
             |stream: &Stream| !stream.index.slope.is_zero() && stream.index.slope.magnitude() <= &4u32.into();
         (narrowest <= 8 && self.streams.iter().all(is_short)).then_some(())?;
-        Some((self.by_classes(unit, false)?, LARGEST_BLOCK / narrowest.clamp(1, 4) as u32))
+        // A loop that runs once wastes one block at most. One that is repeated does the rounds of each last block twice,
+        // which the few lanes of whole words do not make up for.
+        (!is_hot || resumes || narrowest < 8).then_some(())?;
+        let least = if is_hot || resumes { LEAST_LIKELIHOOD } else { 0.0 };
+        Some((self.by_classes(unit, false, least)?, LARGEST_BLOCK / narrowest.clamp(1, 4) as u32))
     }
 
     /// Builds a test of so many rounds, and gives whether one of them fails.

@@ -10,8 +10,10 @@ mod verify;
 pub use idioms::is_record;
 
 use super::analysis::{
-    Facts, Store, Trace, all, certain_places, declared_in, fold, is_loop, is_slot, is_word, wrapping, written,
+    ByteClass, Facts, Store, Trace, all, certain_places, declared_in, fold, is_loop, is_slot, is_word, wrapping,
+    written,
 };
+use super::flatten::is_mapping;
 use super::rename::duplicate;
 use crate::code::*;
 use crate::exprs::{is_plain_enum, len, opposite};
@@ -24,6 +26,7 @@ use std::collections::BTreeSet;
 const LARGEST_VALUE: usize = 80;
 const MOST_PLACES: usize = 5;
 const MOST_PREMISES: usize = 3;
+const MOST_BITS_WANTED: u32 = 16;
 
 /// The routine `is_hot` if a loop or a recursion calls it.
 pub fn convert(unit: &Unit, routine: &mut Routine, is_hot: bool) {
@@ -102,6 +105,10 @@ impl Converter<'_> {
                     builder.out.extend(converted);
                     continue;
                 }
+                if place.is_hot && !place.is_vector {
+                    let round = self.first_round(builder, &stmt, place);
+                    builder.out.extend(round.into_iter().flatten());
+                }
                 let is_vector = matches!(&stmt.kind, StmtKind::Loop(repeat) if repeat.pace.is_vector());
                 let whole = if is_loop(&stmt.kind) { std::slice::from_ref(&stmt) } else { &[] };
                 let (declared, changed) = (declared_in(whole), written(whole));
@@ -165,8 +172,55 @@ impl Converter<'_> {
             let kind = StmtKind::If(first.clone(), self.branch(builder, &inner, place)?, Block::new());
             return Some(vec![Stmt { kind, pos: stmt.pos }]);
         }
+        let maps_byte = || is_mapping(then, otherwise) && ByteClass::of(self.facts.unit, test).is_some();
+        (self.is_wanted(test, place) || (self.data.reaches(test) && maps_byte())).then_some(())?;
+        let (premises, selects) = self.as_selects(builder, stmt, test, place, &|_| false)?;
+        let fallback =
+            if premises.is_empty() { Block::new() } else { duplicate(builder.routine, std::slice::from_ref(stmt)) };
+        Some(usually(&premises, selects, fallback, stmt.pos))
+    }
+
+    /// A loop that fills or drains a buffer of bits has no round or one, as the data has it. This is that round as
+    /// selects, after which the loop itself is seldom entered.
+    fn first_round(&self, builder: &mut Builder, stmt: &Stmt, place: Place) -> Option<Block> {
+        let StmtKind::Loop(repeat) = &stmt.kind else { return None };
+        let LoopHead::While(before, test) = &repeat.head else { return None };
+        let counts_bytes = |stmt: &Stmt| {
+            let StmtKind::Assign(count, next) = &stmt.kind else { return false };
+            test.has_part(count)
+                && self.data.reaches(count)
+                && count.ty.is_integer()
+                && Linear::of(next).distance(&Linear::of(count)).is_some_and(|step| step.abs() == 8)
+        };
+        // What fills a buffer to its brim is not needed yet, and selects would make each use of the buffer wait for it.
+        let is_brim = test.any(&mut |node| node.as_int().is_some_and(|bits| *bits > MOST_BITS_WANTED.into()));
+        (before.is_empty() && !is_brim && repeat.body.iter().any(counts_bytes)).then_some(())?;
+        let is_likely = |condition: &Expr| condition.as_bool().is_none() && !self.data.reaches(condition);
+        // That there is more to read is a premise, and need not be a part of each select.
+        let (test, rest) = match &test.kind {
+            ExprKind::And(first, second) if is_likely(second) => (first, second.clone()),
+            _ => (test, Expr::bool(true)),
+        };
+        let round = Stmt { kind: StmtKind::If(test.clone(), repeat.body.clone(), Block::new()), pos: stmt.pos };
+        let (others, selects) = self.as_selects(builder, &round, test, place, &is_likely)?;
+        let mut premises = Vec::new();
+        let rest = wrapping(self.facts, &rest, &|_| false, &mut premises)?;
+        premises.extend([rest].into_iter().chain(others).filter(|premise| premise.as_bool() != Some(true)));
+        premises.dedup();
+        Some(usually(&premises, selects, Block::new(), stmt.pos))
+    }
+
+    /// Selects that do what an `if` does, wherever the premises hold. `is_likely` says what else may be one.
+    fn as_selects(
+        &self,
+        builder: &mut Builder,
+        stmt: &Stmt,
+        test: &Expr,
+        place: Place,
+        is_likely: &dyn Fn(&Expr) -> bool,
+    ) -> Option<(Vec<Expr>, Block)> {
         let code = std::slice::from_ref(stmt);
-        (super::analysis::size(code) <= 3 * LARGEST_VALUE && self.is_wanted(test, place)).then_some(())?;
+        (super::analysis::size(code) <= 3 * LARGEST_VALUE).then_some(())?;
         let trace = verify::trace(self.facts, builder.routine, code)?;
         let is_forked = matches!(&trace.body[..], [Stmt { kind: StmtKind::If(..), .. }]);
         (is_forked && (1..=MOST_PLACES).contains(&(trace.changes.len() + trace.stores.len().div_ceil(2))))
@@ -178,8 +232,8 @@ impl Converter<'_> {
         let mut speculation = self.speculation(test, place);
         for assumption in &trace.assumptions {
             // Only a check, or the room in a `Vec`, is likely to hold on the side that does not ask for it.
-            (assumption.is_check || assumption.condition.any(&mut |node| matches!(node.kind, ExprKind::Capacity(_))))
-                .then_some(())?;
+            let is_room = assumption.condition.any(&mut |node| matches!(node.kind, ExprKind::Capacity(_)));
+            (assumption.is_check || is_room || is_likely(&assumption.condition)).then_some(())?;
             let condition = speculation.total(&assumption.condition)?;
             speculation.premises.extend((!speculation.premises.contains(&condition)).then_some(condition));
         }
@@ -187,13 +241,9 @@ impl Converter<'_> {
         built?;
         let premises = speculation.premises;
         (premises.len() <= if place.is_vector { 0 } else { MOST_PREMISES }).then_some(())?;
-        verify::agree(self.facts.unit, builder.routine, &trace, &selects).then_some(())?;
-        if premises.is_empty() {
-            return Some(selects);
-        }
-        let fallback = duplicate(builder.routine, code);
-        let usually = Expr::new(ExprKind::Helper(Helper::Usually, vec![all(&premises)]), Ty::Bool);
-        Some(vec![Stmt { kind: StmtKind::If(usually, selects, fallback), pos: stmt.pos }])
+        // Which variant a value has is no easier to predict than the test.
+        (!premises.iter().any(|premise| matches!(premise.kind, ExprKind::IsVariant(..)))).then_some(())?;
+        verify::agree(self.facts.unit, builder.routine, &trace, &selects).then_some((premises, selects))
     }
 
     fn is_worthwhile(&self, test: &Expr, trace: &Trace, place: Place) -> bool {
@@ -320,6 +370,14 @@ impl Speculation<'_> {
             _ => Some((place, self.value(&chosen(stores, &first.place))?)),
         }
     }
+}
+
+fn usually(premises: &[Expr], selects: Block, fallback: Block, pos: Pos) -> Block {
+    if premises.is_empty() {
+        return selects;
+    }
+    let test = Expr::new(ExprKind::Helper(Helper::Usually, vec![all(premises)]), Ty::Bool);
+    vec![Stmt { kind: StmtKind::If(test, selects, fallback), pos }]
 }
 
 /// What the last of these stores that is made stores.

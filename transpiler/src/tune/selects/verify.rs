@@ -104,6 +104,12 @@ fn canonical(unit: &Unit, expr: &Expr, known: &[(Expr, bool)]) -> Expr {
         ExprKind::Select(test, a, b) => node.with(ExprKind::If(test.clone(), a.clone(), b.clone())),
         ExprKind::Binary(BitAnd, _, a, b) if node.ty == Ty::Bool => a.and(b),
         ExprKind::Binary(BitOr, _, a, b) if node.ty == Ty::Bool => a.or(b),
+        ExprKind::Binary(op @ (Shl | Shr), overflow, a, by)
+            if let (ExprKind::Binary(BitAnd, _, amount, mask), Some(int)) = (&by.kind, a.ty.int())
+                && mask.is(int.bits as i32 - 1) =>
+        {
+            a.binary(*op, if *op == Shl { Overflow::Wrap } else { *overflow }, amount)
+        }
         ExprKind::Binary(op @ (Add | Sub | Mul | Shl), Overflow::Never, a, b) if node.ty.int().is_some() => {
             a.binary(*op, Overflow::Wrap, b)
         }

@@ -39,6 +39,9 @@ pub const PRELUDE: &str = r#"
     fn bump(slot: &mut u8, by: u8) { *slot = slot.wrapping_add(by); }
     fn size(token: Token) -> usize { match token { Token::Word(w) => w.len(), Token::Byte(_) => 1, Token::Pair(_, at) => at as usize, Token::End => 0 } }
     #[inline(never)] fn look(s: &State) -> usize { s.pos % 8 }
+    #[inline(never)] fn last(s: &mut State, x: u8) -> Option<u64> { s.sum += x as u32; (x > 9).then_some(s.sum as u64) }
+    #[derive(Clone, Copy)] struct Lanes([u32; 4]);
+    #[derive(Clone, Copy)] enum Slot { Free, Gone, Used(u16, u64) }
     #[inline(never)] fn far(slot: &mut u8, by: u8) { *slot += by & 1; }
 "#;
 
@@ -63,6 +66,7 @@ const RULES: &[(&str, &[&str])] = &[
             "$SCAN",
             "$TRICKY",
             "$OWNED",
+            "$PACKED",
             "for _ in 0..2 { $HEAD { $S } $SCAN }",
             "'outer: for y0 in 0..3 { $HEAD { if a[i] == k { continue 'outer; } $S z += y0; } }",
         ],
@@ -299,6 +303,11 @@ const RULES: &[(&str, &[&str])] = &[
             "s.sum ^= (a[i] as u32) << 16; for _ in 0..8 { s.sum <<= 1; if s.sum & 0x100_0000 != 0 { s.sum ^= 0x186_4CFB; } }",
             "sum = (sum + a[i] as u32) % 65521; s.sum = (s.sum + sum) % 65521;",
             "sum = (sum + a[i] as u32) % 255; s.sum = (s.sum + sum) % 251;",
+            "sum = (sum >> 8 | (a[i] as u32) << 24) ^ CRC[sum as u8 as usize];",
+            "sum = (sum >> 8 | (a[i] as u32) << 16) ^ CRC[sum as u8 as usize];",
+            "for _ in 0..8 { s.sum <<= 1; if s.sum & 0x100_0000 != 0 { s.sum ^= 0x186_4CFB; } } s.sum ^= a[i] as u32;",
+            "for _ in 0..8 { big = big << 1 ^ (big >> 63) * 0x42F0_E1EB_A9EA_3693; } big ^= a[i] as u64;",
+            "sum += a[i] as u32; s.sum += sum;",
             "x = x.wrapping_add($D); y = y.wrapping_add(x);",
             "sum = sum.wrapping_mul(31).wrapping_add(($D) as u32);",
             "big = (big << 5).wrapping_add(big).wrapping_sub(w[i] as u64).wrapping_add(3);",
@@ -378,6 +387,31 @@ const RULES: &[(&str, &[&str])] = &[
             "for i in 0..n { if a[i] < b[i] { sum ^= 64; } if a[i] > k { x |= 4; } if b[i] > a[i] { y -= 1; } else { signed -= 8; } }",
         ],
     ),
+    // Each has a buffer of bits, digits, a small array, or zeros.
+    (
+        "PACKED",
+        &[
+            "let mut bits = 0u32; for i in 0..n { big |= (a[i] as u64) << bits; bits += b[i] as u32 % 19; while bits >= 8 { s.buf.push(big as u8); big >>= 8; bits -= 8; } }",
+            "let mut bits = 0u32; for i in 0..n { big = big << (a[i] & 7) | b[i] as u64; bits += a[i] as u32 & 7; while bits >= 8 { bits -= 8; out[z] = (big >> bits) as u8; z += 1; } }",
+            "let mut bits = 0u32; for i in 0..n { while bits < 12 && z < b.len() { big |= (b[z] as u64) << bits; z += 1; bits += 8; } bits = bits.checked_sub(a[i] as u32 % 13)?; big >>= a[i] % 13; }",
+            "let mut bits = 0u8; for i in 0..n { let wanted = a[i] % 17; while bits < wanted { big = big << 8 | *b.get(s.pos)? as u64; s.pos += 1; bits += 8; } bits -= wanted; sum ^= (big >> bits) as u32; }",
+            "let mut bits = 0u8; for i in 0..n { bits += a[i] % 11; while bits >= 8 { if z == 40 { break; } z += 1; bits -= 8; } }",
+            "for i in 0..n { out[i] = match a[i] { c @ b'0'..=b'9' => c - b'0', c @ b'a'..=b'z' => c - b'a' + 10, _ => return Some(i as u64) }; }",
+            "for i in 0..n { x = match a[i] { c @ b'a'..=b'm' => c + x / 2, c @ b'n'..=b'z' => c - 100, c @ b' ' => c, _ => continue }; s.stir(); y ^= x; }",
+            "for i in 0..n { if a[i] < b'a' { x = a[i] + 200; } else if a[i] > b'y' || a[i] == b'#' { break; } else { x = a[i] - b'b'; } sum ^= x as u32; }",
+            "let (mut p, mut q) = (Lanes([sum, 0, 1, 2]), Lanes([s.sum; 4])); for four in a.chunks_exact(4) { for j in 0..4 { p.0[j] += four[j] as u32; q.0[j] += p.0[j]; } } p = q; big ^= (p.0[0] ^ p.0[1] ^ q.0[2] ^ q.0[3]) as u64;",
+            "let (mut p, mut q) = (0u32, sum); for _ in 0..40 { for &byte in a { p += byte as u32; q += p; } } big ^= q as u64;",
+            "let (mut p, mut q) = (1u32, 0u32); for &byte in a { p += q + byte as u32; q += p; } big ^= q as u64;",
+            "let mut t = [1u32, 2, 3]; for i in 0..n { t[0] ^= w[i]; t = [t[2], t[0], t[1] / 2]; let u = t; t[1] += u[i % 3] & 7; } sum ^= t[0] ^ t[2];",
+            "let by = [signed, k as i32 - 9, w[0] as i32, s.bits as i32]; for i in 0..n.saturating_sub(16) { let mut all = 0; for j in 0..16 { all += by[j % 4] * (a[i + j] as i32 - b[i + j / 2] as i32); } out[i] = (all >> 3) as u8; }",
+            "let mut t = [[sum, 2], [3, 4]]; for i in 0..n { t[1][0] ^= w[i]; t[0][1] = t[1][i & 1]; } sum ^= t[0][1];",
+            "for i in 0..n { let mut p = pairs[i]; p.key += p.value as u16; pairs[i / 2].value ^= 1; pairs[i] = p; }",
+            "own = b.to_vec(); for i in 0..n { let at = w[i] as usize % own.len(); own[at] ^= a[i]; x ^= own[i % own.len()]; }",
+            "own = b.to_vec(); for i in 0..n { x ^= own[w[i] as usize % own.len()]; if a[i] == k { own.pop(); } }",
+            "let mut slots = vec![Slot::Free; n]; slots.resize(n + 2, Slot::Gone); slots.resize(n + 3, Slot::Used(0, 0)); let none = vec![None::<char>; 2]; for slot in &slots { z += match slot { Slot::Free => 1, Slot::Gone => 5, Slot::Used(p, q) => 9 + *p as usize + *q as usize }; } seen = none[1].is_some();",
+            "own.push(k); for i in 0..n { if a[i] == k { return last(s, b[i]); } own.resize(i + 2, 0); x ^= own[i]; }",
+        ],
+    ),
     ("ROWS", &["let mut rows = vec![vec![k; 12], b[..b.len().min(20)].to_vec(), vec![7; 9]];"]),
     ("DIGEST", &["for row in &rows { s.buf.extend_from_slice(row); s.buf.push(0); }"]),
     (
@@ -422,7 +456,7 @@ fn rule(name: &str) -> &'static [&'static str] {
 /// Each shape once in its plainest loop.
 pub fn shapes() -> impl Iterator<Item = String> {
     let rounds = ["STREAM", "MIX"].into_iter().flat_map(rule).map(|round| format!("for i in 0..n {{ {round} }}"));
-    rounds.chain(["SCAN", "TRICKY", "OWNED"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
+    rounds.chain(["SCAN", "TRICKY", "OWNED", "PACKED"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
 }
 
 pub struct Generator(pub u64);

@@ -10,11 +10,11 @@ use grammar::{Generator, PRELUDE};
 
 /// A part is small, so that a search for a fault that fails it is quick.
 const PARTS: usize = 8;
-const FUNCTIONS: usize = 23;
+const FUNCTIONS: usize = 24;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
-const MARKS: [&str; 23] = [
+const MARKS: [&str; 28] = [
     "The rounds in which no test",
     "The blocks of rounds",
     "STP_FIND(",
@@ -38,9 +38,16 @@ const MARKS: [&str; 23] = [
     " loaded = ",
     " compared = ",
     "stp_differ(",
+    " zeros[",
+    " next_bits = ",
+    " p_3 = ",
+    " word = ",
+    "_push_zeros(",
 ];
 /// Likewise for those that need the checks gone.
 const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
+/// And for the one that needs them open: the bound on a total of totals.
+const OPEN_MARK: &str = ", 512)";
 
 /// Without a seed, the first functions are each shape once.
 fn functions(proofs: Proofs, seed: Option<u64>) -> Vec<String> {
@@ -54,7 +61,7 @@ fn the_shapes_reach_every_rewrite() {
     assert!(grammar::shapes().count() < PARTS * FUNCTIONS);
     let unit = unit(&format!("{PRELUDE}{}", functions(Proofs::On, None).concat()));
     let [open, proven] = [Proofs::Off, Proofs::On].map(|proofs| emitted(&unit, proofs).source);
-    let missing = MARKS.iter().filter(|mark| !open.contains(**mark));
+    let missing = MARKS.iter().chain(&[OPEN_MARK]).filter(|mark| !open.contains(**mark));
     let missing = missing.chain(MARKS.iter().chain(&PROVEN_MARKS).filter(|mark| !proven.contains(**mark)));
     assert_eq!(Vec::from_iter(missing), [&""; 0]);
 }
