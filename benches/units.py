@@ -9,7 +9,6 @@ from pathlib import Path
 import run
 import scan
 
-CRATES = ["adler2", "cobs", "crc16", "fnv", "hex"]
 PROGRAM = scan.PACKAGE / "calls.rs"
 
 
@@ -17,7 +16,7 @@ def build(name: str, are_units: bool, variables: dict[str, str]) -> Path:
     copies = run.WORK / name / "crates"
     shutil.rmtree(copies, ignore_errors=True)
     paths = {crate: scan.edited(crate, scan.EDITS[crate], str(copies)) if are_units else scan.source_of(crate)
-             for crate in CRATES}
+             for crate in scan.EDITS}
     return run.build_package(name, [PROGRAM], paths, variables)
 
 

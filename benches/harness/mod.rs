@@ -43,13 +43,32 @@ pub fn digest(values: impl IntoIterator<Item = u64>) -> u64 {
     values.into_iter().fold(0xcbf2_9ce4_8422_2325, |h, v| (h ^ v).wrapping_mul(0x100_0000_01b3))
 }
 
-/// Repeats the work for a while. Gives its last result, and the nanoseconds of its fastest run.
+/// The processor time that this thread has used.
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn used() -> Option<Duration> {
+    const CLOCK_THREAD_CPUTIME_ID: i32 = 3;
+    unsafe extern "C" {
+        fn clock_gettime(clock: i32, time: &mut [i64; 2]) -> i32;
+    }
+    let mut time = [0; 2];
+    let is_read = unsafe { clock_gettime(CLOCK_THREAD_CPUTIME_ID, &mut time) } == 0;
+    is_read.then(|| Duration::new(time[0] as u64, time[1] as u32))
+}
+
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+fn used() -> Option<Duration> {
+    None
+}
+
+/// Repeats the work for a while. Gives its last result, and the nanoseconds of its fastest run, less any time for which
+/// another program had the processor.
 pub fn fastest<T>(mut work: impl FnMut() -> T) -> (T, u128) {
     let (began, mut best) = (Instant::now(), Duration::MAX);
     loop {
-        let start = Instant::now();
+        let (before, start) = (used(), Instant::now());
         let result = black_box(work());
         best = best.min(start.elapsed());
+        best = used().zip(before).map_or(best, |(after, before)| best.min(after - before));
         if began.elapsed() >= Duration::from_millis(60) {
             return (result, best.as_nanos());
         }
