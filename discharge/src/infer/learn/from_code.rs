@@ -66,9 +66,11 @@ impl Gatherer<'_, '_, '_> {
         let (k, terms) = (self.index(0), &mut self.session.terms);
         let (element, written) = (terms.select(array.head, at), terms.select(array.back, at));
         let written = terms.read_through(written);
-        // The element that the round before wrote.
+        // The element that was written last. Where only some rounds write, it is taken to be the one before.
         let next = self.frame.scope.after_round(terms, at);
-        let earlier = terms.sum(terms.linear(at).times(&2u32.into()).minus(terms.linear(next)));
+        let step = terms.linear(next).minus(terms.linear(at));
+        let is_chosen = step.parts.iter().any(|part| matches!(terms.node(part.0), Node::Ite(..)));
+        let earlier = terms.sum(terms.linear(at).minus(&if is_chosen { Linear::constant(Num::ONE) } else { step }));
         let last = terms.select(array.head, if terms.number(at).is_some() { at } else { earlier });
         for value in [terms.substitute(written, as_on_entry), written] {
             let terms = &mut self.session.terms;
@@ -270,6 +272,12 @@ impl Gatherer<'_, '_, '_> {
             arms.retain(|arm| terms.sort(*arm) == Sort::Int && !is_choice(*arm) && is_choice(variable.back));
             for arm in arms.into_iter().take(MAX_WRITES) {
                 let terms = &mut self.session.terms;
+                // A count that starts again is the length of the stretch that ends at the counter.
+                if let (Some(_), Some((counter, step))) = (terms.number(arm), self.frame.counters.first()) {
+                    let start = terms.sum(Linear::atom(counter.head).minus(&Linear::atom(variable.head).times(step)));
+                    self.bound(start);
+                    continue;
+                }
                 let Some((newest, sign)) = terms.linear(arm).parts.last().filter(|it| it.1.is_unit()).cloned() else {
                     continue;
                 };

@@ -4,7 +4,7 @@ use super::subjects::Gatherer;
 use crate::infer::cases::{Case, added_choice, cases};
 use crate::infer::check::Dependence;
 use crate::logic::{Node, Num, Term, Terms};
-use crate::symbolic::Variable;
+use crate::symbolic::{Variable, VariableKind};
 
 const MAX_PERIOD: u32 = 4;
 
@@ -36,6 +36,26 @@ impl Gatherer<'_, '_, '_> {
             let is_left = terms.and(assigned);
             if let Some(witnessed) = self.in_some_round(is_left) {
                 self.body(witnessed);
+            }
+        }
+    }
+
+    /// A variable that each round sets afresh has the value that the round before gave it.
+    pub fn last_values(&mut self) {
+        let terms = &mut self.session.terms;
+        let earlier =
+            |(it, step): &(Variable, Num)| (it.head, terms.sum(terms.linear(it.head).clone().shifted(&-step)));
+        let earlier: Vec<(Term, Term)> = self.frame.counters.iter().map(earlier).collect();
+        let as_on_entry: Vec<(Term, Term)> = self.frame.arrays(terms).iter().map(|it| (it.head, it.entry)).collect();
+        let mut scalars = self.frame.irregular();
+        scalars.extend(self.frame.variables.iter().filter(|it| it.kind == VariableKind::Flag));
+        for variable in &scalars {
+            if scalars.iter().all(|other| !self.session.terms.mentions(variable.back, other.head)) {
+                for replacements in [&[&earlier[..], &as_on_entry].concat(), &earlier] {
+                    let value = self.session.terms.substitute(variable.back, replacements);
+                    let is_last = self.session.terms.eq(variable.head, value);
+                    self.body(is_last);
+                }
             }
         }
     }

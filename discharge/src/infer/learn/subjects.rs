@@ -71,6 +71,7 @@ pub fn gather(session: &mut Session, frame: &mut Frame, goals: &[Term], decision
     gatherer.branches();
     gatherer.phases();
     gatherer.witnesses();
+    gatherer.last_values();
     gatherer.given();
     gatherer.neighbours();
     found.bodies.iter_mut().zip(MAX_BODIES).for_each(|(bodies, most)| bodies.truncate(most));

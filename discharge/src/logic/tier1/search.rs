@@ -201,7 +201,8 @@ impl Tier1 {
             if !matches!(clause.held, Some((_, when)) if when >= changed_at) {
                 clause.held = Some((clause.cases.hold(&self.rows), self.rows.clock));
             }
-            if let Some((false, _)) = clause.held {
+            // What is still false of a case that is being tried stands in later clauses.
+            if let (Some((false, _)), false) = (clause.held, clause.is_being_split) {
                 self.mark_near(terms);
                 best = best.max(Some((self.nearness(index), changed_at, index)));
             }

@@ -36,6 +36,7 @@ fn ranges_and_linear_relations() {
         Tier::Syntactic,
         &[
             "|n: u32| [n >= {0/1}]",
+            "|x: u8, y: u8| [x == y || x > 96 && y == x - {32/65}, (x == 32) == (y == 32)]",
             "|x: int| [x < 0 || x == {0/1} || x > 0]",
             "|a: u8, b: u8| [a + b <= {510/509}]",
             "|i: u64, j: u64, n: u64| [i < j, j < n, i + {2/3} <= n]",
