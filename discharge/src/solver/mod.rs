@@ -85,7 +85,7 @@ impl Solvers {
         &self.cache
     }
 
-    /// Starts a process in the background, unless the cache has been used with this solver before.
+    /// Starts a process in the background, unless this solver's version is remembered.
     pub fn warm_up(&self) {
         if self.availability().is_ok()
             && let Some(program) = self.program()
@@ -150,15 +150,24 @@ impl Solvers {
             }
             let version = self.with_solver(program, Solver::version);
             let version = version.map_err(Fault::into_reason)?;
-            program_key(program).inspect(|key| self.cache.write(key, &version));
+            if let Some(key) = program_key(program) {
+                self.cache.write(&key, &version);
+                notes_beside(program).write(&key, &version);
+            }
             Ok(version)
         });
         version.as_deref().map_err(|reason| Cause::SolverFailed(reason.clone()))
     }
 
     fn remembered_version(&self, program: &Path) -> Option<String> {
-        self.cache.read(&program_key(program)?)
+        let key = program_key(program).filter(|_| self.options.cache.is_some())?;
+        self.cache.read(&key).or_else(|| notes_beside(program).read(&key))
     }
+}
+
+/// The installed solver's version is kept in its folder too, so that a first build which asks nothing starts nothing.
+fn notes_beside(program: &Path) -> Cache {
+    Cache::new(installed_path().filter(|path| path == program).map(|path| path.with_file_name("notes")))
 }
 
 /// Tells programs apart without running or reading them.

@@ -85,7 +85,7 @@ super::cases! {
     a_power_of_two_is_halved_exactly: refutes
         "#[requires(«step.is_power_of_two() ~ step > 0»)]
          pub fn f(mut step: u8) { while step > 1 { assert!(step % 2 == 0); step /= 2; } }"
-    what_the_round_before_has_left: refutes
+    what_the_round_before_has_left: refuses
         "#[ensures(forall(|k: usize| k < s.len() ==> s[k] == if k == 0 || old(s)[k - 1] == 3 { 0 } else { old(s)[k] }))]
          pub fn f(s: &mut [u8]) { let mut starts = true; for i in 0..s.len() { let c = s[i]; if starts { s[i] = 0; } starts = «c ~ s[i]» == 3; } }"
     a_count_that_starts_again: refutes
