@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "tests/corpus"
 TOOL = ROOT / "target/release/cargo-stipula"
-RUNS = 5
+RUNS = 3
 
 
 def children_seconds() -> float:
