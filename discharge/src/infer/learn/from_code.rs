@@ -66,10 +66,11 @@ impl Gatherer<'_, '_, '_> {
         let (k, terms) = (self.index(0), &mut self.session.terms);
         let (element, written) = (terms.select(array.head, at), terms.select(array.back, at));
         let written = terms.read_through(written);
-        // The element that was written last. Where only some rounds write, it is taken to be the one before.
+        // The element that was written last. Where only some rounds push, it is the one at the end.
         let next = self.frame.scope.after_round(terms, at);
         let step = terms.linear(next).minus(terms.linear(at));
-        let is_chosen = step.parts.iter().any(|part| matches!(terms.node(part.0), Node::Ite(..)));
+        let is_push = matches!(array.kind, VariableKind::Elements { len, .. } if len == at);
+        let is_chosen = is_push && step.parts.iter().any(|part| matches!(terms.node(part.0), Node::Ite(..)));
         let earlier = terms.sum(terms.linear(at).minus(&if is_chosen { Linear::constant(Num::ONE) } else { step }));
         let last = terms.select(array.head, if terms.number(at).is_some() { at } else { earlier });
         for value in [terms.substitute(written, as_on_entry), written] {
