@@ -2,12 +2,12 @@
 
 use super::unread::{Writes, is_built_in_derive, is_inert_attribute};
 use super::{Code, Context, Program};
-use crate::names::{Def, DefId, Namespace, OWN, Res, ScopeId, Visibility};
+use crate::names::{Def, DefId, LIBRARY, Namespace, OWN, Res, ScopeId, Visibility};
 use crate::solve::Answer;
 use crate::types::{Head, Predicate, TraitRef};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use stipula_ir::{Access, AdtId, Body, FnId, Privacy, PrivateStruct, Ty};
+use stipula_ir::{Access, AdtId, Body, FnId, Mutability, Privacy, PrivateStruct, Ty};
 use stipula_syntax::ast::{Field, ItemKind};
 use stipula_syntax::{Found, Name, Token};
 
@@ -57,10 +57,15 @@ impl Program<'_> {
         let (world, field) = (self.world, &fields(def)[nth]);
         let visibility = self.field_visibility(def, field);
         let is_positional = field.name.starts_with(|first: char| first.is_ascii_digit());
+        let ty = &world.fields(def.id, 0)[nth];
+        let has_own_len =
+            ty.adt().is_some_and(|id| ["Vec", "VecDeque", "String"].iter().any(|name| world.is_lang(id, name)))
+                || ty.head == Head::Ref(Mutability::Shared) && matches!(ty.args[0].head, Head::Slice | Head::Str);
         let may_write = |(scope, writes): &(ScopeId, Writes)| {
             world.is_visible(visibility, *scope)
                 && (writes.anything
                     || writes.fields.contains(field.name)
+                    || writes.measured.contains(field.name) && !has_own_len
                     || is_positional && (writes.may_construct(def.name()) || self.is_renamed(def)))
         };
         // A derived `Clone` stores whatever a written one returns.
@@ -161,7 +166,11 @@ impl Program<'_> {
             !matches!(world.in_scope(def.scope, name, Namespace::Macro), None | Some(Res::Macro(Found::Builtin(_))))
                 || world.tokens.runs().iter().any(|run| run.tokens.windows(3).any(defines))
         };
-        let has_own = writes.macros.iter().any(is_own);
+        let is_other_crate = |name: &Name| match world.in_scope(def.scope, name, Namespace::Type) {
+            Some(Res::Module(module)) => world.scope(module).home != LIBRARY,
+            found => found.is_some(),
+        };
+        let has_own = writes.macros.iter().any(is_own) || writes.crates.iter().any(is_other_crate);
         let assumed = writes.macros.iter().filter(|_| !has_own);
         world.unread_macros.borrow_mut().extend(assumed.map(|name| (def.scope, *name, def.span())));
         has_own

@@ -39,7 +39,11 @@ pub(super) struct Writes {
     pub fields: FxHashSet<Name>,
     /// The macros that are taken to be those of `std`.
     pub macros: BTreeSet<Name>,
-    /// The words of its `use` items.
+    /// The crates by way of which it names such macros.
+    pub crates: BTreeSet<Name>,
+    /// The fields of which it only calls a `len` or an `is_empty`. Some types leave those names to any trait.
+    pub measured: FxHashSet<Name>,
+    /// The words of its `use` items, and the names of its modules.
     imports: FxHashSet<Name>,
     /// The names that it may use as values.
     values: FxHashSet<Name>,
@@ -63,7 +67,7 @@ impl Writes {
     pub fn of(tokens: &[Token]) -> Writes {
         let mut writes = Writes::default();
         writes.scan(tokens, Around::default());
-        writes.anything |= writes.macros.iter().any(|name| writes.imports.contains(name));
+        writes.anything |= writes.macros.iter().chain(&writes.crates).any(|name| writes.imports.contains(name));
         writes
     }
 
@@ -90,11 +94,15 @@ impl Writes {
             self.anything |= hides_code(&before, token, inner, after);
             if token.is("use") {
                 self.imports.extend(after.iter().take_while(|next| !next.is(";")).map(|next| next.text));
+            } else if token.is("mod") {
+                self.imports.extend(after.first().map(|name| name.text));
             } else if matches!(after, [bang, input, ..] if bang.is("!") && input.kind == Kind::Open)
-                && !matches!(before[..], [.., first, second] if first.is(":") && second.is(":"))
                 && is_std_macro(token.text)
             {
-                self.macros.insert(token.text);
+                match before[..] {
+                    [.., path, first, second] if first.is(":") && second.is(":") => self.crates.insert(path.text),
+                    _ => self.macros.insert(token.text),
+                };
             }
             if token.is("fn") && after.first().is_some_and(Token::is_word) {
                 receiver = Some(None);
@@ -131,6 +139,7 @@ impl Writes {
             [.., last] if !["ref", "mut", ",", "["].iter().any(|text| last.is(text)) => false,
             _ => around.is_in_braces && (after.is_empty() || is_before(",") || is_before(":")),
         };
+        self.measured.extend((around.is_read && is_before(".")).then(|| token.text.split('.')).into_iter().flatten());
         // `x.0.1` has one token for both fields.
         self.fields.extend(token.text.split('.').filter(|_| is_field));
     }
@@ -151,7 +160,8 @@ fn hides_code(before: &[&Token], token: &Token, inner: &[Token], after: &[Token]
         ([.., path, _, _], [bang, input, ..])
             if before[before.len() - 1].is(":") && bang.is("!") && input.kind == Kind::Open =>
         {
-            !is_std_macro(token.text) || !["std", "core", "alloc"].contains(&path.text)
+            let is_inner = matches!(before, [.., outer, first, _, _, _, _] if outer.is_word() && first.is(":"));
+            !is_std_macro(token.text) || !["std", "core", "alloc"].contains(&path.text) || is_inner
         }
         (_, [bang, input, ..]) if token.is_name() && bang.is("!") && input.kind == Kind::Open => {
             !is_std_macro(token.text)

@@ -1,7 +1,7 @@
 //! What each item declares: its generic parameters and their bounds, and the types in its signature.
 
 use super::{Head, MAX_TYPE_SIZE, Predicate, TraitRef, Ty, Written};
-use crate::names::{Def, DefId, Namespace, Partial, Res};
+use crate::names::{Def, DefId, Namespace, Res};
 use crate::world::{Memo, World};
 use std::rc::Rc;
 use stipula_syntax::ast::{self, GenericArg, ItemKind, TypeKind};
@@ -204,10 +204,11 @@ impl World {
     fn is_standard_derive(&self, def: &Def, name: Name, span: Span) -> bool {
         let path = ast::Path::of(ast::Ident { name, mark: Default::default(), span });
         def.is_library()
-            || !matches!(
-                self.resolve_as(def.scope, &path, Namespace::Type, false),
-                Some(Partial { res: Res::Outside(..), .. })
-            )
+            || match self.resolve_as(def.scope, &path, Namespace::Type, false).map(|found| found.res) {
+                Some(Res::Outside(..)) => false,
+                Some(Res::Def(id)) => !self.def(id).is_library() || self.def(id).name() == name,
+                _ => true,
+            }
     }
 
     /// The `drop` that is written for a struct or enum.
