@@ -19,7 +19,7 @@ fn it_installs_the_pinned_solver_once_and_mends_a_damaged_one() {
     assert_has(&first, &format!("solver: {}", z3.display()));
     assert_has(&first, PINNED_VERSION.strip_suffix(".0").map(|version| format!("{version})")).unwrap().as_str());
     assert_has(&first, "C compiler: ");
-    assert_eq!(home.read_dir().unwrap().count(), 3, "the program, its library and its notes, and nothing else");
+    assert_eq!(home.read_dir().unwrap().count(), 2, "the program and its library, and nothing else");
     assert_eq!(setup(&folder).env("PYTHON", "no-such-python").exits(0).stdout, first);
 
     assert_has(&setup(&folder).env("CC", "no-such-cc").exits(1).stderr, "no C compiler");

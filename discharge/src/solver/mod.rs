@@ -165,9 +165,12 @@ impl Solvers {
     }
 }
 
-/// The installed solver's version is kept in its folder too, so that a first build which asks nothing starts nothing.
+/// The installed solver's version is kept beside its folder too, so that a first build which asks nothing starts nothing.
+/// Cargo watches the folder itself, and would build every unit again.
 fn notes_beside(program: &Path) -> Cache {
-    Cache::new(installed_path().filter(|path| path == program).map(|path| path.with_file_name("notes")))
+    Cache::new(
+        installed_path().filter(|path| path == program).and_then(|path| Some(path.parent()?.with_file_name("notes"))),
+    )
 }
 
 /// Tells programs apart without running or reading them.
