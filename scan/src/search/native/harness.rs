@@ -36,8 +36,11 @@ struct Writer<'u> {
 }
 
 impl<'u> Writer<'u> {
-    /// The function that makes values of a type, if that has a name.
+    /// The function that makes values of a type, if that has a name and a size.
     fn make(&mut self, ty: &'u Ty) -> Option<String> {
+        if matches!(ty, Ty::Slice(_) | Ty::Str) {
+            return None;
+        }
         let name = self
             .kitchen
             .catalog
