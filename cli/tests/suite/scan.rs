@@ -100,7 +100,7 @@ fn what_is_assumed_of_counts_and_of_the_library_proves_no_twin() {
     copy(&folder, "twins", &files.each_ref().map(String::as_str));
     folder.run(&format!("scan {RUN} --discharge-output d.json --tests tests/found.rs"), 0);
     let report = folder.report("d.json");
-    assert_eq!(assert_named_verdicts(&report), 101);
+    assert_eq!(assert_named_verdicts(&report), 102);
     assert_has(&function(&report, "safe_sort_of_any<T>")["assumptions"].to_string(), "order is total");
     assert_has(&function(&report, "safe_counts")["assumptions"].to_string(), "no count of steps");
     let tested = folder.command(env!("CARGO")).args(["test", "--test", "found"]).exits(0);

@@ -45,7 +45,7 @@ pub fn safe_positions(bytes: &[u8]) -> Vec<usize> {
     (0..=bytes.len()).collect()
 }
 
-pub fn panics_positions(count: usize) -> Vec<usize> {
+pub fn unsure_positions(count: usize) -> Vec<usize> {
     (0..count).collect()
 }
 
@@ -53,7 +53,7 @@ pub fn safe_padding(text: &mut String, count: u8) {
     text.extend(iter::repeat(' ').take(count.into()))
 }
 
-pub fn panics_padding(text: &mut String, count: usize) {
+pub fn unsure_padding(text: &mut String, count: usize) {
     text.extend(iter::repeat(' ').take(count))
 }
 

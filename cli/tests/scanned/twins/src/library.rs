@@ -79,3 +79,14 @@ pub fn panics_past_a_checksum(text: &str) -> Option<u8> {
 pub fn safe_mantissa(bits: u32) -> u32 {
     bits >> (32 - core::f32::MANTISSA_DIGITS) >> (core::f64::MAX_EXP - 1000)
 }
+
+pub trait Sink {}
+
+impl Sink for [u8] {}
+
+impl Sink for u8 {}
+
+/// No call can take a `[u8]`, which must not keep the other calls from being made.
+pub fn panics_beside_what_has_no_size(_: impl Sink, secs: u64) -> Instant {
+    Instant::now() + Duration::from_secs(secs)
+}
