@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Access, AdtId, Body, FnId, Mutability, Privacy, PrivateStruct, Ty};
 use stipula_syntax::ast::{Field, ItemKind};
-use stipula_syntax::{Found, Name, Token};
+use stipula_syntax::{Found, Kind, Name, Token};
 
 impl Program<'_> {
     pub(super) fn privacy(&self) -> Privacy {
@@ -201,11 +201,14 @@ impl Program<'_> {
                 let own = def.variants().iter().flat_map(|variant| &variant.fields).map(|field| field.name);
                 return Some(world.tokens.with(def.item.span, |tokens| Writes::of_all_named(tokens, own)));
             }
-            _ if self.has_foreign_macro(def) => return Some(Writes::anything()),
+            _ if self.has_foreign_macro(def) || self.may_have_an_impl_in_a_type(def) => return Some(Writes::anything()),
             _ if def.is_aside.get() || def.item.is("plain") || self.gaps.items.contains_key(&def.id) => true,
             // Only the instances that the unit uses have been evaluated.
             ItemKind::Const(own) if own.value.is_some() && is_generic => {
-                return (!world.type_of(def.id).is_scalar()).then(Writes::anything);
+                if !world.type_of(def.id).is_scalar() {
+                    return Some(Writes::anything());
+                }
+                return Some(world.tokens.with(def.item.bare, Writes::of)).filter(|writes| writes.anything);
             }
             ItemKind::Const(own) => own.value.is_some() && world.log.first_of(Some(def.id), 0).is_some(),
             ItemKind::Fn(own) if own.body.is_some() && !def.item.is("spec") => {
@@ -220,6 +223,29 @@ impl Program<'_> {
             _ => false,
         };
         is_unread.then(|| world.tokens.with(def.item.bare, Writes::of))
+    }
+
+    /// A constant in a type is read only if something needs its value, and an `impl` in it counts all the same. A macro
+    /// from outside the unit may write one too.
+    fn may_have_an_impl_in_a_type(&self, def: &Def) -> bool {
+        let has_a_body = match def.item.kind {
+            ItemKind::Adt(..) | ItemKind::Type { .. } => false,
+            ItemKind::Fn(_) | ItemKind::Trait { .. } | ItemKind::Impl(_) => true,
+            _ => return false,
+        };
+        self.world.tokens.with(def.item.bare, |tokens| {
+            let end = |at: usize| at + tokens[at].width as usize;
+            let is_body = |at: &usize| {
+                has_a_body && tokens[*at].opens("{") && tokens[end(*at)..].iter().all(|own| own.kind == Kind::Close)
+            };
+            (0..tokens.len()).take_while(|at| !is_body(at)).any(|at| match &tokens[at..] {
+                [open, ..] if open.opens("{") => tokens[at..end(at)].iter().any(|own| own.is("impl")),
+                [name, bang, input, ..] => {
+                    name.is_name() && bang.is("!") && input.kind == Kind::Open && !self.gaps.is_for_a_scan
+                }
+                _ => false,
+            })
+        })
     }
 
     /// A procedural macro may write any code beside its item.

@@ -198,6 +198,7 @@ fn only_omits_checks(tokens: &[Token]) -> bool {
 fn shares_self(params: &[Token]) -> bool {
     let mut tokens = params.iter().filter(|token| token.kind != Kind::Lifetime);
     ["&", "self"].iter().all(|text| tokens.next().is_some_and(|token| token.is(text)))
+        && tokens.next().is_none_or(|token| token.is(","))
 }
 
 /// Whether a chain of fields starts an argument, and is all of it or is only compared or measured.
