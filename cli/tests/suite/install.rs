@@ -80,7 +80,6 @@ fn from_a_git_repository() {
     let tool = folder.path("home/bin/cargo-stipula");
     folder.command(&tool).args(["new", "hello"]).exits(0);
     assert_has(&folder.read("hello/Cargo.toml"), &format!("git = \"{url}\", rev = "));
-    assert_has(&folder.read("hello/Cargo.toml"), "incremental = false");
     cargo(&folder, "remove --manifest-path hello/Cargo.toml stipula").exits(0);
     cargo(&folder, "add --manifest-path hello/Cargo.toml stipula --git").arg(&url).exits(0);
     main_job(&folder, &tool);
@@ -124,6 +123,7 @@ fn from_the_packaged_crates() {
 fn new_takes_stipula_from_the_tools_checkout_and_replaces_nothing() {
     let folder = Folder::new();
     folder.run("new hello", 0);
+    assert_has(&folder.read("hello/Cargo.toml"), "incremental = false");
     let manifest = folder.read("hello/Cargo.toml");
     assert_has(&manifest, &format!("{}\" }}", checkout().file_name().unwrap().display()));
     folder.write("hello/src/main.rs", "mine");
