@@ -216,6 +216,13 @@ impl Lowerer<'_, '_> {
             |place: &Expr| place.root().is_some_and(|var| !self.mutable[var.0]) && address_inputs(place).is_empty();
         match &value.kind {
             _ if self.is_owning(&value.ty) && is_own_variable(&value) => value,
+            // Each use of the name must find the same cell.
+            _ if !value.is_place()
+                && !self.is_pure()
+                && self.unit().holds(&value.ty, &|part| matches!(part, Ty::Cell(_))) =>
+            {
+                self.store(name, value)
+            }
             _ if self.is_frozen(&value) && is_small(&value) && !self.is_owning(&value.ty) => value,
             // A borrow would move its parts into a place, and leave none for the next use of the name.
             ExprKind::Record(..) if self.unit().owns_heap(&value.ty) && !self.program.is_scaffolding(&value.ty) => {
