@@ -149,6 +149,8 @@ fn compile(source: &str, environment: &Environment, solvers: &Solvers) -> Compil
         ..Default::default()
     };
     let mut options = Options { validate: true, ..environment.options(usize::BITS, false, None) };
+    // As the oracle is built.
+    options.frontend.cfg.push(("debug_assertions".to_owned(), None));
     let emit =
         transpiler::Options { hash: subject::HASH.into(), validate: true, ..options.emit.take().unwrap_or_default() };
     let mut compiled = stipula_driver::compile(&input, &options, solvers);
