@@ -339,6 +339,9 @@ impl Planner<'_, '_> {
             program.instances[id.0].context.is_twin && own(id).is_some_and(|def| verdicts.is_unverified(def))
         });
         roots.extend(unverified.filter(|id| !plan.runs.contains_key(id)).map(|id| (id, Reason::Generic)));
+        // Rust has its own copy of each constant, with the closures in it.
+        let is_closure = |id: &FnId| matches!(program.instances[id.0].code, Code::Call(_));
+        roots.extend(program.in_constants().into_iter().filter(is_closure).map(|id| (id, Reason::Const)));
         for (root, reason) in roots {
             let (reached, mut obstacle) = (self.rust_reached(plan, root), None);
             for id in &reached {
@@ -367,8 +370,8 @@ impl Planner<'_, '_> {
             let (may_wrap, kept) = (!unchecked.is_empty(), &program.unit.functions[root.0].kept);
             let leeway = reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default();
             let may_differ = may_wrap || leeway >= Leeway::Results;
-            let may_break = (may_differ || leeway == Leeway::Panics) && !kept.lent.is_empty()
-                || may_differ && !kept.result.is_empty()
+            let may_break = (may_wrap || leeway >= Leeway::Panics) && !kept.lent.is_empty()
+                || (may_wrap || leeway >= Leeway::Laws) && !kept.result.is_empty()
                 || leeway == Leeway::Shows;
             let is_incomplete = all().any(|own| own.is_incomplete);
             let prefers_c = match reason {

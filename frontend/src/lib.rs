@@ -16,6 +16,7 @@ mod reading;
 pub mod solve;
 pub mod tree;
 pub mod types;
+pub mod unread;
 mod world;
 
 pub use find::{item_len, units_among, units_in};

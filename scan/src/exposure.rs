@@ -7,8 +7,6 @@ use stipula_frontend::instances::{Code, Gaps};
 use stipula_frontend::names::{Def, DefId, OWN};
 use stipula_syntax::{Builtin, Kind, Name, Span, Token, intern};
 
-const STANDARD_DERIVES: [&str; 9] =
-    ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
 /// The macros of `std` that we do not expand, and that name nothing but what they are given.
 const PLAIN_MACROS: [&str; 9] = [
     "addr_of",
@@ -36,7 +34,7 @@ pub fn mark(world: &World, gaps: &mut Gaps) {
         // What a `derive` writes may call any function of its type.
         let is_derived_for = || {
             let of = def.parent.filter(|_| block.is_some()).and_then(|id| world.type_of(id).adt());
-            of.is_some_and(|id| has_foreign_derive(world, &world.def(id)))
+            of.is_some_and(|id| world.has_foreign_derive(&world.def(id)))
         };
         is_visitor(world, def)
             || has_gaps && is_unnamed
@@ -44,13 +42,6 @@ pub fn mark(world: &World, gaps: &mut Gaps) {
             || is_derived_for()
     };
     gaps.exposed = defs.iter().filter(|def| def.function().is_some() && is_exposed(def)).map(|def| def.id).collect();
-}
-
-pub fn has_foreign_derive(world: &World, def: &Def) -> bool {
-    let lists = def.item.attrs.iter().filter(|attribute| attribute.name == "derive");
-    lists
-        .flat_map(|list| list.entries(&world.tokens))
-        .any(|(name, ..)| !STANDARD_DERIVES.contains(&name) || !world.derives(def, name))
 }
 
 /// The text that we have not understood. `None` if that may name anything, as a procedural macro can.
@@ -78,7 +69,7 @@ fn unread(world: &World, gaps: &Gaps) -> Option<Vec<Span>> {
         if world.foreign_attribute(def).is_some() {
             return None;
         }
-        items.extend(has_foreign_derive(world, def).then_some(def.id));
+        items.extend(world.has_foreign_derive(def).then_some(def.id));
     }
     let mut spans = Vec::new();
     for def in items.into_iter().map(|id| world.def(id)).filter(|def| def.home == OWN) {

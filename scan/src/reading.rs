@@ -83,6 +83,7 @@ pub fn build<'w, T>(
             instantiate_rest(&mut program);
             let made = extend(&mut program);
             program.lower_waiting();
+            program.refuse_cells_of_borrows();
             made
         });
         let known = gaps.items.len() + gaps.instances.len();

@@ -2,7 +2,6 @@
 //! happen.
 
 use crate::destructors::runs_written_code;
-use crate::exposure::has_foreign_derive;
 use crate::reading::reworded;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -347,7 +346,7 @@ impl Judge<'_> {
         has_code
             && !written.contains(&None)
             && !is_trusting
-            && !has_foreign_derive(world, &def)
+            && !world.has_foreign_derive(&def)
             && !world.is_opaque(&def)
     }
 }

@@ -43,7 +43,9 @@ impl RawVec {
     pub unsafe fn raise<U, T: Cross<U>>(self, pass: Pass) -> RawVec {
         let (rust, c) = (T::LAYOUT.rust, T::LAYOUT.c);
         if self.capacity == 0 || rust.size == 0 {
-            return RawVec { start: ptr::dangling_mut::<T>().cast(), ..self };
+            // The C keeps no capacity for elements of no size, and Rust asks for one of at least the length.
+            let capacity = if rust.size == 0 { usize::MAX } else { 0 };
+            return RawVec { start: ptr::dangling_mut::<T>().cast(), len: self.len, capacity };
         }
         if const { T::LAYOUT.direct } {
             return self;

@@ -71,6 +71,16 @@ impl Edits {
 
     /// The tokens of Rust text, with the edits of the spans in it. With `as_written`, only those that are needed.
     pub fn apply(&self, runs: &[Arc<Run>], text: &str, as_written: bool) -> Vec<Token> {
+        crate::parse::with_visible_groups(self.print(runs, text, as_written, None))
+    }
+
+    /// The tokens that rustc gets for a span. Each comes with its own span, or with that of the edit which wrote it.
+    pub fn trace(&self, runs: &[Arc<Run>], span: Span) -> (Vec<Token>, Vec<Span>) {
+        let mut sources = Vec::new();
+        (self.print(runs, &span.to_string(), false, Some(&mut sources)), sources)
+    }
+
+    fn print(&self, runs: &[Arc<Run>], text: &str, as_written: bool, sources: Option<&mut Vec<Span>>) -> Vec<Token> {
         let mut needs = vec![false; runs.len()];
         for (&(run, _), edits) in &self.edits {
             needs[run as usize] |= edits.iter().any(|edit| edit.purpose == Purpose::Needed);
@@ -83,10 +93,11 @@ impl Edits {
                 needed_calls.push(call);
             }
         }
-        let mut printer = Printer { edits: self, runs, as_written, needed_calls, active: Vec::new(), out: Vec::new() };
+        let (active, out) = Default::default();
+        let mut printer = Printer { edits: self, runs, as_written, needed_calls, active, out, sources };
         printer.text(text, None);
         crate::pair_brackets(&mut printer.out);
-        crate::parse::with_visible_groups(printer.out)
+        printer.out
     }
 }
 
@@ -99,9 +110,18 @@ struct Printer<'a> {
     /// The edits that are being printed, each by its span and its index among those that start there.
     active: Vec<(Span, usize)>,
     out: Vec<Token>,
+    sources: Option<&'a mut Vec<Span>>,
 }
 
 impl<'a> Printer<'a> {
+    /// Without a `source`, the token is one of the innermost edit's.
+    fn push(&mut self, token: Token, source: Option<Span>) {
+        self.out.push(token);
+        if let Some(sources) = &mut self.sources {
+            sources.push(source.or(self.active.last().map(|(edited, _)| *edited)).unwrap_or_default());
+        }
+    }
+
     fn token(&self, run: u32, at: u32) -> Option<&'a Token> {
         let tokens = &self.runs[run as usize].tokens;
         tokens.get(at as usize).or(tokens.last())
@@ -129,7 +149,7 @@ impl<'a> Printer<'a> {
                 rest.lo = edit.hi;
             } else if !is_empty {
                 let token = self.runs[rest.run as usize].tokens[rest.lo as usize];
-                self.out.push(token);
+                self.push(token, Some(rest.first()));
                 rest.lo += 1;
                 if token.kind == Kind::Open && token.width == 1 && !rest.is_empty() {
                     self.span(rest.start());
@@ -152,7 +172,7 @@ impl<'a> Printer<'a> {
                 let origin = near
                     .and_then(|near| index(near.origin))
                     .map_or(Origin::None, if is_old { Origin::Generated } else { shown });
-                self.out.push(Token { origin, pos: near.map(|near| near.pos).unwrap_or_default(), ..token });
+                self.push(Token { origin, pos: near.map(|near| near.pos).unwrap_or_default(), ..token }, None);
                 continue;
             }
             let numbers = token.text.trim_matches(SPLICE).split(' ').filter_map(|number| number.parse().ok());
@@ -168,7 +188,7 @@ impl<'a> Printer<'a> {
                     let mut name = self.runs[run as usize].tokens[lo as usize];
                     let like = self.token(binding_run, binding).and_then(|like| index(like.origin));
                     name.origin = index(name.origin).zip(like).map_or(name.origin, |(a, b)| Origin::Rebound(a, b));
-                    self.out.push(name);
+                    self.push(name, None);
                 }
                 _ => unreachable!("only `Span` writes a splice"),
             }

@@ -135,7 +135,7 @@ impl<'a> Namer<'a> {
             Head::Adt(id) if self.world.is_lang(id, "Ghost") => Some(stipula_frontend::types::GHOST_IN_RUST.to_owned()),
             Head::Adt(id) => Some(self.path(id).map_or_else(hole, |path| path + &self.args(id, &part.args, 0, ""))),
             Head::Dyn(Some(id), autos)
-                if self.names_objects.get() && part.args.is_empty() && !self.has_lifetimes(id) =>
+                if self.names_objects.get() && part.args.is_empty() && !self.world.def(id).has_lifetimes() =>
             {
                 let autos: String = autos.split_whitespace().map(auto_trait).collect();
                 Some(self.path(id).map_or_else(hole, |path| format!("(dyn {path}{autos} + '_)")))
@@ -152,10 +152,6 @@ impl<'a> Namer<'a> {
             }
             _ => Some(hole()),
         })
-    }
-
-    fn has_lifetimes(&self, id: DefId) -> bool {
-        self.world.def(id).item.generics().is_some_and(|generics| generics.lifetimes > 0)
     }
 
     /// The generic arguments of an item from the one at `first` on, in `<..>` after `start`, if there are any.

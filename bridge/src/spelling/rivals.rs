@@ -97,8 +97,7 @@ pub fn constants(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
 pub fn assumed_bounds(context: Context) {
     let (world, namer) = (context.world, Namer::new(context, context.top));
     let statement = |of: &TraitRef| {
-        let has_lifetimes = world.def(of.def).item.generics().is_some_and(|generics| generics.lifetimes > 0);
-        (!has_lifetimes && of.args[1..].iter().all(Ty::is_scalar)).then_some(())?;
+        (!world.def(of.def).has_lifetimes() && of.args[1..].iter().all(Ty::is_scalar)).then_some(())?;
         Some(rust!(
             "{
                 fn bound_of_an_impl_in_the_unit<T: ?::core::marker::Sized + #bound>() {}
@@ -123,7 +122,7 @@ pub struct Lack {
 
 /// What must have no `impl`, for an expression to be adjusted as we took it to be.
 pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
-    let is_users = |ty: &Ty| ty.any(&mut |part| part.adt().is_some_and(|id| !world.def(id).is_library()));
+    let is_users = |ty: &Ty| ty.any(&mut |part| world.is_users_type(part));
     // With only one `impl`, Rust coerces an operand to what that takes.
     let uncoerced = |ty: &Ty, of: DefId, operand: ExprId| {
         let source = &body[*adjustments(body, operand).last()?].ty;
@@ -181,7 +180,7 @@ fn takes_any_one_type(world: &World, id: DefId) -> bool {
     };
     def.is_trait()
         && matches!(&world.params(id)[..], [_, param] if !param.is_const)
-        && def.item.generics().is_some_and(|generics| generics.lifetimes == 0)
+        && !def.has_lifetimes()
         && world.predicates(id).iter().all(is_free)
 }
 

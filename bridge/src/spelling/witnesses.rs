@@ -25,63 +25,84 @@ pub fn witness(context: Context, scope: ScopeId, purpose: &str, at: Span, statem
     }
 }
 
-/// Each name that we took from Rust's prelude. A glob gives it too, so any other meaning makes it ambiguous.
+/// Each name that we took from Rust's prelude.
 pub fn names(context: Context) {
     let mut by_scope: BTreeMap<ScopeId, (Span, BTreeSet<String>)> = BTreeMap::new();
+    let mut add = |scope: ScopeId, at: Span, statement: Option<String>| {
+        statement.into_iter().for_each(|own| _ = by_scope.entry(scope).or_insert((at, BTreeSet::new())).1.insert(own))
+    };
     let (world, structs) = (context.world, &context.program.unit.privacy.structs);
-    let rests_on_them = world.home(OWN).unit().is_some() && structs.iter().any(|own| !own.invariants.is_empty());
-    let unread =
-        world.unread_macros.borrow().clone().into_iter().filter(|_| rests_on_them).map(|(scope, name, span)| {
-            (scope, Ident { name, mark: Default::default(), span }, Res::Macro(Found::Builtin(Builtin::Print)))
-        });
-    for (scope, name, res) in world.assumed.borrow().clone().into_iter().chain(unread) {
-        let (namer, here, own) = (Namer::new(context, scope), name.span.as_if_written_here(), ident(name.name));
-        let path = match res {
-            Res::Macro(Found::Builtin(Builtin::Claim | Builtin::Ghost | Builtin::Block)) => None,
-            Res::Macro(Found::Builtin(_)) if own.contains("print") || own == "dbg" => Some(format!("::std::{own}")),
-            Res::Macro(Found::Builtin(_)) if own == "vec" || own == "format" => {
-                Some(format!("__alloc::{own}")).inspect(|_| namer.needs_alloc.set(true))
-            }
-            // `std`'s is another item than `core`'s, so a glob would always be ambiguous. An import finds a `macro_rules!`.
-            // `cfg` is an attribute too.
-            Res::Macro(Found::Builtin(_)) if own == "panic" || own == "cfg" => {
-                let (input, after) = (if own == "cfg" { "all()" } else { "" }, name.span.here());
-                let statement = format!("{{ use ::core::{own}; if false {{ {here} {own} {after} !({input}); }} }}");
-                by_scope.entry(scope).or_insert((name.span, BTreeSet::new())).1.insert(statement);
-                None
-            }
-            Res::Macro(Found::Builtin(_)) => Some(format!("::core::{own}")),
-            _ if !context.world.may_be_shadowed(scope) => None,
-            Res::Def(id) => namer.path(id),
-            Res::Variant(id, _) => namer.path(id).map(|path| format!("{path}::{own}")),
-            Res::Primitive(_) => {
-                let statement = format!(
-                    "let _: ::core::marker::PhantomData<{}> = ::core::marker::PhantomData::<{here} {own} {}>;",
-                    primitive(&own),
-                    name.span.here()
-                );
-                by_scope.entry(scope).or_insert((name.span, BTreeSet::new())).1.insert(statement);
-                None
-            }
-            _ => None,
-        };
-        // An import of the edition of 2015 would look in the crate's root.
-        let is_old = context.world.tokens.edition(name.span) == stipula_ir::Edition::E2015;
-        let here = if is_old { name.span.here() } else { here };
-        let statement = |path: String| {
-            format!(
-                "{{ mod __prelude {{ {} pub use {path}; }} use __prelude::*; use {here} {own} {} as _; }}",
-                namer.preamble(),
-                name.span.here()
-            )
-        };
-        path.map(statement).into_iter().for_each(|statement| {
-            _ = by_scope.entry(scope).or_insert((name.span, BTreeSet::new())).1.insert(statement)
-        });
+    for (scope, name, res) in world.assumed.borrow().clone() {
+        add(scope, name.span, Assumed { namer: Namer::new(context, scope), context, name }.means(&res, scope));
+    }
+    if world.home(OWN).unit().is_some() && structs.iter().any(|own| !own.invariants.is_empty()) {
+        for (scope, name, span) in world.unread_macros.borrow().clone() {
+            let name = Ident { name, mark: Default::default(), span };
+            add(scope, span, Some(Assumed { namer: Namer::new(context, scope), context, name }.is_a_macro_of_std()));
+        }
     }
     by_scope.into_iter().for_each(|(scope, (at, statements))| {
         witness(context, scope, "NAMES", at, &statements.into_iter().collect::<String>())
     });
+}
+
+/// Makes a statement that rustc refuses if a name has another meaning.
+struct Assumed<'a> {
+    context: Context<'a>,
+    namer: Namer<'a>,
+    name: Ident,
+}
+
+impl Assumed<'_> {
+    fn means(&self, res: &Res, scope: ScopeId) -> Option<String> {
+        let own = ident(self.name.name);
+        match res {
+            Res::Macro(Found::Builtin(Builtin::Claim | Builtin::Ghost | Builtin::Block)) => None,
+            Res::Macro(Found::Builtin(_)) => Some(self.is_a_macro_of_std()),
+            _ if !self.context.world.may_be_shadowed(scope) => None,
+            Res::Def(id) => Some(self.is_at(&self.namer.path(*id)?)),
+            Res::Variant(id, _) => Some(self.is_at(&format!("{}::{own}", self.namer.path(*id)?))),
+            Res::Primitive(_) => {
+                let marker = "::core::marker::PhantomData";
+                Some(format!("let _: {marker}<{}> = {marker}::<{}>;", primitive(&own), self.as_written()))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_a_macro_of_std(&self) -> String {
+        let own = ident(self.name.name);
+        match own.as_str() {
+            "print" | "println" | "eprint" | "eprintln" | "dbg" => self.is_at(&format!("::std::{own}")),
+            "vec" | "format" => {
+                self.namer.needs_alloc.set(true);
+                self.is_at(&format!("__alloc::{own}"))
+            }
+            // `std`'s is another item than `core`'s, so a glob would always be ambiguous. An import finds a `macro_rules!`.
+            // `cfg` is an attribute too.
+            "panic" | "cfg" => {
+                let input = if own == "cfg" { "all()" } else { "" };
+                format!("{{ use ::core::{own}; if false {{ {} !({input}); }} }}", self.as_written())
+            }
+            _ => self.is_at(&format!("::core::{own}")),
+        }
+    }
+
+    /// A glob gives the name too, so any other meaning makes it ambiguous.
+    fn is_at(&self, path: &str) -> String {
+        let span = self.name.span;
+        // An import of the edition of 2015 would look in the crate's root.
+        let is_old = self.context.world.tokens.edition(span) == stipula_ir::Edition::E2015;
+        let name = if is_old { format!("{} {}", span.here(), ident(self.name.name)) } else { self.as_written() };
+        format!(
+            "{{ mod __prelude {{ {} pub use {path}; }} use __prelude::*; use {name} as _; }}",
+            self.namer.preamble()
+        )
+    }
+
+    fn as_written(&self) -> String {
+        format!("{} {} {}", self.name.span.as_if_written_here(), ident(self.name.name), self.name.span.here())
+    }
 }
 
 /// Each `cfg` has the value that we gave it.

@@ -175,6 +175,23 @@ fn a_derive_may_write_the_fields_of_its_own_item_alone() {
 }
 
 #[test]
+fn a_borrow_in_a_cell_is_not_followed() {
+    let folder = package(
+        "pub fn skipped_through_a_closure(to: usize) -> u8 {
+            let mut at = 0;
+            let cell: std::cell::Cell<Option<Box<dyn FnMut() + '_>>> = std::cell::Cell::new(None);
+            cell.set(Some(Box::new(|| at = to)));
+            if let Some(mut write) = cell.take() { write() }
+            drop(cell);
+            [1, 2][at]
+        }
+        pub fn safe_beside_it(at: usize) -> u8 { [1, 2][at % 2] }",
+    );
+    folder.run("scan --no-run --discharge-output d.json", 0);
+    assert_eq!(assert_named_verdicts(&folder.report("d.json")), 2);
+}
+
+#[test]
 fn ci_can_deny_verdicts_and_regressions() {
     let folder =
         package("pub fn next(a: u8) -> u8 { a / 2 + 1 }\n/// Panics on 0.\npub fn back(a: u8) -> u8 { a - 1 }");

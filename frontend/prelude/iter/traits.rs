@@ -294,9 +294,20 @@ pub trait Iterator {
     where
         Self: ExactSizeIterator + DoubleEndedIterator,
     {
-        for (position, item) in self.enumerate().rev() {
-            if test(item) {
-                return Some(position);
+        if Self::__PURE {
+            for (position, item) in self.enumerate().rev() {
+                if test(item) {
+                    return Some(position);
+                }
+            }
+        } else {
+            // The length is asked for once, and may be wrong.
+            let mut position = self.len();
+            for item in self.rev() {
+                position = position.wrapping_sub(1);
+                if test(item) {
+                    return Some(position);
+                }
             }
         }
         None

@@ -36,7 +36,7 @@ impl Inference<'_> {
         // Rust may well have a coercion to it.
         let is_unsized =
             |ty: &Ty| ty.is_unsized() || matches!(ty.head, Head::Outside(text) if text.starts_with("dyn "));
-        let is_users = |ty: &Ty| ty.adt().is_some_and(|id| !self.world.def(id).is_library());
+        let is_users = |ty: &Ty| self.world.is_users_type(ty);
         let is_beyond = |ty: &Ty| is_users(ty) && ty.args.iter().any(is_unsized) || is_unsized(ty) && !ty.is_unsized();
         if found.head == wanted.head && wanted.args.first().is_some_and(is_beyond) {
             let reported = self.world.unsupported(span, &format!("a coercion to `{}`", self.show(&wanted)));

@@ -147,10 +147,6 @@ impl Inference<'_> {
         Ok(self.add(ExprKind::Index(base, index), element, span))
     }
 
-    fn is_users_type(&self, ty: &Ty) -> bool {
-        ty.adt().is_some_and(|id| !self.world.def(id).is_library())
-    }
-
     fn is_range(&self, ty: &Ty) -> bool {
         ty.adt().is_some_and(|id| self.world.def(id).is_marked("range"))
     }
@@ -165,7 +161,7 @@ impl Inference<'_> {
                 given.map_args(&mut |_| self.usize()),
                 element.map_or(base.clone(), |element| element.slice()),
             ));
-        } else if base.pointee().is_some() && !self.is_users_type(&self.solver.table.peeled(base)) {
+        } else if base.pointee().is_some() && !self.world.is_users_type(&self.solver.table.peeled(base)) {
             return None;
         }
         let of = TraitRef { def: self.world.lang("ops::Index"), args: vec![base.clone(), self.fresh()] };

@@ -8,16 +8,12 @@ use crate::log::Checked;
 use crate::names::{Def, DefId, OWN};
 use crate::solve::Answer;
 use crate::types::{Omitted, Predicate, Ty, Written, subst_all};
+use crate::unread::{Piece, Unread};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use stipula_ir::{Access, FnId, Value};
 use stipula_syntax::ast::{self, ItemKind};
-use stipula_syntax::{Name, Token};
-
-pub(super) const INERT_ATTRIBUTES: &str = "allow automatically_derived cfg cfg_attr clippy cold coverage debugger_visualizer deny \
-    deprecated diagnostic doc expect export_name forbid ignore inline instruction_set link link_name link_ordinal link_section \
-    macro_export macro_use must_use no_implicit_prelude no_mangle non_exhaustive optimize path repr rust_analyzer rustfmt \
-    should_panic stipula target_feature track_caller unsafe used warn";
 
 /// A function of the source that Rust can call.
 pub struct Entry {
@@ -42,9 +38,8 @@ impl Program<'_> {
         let defs: Vec<Rc<Def>> = self.world.defs_of(OWN).into_iter().filter(|def| !def.is_aside.get()).collect();
         let mut listed = Vec::new();
         self.world.refuse_idle_contracts();
-        let is_plain = |def: &Rc<Def>| def.is_aside.get() || def.item.is("plain");
-        self.objects.are_all_open =
-            self.world.home(OWN).unit().is_some() && self.world.defs_of(OWN).iter().any(is_plain);
+        self.unread = Unread::of(self.world).all(|def| self.is_left_to_rust(def), self.gaps.is_for_a_scan);
+        self.objects.are_all_open = self.world.home(OWN).unit().is_some() && !self.unread.is_empty();
         for def in &defs {
             self.for_item(def, |this, context| this.declare_data(def, context).map(|types| listed.extend(types)));
         }
@@ -73,18 +68,24 @@ impl Program<'_> {
         }
     }
 
+    pub(super) fn is_left_to_rust(&self, def: &Def) -> bool {
+        def.is_aside.get() || def.item.is("plain") || self.gaps.items.contains_key(&def.id)
+    }
+
     fn declare_twins(&mut self, functions: &[Rc<Def>]) {
-        let (named, pointed_to) = (self.world.names_in_plain_rust(), self.pointed_to());
+        let (world, in_constants) = (self.world, self.in_constants());
+        let pointed_to: FxHashSet<DefId> = in_constants.iter().filter_map(|id| self.instances[id.0].def()).collect();
         // An operator, a `for` or the end of a scope calls a trait's method without naming it.
-        let is_unnamed =
-            |def: &Def| !named.is_empty() && def.parent.is_some_and(|parent| self.world.trait_of(parent).is_some());
-        for def in functions
-            .iter()
-            .filter(|def| {
-                named.contains(def.name()) || is_unnamed(def) || pointed_to.contains(&def.id) || self.is_foreign(def.id)
-            })
-            .collect::<Vec<_>>()
-        {
+        let is_unnamed = |def: &Def| def.parent.is_some_and(|parent| world.trait_of(parent).is_some());
+        let may_call = |piece: &Piece, def: &Def| {
+            is_unnamed(def) || piece.reach.may_name(def.name()) && world.is_visible(def.visibility, piece.scope)
+        };
+        let has_twin = |def: &&Rc<Def>| {
+            self.unread.iter().any(|piece| may_call(piece, def))
+                || pointed_to.contains(&def.id)
+                || self.is_foreign(def.id)
+        };
+        for def in functions.iter().filter(has_twin).collect::<Vec<_>>() {
             self.for_item(def, |this, context| this.declare_twin(def, context));
         }
         self.lower_waiting();
@@ -302,12 +303,12 @@ impl Program<'_> {
     }
 
     /// The functions that constants point to. Rust has its own copy of each constant, which anyone may get hold of.
-    fn pointed_to(&self) -> FxHashSet<DefId> {
+    pub fn in_constants(&self) -> BTreeSet<FnId> {
         let (mut found, mut waiting) =
-            (FxHashSet::default(), self.unit.consts.iter().map(|constant| &constant.value).collect::<Vec<&Value>>());
+            (BTreeSet::new(), self.unit.consts.iter().map(|constant| &constant.value).collect::<Vec<&Value>>());
         while let Some(value) = waiting.pop() {
             match value {
-                Value::Fn(id) => found.extend(self.instances[id.0].def()),
+                Value::Fn(id) => _ = found.insert(*id),
                 _ => waiting.extend(value.parts()),
             }
         }
@@ -315,39 +316,7 @@ impl Program<'_> {
     }
 }
 
-/// Each name that an `as` or a `macro_rules!` gives, with the tokens that it stands for.
-fn stand_ins(tokens: &[Token]) -> impl Iterator<Item = (Name, &[Token])> {
-    let mut is_import = false;
-    (0..tokens.len()).filter_map(move |at| {
-        is_import = tokens[at].is("use") || is_import && !tokens[at].is(";");
-        match &tokens[at..] {
-            [_, word, name, ..] if is_import && word.is("as") => Some((name.text, &tokens[at..=at])),
-            [word, _, name, rules @ ..] if word.is("macro_rules") => {
-                Some((name.text, &rules[..rules.first()?.width as usize]))
-            }
-            _ => None,
-        }
-    })
-}
-
 impl crate::world::World {
-    /// The words in the items that stay plain Rust, and those that they stand for by way of a `use` or a macro.
-    pub fn names_in_plain_rust(&self) -> FxHashSet<Name> {
-        let plain = self.defs_of(OWN).into_iter().filter(|def| def.is_aside.get() || def.item.is("plain"));
-        let mut names = FxHashSet::default();
-        for def in plain {
-            let own = |token: &&Token| token.is_word() && token.pos != self.pos(def.span());
-            self.tokens.with(def.item.bare, |tokens| names.extend(tokens.iter().filter(own).map(|token| token.text)));
-        }
-        let runs = if names.is_empty() { Vec::new() } else { self.tokens.runs() };
-        let own = runs.iter().filter(|run| run.tokens.first().is_some_and(|first| self.is_own_file(first.pos.file)));
-        let mut links: Vec<(Name, &[Token])> = own.flat_map(|run| stand_ins(&run.tokens)).collect();
-        while let Some(at) = links.iter().position(|(name, _)| names.contains(name)) {
-            names.extend(links.swap_remove(at).1.iter().filter(|token| token.is_word()).map(|token| token.text));
-        }
-        names
-    }
-
     /// Nothing would check the contract of what stays plain Rust without a mark.
     fn refuse_idle_contracts(&self) {
         for def in self.defs_of(OWN).iter().filter(|def| def.is_aside.get() && self.home(OWN).unit().is_some()) {
@@ -359,14 +328,6 @@ impl crate::world::World {
                 self.log.within(Some(def.id), || self.fail("misplaced-attribute", clause.meta, message, help));
             }
         }
-    }
-
-    /// An attribute that is neither Rust's, a tool's nor ours. After a `derive` it may be that macro's, and inert.
-    pub fn foreign_attribute<'a>(&self, def: &'a Def) -> Option<&'a ast::Attribute> {
-        let is_foreign = |attribute: &&ast::Attribute| {
-            !attribute.ours && !INERT_ATTRIBUTES.split(' ').any(|name| name == attribute.name)
-        };
-        def.item.attrs.iter().take_while(|attribute| attribute.name != "derive").find(is_foreign)
     }
 
     /// Refuses an item of a kind that a unit cannot have, once.

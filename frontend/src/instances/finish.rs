@@ -31,17 +31,20 @@ impl Program<'_> {
         errors.chain(self.above_level.values().map(|(_, error)| error.clone())).chain(warnings).collect()
     }
 
-    /// What a cell holds behind a `dyn`, or within its own type, is known only now.
-    fn refuse_cells_of_borrows(&mut self) {
+    /// What a cell holds behind a `dyn`, or within its own type, is known only when all instances are lowered.
+    pub fn refuse_cells_of_borrows(&mut self) {
         let unit = &self.unit;
         let is_faulty = |part: &Ty| matches!(part, Ty::Cell(content) if unit.holds_mutable_borrow(content));
         let has_one = |ty: &Ty| unit.reaches(ty, &is_faulty);
         if (0..unit.adts.len()).any(|id| has_one(&Ty::Adt(AdtId(id)))) {
-            let users =
-                self.instances.iter().zip(&unit.functions).find(|(_, own)| own.vars.iter().any(|var| has_one(&var.ty)));
-            users
-                .into_iter()
-                .for_each(|(instance, _)| _ = self.world.unsupported(instance.context.site, CELL_OF_A_BORROW));
+            let mut reported = None;
+            for (instance, function) in self.instances.iter_mut().zip(&unit.functions) {
+                if instance.failure.is_none() && function.vars.iter().any(|var| has_one(&var.ty)) {
+                    let (world, site) = (self.world, instance.context.site);
+                    let refuse = || world.log.within(instance.def(), || world.unsupported(site, CELL_OF_A_BORROW));
+                    instance.failure = Some(*reported.get_or_insert_with(refuse));
+                }
+            }
         }
     }
 

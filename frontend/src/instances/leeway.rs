@@ -12,6 +12,8 @@ pub enum Leeway {
     None,
     /// It may panic where ours does not, or leave its operand in another state when something panics.
     Panics,
+    /// It gives the same result only if a written `impl` obeys the laws of its trait. No private state rests on that.
+    Laws,
     /// Even when it returns, it may have done something else.
     Results,
     /// It formats a value for a panic's message, so code that we do not read sees private state that may be broken.
@@ -37,6 +39,19 @@ impl Program<'_> {
         })
     }
 
+    /// That of the library's call of a method that is written, or else unknown.
+    pub(crate) fn leeway_of_callback(&self, method: &Def, is_written: bool) -> Leeway {
+        let world = self.world;
+        let of = method.parent.map(|parent| world.trait_of(parent).unwrap_or(parent));
+        let is_of = |names: &[&str]| of.is_some_and(|of| names.iter().any(|name| world.is_lang(of, name)));
+        match method.name() {
+            "len" if is_of(&["ExactSizeIterator"]) => Leeway::Results,
+            "size_hint" if is_written && is_of(&["Iterator"]) => Leeway::Results,
+            _ if is_written && is_of(&["PartialEq", "PartialOrd", "Ord", "Clone"]) => Leeway::Laws,
+            _ => Leeway::None,
+        }
+    }
+
     /// That of a call of the library with these generic arguments.
     pub(crate) fn leeway(&self, def: &Def, args: &[Ty]) -> Leeway {
         let world = self.world;
@@ -54,10 +69,13 @@ impl Program<'_> {
             "drain" | "fuse" | "clone_from" | "clone_into" | "nth_back" => Leeway::Results,
             "zip" | "skip" | "step_by" | "eq" | "ne" if is_of("Iterator") && has(&is_watched) => Leeway::Results,
             "extend" | "from_iter" | "repeat" | "repeat_with" => Leeway::Panics,
-            name if ["retain", "dedup", "sort", "select_nth"].iter().any(|start| name.starts_with(start)) => {
-                Leeway::Panics
-            }
+            name if sifts(def) || name.starts_with("sort") || name.starts_with("select_nth") => Leeway::Panics,
             _ => Leeway::None,
         }
     }
+}
+
+/// Whether a function of the library takes elements out of a sequence as it asks about them.
+pub(crate) fn sifts(def: &Def) -> bool {
+    def.name().starts_with("retain") || def.name().starts_with("dedup")
 }

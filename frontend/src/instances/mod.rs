@@ -17,13 +17,13 @@ mod paths;
 mod privacy;
 mod sizes;
 mod types;
-mod unread;
 
 pub use constants::Constants;
 pub use dispatch::Target;
 pub use entries::Entry;
 pub use layout::Repr;
 pub use leeway::Leeway;
+pub(crate) use leeway::sifts;
 pub(crate) use sizes::Layout;
 
 use crate::log::Reported;
@@ -31,6 +31,7 @@ use crate::lower::Level;
 use crate::names::DefId;
 use crate::tree::BodyId;
 use crate::types::Ty;
+use crate::unread::Piece;
 use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -50,6 +51,8 @@ pub struct Program<'w> {
     /// By file and line, what needs a higher one.
     pub above_level: BTreeMap<(u32, u32), (Level, Diagnostic)>,
     pub gaps: Gaps,
+    /// The code that rustc compiles and we do not read.
+    unread: Vec<Piece>,
     functions: FxHashMap<Key, FnId>,
     /// The number of each [`Code::Loop`], by its value and its termination.
     loops: FxHashMap<(Expr, Expr), usize>,
@@ -165,6 +168,7 @@ impl<'w> Program<'w> {
             level,
             above_level,
             gaps: Gaps::default(),
+            unread: Vec::new(),
             functions,
             loops: FxHashMap::default(),
             types,

@@ -131,14 +131,28 @@ impl Program<'_> {
         let owners = std::iter::successors(context.owner.map(|id| self.world.def(id)), |def| {
             def.parent.map(|id| self.world.def(id))
         });
-        let has_lifetimes =
-            owners.into_iter().any(|def| def.item.generics().is_some_and(|generics| generics.lifetimes > 0));
+        let has_lifetimes = owners.into_iter().any(|def| def.has_lifetimes());
         let is_plain = |part: &Ty| match part.head {
             Head::Param(owner, index) => self.world.params(owner)[index].anonymous.is_none() || !has_lifetimes,
-            Head::Projection(id) => self.world.def(id).item.generics().is_none_or(|generics| generics.lifetimes == 0),
+            Head::Projection(id) => !self.world.def(id).has_lifetimes(),
             _ => part.is_scalar(),
         };
         has_lifetimes || ty.any(&mut |part| !is_plain(part))
+    }
+
+    /// Whether Rust may have several types for this one, as `fn(&u8)` is not `fn(&'static u8)`. Each may have its own `impl`s.
+    pub fn may_bind_lifetimes(&self, ty: &Ty) -> bool {
+        let has_one = |part: &Ty| match part.head {
+            Head::Adt(id) | Head::Projection(id) => {
+                self.world.def(id).has_lifetimes() || self.world.def(id).is_library()
+            }
+            head => matches!(head, Head::Ref(_) | Head::Dyn(..) | Head::Outside(_)),
+        };
+        ty.any(&mut |part| match part.head {
+            Head::Dyn(Some(id), _) if self.world.def(id).has_lifetimes() => true,
+            Head::FnPtr | Head::Dyn(..) => part.args.iter().any(|arg| arg.any(&mut |inner| has_one(inner))),
+            _ => false,
+        })
     }
 
     /// The type of something that is stored.

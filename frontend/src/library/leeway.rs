@@ -75,8 +75,7 @@ fn has_written_hint(lowerer: &Lowerer, ty: &Ty) -> bool {
     let world = lowerer.world;
     let has_it =
         |block: DefId| world.type_of(block).head == ty.head && world.member(block, "size_hint", false).is_some();
-    ty.adt().is_some_and(|id| !world.def(id).is_library())
-        && world.impls_of(world.lang("iter::Iterator")).into_iter().any(has_it)
+    world.is_users_type(ty) && world.impls_of(world.lang("iter::Iterator")).into_iter().any(has_it)
 }
 
 fn outnumbers_memory(lowerer: &mut Lowerer, ty: &Ty) -> bool {

@@ -2,7 +2,7 @@
 
 use super::expr::Want;
 use super::{Lowerer, record};
-use crate::instances::{Code, Leeway, Target};
+use crate::instances::{Code, Leeway, Target, sifts};
 use crate::names::{Def, DefId};
 use crate::tree::{BodyId, ExprId, ExprKind as Source};
 use crate::types::{self, Head};
@@ -130,8 +130,7 @@ impl Lowerer<'_, '_> {
         {
             let def = self.world.def(*def);
             self.allow(self.program.leeway(&def, args));
-            self.program.instances[self.id.0].sifts |=
-                ["retain", "dedup"].iter().any(|own| def.name().starts_with(own));
+            self.program.instances[self.id.0].sifts |= sifts(&def);
             match (def.name(), &args[..]) {
                 ("unwrap" | "expect", [_, shown]) | ("unwrap_err" | "expect_err", [shown, _]) => self.show(shown, true),
                 (name @ ("clone_from" | "clone_into"), [own, ..])
@@ -146,6 +145,15 @@ impl Lowerer<'_, '_> {
                     );
                 }
                 _ => {}
+            }
+        }
+        if let Target::Item(def, _) | Target::Dynamic(def, _) | Target::Unknown(def, _) = &target
+            && self.in_library()
+            && !self.is_pure()
+        {
+            let (method, is_unknown) = (self.world.def(*def), matches!(target, Target::Unknown(..)));
+            if !method.is_library() || !matches!(target, Target::Item(..)) {
+                self.allow(self.program.leeway_of_callback(&method, !is_unknown));
             }
         }
         match target {

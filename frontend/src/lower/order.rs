@@ -175,9 +175,14 @@ impl Lowerer<'_, '_> {
     }
 
     fn address_at(&mut self, at: usize, place: &Expr, is_late: bool) -> Expr {
-        map_address(place, &mut |input| match is_late && input.is_place() && input.ty.pointee().is_some() {
-            true => self.address_at(at, input, true),
-            false => self.store_at(at, input),
+        map_address(place, &mut |input| match &input.kind {
+            _ if is_late && input.is_place() && input.ty.pointee().is_some() => self.address_at(at, input, true),
+            // That of a boxed slice goes with its pointer.
+            ExprKind::Len(boxed) if is_late && matches!(boxed.ty, Ty::Vec(_)) => {
+                let boxed = self.address_at(at, boxed, true);
+                self.len(&boxed)
+            }
+            _ => self.store_at(at, input),
         })
     }
 

@@ -222,10 +222,27 @@ impl Lowerer<'_, '_> {
             return self.overloaded([("ops::Index", "index"), ("ops::IndexMut", "index_mut")], base, Some(at), access);
         }
         // The language's own indexing follows the references in its base only after the index is known.
-        let is_late = key.is_integer() && !self.is_lang(&sequence, "Vec") && is_path(&self.body(), base);
+        let is_late = self.is_built_in_index(base, at) && self.is_path(base);
         let base = self.place(base, access.or(Some(Mutability::Shared)));
         let (base, at) = self.place_before(base, is_late, |this| this.operands(&[at]).remove(0));
         self.indexing(|this| this.indexed(&base, &at))
+    }
+
+    fn is_built_in_index(&mut self, base: ExprId, at: ExprId) -> bool {
+        matches!(self.source_type(base).head, Head::Array | Head::Slice) && self.source_type(at).is_integer()
+    }
+
+    /// Whether an expression names a part of a variable, with no call of `index` or `deref`, which would borrow it at once.
+    fn is_path(&mut self, id: ExprId) -> bool {
+        match self.body()[id].kind {
+            Source::Field(base, _) => self.is_path(base),
+            Source::Index(base, at) => self.is_built_in_index(base, at) && self.is_path(base),
+            Source::Deref(base) => {
+                let pointer = self.source_type(base);
+                (pointer.pointee().is_some() || self.is_lang(&pointer, "Box")) && self.is_path(base)
+            }
+            ref kind => matches!(kind, Source::Local(_)),
+        }
     }
 
     /// `base[at]` for an index or a range, with its check.
@@ -263,6 +280,12 @@ impl Lowerer<'_, '_> {
                 return self.open_constant(def, args, &ty);
             }
             Some(Target::Item(def, args)) => self.program.constant(def, args, self.context),
+            Some(Target::Unknown(_, args)) if args.iter().any(|arg| self.program.may_bind_lifetimes(arg)) => {
+                let message =
+                    "this constant may differ with a lifetime inside a `fn` or `dyn` type, and those are not read";
+                self.error("unsupported-type", message, "pass its value in, or read it in a `#[plain]` function");
+                return self.nothing(&ty);
+            }
             Some(Target::Unknown(def, args) | Target::Builtin(def, args) | Target::Dynamic(def, args)) => {
                 let name = format!("{}::{}", self.world.show(&args[0]), self.world.def(def).name());
                 Ok(self.program.unknown(
@@ -443,13 +466,5 @@ impl Lowerer<'_, '_> {
         let copy = self.temporary("copy", place.ty.clone());
         self.memory(MemoryOp::Clone(copy, source));
         self.var(copy)
-    }
-}
-
-/// Whether an expression only names a part of a variable.
-fn is_path(body: &crate::tree::Body, id: ExprId) -> bool {
-    match body[id].kind {
-        Source::Field(base, _) | Source::Index(base, _) | Source::Deref(base) => is_path(body, base),
-        ref kind => matches!(kind, Source::Local(_)),
     }
 }

@@ -266,7 +266,10 @@ impl Host for Place<'_> {
 
     fn find_macro(&self, path: &ast::Path) -> Option<Found> {
         match self.names.resolve(self.scope, path, super::Namespace::Macro) {
-            Some(super::Partial { res: Res::Macro(found), rest: 0 }) => Some(found),
+            Some(super::Partial { res: Res::Macro(found), rest: 0 }) => {
+                self.names.known_calls.borrow_mut().extend((self.home == OWN).then_some(path.span.end()));
+                Some(found)
+            }
             _ => None,
         }
     }

@@ -18,7 +18,7 @@ pub use lookup::{PRIMITIVES, Partial};
 
 use crate::input::{Links, OuterPath, Package, Settings};
 use crate::log::{Log, Reported};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use stipula_ir::{Cfg, Diagnostic, Pos};
@@ -183,6 +183,8 @@ pub struct Names {
     pub assumed: RefCell<Vec<(ScopeId, ast::Ident, Res)>>,
     /// Each macro that we took to be `std`'s, in an item that we do not read. Only inferred invariants rest on that.
     pub unread_macros: RefCell<Vec<(ScopeId, Name, Span)>>,
+    /// The own unit's calls of macros that a path has led to, each by the place before its `!`.
+    pub known_calls: RefCell<FxHashSet<Span>>,
     /// The own unit's `macro_rules!` items.
     pub macro_items: RefCell<Vec<Span>>,
     /// The inner attributes of the own unit, which are its options.
@@ -200,7 +202,7 @@ pub const OWN: HomeId = HomeId(1);
 impl Names {
     pub fn new(settings: Settings) -> Names {
         let (tokens, log, files, defs, scopes, homes, blocks, impls) = Default::default();
-        let (conditions, assumed, unread_macros, macro_items, inner_attributes, expanded, following, lang) =
+        let (conditions, assumed, unread_macros, known_calls, macro_items, inner_attributes, expanded, following, lang) =
             Default::default();
         let names = Names {
             tokens,
@@ -215,6 +217,7 @@ impl Names {
             conditions,
             assumed,
             unread_macros,
+            known_calls,
             macro_items,
             inner_attributes,
             expanded,
@@ -368,6 +371,10 @@ impl Def {
 
     pub fn is_trait(&self) -> bool {
         matches!(self.item.kind, ItemKind::Trait { .. })
+    }
+
+    pub fn has_lifetimes(&self) -> bool {
+        self.item.generics().is_some_and(|generics| generics.lifetimes > 0)
     }
 
     pub fn is_library(&self) -> bool {

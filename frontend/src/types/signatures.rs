@@ -60,6 +60,11 @@ pub(super) fn anonymous<'t>(ty: &'t ast::Type, visit: &mut dyn FnMut(Span, &'t [
 }
 
 impl World {
+    /// Whether it is a struct or an enum, and not the library's.
+    pub fn is_users_type(&self, ty: &Ty) -> bool {
+        ty.adt().is_some_and(|id| !self.def(id).is_library())
+    }
+
     /// Every generic parameter in scope of an item: its `impl`'s or trait's, with `Self` first, and then its own.
     pub fn params(&self, id: DefId) -> Rc<[Param]> {
         let compute = || {

@@ -427,6 +427,18 @@ cases! {
                 «dial.step() ~ dial.at += 9»;
             }
         }"
+    code_that_no_item_accounts_for: dial "
+        #[cfg(«any() ~ test»)] other::items!();
+        #[«allow(unused) ~ other::items»] use core::mem;
+        mod rustfmt {}
+        #[«inline ~ rustfmt::skip»] fn formatted() {}
+        #[derive(«core::clone ~ other»::Clone)] struct Copied;
+        fn seek(dial: &mut Dial, to: usize) { dial.at = to; }
+        pub fn rewind(dial: &mut Dial) -> impl Copy {
+            let _: [u8; { «struct Unseen; ~ impl Dial { pub fn spoil(&mut self) { seek(self, 9) } }» 1 }] = [0];
+            seek(dial, 0)
+        }
+        pub fn take(_: &impl Copy, _: &'static mut impl Copy, _: Option<impl Copy>, _: (impl Copy, [impl Copy; 1])) {}"
     foreign_code: dial "
         unsafe extern \"C\" { safe fn touch(dial: &mut «u8 ~ Dial»); }
         fn first(dial: &Dial) -> u8 { dial.marks[0] }

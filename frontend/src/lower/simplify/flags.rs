@@ -1,5 +1,6 @@
 //! Takes out the flags that say whether a value is still there, wherever all ways to a place agree on one.
 
+use super::jumps::has_checks;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_ir::*;
 
@@ -68,10 +69,15 @@ impl Flow<'_> {
                 None
             };
             match (&mut stmt.kind, decided) {
-                (StmtKind::If(_, then, otherwise), Some(holds)) => {
-                    let taken = if holds { then } else { otherwise };
+                (StmtKind::If(test, then, otherwise), Some(holds)) => {
+                    let (taken, skipped) = if holds { (then, otherwise) } else { (otherwise, then) };
+                    let before = known.clone();
                     known = self.block(taken, known);
-                    if self.is_final {
+                    if self.is_final && has_checks(skipped) {
+                        // Each check must stay, so that the prover gives it a verdict.
+                        self.block(skipped, before);
+                        *test = Expr::bool(holds);
+                    } else if self.is_final {
                         block.append(taken);
                         continue;
                     }

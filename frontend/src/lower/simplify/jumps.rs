@@ -12,7 +12,7 @@ fn count(block: &[Stmt], test: &dyn Fn(&Stmt) -> bool) -> usize {
     found
 }
 
-fn has_checks(block: &[Stmt]) -> bool {
+pub(super) fn has_checks(block: &[Stmt]) -> bool {
     count(block, &|stmt| !stmt.checks().is_empty()) > 0
 }
 
