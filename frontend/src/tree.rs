@@ -10,7 +10,8 @@
 
 use crate::log::Reported;
 use crate::names::{DefId, ScopeId};
-use crate::types::Ty;
+use crate::types::{TraitRef, Ty};
+use rustc_hash::FxHashSet;
 use std::ops::Index;
 use stipula_ir::{BinaryOp, CompareOp, Mutability};
 use stipula_syntax::literal::Literal;
@@ -60,6 +61,10 @@ pub struct Body {
     pub hidden: Vec<(Span, Ty)>,
     /// Each use and each declaration of a label, with the name as it is written.
     pub labels: Vec<(LabelId, Span, Mark)>,
+    /// The `impl`s that would make a literal an `i32` or an `f64`, if they stood outside the unit.
+    pub lacking: Vec<(TraitRef, Span)>,
+    /// The numbers whose types come from how they are used.
+    pub untyped: FxHashSet<ExprId>,
     /// With an error, the rest means nothing.
     pub failure: Option<Reported>,
 }
@@ -133,11 +138,10 @@ pub struct Expr {
 
 #[derive(Clone, Debug)]
 pub enum ExprKind {
-    /// With whether a `-` stands before it, and whether its type rests on there being no `impl` outside the unit.
+    /// With whether a `-` stands before it.
     Literal {
         value: Literal,
         is_negative: bool,
-        is_doubtful: bool,
         token: Span,
     },
     Local(LocalId),

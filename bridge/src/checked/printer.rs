@@ -293,13 +293,14 @@ impl<'a, 'w> Printer<'a, 'w> {
             })
         };
         let step = format!(
-            "({{ __balance += {} as {int} - {} as {int}; true }})",
+            "({{ __here += {} as {int}; __there += {} as {int}; true }})",
             matches(left)?,
             matches(right)?,
-            int = primitive("isize")
+            int = primitive("usize")
         );
+        // An element that is not equal to itself, such as NaN, has no match.
         let counts = format!(
-            "({{ let mut __balance = 0; {} && __balance == 0 }})",
+            "({{ let (mut __here, mut __there) = (0, 0); {} && __here == __there && __here != 0 }})",
             self.each(&other, [&zero, &len], true, &step)
         );
         self.is_limited = true;

@@ -61,11 +61,20 @@ impl<'a> Calls<'a> {
     }
 
     pub fn confirm_adjustments(&mut self, id: ExprId) {
-        let at = self.body[id].span;
         for lack in rivals::lacks(self.context.world, self.body, id) {
-            let statement = self.naming(self.def.inner, |namer| lack.witness(namer, at));
-            self.witnesses.extend(statement);
+            self.confirm(&lack, self.body[id].span);
         }
+    }
+
+    pub fn confirm_literals(&mut self) {
+        for (of, at) in &self.body.lacking {
+            rivals::Lack::of(self.context.world, of).iter().for_each(|lack| self.confirm(lack, *at));
+        }
+    }
+
+    fn confirm(&mut self, lack: &rivals::Lack, at: Span) {
+        let statement = self.naming(self.def.inner, |namer| lack.witness(namer, at));
+        self.witnesses.extend(statement);
     }
 
     /// A function, called or not, that has a guard is named by that. One that is found by way of a type is ours.

@@ -51,6 +51,7 @@ pub fn spell(context: Context) {
 fn spell_body(context: Context, def: &Def, body: &Body) {
     let (mut calls, namer) = (calls::Calls::new(context, def, body), Namer::new(context, def.inner));
     bindings::spell(context, def, body);
+    calls.confirm_literals();
     for id in (0..body.exprs.len()).map(ExprId).filter(|id| !body[*id].in_clause) {
         calls.confirm_adjustments(id);
         match &body[id].kind {
@@ -90,33 +91,16 @@ fn spell_body(context: Context, def: &Def, body: &Body) {
     }
 }
 
-/// A literal gets the suffix of its type. Where an `impl` outside could have given it another, rustc compares the sizes.
+/// A literal gets the suffix of its type.
 fn literal(context: Context, body: &Body, id: ExprId) {
-    let ExprKind::Literal { value: Literal::Int(.., "") | Literal::Float(_, ""), is_doubtful, token, .. } =
-        &body[id].kind
-    else {
+    let ExprKind::Literal { value: Literal::Int(.., "") | Literal::Float(_, ""), token, .. } = &body[id].kind else {
         return;
     };
-    let (ty, Some(written)) = (
-        &body[id].ty,
-        context.world.tokens.token(*token).filter(|own| own.kind == Kind::Literal && token.hi == token.lo + 1),
-    ) else {
-        return;
-    };
-    let suffix = context.world.show(ty);
-    match ty.head {
-        Head::Int(int)
-            if *is_doubtful
-                && int.bits != 32
-                && body[id].span == *token
-                && !body.pats.iter().any(|pat| pat.span.contains(*token)) =>
-        {
-            context.edit(*token, format!("(match {token} {{ __value => {{ if false {{ let _: {suffix} = unsafe {{ ::core::mem::transmute(__value) }}; }} __value }} }})"));
-        }
-        Head::Int(_) | Head::Float(_) => {
-            let zero = if written.text.ends_with('.') { "0" } else { "" };
-            context.edit(*token, format!("{} {}{zero}{suffix}", token.as_if_written_here(), written.text));
-        }
-        _ => {}
+    let (ty, written) = (&body[id].ty, context.world.tokens.token(*token));
+    if let Some(written) = written.filter(|own| own.kind == Kind::Literal && token.hi == token.lo + 1)
+        && matches!(ty.head, Head::Int(_) | Head::Float(_))
+    {
+        let (zero, suffix) = (if written.text.ends_with('.') { "0" } else { "" }, context.world.show(ty));
+        context.edit(*token, format!("{} {}{zero}{suffix}", token.as_if_written_here(), written.text));
     }
 }

@@ -12,8 +12,10 @@ use std::rc::Rc;
 use stipula_frontend::World;
 use stipula_frontend::infer::{arithmetic_traits, comparison_trait};
 use stipula_frontend::names::{DefId, OWN, ScopeKind};
+use stipula_frontend::solve::{Answer, Solver};
 use stipula_frontend::tree::{Body, BodyId, Expr, ExprId, ExprKind, Use, UseForm};
 use stipula_frontend::types::{Head, Predicate, TraitRef, Ty};
+use stipula_ir::{FloatTy, IntTy};
 use stipula_syntax::{Name, Span};
 
 /// The item that an expression names, with its generic arguments.
@@ -113,26 +115,29 @@ pub fn assumed_bounds(context: Context) {
     }
 }
 
-/// A type that has no `impl` of a trait with one argument, or with `None` no such `impl` at all.
+/// A type that has no `impl` of a trait with these arguments, or with `None` none for any one argument.
 pub struct Lack {
     ty: Ty,
     of: DefId,
-    argument: Option<Ty>,
+    arguments: Option<Vec<Ty>>,
 }
 
 /// What must have no `impl`, for an expression to be adjusted as we took it to be.
 pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
     let is_users = |ty: &Ty| ty.any(&mut |part| world.is_users_type(part));
-    // With only one `impl`, Rust coerces an operand to what that takes.
+    // With only one `impl`, Rust coerces an operand to what that takes, or gives a number its type.
     let uncoerced = |ty: &Ty, of: DefId, operand: ExprId| {
-        let source = &body[*adjustments(body, operand).last()?].ty;
+        let written = *adjustments(body, operand).last()?;
+        let (source, is_untyped) = (&body[written].ty, body.untyped.contains(&written));
         let may_gain = is_users(ty) || is_users(source) || !world.def(of).is_library();
         let is_bound = matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Dyn(..));
-        (*source != body[operand].ty && source.head != Head::Never && may_gain && !is_bound).then(|| Lack {
-            ty: ty.clone(),
-            of,
-            argument: Some(source.clone()),
-        })
+        let other = match source.head {
+            _ if !may_gain || is_bound => return None,
+            Head::Int(_) | Head::Float(_) if is_untyped => unimplemented_fallback(world, ty, of, source)?,
+            _ if *source == body[operand].ty || source.head == Head::Never => return None,
+            _ => source.clone(),
+        };
+        Some(Lack { ty: ty.clone(), of, arguments: Some(vec![other]) })
     };
     let operator = |path: &'static str, left: ExprId, right: ExprId| {
         Vec::from_iter(uncoerced(&body[left].ty, world.lang(path), right))
@@ -148,13 +153,17 @@ pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
                 _ => ty.pointee().is_some() && is_users(&body[*index].ty),
             };
             let passed = adjustments(body, *base).into_iter().skip(1).map(|id| &body[id].ty).filter(may_gain);
-            let passed = passed.map(|ty| Lack { ty: ty.clone(), of: world.lang("ops::Index"), argument: None });
+            let passed = passed.map(|ty| Lack { ty: ty.clone(), of: world.lang("ops::Index"), arguments: None });
             passed.chain(operator("ops::Index", *base, *index)).collect()
         }
         ExprKind::Call(callee, args) => {
             let Some((member, [ty, ..], used)) = named(&body[*callee]) else { return Vec::new() };
             let is_inferred = matches!(used.form, UseForm::Method(_) | UseForm::Path(Some(_)));
-            let Some(of) = world.def(member).parent.filter(|of| is_inferred && takes_any_one_type(world, *of)) else {
+            let Some(of) = world
+                .def(member)
+                .parent
+                .filter(|of| is_inferred && takes_any_types(world, *of) && world.params(*of).len() == 2)
+            else {
                 return Vec::new();
             };
             let (param, signature) = (world.identity(of).remove(1), world.signature(member));
@@ -165,13 +174,20 @@ pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
     }
 }
 
+/// The type that a number has if nothing decides it, unless an `impl` in sight takes that too.
+fn unimplemented_fallback(world: &World, ty: &Ty, of: DefId, number: &Ty) -> Option<Ty> {
+    let fallback = if number.is_integer() { Ty::int(IntTy::I32) } else { Ty::plain(Head::Float(FloatTy::F64)) };
+    let goal = Predicate::Implements(TraitRef { def: of, args: vec![ty.clone(), fallback.clone()] });
+    (!ty.has_params() && Solver::new(world, Rc::default(), false).evaluate(&goal) == Answer::No).then_some(fallback)
+}
+
 /// An expression, and each that it is an adjustment of.
 fn adjustments(body: &Body, id: ExprId) -> Vec<ExprId> {
     let inner = |id: &ExprId| body.operands(*id).first().copied().filter(|_| body[*id].is_implicit);
     std::iter::successors(Some(id), inner).collect()
 }
 
-fn takes_any_one_type(world: &World, id: DefId) -> bool {
+fn takes_any_types(world: &World, id: DefId) -> bool {
     let def = world.def(id);
     let is_free = |bound: &Predicate| match bound {
         Predicate::Implements(of) => of.args[0] == world.identity(id)[0],
@@ -179,30 +195,35 @@ fn takes_any_one_type(world: &World, id: DefId) -> bool {
         _ => false,
     };
     def.is_trait()
-        && matches!(&world.params(id)[..], [_, param] if !param.is_const)
+        && world.params(id).iter().all(|param| !param.is_const)
         && !def.has_lifetimes()
         && world.predicates(id).iter().all(is_free)
 }
 
 impl Lack {
+    pub fn of(world: &World, of: &TraitRef) -> Option<Lack> {
+        let (ty, arguments) = (of.args[0].clone(), Some(of.args[1..].to_vec()));
+        takes_any_types(world, of.def).then_some(Lack { ty, of: of.def, arguments })
+    }
+
     /// A statement in which a type cannot be inferred if there is such an `impl`.
     pub fn witness(&self, namer: &Namer, at: Span) -> Option<String> {
-        let (argument, chosen) = match &self.argument {
-            Some(argument) => (namer.exactly(argument)?, "A, (A,)"),
-            None => ("()".to_owned(), "(), (A,)"),
-        };
+        let count = self.arguments.as_ref().map_or(1, Vec::len);
+        let params: String = (0..count).map(|nth| format!("A{nth},")).collect();
+        let given = self.arguments.iter().flatten().map(|argument| Some(namer.exactly(argument)? + ","));
         Some(rust!(
             "{
                 trait NoSuchImplOutsideTheUnit<A, B> { fn check() {} }
-                impl<T: ?::core::marker::Sized, A> NoSuchImplOutsideTheUnit<A, ()> for T {}
-                impl<T: ?::core::marker::Sized + #of<A>, A> NoSuchImplOutsideTheUnit<#chosen> for T {}
-                #here let _ = <#ty as NoSuchImplOutsideTheUnit<#argument, _>>::check;
+                impl<T: ?::core::marker::Sized, A> NoSuchImplOutsideTheUnit<A, [(); 0]> for T {}
+                impl<T: ?::core::marker::Sized + #of<#params>, #params> NoSuchImplOutsideTheUnit<(#key), (#params)> for T {}
+                #here let _ = <#ty as NoSuchImplOutsideTheUnit<(#arguments), _>>::check;
             }",
             of = namer.path(self.of)?,
             ty = namer.exactly(&self.ty)?,
             here = at.here(),
-            chosen,
-            argument,
+            key = if self.arguments.is_some() { params.as_str() } else { "" },
+            arguments = given.collect::<Option<String>>()?,
+            params = params.as_str(),
         ))
     }
 }

@@ -112,7 +112,7 @@ impl Inference<'_> {
             }
             (Literal::CStr, _) => return Err(self.world.unsupported(span, "a C string")),
         };
-        Ok(self.add(ExprKind::Literal { value: value.clone(), is_negative, is_doubtful: false, token }, ty, span))
+        Ok(self.add(ExprKind::Literal { value: value.clone(), is_negative, token }, ty, span))
     }
 
     fn tuple(&mut self, fields: &[ast::Expr], expect: &Expect, span: Span) -> ExprId {
@@ -238,8 +238,7 @@ impl Inference<'_> {
         };
         let args = if values.is_empty() { Vec::new() } else { vec![element] };
         if path == "ops::RangeInclusive" {
-            let is_exhausted =
-                ExprKind::Literal { value: Literal::Bool(false), is_negative: false, is_doubtful: false, token: span };
+            let is_exhausted = ExprKind::Literal { value: Literal::Bool(false), is_negative: false, token: span };
             values.push(self.add(is_exhausted, Ty::bool(), span));
         }
         let fields = values.into_iter().enumerate().collect();

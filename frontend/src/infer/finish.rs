@@ -1,9 +1,9 @@
 //! The end of inference: what nothing has settled gets its default, and the tree its final types.
 
 use super::Inference;
-use crate::solve::{Obligation, VarKind};
+use crate::solve::{Answer, Obligation, VarKind};
 use crate::tree::{Body, ExprId, ExprKind, UseForm};
-use crate::types::{Head, Predicate, Ty};
+use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::{BigInt, Edition, FloatTy, IntTy};
 use stipula_syntax::Span;
 use stipula_syntax::literal::Literal;
@@ -54,9 +54,20 @@ impl Inference<'_> {
         }
         self.report_unmet();
         self.write_back();
+        self.note_lacking();
         self.solver.pending.clear();
         let (exprs, pats, locals) = (self.body.exprs.len(), self.body.pats.len(), self.body.locals.len());
         self.settled = Settled { exprs, pats, locals, vars: self.solver.table.snapshot() };
+    }
+
+    fn note_lacking(&mut self) {
+        for (TraitRef { def, args }, span) in std::mem::take(&mut self.solver.fallbacks) {
+            let of = TraitRef { def, args: args.iter().map(|arg| self.solver.table.resolve(arg)).collect() };
+            let is_whole = self.clause.is_none() && !of.args.iter().any(Ty::has_vars);
+            if is_whole && self.solver.evaluate(&Predicate::Implements(of.clone())) == Answer::No {
+                self.body.lacking.push((of, span));
+            }
+        }
     }
 
     pub(super) fn report_unmet(&mut self) {
@@ -113,10 +124,9 @@ impl Inference<'_> {
         for index in self.settled.exprs..self.body.exprs.len() {
             let (written, span) = (self.body.exprs[index].ty.clone(), self.body.exprs[index].span);
             let mut kind = std::mem::replace(&mut self.body.exprs[index].kind, ExprKind::Error);
+            let is_bare = matches!(kind, ExprKind::Literal { value: Literal::Int(.., "") | Literal::Float(_, ""), .. });
+            self.body.untyped.extend((is_bare || self.solver.table.was_a_number(&written)).then_some(ExprId(index)));
             match &mut kind {
-                ExprKind::Literal { is_doubtful, .. } => {
-                    *is_doubtful = self.solver.doubtful.iter().any(|var| self.solver.table.leads_to(&written, var))
-                }
                 ExprKind::Try(_, ty) => *ty = self.final_type(ty, span),
                 ExprKind::Const(_, args, _) => args.iter_mut().for_each(|arg| *arg = self.final_type(arg, span)),
                 _ => {}

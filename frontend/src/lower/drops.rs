@@ -19,6 +19,8 @@ pub(super) enum Holds {
     Locals,
     Temporaries,
     Both,
+    /// Nothing, unless a later operand leaves early: then the finished ones go before any temporary.
+    Operands,
 }
 
 #[derive(Default)]
@@ -93,6 +95,18 @@ impl Lowerer<'_, '_> {
         self.owners.scopes.push((holds, Vec::new()));
         let result = lower(self);
         self.drop_innermost();
+        self.owners.scopes.pop();
+        result
+    }
+
+    /// Lowers one operand of several, while those before it wait.
+    pub(super) fn after_operands<T>(&mut self, finished: &[Expr], lower: impl FnOnce(&mut Self) -> T) -> T {
+        let is_owned = |var: &VarId| self.out.vars[var.0].temporary && self.owners.parts.contains_key(var);
+        let vars =
+            finished.iter().filter_map(|value| if let ExprKind::Var(var) = value.kind { Some(var) } else { None });
+        let waiting = if self.owners.parts.is_empty() { Vec::new() } else { vars.filter(is_owned).collect() };
+        self.owners.scopes.push((Holds::Operands, waiting));
+        let result = lower(self);
         self.owners.scopes.pop();
         result
     }

@@ -333,6 +333,11 @@ impl Lowerer<'_, '_> {
             let (args, values) = (self.source_type(id).args.clone(), self.operands(&[value, len]));
             return self.invoke(self.world.lang("vec::from_elem"), args, values, Want::Value);
         }
+        // A constant is made anew for each element, and so not at all for none.
+        let is_constant = matches!(self.body()[value].kind, Source::Const(..) | Source::InlineConst(_));
+        if is_constant && matches!(&ty, Ty::Array(element, 0) if self.is_owning(element)) {
+            return Expr::new(ExprKind::Array(Vec::new()), ty);
+        }
         let first = self.element(&ty, value);
         match &ty {
             Ty::Array(element, count) if self.is_owning(element) && (*count != 1 || is_closed(&first)) => {

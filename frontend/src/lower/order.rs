@@ -140,7 +140,7 @@ impl Lowerer<'_, '_> {
         let mut values = Vec::with_capacity(count);
         let mut ends = Vec::with_capacity(count);
         for nth in 0..count {
-            let value = lower(self, nth);
+            let value = self.after_operands(&values, |this| lower(this, nth));
             values.push(self.repeatable(value));
             ends.push(self.block.len());
         }

@@ -53,8 +53,8 @@ pub struct Solver<'w> {
     stack: Vec<Predicate>,
     /// The table's `changes` when `pending` last made no progress, and its length then.
     stalled: (usize, usize),
-    /// Literals whose type was settled by the one `impl` in sight, where there could be others.
-    pub doubtful: Vec<Ty>,
+    /// The goals in which the one `impl` in sight settled the type of a literal, as they would be if that had fallen back.
+    pub fallbacks: Vec<(crate::types::TraitRef, Span)>,
 }
 
 /// An environment with its own associated types looked up in it.
@@ -73,8 +73,8 @@ pub fn normalized_environment(world: &World, predicates: Vec<Predicate>) -> Rc<[
 
 impl<'w> Solver<'w> {
     pub fn new(world: &'w World, environment: Rc<[Predicate]>, reveals: bool) -> Solver<'w> {
-        let (table, pending, failed, span, current, stack, stalled, doubtful) = Default::default();
-        Solver { world, table, environment, pending, failed, reveals, span, current, stack, stalled, doubtful }
+        let (table, pending, failed, span, current, stack, stalled, fallbacks) = Default::default();
+        Solver { world, table, environment, pending, failed, reveals, span, current, stack, stalled, fallbacks }
     }
 
     pub fn require(&mut self, predicate: Predicate) {
@@ -145,13 +145,13 @@ impl<'w> Solver<'w> {
 
     /// Tries something, and takes back all that it inferred or required.
     pub fn probe<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
-        let (snapshot, pending, doubtful) =
-            (self.table.snapshot(), std::mem::take(&mut self.pending), self.doubtful.len());
+        let (snapshot, pending, fallbacks) =
+            (self.table.snapshot(), std::mem::take(&mut self.pending), self.fallbacks.len());
         let (failed, stalled, current) = (self.failed.len(), std::mem::take(&mut self.stalled), self.current.clone());
         let result = attempt(self);
         self.table.roll_back(snapshot);
         self.failed.truncate(failed);
-        self.doubtful.truncate(doubtful);
+        self.fallbacks.truncate(fallbacks);
         (self.pending, self.stalled, self.current) = (pending, stalled, current);
         result
     }

@@ -79,16 +79,19 @@ impl Solver<'_> {
             && is_own(*id)
             && (is_own(goal.def) || goal.args.iter().any(names_own))
         {
-            for arg in &goal.args {
-                arg.any(&mut |part| {
-                    self.doubtful.extend(
-                        matches!(self.table.kind(part), Some(VarKind::Int | VarKind::Float)).then(|| part.clone()),
-                    );
-                    false
-                });
-            }
+            let args: Vec<Ty> = goal.args.iter().map(|arg| self.fallen_back(arg)).collect();
+            self.fallbacks.extend((args != goal.args).then_some((TraitRef { def: goal.def, args }, self.span)));
         }
         self
+    }
+
+    fn fallen_back(&self, ty: &Ty) -> Ty {
+        match self.table.kind(ty) {
+            Some(VarKind::Int) => Ty::int(stipula_ir::IntTy::I32),
+            Some(VarKind::Float) => Ty::plain(Head::Float(stipula_ir::FloatTy::F64)),
+            _ if ty.has_vars() => ty.map_args(&mut |arg| self.fallen_back(arg)),
+            _ => ty.clone(),
+        }
     }
 
     /// If a bound of a written `impl` does not hold after all, another `impl` may stand outside the unit. This notes those

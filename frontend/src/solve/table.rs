@@ -68,10 +68,11 @@ impl Table {
         ty.clone()
     }
 
-    /// Whether a variable was made the same as `other`, before either was settled.
-    pub fn leads_to(&self, ty: &Ty, other: &Ty) -> bool {
-        let next = if let Head::Var(var) = ty.head { self.vars[var as usize].1.as_ref() } else { None };
-        ty == other || next.is_some_and(|next| self.leads_to(next, other))
+    /// Whether a type began as that of a literal with no suffix, whatever it has become.
+    pub fn was_a_number(&self, ty: &Ty) -> bool {
+        let Head::Var(var) = ty.head else { return false };
+        let (kind, next) = &self.vars[var as usize];
+        matches!(kind, VarKind::Int | VarKind::Float) || next.as_ref().is_some_and(|next| self.was_a_number(next))
     }
 
     /// With all that has been inferred written in.

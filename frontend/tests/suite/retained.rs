@@ -54,6 +54,29 @@ fn names_around_a_block_cannot_change_its_meaning() {
 }
 
 #[test]
+fn an_impl_outside_cannot_change_the_type_of_a_literal() {
+    let items = |number: &str| {
+        format!(
+            "impl Weigh for {number} {{ fn weigh(self) {{}} }}
+            impl Scale<{number}> for Meter {{ fn scale(&self, _: {number}) {{}} }}
+            impl core::ops::Mul<{number}> for Meter {{ type Output = (); fn mul(self, _: {number}) {{}} }}
+            impl From<{number}> for Meter {{ fn from(_: {number}) -> Meter {{ Meter }} }}"
+        )
+    };
+    let uses = ["5.weigh()", "Meter.scale(-5)", "Meter * 5", "let _: Meter = 5.into()", "for i in 0..3 { Meter * i }"];
+    let functions = uses.iter().enumerate().map(|(nth, body)| format!("pub fn f{nth}() {{ {body}; }}"));
+    let unit = accepted(read(&format!(
+        "pub struct Meter; pub trait Weigh {{ fn weigh(self); }} pub trait Scale<T> {{ fn scale(&self, by: T); }}
+        {} {} pub fn typed(by: i64) {{ Meter * by; Meter.scale(2i64) }}",
+        items("i64"),
+        functions.collect::<String>()
+    )));
+    assert_eq!(compile(&format!("use m::*; {}", items("u8")), &unit), Ok(()));
+    let errors = compile(&format!("use m::*; {}", items("i32")), &unit).unwrap_err();
+    assert_eq!(errors.matches("error[E0283]").count(), uses.len(), "{errors}");
+}
+
+#[test]
 fn a_trait_cannot_stand_in_for_a_method_of_a_standard_type() {
     let unit = |name| {
         format!(
