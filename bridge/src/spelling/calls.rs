@@ -5,7 +5,7 @@ use crate::text::ident;
 use crate::{Context, guards};
 use std::collections::BTreeSet;
 use stipula_frontend::names::{Def, DefId, ScopeId};
-use stipula_frontend::tree::{Body, ExprId, ExprKind, MethodUse, Use, UseForm};
+use stipula_frontend::tree::{Body, ExprId, ExprKind, LocalId, MethodUse, Use, UseForm};
 use stipula_frontend::types::{Head, Ty};
 use stipula_ir::Mutability;
 use stipula_syntax::Span;
@@ -129,17 +129,27 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// Only a method call may read a variable in its arguments that it has already borrowed mutably for its receiver.
+    /// Only a method call may read a variable in its arguments that it has already borrowed mutably for its receiver,
+    /// whether by its name or through an earlier borrow.
     fn may_borrow_in_two_phases(&self, args: &[ExprId]) -> bool {
         let (body, mut borrowed) = (self.body, Vec::new());
         body.any(args[0], &mut |id| {
             borrowed.extend(if let ExprKind::Local(local) = body[id].kind { Some(local) } else { None });
             false
         });
+        let may_lead_to_it = |local: LocalId| {
+            let is_given = body.params.iter().any(|param| param.local == local) && !body[local].is_mutable;
+            borrowed.contains(&local) || !is_given && body[local].ty.any(&mut |part| self.may_be_a_loan(part))
+        };
         let is_named = |arg: &ExprId| {
-            body.any(*arg, &mut |id| matches!(body[id].kind, ExprKind::Local(local) if borrowed.contains(&local)))
+            body.any(*arg, &mut |id| matches!(body[id].kind, ExprKind::Local(local) if may_lead_to_it(local)))
         };
         body[args[0]].ty.head == Head::Ref(Mutability::Mutable) && args[1..].iter().any(is_named)
+    }
+
+    fn may_be_a_loan(&self, ty: &Ty) -> bool {
+        let is_one = matches!(ty.head, Head::Closure(..) | Head::Dyn(..) | Head::Opaque(..) | Head::Projection(_));
+        is_one || ty.pointee().is_some() || ty.adt().is_some_and(|id| self.context.world.def(id).has_lifetimes())
     }
 
     /// For each type that the receiver had before the one with our method: it has no method of that name, where code that
