@@ -326,8 +326,8 @@ impl Planner<'_, '_> {
         !relying.is_empty()
     }
 
-    /// Gives the functions whose proofs rest on what their Rust may not do: an overflow check that this profile lacks, or
-    /// one choice among those that the library has.
+    /// Gives the functions whose proofs rest on what their Rust may not do: an overflow check that this profile lacks, a
+    /// check of a `decreases`, or one choice among those that the library has.
     fn add_checks(&self, plan: &mut Plan, verdicts: &Verdicts, settings: &Settings) -> Vec<DefId> {
         let (program, mut doubted) = (&*self.program, Vec::new());
         let (mut made, mut scratch): (FxHashMap<DefId, Checked>, _) =
@@ -369,13 +369,13 @@ impl Planner<'_, '_> {
                 .collect();
             let (may_wrap, kept) = (!unchecked.is_empty(), &program.unit.functions[root.0].kept);
             let leeway = reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default();
-            let may_differ = may_wrap || leeway >= Leeway::Results;
-            let may_break = (may_wrap || leeway >= Leeway::Panics) && !kept.lent.is_empty()
-                || (may_wrap || leeway >= Leeway::Laws) && !kept.result.is_empty()
-                || leeway == Leeway::Shows;
             let is_incomplete = all().any(|own| own.is_incomplete);
+            let may_differ = may_wrap || is_incomplete || leeway >= Leeway::Results;
+            let may_break = (may_differ || leeway >= Leeway::Panics) && !kept.lent.is_empty()
+                || (may_differ || leeway >= Leeway::Laws) && !kept.result.is_empty()
+                || leeway == Leeway::Shows;
             let prefers_c = match reason {
-                Reason::Faster => is_incomplete || may_differ || may_break || all().any(|own| own.is_limited),
+                Reason::Faster => may_differ || may_break || all().any(|own| own.is_limited),
                 Reason::Bulky => is_incomplete || may_wrap,
                 // Another unit's Rust has the checks which that unit gave it.
                 Reason::Asked => is_incomplete || unchecked.iter().any(|pos| program.unit.is_own(*pos)),

@@ -244,7 +244,7 @@ pub struct Use {
 
 #[derive(Clone, Debug)]
 pub enum UseForm {
-    /// No text names it.
+    /// No text names it; or it is a constructor, which a path names with no type on the way.
     Implied,
     /// By a path, which is the expression's span. With the type that a trait's member was looked for in.
     Path(Option<Ty>),

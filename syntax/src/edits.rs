@@ -28,6 +28,11 @@ impl Span {
         format!("{SPLICE}{} {} !{SPLICE}", self.run, self.lo)
     }
 
+    /// In an edit's text: a copy of the author's tokens, with none of their edits.
+    pub fn unedited(self) -> String {
+        format!("{SPLICE}{} {} {} ={SPLICE}", self.run, self.lo, self.hi)
+    }
+
     /// In an edit's text: this name, resolved as the one at `binding` is.
     pub fn resolved_as(self, binding: Span) -> String {
         format!("{SPLICE}{} {} {} {}{SPLICE}", self.run, self.lo, binding.run, binding.lo)
@@ -182,6 +187,9 @@ impl<'a> Printer<'a> {
                         self.token(run, lo),
                         if token.text.contains('!') { Origin::Written } else { Origin::Generated },
                     )
+                }
+                [run, lo, hi] if token.text.contains('=') => {
+                    (lo..hi).for_each(|at| self.push(self.runs[run as usize].tokens[at as usize], None))
                 }
                 [run, lo, hi] => self.span(Span { run, lo, hi }),
                 [run, lo, binding_run, binding] => {

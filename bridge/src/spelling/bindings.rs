@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use stipula_frontend::World;
 use stipula_frontend::names::Def;
 use stipula_frontend::tree::{Body, ExprKind, LocalId, PatId, PatKind, Stmt};
-use stipula_syntax::Span;
+use stipula_syntax::{Kind, Span};
 
 pub fn spell(context: Context, def: &Def, body: &Body) {
     let (tokens, renamed) = (&context.world.tokens, renamed(context.world, body));
@@ -21,6 +21,7 @@ pub fn spell(context: Context, def: &Def, body: &Body) {
     for expr in body.exprs.iter().filter(|expr| !expr.in_clause) {
         if let ExprKind::Local(local) = expr.kind
             && !body[local].is_temporary
+            && tokens.token(expr.span).is_some_and(|own| own.kind != Kind::Literal)
             && let Some(text) = name(local, expr.span)
         {
             context.edit(expr.span, if short.contains(&expr.span) { format!("{}: {text}", expr.span) } else { text });

@@ -89,7 +89,8 @@ pub fn constants(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
         {
             let bits = if matches!(ty.head, Head::Float(_)) { ".to_bits()" } else { "" };
             let message = "something outside the unit makes this another constant";
-            let test = format!("{} ::core::assert!(({written}){bits} == {ours}{bits}, {message:?});", namer.preamble());
+            let (preamble, path) = (namer.preamble(), written.unedited());
+            let test = format!("{preamble} ::core::assert!(({path}){bits} == {ours}{bits}, {message:?});");
             witness(context, *scope, "SAME", written, &test);
         }
     }

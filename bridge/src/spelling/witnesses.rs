@@ -129,7 +129,7 @@ pub fn outside_constants(context: Context, body: &Body) {
         let ExprKind::Const(id, _, used) = &expr.kind else { continue };
         let is_outside =
             context.world.home(context.world.def(*id).home).is_outside() && context.world.scope(used.scope).home == OWN;
-        let (written, ty) = (expr.span, context.world.show(&expr.ty));
+        let (written, ty) = (expr.span.unedited(), context.world.show(&expr.ty));
         let test = match context.world.known_value(*id).filter(|_| is_outside).as_deref() {
             Some(Value::Bool(value)) => format!("{written} == {value}"),
             Some(Value::Int(value)) if expr.ty.head == Head::Char => format!("{written} as u32 == {value}"),
@@ -141,7 +141,7 @@ pub fn outside_constants(context: Context, body: &Body) {
             context,
             used.scope,
             "VALUE",
-            written,
+            expr.span,
             &format!("::core::assert!({test}, \"Stipula read another value for this constant\");"),
         );
     }

@@ -5,7 +5,7 @@ use crate::log::Checked;
 use crate::solve::Answer;
 use crate::tree::{Assert, ExprId, ExprKind};
 use crate::types::{Head, Predicate, TraitRef, Ty};
-use stipula_ir::{CompareOp, Mutability};
+use stipula_ir::{CompareOp, Edition, Mutability};
 use stipula_syntax::ast::{self, BuiltinCall, ExprKind as Syntax, Operator};
 use stipula_syntax::literal::Literal;
 use stipula_syntax::{Builtin, Span};
@@ -33,7 +33,7 @@ impl Inference<'_> {
                 self.assertion(call, condition, message, is_debug, span)
             }
             (Builtin::Panic(prefix), message) => {
-                let (text, operands) = self.message(message);
+                let (text, operands) = self.panic_message(call, message);
                 let text = match (prefix, text) {
                     ("", text) => text.unwrap_or_else(|| "explicit panic".to_owned()),
                     (prefix, Some(text)) => format!("{prefix}: {text}"),
@@ -78,6 +78,25 @@ impl Inference<'_> {
         (text, args.iter().skip(usize::from(is_format)).map(operand).collect())
     }
 
+    /// The same, with the variables that the string names: a closure captures those too.
+    fn panic_message(&mut self, call: &BuiltinCall, args: &[ast::Expr]) -> (Option<String>, Vec<ExprId>) {
+        let (text, mut operands) = self.message(args);
+        let is_format = args.len() > 1
+            || matches!(call.which, Builtin::AssertEqual(..))
+            || self.world.tokens.edition(call.path.span) >= Edition::E2021;
+        let mut named =
+            if is_format { self.named_in(args).map(|(named, ..)| named).unwrap_or_default() } else { Vec::new() };
+        named.retain(|name| self.find_local(*name, false).is_some());
+        operands.extend(self.borrows_of(named));
+        (text, operands)
+    }
+
+    fn borrows_of(&mut self, names: Vec<ast::Ident>) -> Vec<ExprId> {
+        let variable =
+            |name: ast::Ident| ast::Expr { kind: Syntax::Path(Box::new(ast::Path::of(name))), span: name.span };
+        self.message(&names.into_iter().map(variable).collect::<Vec<_>>()).1
+    }
+
     fn assertion(
         &mut self,
         call: &BuiltinCall,
@@ -86,7 +105,7 @@ impl Inference<'_> {
         is_debug: bool,
         span: Span,
     ) -> ExprId {
-        let (diverges, (message, operands)) = (self.diverges && !is_debug, self.message(message));
+        let (diverges, (message, operands)) = (self.diverges && !is_debug, self.panic_message(call, message));
         self.diverges = diverges;
         let assert = Assert { condition, message, operands, is_debug, path: call.path.span, input: call.input };
         self.add(ExprKind::Assert(Box::new(assert)), Ty::unit(), span)
@@ -112,11 +131,9 @@ impl Inference<'_> {
 
     /// The variables that a format string names, as in `{name}`; and which operands are widths or precisions, if those
     /// variables follow the arguments.
-    fn captured_arguments(&mut self, args: &[ast::Expr]) -> Checked<(Vec<ast::Expr>, Vec<usize>)> {
-        let Some(ast::Expr { kind: Syntax::Literal(Literal::Str(text)), span }) = args.first().map(ast::Expr::bare)
-        else {
-            return args.first().map_or(Ok(Default::default()), |own| Err(self.lacks("this format string", own.span)));
-        };
+    /// Last comes whether the string is surely understood. `None` if there is no literal.
+    fn named_in(&self, args: &[ast::Expr]) -> Option<(Vec<ast::Ident>, Vec<usize>, bool)> {
+        let ast::Expr { kind: Syntax::Literal(Literal::Str(text)), span } = args.first()?.bare() else { return None };
         let name_of = |arg: &ast::Expr| match &arg.kind {
             Syntax::Binary(Operator::Assign, own, _) => self.world.tokens.text(own.span),
             _ => String::new(),
@@ -139,15 +156,10 @@ impl Inference<'_> {
             counts.extend(own.into_iter().map(&mut index));
             index(name.trim());
         }
-        if is_unsure || counts.iter().any(|nth| *nth >= names.len()) {
-            return Err(self.lacks("this format string", *span));
-        }
+        let is_sure = !is_unsure && counts.iter().all(|nth| *nth < names.len());
         let mark = self.world.tokens.token(*span).map(|own| own.mark).unwrap_or_default();
-        let variable = |name: &String| {
-            let ident = ast::Ident { name: stipula_syntax::intern(name), mark, span: *span };
-            ast::Expr { kind: Syntax::Path(Box::new(ast::Path::of(ident))), span: *span }
-        };
-        Ok((names[args.len() - 1..].iter().map(variable).collect(), counts))
+        let ident = |name: &String| ast::Ident { name: stipula_syntax::intern(name), mark, span: *span };
+        Some((names[args.len() - 1..].iter().map(ident).collect(), counts, is_sure))
     }
 
     /// Formatting has no C. In a crate that is only scanned, it is a call of code that we do not see.
@@ -165,8 +177,12 @@ impl Inference<'_> {
         let mut operands: Vec<ExprId> = target.iter().map(|target| self.infer(target)).collect();
         let written = operands.first().map(|target| self.writer(*target, span)).transpose()?;
         operands.extend(self.message(message).1);
-        let (captured, counts) = self.captured_arguments(message)?;
-        operands.extend(self.message(&captured).1);
+        let (named, counts) = match (self.named_in(message), message.first()) {
+            (Some((named, counts, true)), _) => (named, counts),
+            (_, Some(format)) => return Err(self.lacks("this format string", format.span)),
+            (_, None) => Default::default(),
+        };
+        operands.extend(self.borrows_of(named));
         let counts: Vec<usize> = counts.iter().map(|nth| target.len() + nth).collect();
         let size = Ty::int(self.world.usize()).borrowed(Mutability::Shared);
         counts.iter().for_each(|nth| self.demand(&self.ty(operands[*nth]), &size, span));

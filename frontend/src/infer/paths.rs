@@ -32,7 +32,14 @@ impl Inference<'_> {
             }
         }
         let value = self.value(path)?;
-        self.value_expr(value, path.span)
+        let is_by_a_type = matches!(value, Value::Constructor(..))
+            && (matches!(path.root, Root::Qualified(..))
+                || self.world.resolve(self.scope, path, Namespace::Value).is_some_and(|found| found.rest > 0));
+        let id = self.value_expr(value, path.span)?;
+        if let (ExprKind::Function(used), true) = (&mut self.body.exprs[id.0].kind, is_by_a_type) {
+            used.form = UseForm::Path(None);
+        }
+        Ok(id)
     }
 
     pub(super) fn value_expr(&mut self, value: Value, span: Span) -> Checked<ExprId> {

@@ -199,7 +199,8 @@ impl Lowerer<'_, '_> {
             &arms.iter().filter(|arm| arm.guard.is_none()).map(|arm| arm.pat).collect::<Vec<_>>(),
             scrutinee,
         );
-        let mut lowered = Vec::new();
+        // What a guard has bound is dropped before the next arm is tried.
+        let (mut lowered, mut of_the_guard) = (Vec::new(), Vec::new());
         for (nth, arm) in arms.iter().enumerate() {
             // Rust tries a guard once for each alternative that matches.
             let alternatives =
@@ -216,12 +217,14 @@ impl Lowerer<'_, '_> {
                     continue;
                 }
                 let lower = |this: &mut Self, steps: &mut Steps| {
+                    this.drop_all(mem::take(&mut of_the_guard));
                     test.into_iter().filter(|_| !is_sure).for_each(|test| this.step(test, steps));
                     if let Some(guard) = arm.guard {
                         // A guard sees the names in place; only an arm that is taken moves them out.
                         let bindings = this.bindings(arm.pat, chosen, &value);
                         this.frame_mut().values.extend(bindings);
                         this.condition(guard, steps);
+                        of_the_guard = this.owned_here();
                     }
                     this.bind_given(arm.pat, chosen, &value);
                     this.arm_body(Some(arm.body), want)

@@ -7,6 +7,7 @@ use super::{Lowerer, index};
 use crate::instances::Code;
 use crate::tree::{self, ExprId, ExprKind as Source, PatId};
 use crate::types::Head;
+use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_ir::*;
 
@@ -72,6 +73,12 @@ fn is_within(place: &Expr, outer: &Expr) -> bool {
         }
 }
 
+/// By a path that leads to it with no type on the way, which `Self::Some` and `Alias::Some` have.
+fn names_a_constructor(callee: &tree::Expr) -> bool {
+    matches!(callee.ty.head, Head::Constructor(..))
+        && matches!(callee.kind, Source::Function(tree::Use { form: tree::UseForm::Implied, .. }))
+}
+
 /// What a field or an element is part of.
 fn whole(place: &Expr) -> Option<&Expr> {
     if let ExprKind::Field { base, .. } | ExprKind::Index(base, _) = &place.kind { Some(base) } else { None }
@@ -111,6 +118,18 @@ impl Lowerer<'_, '_> {
         result
     }
 
+    /// What the innermost scope owns so far.
+    pub(super) fn owned_here(&self) -> Vec<VarId> {
+        self.owners.scopes.last().map(|(_, vars)| vars.clone()).unwrap_or_default()
+    }
+
+    /// Drops the variables that are still there, the last first.
+    pub(super) fn drop_all(&mut self, vars: Vec<VarId>) {
+        if self.live && !self.is_pure() {
+            vars.into_iter().rev().for_each(|var| self.drop_place(&self.var(var)));
+        }
+    }
+
     /// Drops what the innermost scope owns so far.
     pub(super) fn drop_innermost(&mut self) {
         self.drop_down_to(self.owners.depth().saturating_sub(1));
@@ -118,9 +137,8 @@ impl Lowerer<'_, '_> {
 
     /// Drops what all but the outermost `depth` scopes own, the last first.
     pub(super) fn drop_down_to(&mut self, depth: usize) {
-        if !self.owners.parts.is_empty() && self.live && !self.is_pure() {
-            let vars: Vec<VarId> = self.owners.scopes[depth..].iter().flat_map(|(_, vars)| vars.clone()).collect();
-            vars.into_iter().rev().for_each(|var| self.drop_place(&self.var(var)));
+        if !self.owners.parts.is_empty() {
+            self.drop_all(self.owners.scopes[depth..].iter().flat_map(|(_, vars)| vars.clone()).collect());
         }
     }
 
@@ -252,26 +270,31 @@ impl Lowerer<'_, '_> {
     /// Finds the temporaries that Rust keeps for as long as the variables of a `let`.
     pub(super) fn extend_temporaries(&mut self, pat: PatId, value: ExprId) {
         /// What `extends` keeps whatever it borrows. What is only part of a kept place does not.
-        fn search(body: &tree::Body, id: ExprId, is_kept: bool, extends: bool, found: &mut Vec<ExprId>) {
+        fn search(tree: (&World, &tree::Body), id: ExprId, is_kept: bool, extends: bool, found: &mut Vec<ExprId>) {
+            let (world, body) = tree;
+            let is_made_by_a_call = || {
+                ["Vec", "RangeInclusive"].iter().any(|name| body[id].ty.adt().is_some_and(|id| world.is_lang(id, name)))
+            };
             found.extend(is_kept.then_some(id));
             let parts = match &body[id].kind {
-                Source::Borrow(place) => return search(body, *place, is_kept || extends, extends, found),
+                Source::Borrow(place) => return search(tree, *place, is_kept || extends, extends, found),
                 Source::Field(base, _) | Source::Index(base, _) | Source::Deref(base) if is_kept => {
-                    return search(body, *base, true, extends && body[id].is_implicit, found);
+                    return search(tree, *base, true, extends && body[id].is_implicit, found);
                 }
+                Source::Record { .. } | Source::Array(_) if is_made_by_a_call() => return,
                 Source::Record { fields, .. } => fields.iter().map(|(_, value)| *value).collect(),
                 Source::Array(_) | Source::Cast(_) | Source::Unsize(_) => body.operands(id),
-                Source::Call(callee, args) if matches!(body[*callee].ty.head, Head::Constructor(..)) => args.clone(),
+                Source::Call(callee, args) if names_a_constructor(&body[*callee]) => args.clone(),
                 Source::Block(block) => block.tail.into_iter().collect(),
                 Source::If(_, then, otherwise) => [*then].into_iter().chain(*otherwise).collect(),
                 Source::Match(_, arms) => arms.iter().map(|arm| arm.body).collect(),
                 _ => return,
             };
-            parts.into_iter().filter(|_| extends).for_each(|part| search(body, part, false, true, found));
+            parts.into_iter().filter(|_| extends).for_each(|part| search(tree, part, false, true, found));
         }
         if let Some(scope) = self.owners.innermost(Holds::Locals).filter(|_| self.world.has_written_drops()) {
             let (body, mut found) = (self.body(), Vec::new());
-            search(&body, value, super::pattern::borrow(&body, pat).is_some(), true, &mut found);
+            search((self.world, &body), value, super::pattern::borrow(&body, pat).is_some(), true, &mut found);
             self.owners.extended.extend(found.into_iter().map(|id| ((self.current, id), scope)));
         }
     }
@@ -321,7 +344,8 @@ impl Lowerer<'_, '_> {
                     }
                     for part in &parts {
                         let around = std::iter::successors(Some(&part.place), |place| whole(place));
-                        let elements = around.filter(|place| matches!(place.kind, ExprKind::Index(..)));
+                        let elements =
+                            around.filter(|place| whole(place).is_some_and(|all| matches!(all.ty, Ty::Array(..))));
                         let is_opened = |element: &&Expr| whole(element).is_some_and(|all| !is_within(all, value));
                         self.owners.opened.extend(elements.filter(is_opened).cloned());
                     }

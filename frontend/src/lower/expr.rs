@@ -39,6 +39,7 @@ impl Lowerer<'_, '_> {
                 this.program.needs_drop(&ty)
             };
             let want = if is_dropped { Want::Value } else { want };
+            let (start, first_new) = (this.block.len(), VarId(this.out.vars.len()));
             let value = match &body[id].kind {
                 Source::Block(block) => this.block(id, block, want),
                 Source::If(condition, then, otherwise) => this.if_else(id, *condition, *then, *otherwise, want),
@@ -50,6 +51,9 @@ impl Lowerer<'_, '_> {
                 this.leave_function(value);
                 return Expr::unit();
             }
+            let has_ways =
+                matches!(body[id].kind, Source::Block(_) | Source::If(..) | Source::Match(..) | Source::Loop(_));
+            let value = has_ways.then(|| this.sole_outcome(&value, start, first_new)).flatten().unwrap_or(value);
             // Code that never finishes may have any type.
             if this.has_failed() || !this.live && !this.in_clause() { this.unreached(id) } else { this.owned(value) }
         })

@@ -427,11 +427,13 @@ impl Lowerer<'_, '_> {
         {
             return None;
         }
-        let computed = eval::constant_within(self.unit(), value, eval::COMPILE_TIME_FUEL);
+        let computed = eval::constant_as_built(self.unit(), value, eval::COMPILE_TIME_FUEL);
         if computed == Err(eval::Stop::OutOfFuel) {
             let help = "put it in a variable first, and borrow that";
             self.error("limit", "this value is past the limit on the size of a constant", help);
         }
+        let is_unknown =
+            value.any(&mut |node| matches!(node.kind, ExprKind::Const(id) if self.unit().consts[id.0].is_unknown));
         let (ty, pos, value) = (value.ty.clone(), self.pos(), computed.ok()?);
         // The same place in the source is lowered again for a recursive function, and may be for another instance.
         let same =
@@ -442,7 +444,7 @@ impl Lowerer<'_, '_> {
                 path: Vec::new(),
                 ty: ty.clone(),
                 value: value.clone(),
-                is_unknown: false,
+                is_unknown,
                 is_static: false,
                 public: false,
                 docs: Vec::new(),
@@ -451,6 +453,24 @@ impl Lowerer<'_, '_> {
             consts.len() - 1
         });
         Some(Expr::new(ExprKind::Const(ConstId(id)), ty))
+    }
+
+    /// rustc promotes a constant that is the one way for a block, a `match` or a loop to end, whatever else happens there.
+    /// This gives that, if `value` is a temporary which the statements from `start` on only set once, to a constant.
+    pub(super) fn sole_outcome(&self, value: &Expr, start: usize, first_new: VarId) -> Option<Expr> {
+        let ExprKind::Var(var) = value.kind else { return None };
+        let is_new = var >= first_new && self.out.vars[var.0].temporary && !self.in_library() && !self.is_pure();
+        let (mut values, mut is_otherwise_used) = (Vec::new(), false);
+        for stmt in self.block.get(start..).filter(|_| is_new)? {
+            stmt.visit(&mut |stmt| match &stmt.kind {
+                StmtKind::Let(own, given) if *own == var => values.extend(given),
+                StmtKind::Assign(place, given) if place == value => values.push(given),
+                StmtKind::Call { result, .. } if *result == Some(var) => is_otherwise_used = true,
+                _ => is_otherwise_used |= stmt.exprs().iter().any(|expr| expr.mentions(var)),
+            });
+        }
+        let [only] = values[..] else { return None };
+        (!is_otherwise_used && is_closed(only) && !self.program.needs_drop(&only.ty)).then(|| only.clone())
     }
 
     /// A deep copy.

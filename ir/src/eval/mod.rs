@@ -59,12 +59,15 @@ pub fn call(unit: &Unit, function: FnId, args: &[Value], fuel: u64) -> Result<Va
 
 /// The value of an expression that names no variable and no unknown constant, if it is defined and its premises hold.
 pub fn constant(unit: &Unit, expr: &Expr) -> Option<Value> {
-    constant_within(unit, expr, FOLDING_FUEL).ok()
+    run(unit, FOLDING_FUEL, |machine| machine.eval(expr)).ok()
 }
 
-/// Like [`constant`], for at most `fuel` steps.
-pub fn constant_within(unit: &Unit, expr: &Expr, fuel: u64) -> Result<Value, Stop> {
-    run(unit, fuel, |machine| machine.eval(expr))
+/// Like [`constant`], for at most `fuel` steps, and with the settings of this build, such as `cfg!(debug_assertions)`.
+pub fn constant_as_built(unit: &Unit, expr: &Expr, fuel: u64) -> Result<Value, Stop> {
+    run(unit, fuel, |machine| {
+        machine.reads_settings = true;
+        machine.eval(expr)
+    })
 }
 
 /// Like [`constant`], for an expression of `function`, whose quantifiers may then bind its variables.
