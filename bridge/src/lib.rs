@@ -2,7 +2,7 @@
 //!
 //! - `spelling` writes our reading in, so that rustc either confirms it or refuses the unit.
 //! - `runs` decides which functions Rust reaches through the C, and which run as Rust.
-//! - `checked` gives the latter the checks that the C would have.
+//! - `running` follows the latter, and `checked` gives them the checks that the C would have.
 //! - `wrapper` makes the former call their C. Values are converted by `stipula::__boundary`, which compares the two
 //!   layouts as rustc computes them; what this crate works out from the IR only decides how much memory to set aside.
 
@@ -22,6 +22,7 @@ mod hooks;
 mod lending;
 mod matched;
 mod pointers;
+mod running;
 mod runs;
 mod sizes;
 mod spelling;

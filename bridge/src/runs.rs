@@ -1,14 +1,15 @@
 //! Decides, for each way into a unit from Rust, whether it runs the C or the Rust.
 
-use crate::checked::{self, Checked, Obstacle, Verdicts};
+use crate::checked::Checked;
 use crate::guards::{self, Guards};
 use crate::lending::Lifetimes;
+use crate::running::Follower;
 use crate::sizes::{c_size, converts_in_place, is_bulky, is_direct, needs_loan};
-use crate::{Settings, call, effort, lending};
+use crate::{Settings, effort, lending};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use stipula_frontend::Run;
-use stipula_frontend::instances::{Code, Leeway, Program};
+use stipula_frontend::instances::Program;
 use stipula_frontend::names::DefId;
 use stipula_ir::{Body, CheckInfo, CheckKind, Diagnostic, FnId, Graph, Proof, StmtKind, Ty, Var};
 use stipula_ir::{Expr, ExprKind, LoopHead, Mutability};
@@ -32,6 +33,7 @@ pub enum Reason {
     Drops,
     Bulky,
     State,
+    Unnamed,
 }
 
 impl Reason {
@@ -48,11 +50,12 @@ impl Reason {
             Reason::Drops => "a panic must run its `Drop`s",
             Reason::Bulky => "its conversion could overflow the stack",
             Reason::State => "its C would rely on private state that a function which runs as Rust may not keep",
+            Reason::Unnamed => "Rust may get hold of it, or drop a value of its type",
         }
     }
 
     /// Whether the C could not serve.
-    fn is_needed(self) -> bool {
+    pub(crate) fn is_needed(self) -> bool {
         !matches!(self, Reason::Asked | Reason::Tool | Reason::Faster | Reason::Drops | Reason::Bulky)
     }
 }
@@ -76,12 +79,10 @@ pub struct Plan {
     pub errors: Vec<Diagnostic>,
     pub(crate) checked: FxHashMap<DefId, Checked>,
     pub(crate) guards: Guards,
-    /// A function that runs as Rust may break an inferred invariant, in a way that its C would not.
-    may_break_state: bool,
     /// The generic functions that Rust may use only as the unit does.
-    restricted: FxHashSet<DefId>,
+    pub(crate) restricted: FxHashSet<DefId>,
     /// The functions that may run as Rust, and have no long loop.
-    small: FxHashSet<DefId>,
+    pub(crate) small: FxHashSet<DefId>,
     /// With no function that runs as C.
     least: Link,
 }
@@ -122,7 +123,7 @@ impl Plan {
         let lags = graph.gather(lagging).iter().map(|found| !found.is_empty()).collect();
         let mut planner =
             Planner { lags, names_lifetimes: lending::names_lifetimes(program.world), program, graph, repeats };
-        let mut plan = Plan { least, errors: crate::hardware::refusals(planner.program), ..Plan::default() };
+        let mut plan = Plan { least, ..Plan::default() };
         for id in planner.program.entries.iter().flat_map(|entry| entry.functions()).collect::<Vec<_>>() {
             plan.runs.insert(id, planner.need(id).or_else(|| planner.wish(id, proof, run, settings)));
         }
@@ -133,12 +134,8 @@ impl Plan {
         };
         plan.restricted = planner.program.entries.iter().filter(is_restricted).map(|entry| entry.def).collect();
         plan.guards = guards::find(planner.program, &mut Program::new(planner.program.world));
-        let mut verdicts = Verdicts::new(planner.program, proof);
-        let doubted = planner.add_checks(&mut plan, &verdicts, settings);
-        if verdicts.doubt(doubted) | planner.distrust_state(&mut plan) {
-            plan.errors.clear();
-            planner.add_checks(&mut plan, &verdicts, settings);
-        }
+        Follower::new(planner.program, &planner.graph, proof, settings).settle(&mut plan, &planner.repeats);
+        plan.errors.splice(..0, crate::hardware::refusals(planner.program));
         plan
     }
 
@@ -293,143 +290,5 @@ impl Planner<'_, '_> {
         let world = self.program.world;
         let block = self.program.instances[id.0].def().and_then(|def| world.def(def).parent);
         block.is_some_and(|block| matches!(&world.def(block).item.kind, ItemKind::Foreign(abi, _) if abi != "C"))
-    }
-
-    /// The functions whose Rust may run if that of `root` does. An entry that has C can always fall back on it.
-    fn rust_reached(&self, plan: &Plan, root: FnId) -> Vec<FnId> {
-        let (mut found, mut seen, mut next) = (vec![root], FxHashSet::from_iter([root]), 0);
-        while let Some(id) = found.get(next) {
-            let is_inside =
-                |callee: &FnId| plan.runs.get(callee).is_none_or(|reason| reason.is_some_and(Reason::is_needed));
-            found.extend(
-                self.graph
-                    .callees(*id)
-                    .iter()
-                    .copied()
-                    .filter(|callee| is_inside(callee) && seen.insert(*callee))
-                    .collect::<Vec<_>>(),
-            );
-            next += 1;
-        }
-        found
-    }
-
-    /// The C checks no inferred invariant for Rust, whose own checks all stay. Says whether that changes the plan.
-    fn distrust_state(&self, plan: &mut Plan) -> bool {
-        let keeps = |id: FnId| {
-            let kept = &self.program.unit.functions[id.0].kept;
-            if kept.given.is_empty() && kept.result.is_empty() { Vec::new() } else { vec![()] }
-        };
-        let relies = if plan.may_break_state { self.graph.gather(keeps) } else { return false };
-        let relying: Vec<FnId> = plan.in_c().filter(|id| !relies[id.0].is_empty()).collect();
-        plan.runs.extend(relying.iter().map(|id| (*id, Some(Reason::State))));
-        !relying.is_empty()
-    }
-
-    /// Gives the functions whose proofs rest on what their Rust may not do: an overflow check that this profile lacks, a
-    /// check of a `decreases`, or one choice among those that the library has.
-    fn add_checks(&self, plan: &mut Plan, verdicts: &Verdicts, settings: &Settings) -> Vec<DefId> {
-        let (program, mut doubted) = (&*self.program, Vec::new());
-        let (mut made, mut scratch): (FxHashMap<DefId, Checked>, _) =
-            (FxHashMap::default(), Program::new(program.world));
-        let (mut running, own) = (FxHashSet::default(), |id: &FnId| checked::source_of(program, *id));
-        let mut roots: Vec<(FnId, Reason)> =
-            plan.runs.iter().filter_map(|(id, reason)| Some((*id, (*reason)?))).collect();
-        let unverified = program.unit.function_ids().filter(|id| {
-            program.instances[id.0].context.is_twin && own(id).is_some_and(|def| verdicts.is_unverified(def))
-        });
-        roots.extend(unverified.filter(|id| !plan.runs.contains_key(id)).map(|id| (id, Reason::Generic)));
-        // Rust has its own copy of each constant, with the closures in it.
-        let is_closure = |id: &FnId| matches!(program.instances[id.0].code, Code::Call(_));
-        roots.extend(program.in_constants().into_iter().filter(is_closure).map(|id| (id, Reason::Const)));
-        for (root, reason) in roots {
-            let (reached, mut obstacle) = (self.rust_reached(plan, root), None);
-            for id in &reached {
-                let found = own(id).map(|def| {
-                    made.entry(def)
-                        .or_insert_with(|| Checked::new(program, &mut scratch, verdicts, *id, def))
-                        .obstacle
-                        .clone()
-                });
-                let guard =
-                    if let Code::Unknown(def) = program.instances[id.0].code { plan.guards.get(&def) } else { None };
-                obstacle = obstacle
-                    .or(found.flatten())
-                    .or_else(|| guard?.obstacle.clone())
-                    .or_else(|| self.foreign_obstacle(*id));
-                obstacle = obstacle.or_else(|| crate::hardware::obstacle(program, verdicts, *id));
-            }
-            let all = || reached.iter().filter_map(|id| made.get(&own(id)?));
-            let unchecked: Vec<_> = reached
-                .iter()
-                .filter(|_| !settings.checks_overflow)
-                .flat_map(|id| checked::open_overflows(program, verdicts, *id))
-                .filter(|site| !all().any(|own| own.covers(*site)))
-                .map(|site| program.world.pos(site))
-                .collect();
-            let (may_wrap, kept) = (!unchecked.is_empty(), &program.unit.functions[root.0].kept);
-            let leeway = reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default();
-            let is_incomplete = all().any(|own| own.is_incomplete);
-            let may_differ = may_wrap || is_incomplete || leeway >= Leeway::Results;
-            let may_break = (may_differ || leeway >= Leeway::Panics) && !kept.lent.is_empty()
-                || (may_differ || leeway >= Leeway::Laws) && !kept.result.is_empty()
-                || leeway == Leeway::Shows;
-            let prefers_c = match reason {
-                Reason::Faster => may_differ || may_break || all().any(|own| own.is_limited),
-                Reason::Bulky => is_incomplete || may_wrap,
-                // Another unit's Rust has the checks which that unit gave it.
-                Reason::Asked => is_incomplete || unchecked.iter().any(|pos| program.unit.is_own(*pos)),
-                _ => false,
-            };
-            match obstacle {
-                Some(_) if !reason.is_needed() => _ = plan.runs.insert(root, None),
-                // Nothing can call it, or no test has a right to.
-                Some(_)
-                    if self.program.instances[root.0].def().is_some_and(|def| self.is_given_up(plan, def, root)) => {}
-                Some(obstacle) => {
-                    plan.errors.push(obstacle.diagnostic(&self.program.unit.functions[root.0], reason.text()))
-                }
-                None if prefers_c => _ = plan.runs.insert(root, None),
-                None => {}
-            }
-            plan.may_break_state |= may_break && !plan.runs_as_c(root);
-            doubted.extend(reached.iter().filter(|_| may_differ && !plan.runs_as_c(root)).filter_map(own));
-            running.extend(
-                reached.iter().filter(|_| !plan.runs_as_c(root)).filter_map(|id| Some((own(id)?, self.repeats[id.0]))),
-            );
-        }
-        plan.small = running.iter().filter(|(def, _)| !running.contains(&(*def, true))).map(|(def, _)| *def).collect();
-        plan.checked = made
-            .into_iter()
-            .filter(|(def, _)| [false, true].iter().any(|repeats| running.contains(&(*def, *repeats))))
-            .collect();
-        doubted
-    }
-
-    /// A generic function that cannot be checked as Rust is kept to its listed instances, if those all run as C.
-    fn is_given_up(&self, plan: &mut Plan, def: DefId, root: FnId) -> bool {
-        let entry =
-            self.program.entries.iter().find(|entry| entry.def == def && entry.open.is_none_or(|open| open == root));
-        let has_others = self.program.instances.iter().any(|other| other.code == Code::Item(def) && !other.is_open());
-        self.program.instances[root.0].context.is_twin
-            || entry.filter(|_| self.program.instances[root.0].is_open()).is_some_and(|_| {
-                has_others && {
-                    plan.restricted.insert(def);
-                    true
-                }
-            })
-    }
-
-    /// Rust would pass a slice or a struct in another way than the C that the function was written for.
-    fn foreign_obstacle(&self, id: FnId) -> Option<Obstacle> {
-        let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
-        let is_plain =
-            |ty: &Ty| call::scalar(ty).is_some() || ty.is_unit() || matches!(ty, Ty::Ref(..)) && is_direct(unit, ty);
-        let has_twin = self.program.entries.iter().any(|entry| Some(entry.def) == self.program.instances[id.0].def());
-        (matches!(function.body, Body::Foreign(_))
-            && !function.annotations.is_runtime
-            && !has_twin
-            && !signature(function).all(is_plain))
-        .then_some(Obstacle { pos: function.pos, what: "a call of this foreign function" })
     }
 }

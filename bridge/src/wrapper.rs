@@ -46,9 +46,12 @@ pub fn arguments(function: &Function) -> Vec<String> {
         .collect()
 }
 
-/// Gives each parameter that is a pattern a name, and the statements that take them apart again.
-fn name_parameters(context: Context, function: &Function) -> String {
-    let patterns = function.params.iter().enumerate().skip_while(|(_, param)| own_name(param).is_some());
+/// Gives each parameter that is a pattern a name, and the statements that take them apart again. With `all`, those
+/// bind every one but `self`, as a closure would drop what it captures in another order.
+fn name_parameters(context: Context, function: &Function, all: bool) -> String {
+    let stays =
+        |(index, param): &(usize, &Param)| own_name(param).is_some() && (!all || *index == 0 && function.has_receiver);
+    let patterns = function.params.iter().enumerate().skip_while(stays);
     let each = |(index, param): (usize, &Param)| {
         let (whole, pat) = (param.pat.span.to(param.ty.span), param.pat.span);
         // A later one is bound again, so that it is still dropped first.
@@ -57,7 +60,7 @@ fn name_parameters(context: Context, function: &Function) -> String {
             return format!("#[allow(unused, clippy::redundant_locals)] let {pat} = {name};");
         }
         context.edit(whole, format!("#[allow(unused_mut)] mut __parameter{index}: {}", param.ty.span));
-        format!("let {pat} = __parameter{index};")
+        format!("#[allow(unused_mut)] let mut __whole = __parameter{index}; let {pat} = __whole;")
     };
     patterns.map(each).collect()
 }
@@ -97,7 +100,9 @@ fn wrap(context: Context, def: &Def, function: &Function, entry: Option<&Entry>)
         || !before.is_empty()
         || checked.is_some_and(|own| !own.before.is_empty() || !own.after.is_empty())
     {
-        let (patterns, result) = (name_parameters(context, function), result_type(context.world, def, function));
+        let is_enclosed = checked.is_some_and(|own| !own.after.is_empty());
+        let (patterns, result) =
+            (name_parameters(context, function, is_enclosed), result_type(context.world, def, function));
         let text = match in_c {
             Some(id) => retaining(
                 context,
@@ -193,7 +198,7 @@ fn wrap_foreign(context: Context, def: &Def, function: &Function, id: FnId) {
     let (visibility, signature) = around_name(def, function);
     let kept = def.item.attrs.iter().filter(|attribute| !attribute.ours && attribute.name != "link_name");
     let attributes: String = kept.map(|attribute| format!("#[{}]", attribute.meta)).collect();
-    name_parameters(context, function);
+    name_parameters(context, function, false);
     context.edit(def.item.span, String::new());
     let call = c_call(context, def, function, id, abi::entry_symbol);
     context.append(
@@ -219,7 +224,7 @@ fn unchecked_body(context: Context, def: &Def, function: &Function, entry: &Entr
                 .iter()
                 .filter(|param| param.anonymous.is_none())
                 .map(|param| ident(param.name));
-            name_parameters(context, function);
+            name_parameters(context, function, false);
             format!(
                 "{{ {} {dispatch} {}{}::<{}>({}) }}",
                 namer.preamble(),

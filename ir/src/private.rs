@@ -18,6 +18,8 @@ pub struct Privacy {
     pub dropped_unseen: Vec<Ty>,
     /// The internal functions and twins that a `derive` or unread code may call.
     pub called_unseen: BTreeSet<FnId>,
+    /// The functions whose Rust may hand over to the C of an entry or a twin, which takes the invariants for granted.
+    pub wrapped: BTreeSet<FnId>,
     /// The entries that call a closure of the unit's, whose captures no caller chooses.
     pub closures: BTreeSet<FnId>,
 }
@@ -284,6 +286,29 @@ impl Invariant {
 }
 
 impl Unit {
+    /// The structs with a sealed field that a function makes, or whose fields it changes or lends.
+    pub fn structs_written_by(&self, function: &Function) -> Vec<usize> {
+        let sealed =
+            |ty: &Ty| self.private_struct(ty).filter(|(_, own)| own.is_sealed.contains(&true)).map(|(index, _)| index);
+        let (mut places, mut found) = (Vec::new(), Vec::new());
+        function.visit(&mut |stmt| places.extend(stmt.targets()));
+        function.visit_exprs(&mut |expr| match (&expr.kind, &expr.ty) {
+            (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) => places.push(place),
+            (ExprKind::Record(..), ty) => found.extend(sealed(ty)),
+            // A borrow in a field is lent on, or moved out, by reading it.
+            (ExprKind::Field { base, .. }, ty) if self.holds_mutable_borrow(ty) => found.extend(sealed(&base.ty)),
+            _ => {}
+        });
+        for place in places {
+            place.visit(&mut |part| {
+                if let ExprKind::Field { base, .. } = &part.kind {
+                    found.extend(sealed(&base.ty));
+                }
+            });
+        }
+        found
+    }
+
     /// The struct that a type is an instance of, with its index, if that has a private field.
     pub fn private_struct(&self, ty: &Ty) -> Option<(usize, &PrivateStruct)> {
         let Ty::Adt(id) = ty else { return None };

@@ -28,21 +28,26 @@ impl RawVec {
             return RawVec { start: unsafe { lend::<U, T>(self.start, self.len, pass) }, ..self };
         }
         let (rust, c) = (T::LAYOUT.rust, T::LAYOUT.c);
+        // Elements of no size in Rust may have one in C.
+        let own = RawVec { capacity: if rust.size == 0 { self.len } else { self.capacity }, ..self };
         let start =
-            if const { keeps_buffer(T::LAYOUT) } { self.start } else { self.allocate(pass.call, c.size, c.align) };
+            if const { keeps_buffer(T::LAYOUT) } { self.start } else { own.allocate(pass.call, c.size, c.align) };
         unsafe {
             Run { rust: self.start, c: start, len: self.len }.lower::<U, T>(pass);
             if const { !keeps_buffer(T::LAYOUT) } {
                 pass.call.heap().resize(self.start, self.capacity * rust.size, 0, rust.align);
             }
         }
-        RawVec { start, ..self }
+        RawVec { start, ..own }
     }
 
     #[inline]
     pub unsafe fn raise<U, T: Cross<U>>(self, pass: Pass) -> RawVec {
         let (rust, c) = (T::LAYOUT.rust, T::LAYOUT.c);
         if self.capacity == 0 || rust.size == 0 {
+            if c.size != 0 && self.capacity != 0 && !pass.shared {
+                unsafe { pass.call.heap().resize(self.start, self.capacity * c.size, 0, c.align) };
+            }
             // The C keeps no capacity for elements of no size, and Rust asks for one of at least the length.
             let capacity = if rust.size == 0 { usize::MAX } else { 0 };
             return RawVec { start: ptr::dangling_mut::<T>().cast(), len: self.len, capacity };

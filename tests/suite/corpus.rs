@@ -90,6 +90,12 @@ fn meaning() {
     behaves("meaning", PROVEN, 0);
 }
 
+/// Each once had a memory error, a false proof or another result than Rust's.
+#[test]
+fn reviewed() {
+    behaves("reviewed", PROVEN, 0);
+}
+
 #[test]
 fn wrong() {
     UNPROVEN.into_iter().for_each(|mode| drop(behaves("wrong", mode, 101)));

@@ -21,8 +21,8 @@ use stipula_frontend::lower::Alone;
 use stipula_frontend::names::{Def, DefId, OWN};
 use stipula_frontend::tree::{Body, BodyId};
 use stipula_frontend::types::Head;
-use stipula_ir::{CheckInfo, CheckKind, Diagnostic, FnId, Function, Pos};
-use stipula_syntax::Span;
+use stipula_ir::{CheckId, CheckInfo, CheckKind, Diagnostic, FnId, Function, Pos};
+use stipula_syntax::{Name, Span};
 
 /// Stands for the path of the support code.
 pub const SUPPORT: &str = "__stipula_support";
@@ -43,8 +43,8 @@ pub struct Checked {
     pub is_incomplete: bool,
     /// The first of its checks that could not be written.
     pub obstacle: Option<Obstacle>,
-    /// The operations whose overflow it checks.
-    operations: Vec<Span>,
+    /// The operations whose overflow it checks. With a name, only the checks of that function of the library.
+    operations: Vec<(Span, Option<Name>)>,
 }
 
 /// What keeps a function from running as Rust.
@@ -141,19 +141,30 @@ impl Checked {
         out
     }
 
-    /// Whether it has the check of an operation.
-    pub fn covers(&self, site: Span) -> bool {
-        self.operations.contains(&site)
+    pub fn covers(&self, open: &Overflow) -> bool {
+        self.operations.iter().any(|(site, only)| *site == open.site && (only.is_none() || *only == open.in_library))
     }
 }
 
-/// The open checks of an instance that Rust makes only where its profile asks for them.
-pub fn open_overflows<'a>(program: &'a Program, verdicts: &'a Verdicts, id: FnId) -> impl Iterator<Item = Span> + 'a {
-    let checks = program.unit.functions[id.0].checks.iter().zip(&program.instances[id.0].sites);
-    let is_open = |(info, site): &(&CheckInfo, &Span)| {
+/// An open check that Rust makes only where a profile asks for it.
+pub struct Overflow {
+    pub site: Span,
+    /// The function of the library that has it.
+    pub in_library: Option<Name>,
+}
+
+pub fn open_overflows<'a>(
+    program: &'a Program,
+    verdicts: &'a Verdicts,
+    id: FnId,
+) -> impl Iterator<Item = Overflow> + 'a {
+    let instance = &program.instances[id.0];
+    let checks = program.unit.functions[id.0].checks.iter().zip(&instance.sites).enumerate();
+    let is_open = |(_, (info, site)): &(usize, (&CheckInfo, &Span))| {
         matches!(info.kind, CheckKind::Overflow | CheckKind::Shift) && verdicts.inner.contains_key(&(**site, info.kind))
     };
-    checks.filter(is_open).map(|(_, site)| *site)
+    let in_library = |nth: usize| instance.in_library.get(&CheckId(nth)).copied();
+    checks.filter(is_open).map(move |(nth, (_, site))| Overflow { site: *site, in_library: in_library(nth) })
 }
 
 impl Checker<'_, '_> {

@@ -3,12 +3,13 @@
 use super::{Checker, SUPPORT};
 use crate::text::primitive;
 use stipula_frontend::tree::{Body, ExprId, ExprKind, Use, UseForm};
-use stipula_frontend::types::Head;
+use stipula_frontend::types::{Head, Ty};
 use stipula_ir::{BinaryOp, CheckKind, IntTy};
-use stipula_syntax::Span;
+use stipula_syntax::{Name, Span};
 
 /// The methods of integers that have a `checked_` twin with the same arguments.
 const METHODS: [&str; 4] = ["pow", "abs", "next_power_of_two", "next_multiple_of"];
+const TOTALS: [&str; 2] = ["sum", "product"];
 
 /// An integer operand, or a reference to one: its type, and the stars that give its value.
 fn operand(body: &Body, id: ExprId) -> Option<(IntTy, &'static str)> {
@@ -21,16 +22,31 @@ impl Checker<'_, '_> {
     pub(super) fn operators(&mut self, body: &Body) {
         for id in (0..body.exprs.len()).map(ExprId).filter(|id| !body[*id].in_clause) {
             let site = body[id].span;
-            let is_open = [CheckKind::Overflow, CheckKind::Shift, CheckKind::Division]
-                .iter()
-                .any(|kind| self.is_open(site, *kind));
+            // A doubt does not touch constants, which rustc promotes only as they are written.
+            let is_constant =
+                || !body.any(id, &mut |part| matches!(body[part].kind, ExprKind::Local(_) | ExprKind::Call(..)));
+            let is_open =
+                |kind: &CheckKind| self.verdicts.is_open_at(site, *kind) || self.is_open(site, *kind) && !is_constant();
+            let is_open = [CheckKind::Overflow, CheckKind::Shift, CheckKind::Division].iter().any(is_open);
             if let Some(text) =
                 is_open.then(|| self.operation(body, id).or_else(|| self.generic_operation(body, id))).flatten()
             {
                 self.out.edits.push((site, text));
-                self.out.operations.push(site);
+                self.out.operations.extend(self.covered(body, id).map(|only| (site, only)));
             }
         }
+    }
+
+    /// The checks of a whole chain of adapters stand at its `sum`, and our fold makes only that of the `sum` itself. A
+    /// function that the chain names may be another.
+    fn covered(&self, body: &Body, id: ExprId) -> Option<Option<Name>> {
+        let ExprKind::Call(callee, args) = &body[id].kind else { return Some(None) };
+        let is_total = |ty: &Ty| match ty.head {
+            Head::FnItem(def) => Some(self.program.world.def(def).name()).filter(|name| TOTALS.contains(name)),
+            _ => None,
+        };
+        let has_another = body[args[0]].ty.any(&mut |part| is_total(part).is_some());
+        (!has_another).then(|| is_total(&body[*callee].ty))
     }
 
     /// The text on each side of the operator that stands between two operands.
@@ -59,12 +75,20 @@ impl Checker<'_, '_> {
             }
             // With a reference on the right it is a method, whose receiver comes first.
             ExprKind::Update(op, left, right) => {
+                let is_variable = body.place(*left).is_some();
                 let ((int, _), (_, star), (left, right)) = (
                     operand(body, *left)?,
                     operand(body, *right)?,
                     self.sides(site, body[*left].span, width(*op) + 1)?,
                 );
                 let (parts, names) = match star {
+                    // A field of a packed struct cannot be borrowed.
+                    "" if is_variable => {
+                        let value = self.binary(*op, int, "__left", site)?;
+                        return Some(format!(
+                            "({left} = match (({right}), {left}) {{ (__right, __left) => {value} }})"
+                        ));
+                    }
                     "" => (format!("{right}, &mut {left}"), "__right, __left"),
                     _ => (format!("&mut {left}, *({right})"), "__left, __right"),
                 };

@@ -14,7 +14,9 @@ pub struct Verdicts {
     contract: FxHashSet<(DefId, Span, CheckKind)>,
     /// For a `requires`, the calls at which it is open.
     calls: FxHashMap<(DefId, Span), Vec<(FnId, CheckId)>>,
-    /// Their proofs do not cover their Rust: plain Rust may use them with other types, or an overflow in them may wrap.
+    /// Plain Rust may use them with other types than were proven.
+    withdrawn: FxHashSet<DefId>,
+    /// Their proofs do not cover their Rust, for that or another reason.
     unverified: FxHashSet<DefId>,
 }
 
@@ -62,15 +64,21 @@ impl Verdicts {
                 .instances
                 .iter()
                 .filter(|instance| instance.context.is_twin && matches!(instance.code, Code::Item(_)));
-            verdicts.unverified = twins.filter_map(|instance| instance.def()).collect();
+            verdicts.withdrawn = twins.filter_map(|instance| instance.def()).collect();
+            verdicts.unverified = verdicts.withdrawn.clone();
         }
         verdicts
     }
 
-    /// Has all the checks of these functions made. Says whether there are any.
+    /// Has all the checks of these functions made. Says whether that is news.
     pub fn doubt(&mut self, functions: Vec<DefId>) -> bool {
-        self.unverified.extend(&functions);
-        !functions.is_empty()
+        let known = self.unverified.len();
+        self.unverified.extend(functions);
+        self.unverified.len() > known
+    }
+
+    pub fn is_withdrawn(&self, def: DefId) -> bool {
+        self.withdrawn.contains(&def)
     }
 
     /// Whether some instance has an open check of an operation there.

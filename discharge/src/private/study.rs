@@ -33,6 +33,7 @@ impl Study {
                 && !survey.references.callers(id).is_empty()
                 && !pointed_to.contains(&id)
                 && !unit.privacy.called_unseen.contains(&id)
+                && !unit.privacy.wrapped.contains(&id)
                 && survey.is_transparent(&unit, id, MAX_SEEN_SIZE);
             let runs = !function.annotations.compile_time && !matches!(function.body, Body::Spec { .. });
             unit.functions[id.0].kept.is_gate = runs && !is_helper;
@@ -48,7 +49,7 @@ impl Study {
         let touched = survey.references.gather(|id| touched_by(&unit, &unit.functions[id.0]));
         let written = Graph::new(unit.function_ids().map(helpers).collect()).gather(|id| match id.0 {
             made if made >= source.functions.len() => touched[made].iter().copied().collect(),
-            own => written_by(&unit, &unit.functions[own]),
+            own => unit.structs_written_by(&unit.functions[own]),
         });
         let is_studied = |id: &FnId| {
             let has_code = matches!(unit.functions[id.0].body, Body::Code(_));
@@ -83,10 +84,6 @@ impl Study {
     }
 }
 
-fn sealed_struct(unit: &Unit, ty: &Ty) -> Option<usize> {
-    unit.private_struct(ty).filter(|(_, own)| own.is_sealed.contains(&true)).map(|(index, _)| index)
-}
-
 fn reaches(unit: &Unit, ty: &Ty, own: &PrivateStruct) -> bool {
     unit.reaches(ty, &|part| match part {
         Ty::FnPtr(params, result) => params.iter().chain([&**result]).any(|ty| reaches_directly(unit, ty, own)),
@@ -103,28 +100,6 @@ fn touched_by(unit: &Unit, function: &Function) -> Vec<usize> {
     let types: Set<&Ty> = function.vars.iter().map(|var| &var.ty).collect();
     let sealed = unit.privacy.structs.iter().enumerate().filter(|(_, own)| own.is_sealed.contains(&true));
     sealed.filter(|(_, own)| types.iter().any(|ty| reaches(unit, ty, own))).map(|(index, _)| index).collect()
-}
-
-fn written_by(unit: &Unit, function: &Function) -> Vec<usize> {
-    let (mut places, mut found) = (Vec::new(), Vec::new());
-    function.visit(&mut |stmt| places.extend(stmt.targets()));
-    function.visit_exprs(&mut |expr| match (&expr.kind, &expr.ty) {
-        (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) => places.push(place),
-        (ExprKind::Record(..), ty) => found.extend(sealed_struct(unit, ty)),
-        // A borrow in a field is lent on, or moved out, by reading it.
-        (ExprKind::Field { base, .. }, ty) if unit.holds_mutable_borrow(ty) => {
-            found.extend(sealed_struct(unit, &base.ty))
-        }
-        _ => {}
-    });
-    for place in places {
-        place.visit(&mut |part| {
-            if let ExprKind::Field { base, .. } = &part.kind {
-                found.extend(sealed_struct(unit, &base.ty));
-            }
-        });
-    }
-    found
 }
 
 /// The sealed fields of a struct, less those that may change where no clause at a gate can speak of them.

@@ -65,7 +65,7 @@ impl Program<'_> {
             header.body = ir::Body::Opaque(Supplier::Plain);
         }
         let (params, result) = self.signature(code, &args, context);
-        let (sites, capacities, errors, failure, objects_seen, leeway, sifts) = Default::default();
+        let (sites, in_library, capacities, errors, failure, objects_seen, leeway, sifts) = Default::default();
         self.instances.push(Instance {
             code,
             args,
@@ -74,6 +74,7 @@ impl Program<'_> {
             result,
             state: State::Waiting,
             sites,
+            in_library,
             capacities,
             errors,
             failure,

@@ -37,7 +37,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Diagnostic, Expr, FnId, Unit};
-use stipula_syntax::Span;
+use stipula_syntax::{Name, Span};
 
 pub struct Program<'w> {
     pub world: &'w World,
@@ -133,6 +133,8 @@ pub struct Instance {
     pub state: State,
     /// The source of each of its checks.
     pub sites: Vec<Span>,
+    /// For those that the library makes, the function of it that does.
+    pub in_library: FxHashMap<stipula_ir::CheckId, Name>,
     /// The checks that a capacity is not too large.
     pub capacities: Vec<stipula_ir::CheckId>,
     /// What could not be lowered. These count only if the instance is needed.

@@ -5,6 +5,7 @@ use crate::names::{Def, DefId, OWN, Visibility};
 use crate::solve::Answer;
 use crate::types::{Head, Predicate, TraitRef};
 use crate::unread::{Piece, Reach, Unread, is_built_in_derive};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Access, AdtId, Body, FnId, Mutability, Privacy, PrivateStruct, Ty};
@@ -36,6 +37,9 @@ impl Program<'_> {
             privacy.dropped_unseen = self.types_made().filter(|ty| self.is_dropped_unseen(ty)).cloned().collect();
             privacy.dropped_unseen.sort();
             privacy.called_unseen = self.unit.function_ids().filter(|id| self.is_called_unseen(*id, &unread)).collect();
+            let entries: FxHashSet<DefId> = self.entries.iter().map(|entry| entry.def).collect();
+            let is_wrapped = |id: &FnId| self.instances[id.0].def().is_some_and(|def| entries.contains(&def));
+            privacy.wrapped = self.unit.function_ids().filter(is_wrapped).collect();
             let each = |(id, instances): (DefId, Vec<AdtId>)| {
                 let def = self.world.def(id);
                 let is_sealed = (0..fields(&def).len()).map(|nth| self.is_sealed(&def, nth, &instances, &unread));

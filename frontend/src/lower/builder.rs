@@ -49,6 +49,7 @@ pub(crate) struct Lowerer<'a, 'w> {
     pub(super) out: Function,
     /// The source of each check.
     pub(super) sites: Vec<Span>,
+    pub(super) library_checks: FxHashMap<CheckId, stipula_syntax::Name>,
     /// The checks that a capacity is not too large.
     pub(super) capacities: Vec<CheckId>,
     pub(super) errors: Vec<Diagnostic>,
@@ -98,6 +99,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
             cycle,
             out: Function { vars: Vec::new(), checks: Vec::new(), body, ..header },
             sites: Vec::new(),
+            library_checks: FxHashMap::default(),
             capacities: Vec::new(),
             errors: Vec::new(),
             frames: Vec::new(),
@@ -295,7 +297,12 @@ impl<'a, 'w> Lowerer<'a, 'w> {
         let (text, message) = (self.world.tokens.text(self.context.site), message.map(str::to_owned));
         self.out.checks.push(CheckInfo::new(kind, self.pos(), text, message));
         self.sites.push(self.context.site);
-        CheckId(self.out.checks.len() - 1)
+        let id = CheckId(self.out.checks.len() - 1);
+        match self.frames.get(self.current).filter(|frame| frame.is_library).map(|frame| frame.id) {
+            Some(crate::tree::BodyId::Code(def)) => self.library_checks.insert(id, self.world.def(def).name()),
+            _ => self.library_checks.remove(&id),
+        };
+        id
     }
 
     /// Marks the bounds checks that `lower` makes as those of the operator `[]`.

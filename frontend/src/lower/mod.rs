@@ -50,15 +50,16 @@ pub fn function(program: &mut Program, id: FnId, cycle: &[FnId]) {
     let (world, outer_failure) = (program.world, program.failure.take());
     let instance = &mut program.instances[id.0];
     (instance.state, instance.objects_seen) = (State::Lowering, None);
-    let (function, sites, capacities, errors) = world.log.within(instance.def(), || {
+    let (function, sites, in_library, capacities, errors) = world.log.within(instance.def(), || {
         let mut lowerer = Lowerer::new(program, id, cycle);
         lowerer.function();
-        (lowerer.out, lowerer.sites, lowerer.capacities, lowerer.errors)
+        (lowerer.out, lowerer.sites, lowerer.library_checks, lowerer.capacities, lowerer.errors)
     });
     // It may have become an entry in the meantime.
     let access = program.unit.functions[id.0].access;
     program.unit.functions[id.0] = stipula_ir::Function { access, ..function };
     let instance = &mut program.instances[id.0];
+    instance.in_library = in_library;
     (instance.state, instance.sites, instance.capacities, instance.errors) = (State::Done, sites, capacities, errors);
     instance.failure = std::mem::replace(&mut program.failure, outer_failure);
 }

@@ -249,6 +249,8 @@ impl Reach {
             [.., base, dot] if dot.is(".") && !base.is(".") => {
                 !(around.shares_self && base.is("self") || around.is_read && is_whole_operand(before, after))
             }
+            // The `0.` of `pair.0. at` is one token.
+            [.., index] if index.kind == Kind::Literal && index.text.ends_with('.') => true,
             // In a struct's pattern or expression.
             _ if token.kind == Kind::Literal => around.is_in_braces && (is_before(":") || before.is_empty()),
             [.., last] if !["ref", "mut", ",", "["].iter().any(|text| last.is(text)) => false,

@@ -406,6 +406,7 @@ cases! {
     plain_rust: dial "
         #[plain] pub fn a(dial: &mut Dial) { «dial.step() ~ dial.at = 9»; }
         #[plain] pub fn b(dial: &mut Dial) { let «at = 1 ~ Dial { at, .. } = dial»; }
+        #[plain] pub fn i(pair: &mut (Dial, u8)) { pair.0. «step() ~ at = 9»; }
         #[plain] pub fn c() -> Dial { «Dial::new() ~ Dial { marks: [0; 4], at: 9 }» }
         #[plain] pub fn d(dial: &mut Dial) { «println! ~ other::poke!»(\"{}\", 1); }
         #[plain] pub fn e() -> Dial { «Dial::new() ~ unsafe { core::mem::transmute([9u64; 2]) }» }
