@@ -3,7 +3,7 @@
 use crate::Plan;
 use crate::sizes::Scratch;
 use crate::types::Described;
-use stipula_ir::{FnId, Ty, Unit};
+use stipula_ir::{FnId, GenericArg, Ty, Unit};
 use stipula_transpiler::abi::{parameter_types, reachable, signature};
 
 pub struct Crossing {
@@ -26,6 +26,8 @@ impl Crossing {
         let called = || plan.in_c().chain(supplied.iter().copied()).map(|id| &unit.functions[id.0]);
         let passed = reachable(unit, called().flat_map(signature));
         let all = reachable(unit, adts.iter().chain(called().flat_map(signature)));
+        // A `PhantomData` has no parts, and is named by its argument.
+        let all = reachable(unit, all.iter().flat_map(|ty| type_arguments(unit, ty).chain([*ty])));
         let has_vec = all.iter().any(|ty| matches!(ty, Ty::Vec(_)));
         let pointers = all.into_iter().filter(|ty| matches!(ty, Ty::FnPtr(..)));
         let pointers: Vec<Ty> = pointers.cloned().collect();
@@ -44,4 +46,11 @@ impl Crossing {
     pub fn has_own_impls(&self) -> bool {
         self.has_vec || !self.pointers.is_empty()
     }
+}
+
+fn type_arguments<'a>(unit: &'a Unit, ty: &Ty) -> impl Iterator<Item = &'a Ty> + use<'a> {
+    let last = if let Ty::Adt(id) = ty { unit.adts[id.0].path.last() } else { None };
+    last.into_iter()
+        .flat_map(|own| &own.args)
+        .filter_map(|arg| if let GenericArg::Type(ty) = arg { Some(ty) } else { None })
 }

@@ -141,7 +141,7 @@ pub fn restrict(context: Context, def: &Def, namer: &Namer, arguments: &[String]
     let at_the_call = if def.function().is_some_and(|own| own.is_const) {
         " || true".to_owned()
     } else {
-        known.iter().map(is_known).collect()
+        known.iter().filter(|id| !context.plan.barred.contains(id)).map(is_known).collect()
     };
     rust!(
         r#"const { if !(false #by_size) { ::core::panic!("{}", #message) } } if !(false #at_the_call) { #support::trap(#message) }"#,

@@ -49,7 +49,7 @@ fn is_named(token: &Token) -> bool {
 /// Whether a type may leave out a lifetime, after a `&` or in a path.
 fn may_elide(world: &World, def: &Def, tokens: &[Token]) -> bool {
     let has_none = |name: &Token| match world.in_scope(def.inner, name.text, Namespace::Type) {
-        Some(Res::Def(id)) => world.def(id).item.generics().is_some_and(|generics| generics.lifetimes == 0),
+        Some(Res::Def(id)) => world.def(id).item.generics().is_some() && !world.def(id).has_lifetimes(),
         Some(found) => matches!(found, Res::Param(..) | Res::SelfType(_) | Res::Primitive(_)),
         None => PRIMITIVES.contains(&name.text) || ["Option", "Result", "Vec"].contains(&name.text),
     };
@@ -110,26 +110,38 @@ fn innermost(ty: &Ty) -> &Ty {
     if *ty == Ty::Str { &BYTE } else { ty.element().map_or(ty, innermost) }
 }
 
-/// Whether a signature, a field or an alias of any unit has both a `fn` type and a lifetime. The IR has no lifetimes to
-/// tell more.
+/// Whether a `fn` type of any unit may take a reference whose lifetime is not its own. The IR has no lifetimes to tell
+/// more than the tokens of signatures, fields and aliases.
 pub fn names_lifetimes(world: &World) -> bool {
     let mut defs =
         world.homes().into_iter().filter(|home| home.unit().is_some()).flat_map(|home| world.defs_of(home.id));
     defs.any(|def| {
-        let (span, is_alias) = match &def.item.kind {
-            ItemKind::Fn(function) => (
-                function.parentheses.to(function.result.as_ref().map_or(function.parentheses, |result| result.span)),
-                false,
-            ),
-            ItemKind::Adt(..) => (def.item.bare, false),
-            ItemKind::Type { .. } => (def.item.bare, true),
+        let span = match &def.item.kind {
+            ItemKind::Fn(function) => {
+                function.parentheses.to(function.result.as_ref().map_or(function.parentheses, |result| result.span))
+            }
+            ItemKind::Adt(..) | ItemKind::Type { .. } => def.item.bare,
             _ => return false,
         };
         world.tokens.with(span, |tokens| {
-            let is_of_str = |at: usize| tokens.get(at + 1).is_some_and(|next| next.is("str"));
-            let named = tokens.iter().enumerate().filter(|(at, token)| is_named(token) && !is_of_str(*at));
             let has_pointer = tokens.iter().any(|token| token.is("fn"));
-            named.into_iter().any(|(_, token)| has_pointer || is_alias && token.text == "'static")
+            (0..tokens.len()).any(|at| match &tokens[at..] {
+                [word, open, rest @ ..] if word.is("fn") && open.opens("(") => {
+                    may_hide_a_lifetime(world, &def, &rest[..open.width as usize - 1])
+                }
+                [_, next, ..] if next.is("str") => false,
+                [own, ..] => is_named(own) && (has_pointer || def.function().is_none() && own.text == "'static"),
+                [] => false,
+            })
         })
     })
+}
+
+/// Whether types may stand for others that have one: `Self`, a generic parameter, an associated type, or a macro.
+fn may_hide_a_lifetime(world: &World, def: &Def, tokens: &[Token]) -> bool {
+    let is_parameter =
+        |name: &Token| matches!(world.in_scope(def.inner, name.text, Namespace::Type), Some(Res::Param(..)));
+    tokens
+        .iter()
+        .any(|token| token.is("Self") || token.is("as") || token.is("!") || token.is_name() && is_parameter(token))
 }

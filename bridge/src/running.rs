@@ -34,7 +34,7 @@ pub struct Follower<'a, 'w> {
 /// How the Rust of some functions may differ from their C.
 struct Gap {
     leeway: Leeway,
-    /// It lacks the check of a `decreases`.
+    /// It lacks the check of a `decreases`, or one that it cannot make.
     is_incomplete: bool,
     /// An overflow may wrap, in the profile of this crate or of one that uses it.
     may_wrap: bool,
@@ -71,7 +71,7 @@ impl<'a, 'w> Follower<'a, 'w> {
     /// `repeats` tells which functions may take long.
     pub fn settle(mut self, plan: &mut Plan, repeats: &[bool]) {
         let running: Vec<FnId> = loop {
-            let (before, broken) = (plan.runs.clone(), self.broken.len());
+            let (before, counts) = (plan.runs.clone(), (self.broken.len(), plan.restricted.len()));
             plan.errors.clear();
             let mut roots = self.roots(plan);
             roots.retain(|(root, reason)| self.stays_rust(plan, *root, *reason));
@@ -80,7 +80,7 @@ impl<'a, 'w> Follower<'a, 'w> {
             plan.runs.extend(relying.into_iter().map(|id| (id, Some(Reason::State))));
             if self.verdicts.doubt(doubted) {
                 self.made.clear();
-            } else if plan.runs == before && self.broken.len() == broken {
+            } else if plan.runs == before && (self.broken.len(), plan.restricted.len()) == counts {
                 break roots.iter().flat_map(|(root, _)| self.reached(plan, *root, Reason::is_needed)).collect();
             }
         };
@@ -102,6 +102,9 @@ impl<'a, 'w> Follower<'a, 'w> {
             match plan.runs.get(&id) {
                 Some(reason) => *reason,
                 None if instance.context.is_twin && own.is_some_and(|def| self.verdicts.is_withdrawn(def)) => {
+                    Some(Reason::Generic)
+                }
+                None if !instance.is_open() && instance.def().is_some_and(|def| plan.is_restricted(def)) => {
                     Some(Reason::Generic)
                 }
                 None => (is_callable || function.annotations.is_drop && own.is_some()).then_some(Reason::Unnamed),
@@ -139,21 +142,31 @@ impl<'a, 'w> Follower<'a, 'w> {
             plan.runs.insert(root, None);
             return false;
         }
-        // Nothing can call what is given up, or no test has a right to.
-        if let Some(obstacle) = obstacles.first().filter(|_| !self.is_given_up(plan, root)) {
+        let Some(obstacle) = obstacles.first() else { return true };
+        // Plain Rust in the unit answers for what it calls, and the gap keeps the C from relying on that.
+        let is_twin = self.program.instances[root.0].context.is_twin;
+        if !is_twin && !self.is_given_up(plan, root) {
             plan.errors.push(obstacle.diagnostic(&self.program.unit.functions[root.0], reason.text()));
         }
-        true
+        is_twin
     }
 
     /// Notes what the Rust of a root may break, and gives the functions whose proofs do not hold of it.
     fn follow(&mut self, plan: &Plan, root: FnId) -> Vec<DefId> {
         let reached = self.reached(plan, root, |_| true);
         reached.iter().for_each(|id| self.check(*id));
-        let gap = self.gap(&reached);
+        let mut gap = self.gap(&reached);
+        gap.is_incomplete |= self.is_proven_only_for_its_callers(plan, root);
         self.broken.extend(self.may_break(root, &reached, &gap));
         let is_doubted = gap.changes_results() || self.relies_on_broken(root);
         reached.iter().filter(|_| is_doubted).filter_map(|id| checked::source_of(self.program, *id)).collect()
+    }
+
+    /// An unlisted instance of an entry that has none for all types. Rust may call it with any values.
+    fn is_proven_only_for_its_callers(&self, plan: &Plan, id: FnId) -> bool {
+        let Some(def) = self.program.instances[id.0].def().filter(|def| plan.is_restricted(*def)) else { return false };
+        !plan.runs.contains_key(&id)
+            && self.program.entries.iter().any(|entry| entry.def == def && entry.open.is_none())
     }
 
     fn relies_on_broken(&self, id: FnId) -> bool {
@@ -187,9 +200,9 @@ impl<'a, 'w> Follower<'a, 'w> {
         let lacking: Vec<_> = open.filter(|open| !self.checked(reached).any(|own| own.covers(open))).collect();
         Gap {
             leeway: reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default(),
-            is_incomplete: self.checked(reached).any(|own| own.is_incomplete),
+            is_incomplete: self.checked(reached).any(|own| own.is_incomplete || own.obstacle.is_some()),
             // The library's checks follow the profile of whichever crate compiles its generic or inlined code.
-            may_wrap: lacking.iter().any(|open| !checks_here || open.in_library.is_some()),
+            may_wrap: !lacking.is_empty(),
             // Another unit's Rust has the checks which that unit gave it.
             wraps_here: !checks_here && lacking.iter().any(|open| program.unit.is_own(program.world.pos(open.site))),
         }
@@ -216,12 +229,15 @@ impl<'a, 'w> Follower<'a, 'w> {
     fn is_given_up(&self, plan: &mut Plan, root: FnId) -> bool {
         let (program, instance) = (self.program, &self.program.instances[root.0]);
         let Some(def) = instance.def() else { return false };
-        let is_entry =
-            program.entries.iter().any(|entry| entry.def == def && entry.open.is_none_or(|open| open == root));
+        if !instance.is_open() {
+            let is_unlisted = plan.is_restricted(def) && !plan.runs.contains_key(&root);
+            plan.barred.extend(is_unlisted.then_some(root));
+            return is_unlisted;
+        }
+        let is_entry = program.entries.iter().any(|entry| entry.open == Some(root));
         let has_others = program.instances.iter().any(|other| other.code == Code::Item(def) && !other.is_open());
-        let is_restricted = !instance.context.is_twin && is_entry && instance.is_open() && has_others;
-        plan.restricted.extend(is_restricted.then_some(def));
-        instance.context.is_twin || is_restricted
+        plan.restricted.extend((is_entry && has_others).then_some(def));
+        is_entry && has_others
     }
 
     /// Rust would pass a slice or a struct in another way than the C that the function was written for.

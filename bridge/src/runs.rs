@@ -81,6 +81,8 @@ pub struct Plan {
     pub(crate) guards: Guards,
     /// The generic functions that Rust may use only as the unit does.
     pub(crate) restricted: FxHashSet<DefId>,
+    /// Their instances that the unit uses, and Rust may not, as it could not check them.
+    pub(crate) barred: FxHashSet<FnId>,
     /// The functions that may run as Rust, and have no long loop.
     pub(crate) small: FxHashSet<DefId>,
     /// With no function that runs as C.

@@ -26,18 +26,9 @@ pub fn described(program: &mut Program) -> Described {
     world
         .defs_of(OWN)
         .into_iter()
-        .filter(|def| def.adt_kind().is_some() && !def.is_aside.get() && !may_be_unsized(world, def))
+        .filter(|def| def.adt_kind().is_some() && !def.is_aside.get())
         .filter_map(each)
         .collect()
-}
-
-fn may_be_unsized(world: &stipula_frontend::World, def: &Def) -> bool {
-    let tail = def.variants().first().and_then(|_| world.fields(def.id, 0).last().cloned());
-    let is_loose = |tail: &stipula_frontend::types::Ty| {
-        world.params(def.id).iter().any(|param| param.ty == *tail)
-            && !world.predicates(def.id).contains(&Predicate::Sized(tail.clone()))
-    };
-    tail.is_some_and(|tail| tail.is_unsized() || is_loose(&tail))
 }
 
 /// Discriminants are written out, since a new tag type would change what their expressions mean.
@@ -51,7 +42,7 @@ fn lay_out(context: Context, def: &Def, adt: &Adt) {
         Some(tag) if has(&tag.to_string()) => return,
         Some(tag) => format!("{}{tag}", if has_fields { "C, " } else { "" }),
     };
-    for attribute in def.item.attrs.iter().filter(|attribute| attribute.name == "repr" && adt.tag.is_some()) {
+    for attribute in def.item.attrs.iter().filter(|attribute| attribute.name == "repr") {
         let aligns = attribute.entries(&context.world.tokens).into_iter().filter(|(word, ..)| *word == "align");
         context.edit(
             attribute.meta,

@@ -269,6 +269,19 @@ impl Function {
     }
 }
 
+impl Const {
+    pub fn pointer_targets(&self) -> Vec<FnId> {
+        let (mut found, mut waiting) = (Vec::new(), vec![&self.value]);
+        while let Some(value) = waiting.pop() {
+            match value {
+                Value::Fn(target) => found.push(*target),
+                _ => waiting.extend(value.parts().iter().filter(|part| !matches!(part, Value::Int(_)))),
+            }
+        }
+        found
+    }
+}
+
 impl Unit {
     /// Whether a clause can be evaluated at run time: every quantifier in it, and in the spec functions that it
     /// reaches, has its bounds. One that cannot has no code, so it is true only if it is proven.
@@ -311,14 +324,7 @@ impl Unit {
 
     /// The functions to which the unit makes a pointer, in code or in a constant.
     pub fn pointer_targets(&self) -> BTreeSet<FnId> {
-        fn collect(value: &Value, found: &mut BTreeSet<FnId>) {
-            match value {
-                Value::Fn(target) => _ = found.insert(*target),
-                _ => value.parts().iter().for_each(|part| collect(part, found)),
-            }
-        }
-        let mut found = BTreeSet::new();
-        self.consts.iter().for_each(|constant| collect(&constant.value, &mut found));
+        let mut found: BTreeSet<FnId> = self.consts.iter().flat_map(Const::pointer_targets).collect();
         for function in &self.functions {
             function.visit_exprs(&mut |expr| {
                 if let ExprKind::FnPtr(target) = expr.kind {
@@ -329,9 +335,22 @@ impl Unit {
         found
     }
 
-    /// The graph of [`Function::references`].
+    /// The graph of [`Function::references`], and of the pointers in the constants that each function names.
     pub fn reference_graph(&self) -> Graph {
-        Graph::new(self.functions.iter().map(Function::references).collect())
+        let in_constants: Vec<Vec<FnId>> = self.consts.iter().map(Const::pointer_targets).collect();
+        let has_any = in_constants.iter().any(|targets| !targets.is_empty());
+        let references = |function: &Function| {
+            let mut found = function.references();
+            if has_any {
+                function.visit_exprs(&mut |expr| {
+                    if let ExprKind::Const(id) = expr.kind {
+                        found.extend(&in_constants[id.0]);
+                    }
+                });
+            }
+            found
+        };
+        Graph::new(self.functions.iter().map(references).collect())
     }
 
     /// For each function all of whose calls are in view, its callers; for any other, none. Such a function is

@@ -12,7 +12,7 @@ use crate::unread::{Piece, Unread};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use stipula_ir::{Access, FnId, Value};
+use stipula_ir::{Access, FnId};
 use stipula_syntax::ast::{self, ItemKind};
 
 /// A function of the source that Rust can call.
@@ -304,15 +304,7 @@ impl Program<'_> {
 
     /// The functions that constants point to. Rust has its own copy of each constant, which anyone may get hold of.
     pub fn in_constants(&self) -> BTreeSet<FnId> {
-        let (mut found, mut waiting) =
-            (BTreeSet::new(), self.unit.consts.iter().map(|constant| &constant.value).collect::<Vec<&Value>>());
-        while let Some(value) = waiting.pop() {
-            match value {
-                Value::Fn(id) => _ = found.insert(*id),
-                _ => waiting.extend(value.parts()),
-            }
-        }
-        found
+        self.unit.consts.iter().flat_map(stipula_ir::Const::pointer_targets).collect()
     }
 }
 

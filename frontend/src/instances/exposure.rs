@@ -4,8 +4,10 @@
 //! type can leave the unit, by whatever way.
 
 use super::{Code, Context, Program};
-use crate::names::{Def, DefId, HomeId, OWN, Visibility};
+use crate::names::{Def, DefId, HomeId, Namespace, OWN, Res, Visibility};
+use crate::tree::{Body, BodyId};
 use crate::types::{Head, Predicate, Ty};
+use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use stipula_ir::{Access, Mutability};
@@ -13,6 +15,8 @@ use stipula_syntax::Name;
 use stipula_syntax::ast::{GenericArg, ItemKind};
 
 const CALLING_DERIVES: [Name; 5] = ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"];
+/// The support code converts none that is longer.
+const LONGEST_TUPLE: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Exposure {
@@ -124,19 +128,6 @@ impl Program<'_> {
         }
         self.exposure.has_c.insert(home, true);
         let (world, own) = (self.world, self.world.home(home));
-        let is_foreign = |ty: &Ty| {
-            ty.any(&mut |part| {
-                matches!(part.head, Head::Dyn(..) | Head::Outside(_) | Head::Pointer(_))
-                    || part.adt().is_some_and(|id| {
-                        world.is_opaque(&world.def(id)) || world.home(world.def(id).home).is_outside()
-                    })
-            })
-        };
-        let may_lack = |def: &Rc<Def>| match &def.item.kind {
-            _ if def.is_aside.get() => false,
-            ItemKind::Fn(_) => def.item.is("plain") || world.signature(def.id).params.iter().any(is_foreign),
-            _ => (0..def.variants().len()).any(|variant| world.fields(def.id, variant).iter().any(is_foreign)),
-        };
         let used: Vec<HomeId> = own
             .unit()
             .into_iter()
@@ -145,7 +136,7 @@ impl Program<'_> {
         let is_sure = own.unit().is_some_and(|unit| !unit.runs_as_rust)
             // Its user must see where a failed check would skip a `Drop`.
             && !world.declares_drop(home)
-            && !world.defs_of(home).iter().any(may_lack)
+            && !world.defs_of(home).iter().any(|def| !def.is_aside.get() && may_lack_c(world, def))
             && used.into_iter().all(|used| {
                 world.read_all(used);
                 self.has_only_c(used)
@@ -169,7 +160,10 @@ impl Program<'_> {
             Head::Str | Head::Never | Head::Number(_) | Head::Flag(_) | Head::Param(..) | Head::Projection(_) => {
                 return true;
             }
-            Head::FnPtr if ty.args.iter().any(|part| part.head == Head::Never) => return false,
+            Head::FnPtr if ty.args.iter().any(|part| part.head == Head::Never || self.may_bind_lifetimes(part)) => {
+                return false;
+            }
+            Head::Tuple if ty.args.len() > LONGEST_TUPLE => return false,
             Head::Tuple | Head::Array | Head::Slice | Head::Ref(_) | Head::FnPtr => ty.args.clone(),
             Head::Adt(id) => match self.world.def(id) {
                 def if def.is_library() && def.name() == "Ghost" => return true,
@@ -178,7 +172,8 @@ impl Program<'_> {
                 def if def.is_library() => return false,
                 def if self.world.home(def.home).is_outside()
                     || self.world.is_opaque(&def)
-                    || def.variants().is_empty() =>
+                    || def.variants().is_empty()
+                    || self.may_be_unsized(&def) =>
                 {
                     return false;
                 }
@@ -195,6 +190,15 @@ impl Program<'_> {
         let crosses = ty.size < crate::types::MAX_TYPE_SIZE && parts.iter().all(|part| self.crosses(part, context));
         self.exposure.crossing.insert(ty.clone(), crosses);
         crosses
+    }
+
+    fn may_be_unsized(&self, def: &Def) -> bool {
+        let world = self.world;
+        let is_loose = |tail: &Ty| {
+            world.params(def.id).iter().any(|param| param.ty == *tail)
+                && !world.predicates(def.id).contains(&Predicate::Sized(tail.clone()))
+        };
+        world.fields(def.id, 0).last().is_some_and(|tail| tail.is_unsized() || is_loose(tail))
     }
 
     /// Whatever the declaration of a public item names, code outside may have rustc infer, and pass to generic code.
@@ -351,4 +355,35 @@ impl Program<'_> {
             }
         }
     }
+}
+
+/// Whether an item of another unit may have no C, or C that leaves its caller's data in another state than Rust would.
+fn may_lack_c(world: &World, def: &Def) -> bool {
+    let is_outside = |part: &Ty| {
+        matches!(part.head, Head::Outside(_) | Head::Pointer(_))
+            || part
+                .adt()
+                .map(|id| world.def(id))
+                .is_some_and(|own| world.is_opaque(&own) || world.home(own.home).is_outside())
+    };
+    let is_foreign = |ty: &Ty| ty.any(&mut |part| matches!(part.head, Head::Dyn(..)) || is_outside(part));
+    if def.function().is_none() {
+        return (0..def.variants().len()).any(|variant| world.fields(def.id, variant).iter().any(is_foreign));
+    }
+    let names = |test: &dyn Fn(Name) -> bool| {
+        world.tokens.with(def.item.bare, |tokens| tokens.iter().any(|token| token.is_word() && test(token.text)))
+    };
+    // Most bodies need not be checked to tell.
+    let may_lead_out = |name: Name| {
+        ["std", "core", "alloc", "crate", "super"].contains(&name)
+            || matches!(world.in_scope(def.inner, name, Namespace::Type), Some(Res::Outside(..)))
+    };
+    let holds_one =
+        |body: Rc<Body>| body.exprs.iter().any(|expr| !expr.in_clause && expr.ty.any(&mut |part| is_outside(part)));
+    def.item.is("plain")
+        || world.signature(def.id).params.iter().any(is_foreign)
+        || names(&super::leeway::is_sifting)
+        || def.function().is_some_and(|own| own.body.is_some())
+            && names(&may_lead_out)
+            && world.checked(BodyId::Code(def.id)).is_ok_and(holds_one)
 }

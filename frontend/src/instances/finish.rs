@@ -137,6 +137,9 @@ impl Program<'_> {
             annotations.is_stranger = self.objects.strangers.contains(&FnId(function));
             annotations.proof_only |= annotations.is_stranger || !found.is_empty();
         }
+        for constant in &mut self.unit.consts {
+            constant.public &= constant.pointer_targets().iter().all(|id| self.unit.functions[id.0].is_emitted());
+        }
         self.unit.adts.iter_mut().zip(hidden).for_each(|(adt, is_hidden)| adt.public &= !is_hidden);
     }
 

@@ -77,5 +77,9 @@ impl Program<'_> {
 
 /// Whether a function of the library takes elements out of a sequence as it asks about them.
 pub(crate) fn sifts(def: &Def) -> bool {
-    def.name().starts_with("retain") || def.name().starts_with("dedup")
+    is_sifting(def.name())
+}
+
+pub(super) fn is_sifting(name: &'static str) -> bool {
+    name.starts_with("retain") || name.starts_with("dedup")
 }

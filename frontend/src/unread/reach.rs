@@ -72,6 +72,8 @@ struct Around {
     is_in_braces: bool,
     /// They are the arguments of one of the `READING_MACROS`.
     is_read: bool,
+    /// They lie between an `impl` or a `fn` and its body, where no name is a value.
+    is_in_header: bool,
 }
 
 impl Reach {
@@ -132,7 +134,7 @@ impl Reach {
         }
     }
 
-    fn scan(&mut self, tokens: &[Token], around: Around) {
+    fn scan(&mut self, tokens: &[Token], mut around: Around) {
         // The tokens before this one at its depth, and the receiver of the function whose body comes next.
         let (mut before, mut at, mut receiver): (Vec<&Token>, _, Option<Option<bool>>) = (Vec::new(), 0, None);
         while let Some(token) = tokens.get(at) {
@@ -141,7 +143,10 @@ impl Reach {
                 _ => (&[][..], &tokens[at + 1..]),
             };
             self.note_hidden_code(&before, &tokens[at..]);
-            if token.is("fn") && after.first().is_some_and(Token::is_word) {
+            let starts_function = token.is("fn") && after.first().is_some_and(Token::is_word);
+            let ends_header = token.opens("{") || token.is_invisible() || token.is(";") || token.is("=");
+            around.is_in_header = starts_function || token.is("impl") || around.is_in_header && !ends_header;
+            if starts_function {
                 receiver = Some(None);
             } else if token.opens("(") && receiver == Some(None) {
                 receiver = Some(Some(shares_self(inner)));
@@ -151,7 +156,7 @@ impl Reach {
                 let shares_self = receiver.filter(|_| is_in_braces).map_or(around.shares_self, |own| own == Some(true));
                 let is_read =
                     matches!(before[..], [.., name, bang] if bang.is("!") && is_among(READING_MACROS, name.text));
-                self.scan(inner, Around { shares_self, is_in_braces, is_read });
+                self.scan(inner, Around { shares_self, is_in_braces, is_read, is_in_header: false });
             } else if token.is_word() || token.kind == Kind::Literal {
                 self.note(&before, token, after, around);
             }
@@ -241,7 +246,7 @@ impl Reach {
         self.words.extend((token.is_word() && !before.last().is_some_and(|last| last.is("fn"))).then_some(token.text));
         let is_before = |text: &str| after.first().is_some_and(|next| next.is(text));
         let starts_path = matches!(after, [a, b, name, ..] if a.is(":") && b.is(":") && name.is_word());
-        if !starts_path && !is_before("{") && !before.last().is_some_and(|last| last.is("for")) {
+        if !starts_path && !around.is_in_header {
             self.values.insert(token.text);
         }
         let is_field = match before {

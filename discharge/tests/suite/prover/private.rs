@@ -163,6 +163,8 @@ fn a_tuple_struct_has_a_constructor_to_name() {
         "#[plain] pub fn f() -> u8 { Nibble { 0: 99 }.digit() }",
         "#[plain] pub fn f() -> u8 { Some(99).map(Nibble).unwrap().digit() }",
         "#[plain] pub fn f() -> u8 { let mut n = (Nibble::new(1),); n.0.0 = 99; n.0.digit() }",
+        "#[plain] pub fn f(all: &mut [Nibble]) { for Nibble(n) in all { *n = 99 } }",
+        "#[plain] pub fn f() -> u8 { match Nibble { make => make(99).digit() } }",
         "use self::Nibble as Other; #[plain] pub fn f() -> u8 { Other(99).digit() }",
         "impl Nibble { #[plain] pub fn f() -> u8 { Self(99).digit() } }",
     ] {

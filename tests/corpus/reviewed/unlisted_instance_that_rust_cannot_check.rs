@@ -1,0 +1,48 @@
+//@ expect: runs
+// An instance that only the unit uses has a `requires` which Rust cannot check.
+#[stipula::contracts]
+pub mod m {
+    pub mod key {
+        pub struct Key {
+            n: u8,
+        }
+        impl Key {
+            pub fn new() -> Key {
+                Key { n: 1 }
+            }
+            #[spec]
+            pub fn is_set(&self) -> bool {
+                self.n > 0
+            }
+        }
+    }
+    pub struct Ring {
+        buf: [u8; 8],
+        at: usize,
+    }
+    impl Ring {
+        pub fn new() -> Ring {
+            Ring { buf: [1; 8], at: 0 }
+        }
+        pub fn get(&self) -> u8 {
+            self.buf[self.at]
+        }
+        #[requires(k.is_set() && i < 8)]
+        pub fn set<T>(&mut self, k: &key::Key, i: usize) {
+            self.at = i
+        }
+        pub fn rewind(&mut self) {
+            self.set::<u8>(&key::Key::new(), 0)
+        }
+    }
+}
+fn main() {
+    assert!(
+        std::panic::catch_unwind(|| {
+            let mut r = m::Ring::new();
+            r.set::<u8>(&m::key::Key::new(), 1 << 40);
+            r.get()
+        })
+        .is_err()
+    );
+}
