@@ -66,6 +66,9 @@ impl<'w> Unread<'w> {
                 let reach = world.tokens.with(def.item.span, |tokens| Reach::of_all_named(tokens, fields));
                 pieces.push(self.piece(def.scope, def.span(), reach));
                 counted.push(def.item.span);
+            } else if world.has_foreign_derive(def) {
+                // It may be one of `std`'s under the name of another.
+                pieces.push(Piece { scope: def.scope, reach: Reach::everything() });
             }
         }
         let strays = census::strays(world, &counted).into_iter();
