@@ -1,5 +1,7 @@
+#[promotable]
 pub const fn size_of<T>() -> usize;
 pub const fn size_of_val<T: ?Sized>(value: &T) -> usize;
+#[promotable]
 pub const fn align_of<T>() -> usize;
 pub const fn swap<T>(first: &mut T, second: &mut T);
 pub const fn replace<T>(place: &mut T, value: T) -> T;

@@ -283,6 +283,13 @@ impl Const {
 }
 
 impl Unit {
+    /// Whether a node reads what the references in its operands point to, with no `Deref` to show it.
+    pub fn follows_references(&self, node: &Expr) -> bool {
+        let holds_one = |operand: &Expr| self.holds(&operand.ty, &|part| part.pointee().is_some());
+        matches!(node.kind, ExprKind::Compare(..) | ExprKind::Permutation(..) | ExprKind::SpecCall(..))
+            && node.operands().into_iter().any(holds_one)
+    }
+
     /// Whether a clause can be evaluated at run time: every quantifier in it, and in the spec functions that it
     /// reaches, has its bounds. One that cannot has no code, so it is true only if it is proven.
     pub fn is_checkable(&self, clause: &Expr) -> bool {

@@ -54,7 +54,12 @@ impl<'a> Calls<'a> {
                 if let Some(ours) = self.naming(*scope, |namer| {
                     Some(owner(namer, context, &def, generics)? + &own_args(namer, context, &def, generics))
                 }) {
-                    self.context.edit(written, format!("{}::same({written}, {ours})", self.context.support()));
+                    // The two ends of a range have one type too, and unlike a call they do not stop a promotion.
+                    let same = match def.is_marked("promotable") {
+                        true => format!("(::core::ops::Range {{ start: {written}, end: {ours} }}.start)"),
+                        false => format!("{}::same({written}, {ours})", self.context.support()),
+                    };
+                    self.context.edit(written, same);
                 }
             }
         }

@@ -26,10 +26,12 @@ impl<T: Integer> T {
         strict_neg checked_neg ();
     }
 
+    #[promotable]
     pub const fn min_value() -> T {
         T::MIN
     }
 
+    #[promotable]
     pub const fn max_value() -> T {
         T::MAX
     }

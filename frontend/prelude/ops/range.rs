@@ -137,6 +137,7 @@ impl<Idx: PartialOrd> Range<Idx> {
 }
 
 impl<Idx> RangeInclusive<Idx> {
+    #[promotable]
     pub const fn new(start: Idx, end: Idx) -> RangeInclusive<Idx> {
         RangeInclusive { start, end, exhausted: false }
     }

@@ -87,8 +87,9 @@ impl Uses<'_, '_> {
                 self.place(*place, expr.ty.pointee().map_or(Access::Read, |(access, _)| of(access)))
             }
             ExprKind::Assign(place, value) | ExprKind::Update(_, place, value) => {
-                self.value(*value);
+                // rustc captures in the order of the text, and not in that of evaluation.
                 self.place(*place, Access::Write);
+                self.value(*value);
             }
             ExprKind::Compare(_, left, right) => {
                 [left, right].into_iter().for_each(|side| self.place(*side, Access::Read))

@@ -1,5 +1,6 @@
 //! Operators and casts on scalars, each with the checks that Rust makes for it.
 
+use super::order::Operand;
 use super::{Lowerer, fold};
 use crate::infer::{arithmetic_traits, comparison_trait};
 use crate::solve::{Answer, Selection, Source};
@@ -108,36 +109,23 @@ impl Lowerer<'_, '_> {
     }
 
     /// An operand of a comparison, which borrows all but scalars.
-    fn compared(&mut self, id: ExprId) -> Expr {
+    fn compared(&mut self, id: ExprId) -> Operand {
         let ty = self.source_type(id);
-        match self.body().is_place(id) && !ty.is_scalar() && ty.pointee().is_none() {
-            true if matches!(ty.head, types::Head::Dyn(..)) => {
-                let place = self.place(id, Some(Mutability::Shared));
-                self.repointed(place, &ty.borrowed(Mutability::Shared))
-            }
-            true => self.place(id, Some(Mutability::Shared)).borrow(Mutability::Shared),
-            false => {
-                let value = self.value(id);
-                let value = if self.is_owning(&value.ty) {
-                    self.temporary_place(id, value, Some(Mutability::Shared))
-                } else {
-                    self.repeatable(value)
-                };
-                // A scalar in generic code is read when the call is made, but nothing may change it before.
-                if ty.is_scalar() { value } else { value.borrow(Mutability::Shared) }
-            }
+        // A scalar in generic code is read when the call is made, but nothing may change it before.
+        if !self.body().is_place(id) || ty.is_scalar() || ty.pointee().is_some() {
+            return self.lent_value(id);
         }
+        let place = self.place(id, Some(Mutability::Shared));
+        Operand::Ready(match ty.head {
+            types::Head::Dyn(..) => self.repointed(place, &ty.borrowed(Mutability::Shared)),
+            _ => place.borrow(Mutability::Shared),
+        })
     }
 
     pub(super) fn comparison(&mut self, op: CompareOp, left: ExprId, right: ExprId) -> Expr {
-        let (types, values) = (
-            [self.source_type(left), self.source_type(right)],
-            self.in_order(2, |this, nth| this.compared([left, right][nth])),
-        );
-        let [left, right] = [0, 1].map(|nth| {
-            if types[nth].is_scalar() { values[nth].borrow(Mutability::Shared) } else { values[nth].clone() }
-        });
-        let result = self.compare_as(op, types, left, right);
+        let types = [self.source_type(left), self.source_type(right)];
+        let values = self.in_order_borrowing(&[left, right], Self::compared);
+        let result = self.compare_as(op, types, values[0].clone(), values[1].clone());
         if self.in_library() { fold::folded(&result) } else { result }
     }
 

@@ -6,7 +6,6 @@ use super::drops::Holds;
 use super::expr::Want;
 use super::fold::select;
 use crate::tree::{self, ExprId, ExprKind as Source, PatId};
-use crate::types::Head;
 use std::mem;
 use stipula_ir::*;
 
@@ -37,41 +36,6 @@ fn has_let(body: &tree::Body, condition: ExprId) -> bool {
 }
 
 impl Lowerer<'_, '_> {
-    /// Whether evaluating a guard surely changes nothing.
-    fn only_reads(&self, body: &tree::Body, guard: ExprId) -> bool {
-        use Source::*;
-        let is_plain = |id: &ExprId| {
-            !body[*id].ty.any(&mut |part| {
-                let is_own = part.adt().is_some_and(|id| !self.world.def(id).is_library());
-                is_own
-                    || part.has_params()
-                    || matches!(
-                        part.head,
-                        Head::Ref(Mutability::Mutable) | Head::Closure(..) | Head::Dyn(..) | Head::Opaque(..)
-                    )
-            })
-        };
-        !body.any(guard, &mut |id| match &body[id].kind {
-            Literal { .. }
-            | Local(_)
-            | Const(..)
-            | Param(_)
-            | Function(_)
-            | Field(..)
-            | Cast(_)
-            | Unsize(_)
-            | Borrow(_)
-            | And(..)
-            | Or(..)
-            | Record { .. } => false,
-            Deref(pointer) if body[*pointer].ty.pointee().is_some() => false,
-            Deref(_) | Neg(_) | Not(_) | Index(..) | Binary(..) | Compare(..) | Call(..) => {
-                !body.operands(id).iter().all(is_plain)
-            }
-            _ => true,
-        })
-    }
-
     /// Lowers a condition, which may bind names. What must run once it holds is left in the current block.
     pub(super) fn condition(&mut self, id: ExprId, steps: &mut Steps) {
         let body = self.body();
@@ -188,12 +152,10 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn match_arms(&mut self, id: ExprId, scrutinee: ExprId, arms: &[tree::Arm], want: Want) -> Expr {
-        let (body, ty) = (self.body(), self.type_of(id));
-        let only_reads = |this: &Self, arm: &tree::Arm| {
-            arm.guard.is_none_or(|guard| this.in_clause() || this.only_reads(&body, guard))
-        };
-        let (pats, disturbed): (Vec<PatId>, _) =
-            (arms.iter().map(|arm| arm.pat).collect(), !arms.iter().all(|arm| only_reads(self, arm)));
+        let ty = self.type_of(id);
+        let has_effects: Vec<bool> =
+            arms.iter().map(|arm| arm.guard.is_some_and(|guard| !self.in_clause() && !self.only_reads(guard))).collect();
+        let (pats, disturbed): (Vec<PatId>, _) = (arms.iter().map(|arm| arm.pat).collect(), has_effects.contains(&true));
         let value = self.scrutinee(scrutinee, &pats, disturbed);
         self.need_exhaustive(
             &arms.iter().filter(|arm| arm.guard.is_none()).map(|arm| arm.pat).collect::<Vec<_>>(),
@@ -204,7 +166,7 @@ impl Lowerer<'_, '_> {
         for (nth, arm) in arms.iter().enumerate() {
             // Rust tries a guard once for each alternative that matches.
             let alternatives =
-                if arm.guard.is_some() { self.alternatives(arm.pat, !only_reads(self, arm)) } else { vec![Vec::new()] };
+                if arm.guard.is_some() { self.alternatives(arm.pat, has_effects[nth]) } else { vec![Vec::new()] };
             for chosen in &alternatives {
                 let test = if nth + 1 < arms.len() || arm.guard.is_some() {
                     Some(self.test_given(arm.pat, chosen, &value))

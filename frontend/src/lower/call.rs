@@ -1,6 +1,7 @@
 //! Calls. A callee's `requires` become checks of the caller, about the arguments.
 
 use super::expr::Want;
+use super::order::Operand;
 use super::{Lowerer, record};
 use crate::instances::{Code, Leeway, Target, sifts};
 use crate::names::{Def, DefId};
@@ -36,13 +37,10 @@ impl Lowerer<'_, '_> {
                 (args[0], target) = (*receiver, Target::Item(twin, generics.clone()));
             }
         }
-        let result = self.type_of(id);
-        let only_reads = is_inlined && !self.unit().holds(&result, &|part| part.pointee().is_some());
-        let values =
-            self.in_order(
-                args.len(),
-                |this, nth| if only_reads { this.read_argument(args[nth]) } else { this.value(args[nth]) },
-            );
+        let values = match is_inlined && self.keeps_and_changes_nothing(id, &args) {
+            true => self.in_order_borrowing(&args, Self::read_argument),
+            false => self.operands(&args),
+        };
         // `unsafe` reaches into the functions that it names, and never into those that a type chooses.
         let is_unchecked = self.frame().is_unchecked
             && !self.world.def(def).parent.is_some_and(|parent| self.world.def(parent).is_trait());
@@ -58,20 +56,25 @@ impl Lowerer<'_, '_> {
         )
     }
 
+    /// Whether a call has nowhere to leave a reference, and no way to change what its arguments were made of.
+    fn keeps_and_changes_nothing(&mut self, call: ExprId, args: &[ExprId]) -> bool {
+        let result = self.type_of(call);
+        !self.unit().holds(&result, &|part| part.pointee().is_some())
+            && !self.lends_access(&result)
+            && args.iter().all(|arg| {
+                let ty = self.type_of(*arg);
+                self.in_clause() || !self.may_disturb(&ty)
+            })
+    }
+
     /// A value that is borrowed only to be read needs no place.
-    fn read_argument(&mut self, id: ExprId) -> Expr {
+    fn read_argument(&mut self, id: ExprId) -> Operand {
         let body = self.body();
         match body[id].kind {
             Source::Borrow(inner) if !body.is_place(inner) && body[id].ty.head == Head::Ref(Mutability::Shared) => {
-                let value = self.value(inner);
-                let value = if self.is_owning(&value.ty) {
-                    self.temporary_place(inner, value, Some(Mutability::Shared))
-                } else {
-                    self.repeatable(value)
-                };
-                value.borrow(Mutability::Shared)
+                self.lent_value(inner)
             }
-            _ => self.value(id),
+            _ => Operand::Ready(self.value(id)),
         }
     }
 

@@ -28,6 +28,7 @@ pub(super) enum Holds {
 pub(super) struct Owners {
     scopes: Vec<(Holds, Vec<VarId>)>,
     parts: FxHashMap<VarId, Vec<Part>>,
+    flags: FxHashSet<VarId>,
     /// The elements of arrays that have been moved out, wholly or in part.
     opened: Vec<Expr>,
     /// Tests, each of whether these flags hold on every way to it.
@@ -123,6 +124,11 @@ impl Lowerer<'_, '_> {
         self.owners.scopes.last().map(|(_, vars)| vars.clone()).unwrap_or_default()
     }
 
+    /// What the innermost scope of variables owns so far.
+    pub(super) fn owned_by_the_block(&self) -> &[VarId] {
+        self.owners.innermost(Holds::Locals).map_or(&[], |scope| &self.owners.scopes[scope].1)
+    }
+
     /// Drops the variables that are still there, the last first.
     pub(super) fn drop_all(&mut self, vars: Vec<VarId>) {
         if self.live && !self.is_pure() {
@@ -157,6 +163,7 @@ impl Lowerer<'_, '_> {
         self.split(&self.var(var), Expr::bool(true), false, &mut places);
         let part = |(place, exists): (Expr, Expr)| {
             let flag = self.temporary(&format!("has_{}", self.out.vars[var.0].name), Ty::Bool);
+            self.owners.flags.insert(flag);
             (self.mutable[flag.0], self.inlined[flag.0]) = (true, true);
             self.owners.declarations.push(self.stmt(StmtKind::Let(flag, Some(Expr::bool(is_there)))));
             Part { place, exists, flag: self.var(flag) }
@@ -300,11 +307,14 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn settle_flags(&self, body: &mut Block) {
-        let flags: FxHashSet<VarId> =
-            self.owners.parts.values().flatten().filter_map(|part| part.flag.root()).collect();
-        if !flags.is_empty() {
-            super::simplify::flags::settle(body, &flags, &self.owners.certainties);
+        if !self.owners.flags.is_empty() {
+            super::simplify::flags::settle(body, &self.owners.flags, &self.owners.certainties);
         }
+    }
+
+    /// Whether a statement drops a part of a variable, if that is still there.
+    pub(super) fn is_a_drop(&self, stmt: &Stmt) -> bool {
+        matches!(&stmt.kind, StmtKind::If(test, ..) if test.root().is_some_and(|var| self.owners.flags.contains(&var)))
     }
 
     fn parts_within(&self, place: &Expr) -> Vec<Part> {

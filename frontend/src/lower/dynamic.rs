@@ -1,6 +1,7 @@
 //! Pointers to a `dyn`, which are enums: making them, converting them, and calling through them.
 
 use super::expr::{Want, access};
+use super::promotion::is_closed;
 use super::{Lowerer, record};
 use crate::instances::Code;
 use crate::names::DefId;
@@ -17,9 +18,7 @@ impl Lowerer<'_, '_> {
     fn unsized_pointer(&mut self, value: Expr, from: &types::Ty, to: &types::Ty) -> Expr {
         let ty = self.lowered(to);
         match (self.program.object_behind(to), ty.pointee()) {
-            (Some(_), _) if self.program.object_behind(from).is_some() => {
-                self.call_instance(Code::Convert, vec![from.clone(), to.clone()], vec![value])
-            }
+            (Some(_), _) if self.program.object_behind(from).is_some() => self.convert_pointer(value, from, to),
             (Some(object), _) if self.program.takes_for_a_stranger(&object, &from.args[0], self.context) => {
                 let code = Code::Unknown(self.world.lang("convert::identity_of"));
                 self.call_instance(code, vec![object, from.clone(), to.clone()], vec![value])
@@ -34,13 +33,25 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// From one pointer to a `dyn` to another. A constant stays one, so that it can be promoted.
+    fn convert_pointer(&mut self, pointer: Expr, from: &types::Ty, to: &types::Ty) -> Expr {
+        let is_constant = from.head == Head::Ref(Mutability::Shared) && is_closed(&pointer);
+        match is_constant.then(|| eval::constant(self.unit(), &pointer)).flatten() {
+            Some(Value::Record(variant @ 1.., _)) => {
+                let behind = self.program.types_behind(&from.args[0], self.id).0.swap_remove(variant - 1);
+                self.unsized_pointer(self.field(&pointer, variant, 0), &behind.borrowed(Mutability::Shared), to)
+            }
+            _ => self.call_instance(Code::Convert, vec![from.clone(), to.clone()], vec![pointer]),
+        }
+    }
+
     /// Borrows the place of a `dyn`, which is known by a pointer of any kind.
     pub(super) fn repointed(&mut self, pointer: Expr, to: &types::Ty) -> Expr {
         match (self.program.source_of(&pointer.ty).cloned(), to.pointee()) {
             (Some(from), Some((access, _))) if from.pointee().is_none() => {
                 self.call_instance(Code::Convert, vec![from.borrowed(access), to.clone()], vec![pointer.borrow(access)])
             }
-            (Some(from), _) if from != *to => self.call_instance(Code::Convert, vec![from, to.clone()], vec![pointer]),
+            (Some(from), _) if from != *to => self.convert_pointer(pointer, &from, to),
             _ => pointer,
         }
     }

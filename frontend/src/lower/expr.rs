@@ -2,7 +2,7 @@
 
 use super::drops::Holds;
 use super::order::is_small;
-use super::place::is_closed;
+use super::promotion::is_closed;
 use super::{Lowerer, cast, fold, is_variant, record};
 use crate::tree::{self, ExprId, ExprKind as Source, PatId, PatKind};
 use crate::types::{self, Head};
@@ -39,7 +39,6 @@ impl Lowerer<'_, '_> {
                 this.program.needs_drop(&ty)
             };
             let want = if is_dropped { Want::Value } else { want };
-            let (start, first_new) = (this.block.len(), VarId(this.out.vars.len()));
             let value = match &body[id].kind {
                 Source::Block(block) => this.block(id, block, want),
                 Source::If(condition, then, otherwise) => this.if_else(id, *condition, *then, *otherwise, want),
@@ -51,9 +50,6 @@ impl Lowerer<'_, '_> {
                 this.leave_function(value);
                 return Expr::unit();
             }
-            let has_ways =
-                matches!(body[id].kind, Source::Block(_) | Source::If(..) | Source::Match(..) | Source::Loop(_));
-            let value = has_ways.then(|| this.sole_outcome(&value, start, first_new)).flatten().unwrap_or(value);
             // Code that never finishes may have any type.
             if this.has_failed() || !this.live && !this.in_clause() { this.unreached(id) } else { this.owned(value) }
         })
@@ -434,12 +430,15 @@ impl Lowerer<'_, '_> {
                     _ => this.bind_local(local, value),
                 };
             }
+            let earlier = this.owned_by_the_block().len();
             let scrutinee = this.scrutinee(source, &[pat], false);
             this.need_exhaustive(&[pat], source);
             if let Some(otherwise) = otherwise {
                 let fails = this.test(pat, &scrutinee).negated();
                 this.when(fails, |this| {
                     this.drop_innermost();
+                    // Even the temporaries that would have lasted as long as the variables.
+                    this.drop_all(this.owned_by_the_block()[earlier..].to_vec());
                     this.flow(otherwise, Want::Discard);
                     this.never();
                     Expr::unit()

@@ -24,8 +24,7 @@ impl Lowerer<'_, '_> {
         want: Want,
     ) -> Expr {
         let runs_a_round = args.iter().any(|arg| arg.any(&mut |part| matches!(part.head, Head::Round(_))));
-        let only_reads = !runs_a_round
-            && values.iter().all(|value| !self.unit().holds_mutable_borrow(&value.ty) && !self.is_owning(&value.ty));
+        let only_reads = !runs_a_round && !values.iter().any(|value| self.may_disturb(&value.ty));
         let Some(frame) = self.new_frame(id, args.into()) else { return self.nothing(ty) };
         let (body, outer) = (frame.body.clone(), self.frozen);
         let on_entry =

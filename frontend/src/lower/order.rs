@@ -3,10 +3,18 @@
 
 use super::Lowerer;
 use super::expr::access;
+use crate::tree::ExprId;
 use stipula_ir::*;
 
 /// A value of more nodes is stored, so that the checks which repeat it stay small.
 const REPEAT_LIMIT: usize = 48;
+
+pub(super) enum Operand {
+    Ready(Expr),
+    /// A value, to be borrowed once all operands are known. It may be a place that stands for a copy of itself, as
+    /// `x.clone()` is, and a borrow of that would show what later operands write.
+    Lent(Expr),
+}
 
 pub(super) fn is_small(expr: &Expr) -> bool {
     !expr.exceeds(REPEAT_LIMIT)
@@ -32,6 +40,7 @@ pub(super) fn loads(value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Deref(_) | ExprKind::Index(..) | ExprKind::Field { .. } => true,
         ExprKind::Len(sequence) if matches!(sequence.ty, Ty::Vec(_)) => true,
+        ExprKind::Compare(_, whole, _) if !whole.ty.is_scalar() => true,
         ExprKind::Len(place) | ExprKind::Borrow(place) => address_inputs(place).into_iter().any(loads),
         _ => value.operands().into_iter().any(loads),
     }
@@ -70,6 +79,21 @@ impl Lowerer<'_, '_> {
         !ty.is_integer() && *ty != Ty::Bool && (self.unit().owns_heap(ty) || self.may_have_effects(ty))
     }
 
+    /// Whether code that is given a value of this type can write through it. What it writes to a cell shows through an
+    /// earlier `get_mut`, and a `dyn` may yet come to hold a cell.
+    pub(super) fn lends_access(&self, ty: &Ty) -> bool {
+        let is_object = |part: &Ty| {
+            matches!(part, Ty::Adt(_))
+                && self.program.source_of(part).is_some_and(|own| self.program.object_behind(own).is_some())
+        };
+        self.unit().holds_mutable_borrow(ty) || self.unit().reaches(ty, &|part| part.is_sealed() || is_object(part))
+    }
+
+    /// Whether a call with an argument of this type can change what its caller has read.
+    pub(super) fn may_disturb(&self, ty: &Ty) -> bool {
+        self.is_owning(ty) || self.lends_access(ty)
+    }
+
     fn is_frozen(&self, value: &Expr) -> bool {
         self.frozen > 0 && !value.any(&mut |node| matches!(node.kind, ExprKind::Var(var) if var.0 >= self.frozen))
     }
@@ -78,6 +102,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn is_stable(&self, value: &Expr) -> bool {
         match &value.kind {
             _ if self.is_frozen(value) && !self.may_have_effects(&value.ty) => true,
+            _ if self.unit().follows_references(value) => false,
             ExprKind::Var(var) => !self.mutable[var.0] && !self.is_owning(&value.ty),
             // What a shared parameter points to is frozen for the whole call; a local borrow may end sooner.
             ExprKind::Deref(reference) => {
@@ -104,9 +129,7 @@ impl Lowerer<'_, '_> {
                         moves(value) || !matches!(place.kind, ExprKind::Var(var) if !self.mutable[var.0])
                     }
                     StmtKind::Let(_, value) => value.as_ref().is_some_and(moves),
-                    StmtKind::Call { args, .. } => {
-                        args.iter().any(|arg| moves(arg) || self.unit().holds_mutable_borrow(&arg.ty))
-                    }
+                    StmtKind::Call { args, .. } => args.iter().any(|arg| self.may_disturb(&arg.ty)),
                     StmtKind::Memory(_) | StmtKind::Cell(_) => true,
                     _ => false,
                 }
@@ -154,6 +177,28 @@ impl Lowerer<'_, '_> {
         values
     }
 
+    /// Like [`Self::in_order`], for operands that may be borrowed.
+    pub(super) fn in_order_borrowing(&mut self, ids: &[ExprId], lower: fn(&mut Self, ExprId) -> Operand) -> Vec<Expr> {
+        let mut is_lent = Vec::new();
+        let values = self.in_order(ids.len(), |this, nth| {
+            let operand = lower(this, ids[nth]);
+            is_lent.push(matches!(operand, Operand::Lent(_)));
+            let (Operand::Ready(value) | Operand::Lent(value)) = operand;
+            value
+        });
+        let finish = |(value, is_lent): (Expr, bool)| if is_lent { value.borrow(Mutability::Shared) } else { value };
+        values.into_iter().zip(is_lent).map(finish).collect()
+    }
+
+    /// A shared borrow of a value, for code that only reads it and keeps no reference.
+    pub(super) fn lent_value(&mut self, id: ExprId) -> Operand {
+        let value = self.value(id);
+        if !self.is_owning(&value.ty) {
+            return Operand::Lent(value);
+        }
+        Operand::Ready(self.temporary_place(id, value, Some(Mutability::Shared)).borrow(Mutability::Shared))
+    }
+
     /// Lowers `later`, and gives it with `value` as it was before.
     pub(super) fn value_before<T>(&mut self, value: Expr, later: impl FnOnce(&mut Self) -> T) -> (Expr, T) {
         let at = self.block.len();
@@ -196,7 +241,7 @@ impl Lowerer<'_, '_> {
             return if is_sized && !is_small(&value) { self.bound("value", value) } else { value };
         }
         let keep = is_small(&value) || borrows_a_value(&value) || self.is_owning(&value.ty);
-        // A variable would keep Rust's promotion of `&[[..], [..]]` to a constant from the value around this one.
+        // A table is better made once than at each call.
         if keep { value } else { self.promote(&value).unwrap_or_else(|| self.store("value", value)) }
     }
 
@@ -262,14 +307,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn place_borrowed_values(&mut self, stmt: &mut Stmt) {
-        if matches!(
-            stmt.kind,
-            StmtKind::Let(..)
-                | StmtKind::Assign(..)
-                | StmtKind::Call { .. }
-                | StmtKind::Memory(_)
-                | StmtKind::Return(_)
-        ) {
+        // A condition may be evaluated again, or not at all.
+        if !matches!(stmt.kind, StmtKind::Check(_) | StmtKind::If(..) | StmtKind::Loop(_)) {
             exprs_mut(stmt).into_iter().for_each(|expr| *expr = self.with_places(expr));
         }
     }

@@ -2,6 +2,7 @@
 
 use super::expr::Want;
 use super::fold::{self, distance, offset};
+use super::promotion::Start;
 use super::{Lowerer, cast, index, literal};
 use crate::instances::Target;
 use crate::names::DefId;
@@ -16,11 +17,6 @@ pub(crate) struct Bounds {
     pub low: Option<Expr>,
     pub high: Option<Expr>,
     pub inclusive: bool,
-}
-
-/// Whether a value names no variable.
-pub(super) fn is_closed(value: &Expr) -> bool {
-    !value.any(&mut |node| matches!(node.kind, ExprKind::Var(_)))
 }
 
 impl Lowerer<'_, '_> {
@@ -135,14 +131,12 @@ impl Lowerer<'_, '_> {
             Source::Local(local) => this.local(id, *local),
             Source::Const(def, args, _) => {
                 let args: Vec<types::Ty> = args.iter().map(|arg| this.instantiated(arg)).collect();
-                let constant = this.constant(id, *def, args);
-                let is_static = this.world.def(*def).constant().is_some_and(|own| own.storage.is_some());
-                if is_static { constant } else { this.use_of_constant(id, constant, access) }
+                match this.world.def(*def).constant().is_some_and(|own| own.storage.is_some()) {
+                    true => this.constant(id, *def, args),
+                    false => this.use_of_constant(id, access, |this| this.constant(id, *def, args)),
+                }
             }
-            Source::InlineConst(value) => {
-                let constant = this.inline_constant(id, *value);
-                this.use_of_constant(id, constant, access)
-            }
+            Source::InlineConst(value) => this.use_of_constant(id, access, |this| this.inline_constant(id, *value)),
             Source::Deref(pointer) => this.dereference(id, *pointer, access),
             Source::Field(base, field) => {
                 let base = this.place(*base, access);
@@ -150,8 +144,9 @@ impl Lowerer<'_, '_> {
             }
             Source::Index(base, at) => this.element_at(*base, *at, access),
             _ => {
+                let start = this.start();
                 let value = this.value(id);
-                this.temporary_place(id, value, access)
+                this.place_of_value(id, value, start, access)
             }
         })
     }
@@ -305,10 +300,12 @@ impl Lowerer<'_, '_> {
     }
 
     /// Each use of a constant is a copy of its own.
-    fn use_of_constant(&mut self, id: ExprId, constant: Expr, access: Option<Mutability>) -> Expr {
+    fn use_of_constant(&mut self, id: ExprId, access: Option<Mutability>, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let start = self.start();
+        let constant = lower(self);
         let is_copied =
             access == Some(Mutability::Mutable) || !constant.is_place() || self.has_effects_in_place(&constant);
-        if is_copied { self.temporary_place(id, constant, access) } else { constant }
+        if is_copied { self.place_of_value(id, constant, start, access) } else { constant }
     }
 
     fn inline_constant(&mut self, id: ExprId, value: ExprId) -> Expr {
@@ -340,19 +337,15 @@ impl Lowerer<'_, '_> {
         value
     }
 
-    /// Whether it matters to a value where it is: it has a `Drop`, or a cell. As for rustc, `None` has neither.
-    fn has_effects_in_place(&self, value: &Expr) -> bool {
-        self.may_have_effects(&value.ty)
-            && match &value.kind {
-                ExprKind::Record(_, parts) | ExprKind::Array(parts) => {
-                    self.has_own_effects(&value.ty) || parts.iter().any(|part| self.has_effects_in_place(part))
-                }
-                ExprKind::Const(id) => self.holds_effects(&self.unit().consts[id.0].value, &value.ty),
-                _ => true,
-            }
+    fn has_effects_in_place(&self, constant: &Expr) -> bool {
+        match constant.kind {
+            ExprKind::Const(id) => self.holds_effects(&self.unit().consts[id.0].value, &constant.ty),
+            _ => self.may_have_effects(&constant.ty),
+        }
     }
 
-    fn holds_effects(&self, value: &Value, ty: &Ty) -> bool {
+    /// Whether it matters to a value where it is: it has a `Drop`, or a cell. As for rustc, `None` has neither.
+    pub(super) fn holds_effects(&self, value: &Value, ty: &Ty) -> bool {
         self.may_have_effects(ty)
             && match (value, ty.element()) {
                 _ if self.has_own_effects(ty) => true,
@@ -373,9 +366,32 @@ impl Lowerer<'_, '_> {
             && (self.program.needs_drop(ty) || self.unit().holds(ty, &|part| matches!(part, Ty::Cell(_))))
     }
 
+    /// The place of a value that has been lowered since `start`.
+    fn place_of_value(&mut self, id: ExprId, value: Expr, start: Start, access: Option<Mutability>) -> Expr {
+        match (access, &value.kind) {
+            (Some(Mutability::Shared), _) if let Some(constant) = self.promoted(id, &value, start) => constant,
+            // An older temporary may have another name, which must not see the writes.
+            (Some(Mutability::Mutable), ExprKind::Var(var)) if *var >= start.var && self.can_be_a_place(*var) => {
+                self.mutable[var.0] = true;
+                value
+            }
+            _ => self.temporary_place(id, value, access),
+        }
+    }
+
+    /// Whether a variable is a plain temporary that lasts to the end of the statement.
+    fn can_be_a_place(&self, var: VarId) -> bool {
+        let Var { temporary, ty, .. } = &self.out.vars[var.0];
+        *temporary
+            && self.depth == 0
+            && !self.in_clause()
+            && !self.mutable[var.0]
+            && !self.inlined[var.0]
+            && !self.program.needs_drop(ty)
+    }
+
     pub(super) fn temporary_place(&mut self, id: ExprId, value: Expr, access: Option<Mutability>) -> Expr {
-        let is_promoted = access == Some(Mutability::Shared) && is_closed(&value) && !self.has_effects_in_place(&value);
-        if self.program.needs_drop(&value.ty) && !self.is_pure() && !is_promoted {
+        if self.program.needs_drop(&value.ty) && !self.is_pure() {
             self.owned_temporary(id, value)
         } else {
             self.materialise(value, access)
@@ -395,14 +411,7 @@ impl Lowerer<'_, '_> {
             return self.owned(value);
         }
         let var = match value.kind {
-            ExprKind::Var(var)
-                if self.depth == 0
-                    && self.out.vars[var.0].temporary
-                    && !self.mutable[var.0]
-                    && !self.inlined[var.0] =>
-            {
-                var
-            }
+            ExprKind::Var(var) if access == Mutability::Shared && self.can_be_a_place(var) => var,
             _ if self.depth == 0 => {
                 let var = self.temporary("value", value.ty.clone());
                 self.emit(StmtKind::Let(var, Some(value)));
@@ -417,60 +426,6 @@ impl Lowerer<'_, '_> {
         };
         self.mutable[var.0] = true;
         self.var(var)
-    }
-
-    /// A nameless constant for a value that needs no variable: a borrow of it may outlive the function.
-    pub(super) fn promote(&mut self, value: &Expr) -> Option<Expr> {
-        if !is_closed(value)
-            || self.has_effects_in_place(value)
-            || self.program.is_scaffolding(&value.ty) && self.in_library()
-        {
-            return None;
-        }
-        let computed = eval::constant_as_built(self.unit(), value, eval::COMPILE_TIME_FUEL);
-        if computed == Err(eval::Stop::OutOfFuel) {
-            let help = "put it in a variable first, and borrow that";
-            self.error("limit", "this value is past the limit on the size of a constant", help);
-        }
-        let is_unknown =
-            value.any(&mut |node| matches!(node.kind, ExprKind::Const(id) if self.unit().consts[id.0].is_unknown));
-        let (ty, pos, value) = (value.ty.clone(), self.pos(), computed.ok()?);
-        // The same place in the source is lowered again for a recursive function, and may be for another instance.
-        let same =
-            |old: &Const| -> bool { old.pos == pos && old.path.is_empty() && old.ty == ty && old.value == value };
-        let consts = &mut self.program.unit.consts;
-        let id = consts.iter().rposition(same).unwrap_or_else(|| {
-            consts.push(Const {
-                path: Vec::new(),
-                ty: ty.clone(),
-                value: value.clone(),
-                is_unknown,
-                is_static: false,
-                public: false,
-                docs: Vec::new(),
-                pos,
-            });
-            consts.len() - 1
-        });
-        Some(Expr::new(ExprKind::Const(ConstId(id)), ty))
-    }
-
-    /// rustc promotes a constant that is the one way for a block, a `match` or a loop to end, whatever else happens there.
-    /// This gives that, if `value` is a temporary which the statements from `start` on only set once, to a constant.
-    pub(super) fn sole_outcome(&self, value: &Expr, start: usize, first_new: VarId) -> Option<Expr> {
-        let ExprKind::Var(var) = value.kind else { return None };
-        let is_new = var >= first_new && self.out.vars[var.0].temporary && !self.in_library() && !self.is_pure();
-        let (mut values, mut is_otherwise_used) = (Vec::new(), false);
-        for stmt in self.block.get(start..).filter(|_| is_new)? {
-            stmt.visit(&mut |stmt| match &stmt.kind {
-                StmtKind::Let(own, given) if *own == var => values.extend(given),
-                StmtKind::Assign(place, given) if place == value => values.push(given),
-                StmtKind::Call { result, .. } if *result == Some(var) => is_otherwise_used = true,
-                _ => is_otherwise_used |= stmt.exprs().iter().any(|expr| expr.mentions(var)),
-            });
-        }
-        let [only] = values[..] else { return None };
-        (!is_otherwise_used && is_closed(only) && !self.program.needs_drop(&only.ty)).then(|| only.clone())
     }
 
     /// A deep copy.

@@ -56,7 +56,8 @@ struct Reader<'l, 'a, 'w> {
 impl Lowerer<'_, '_> {
     pub(super) fn expression_of(&mut self, block: &[Stmt], ty: &Ty) -> Option<Expr> {
         let filler = self.any_value(ty);
-        Reader { lowerer: self, filler, steps: 0, exits: Vec::new() }.run(block, None, Values::default())
+        let value = Reader { lowerer: self, filler, steps: 0, exits: Vec::new() }.run(block, None, Values::default());
+        value.filter(|value| !borrows_from(value, block))
     }
 
     /// How many fields a tuple or a struct has.
@@ -72,20 +73,39 @@ fn read(expr: &Expr, values: &Values) -> Expr {
         ExprKind::Borrow(place) if super::expr::access(&expr.ty) == Mutability::Mutable => {
             Expr::new(ExprKind::Borrow(address(place, values)), expr.ty.clone())
         }
-        ExprKind::Deref(reference) => match read(reference, values) {
-            known
-                if matches!(known.kind, ExprKind::Borrow(_))
-                    && super::expr::access(&known.ty) == Mutability::Mutable =>
-            {
-                read(&known.pointee(), values)
-            }
-            other => other.pointee(),
-        },
+        ExprKind::Deref(reference) => read_through(&read(reference, values), values),
         _ if !expr.any(&mut |node| matches!(node.kind, ExprKind::Var(var) if values.contains_key(&var))) => {
             expr.clone()
         }
         _ => fold::folded(&expr.map(&mut |operand| read(operand, values))),
     }
+}
+
+/// What a reference points to by now.
+fn read_through(reference: &Expr, values: &Values) -> Expr {
+    match &reference.kind {
+        _ if super::expr::access(&reference.ty) == Mutability::Shared => reference.pointee(),
+        ExprKind::Borrow(place) => read(place, values),
+        ExprKind::If(test, then, otherwise) => select(test, &read_through(then, values), &read_through(otherwise, values)),
+        _ => reference.pointee(),
+    }
+}
+
+/// Whether a value still has a mutable borrow of a variable of the statements that it was made of.
+fn borrows_from(value: &Expr, block: &[Stmt]) -> bool {
+    let declares = |var: VarId| {
+        let mut found = false;
+        for stmt in block {
+            stmt.visit(&mut |stmt| {
+                found |= matches!(stmt.kind, StmtKind::Let(own, _) | StmtKind::Memory(MemoryOp::Clone(own, _)) if own == var)
+            });
+        }
+        found
+    };
+    value.any(&mut |node| match (&node.kind, &node.ty) {
+        (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) => place.root().is_some_and(declares),
+        _ => false,
+    })
 }
 
 /// A place, with what decides where it is read, and its variable not.

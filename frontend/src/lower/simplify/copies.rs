@@ -76,7 +76,7 @@ impl Lowerer<'_, '_> {
         let is_forwarded = self.inlined[var.0]
             && !own.is_changed
             && is_cheap
-            && own.declared.is_some_and(|at| pass.uses.is_steady(value, at, last, &self.out.params));
+            && own.declared.is_some_and(|at| pass.uses.is_steady(self, value, at, last));
         if is_forwarded {
             self.stand_in(var, value, pass);
         }
@@ -106,7 +106,7 @@ impl Lowerer<'_, '_> {
     fn merge(&mut self, var: VarId, value: &Expr, pass: &mut Pass) -> bool {
         let ExprKind::Var(original) = value.kind else { return false };
         let (own, other) = (&pass.uses.of[var.0], &pass.uses.of[original.0]);
-        let is_steady = |at: usize| !own.is_borrowed && pass.uses.is_steady(value, at, own.last, &self.out.params);
+        let is_steady = |at: usize| !own.is_borrowed && pass.uses.is_steady(self, value, at, own.last);
         let is_constant =
             !own.is_changed && (!other.is_changed || own.declared.is_some_and(is_steady)) && !self.is_owning(&value.ty);
         let is_handed_over = other.declared.is_some()

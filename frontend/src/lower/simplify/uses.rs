@@ -93,7 +93,7 @@ impl Uses {
             self.write(target);
         }
         if let StmtKind::Call { args, .. } = &stmt.kind
-            && args.iter().any(|arg| lowerer.unit().holds_mutable_borrow(&arg.ty))
+            && args.iter().any(|arg| lowerer.lends_access(&arg.ty))
         {
             self.memory.push(self.at);
         }
@@ -139,10 +139,11 @@ impl Uses {
     }
 
     /// Whether a value is the same at each statement after `from`, up to `to`.
-    pub fn is_steady(&self, value: &Expr, from: usize, to: usize, params: &[VarId]) -> bool {
+    pub fn is_steady(&self, lowerer: &Lowerer, value: &Expr, from: usize, to: usize) -> bool {
         let is_quiet =
             |writes: &[usize]| writes.get(writes.partition_point(|at| *at <= from)).is_none_or(|next| *next >= to);
-        let all = |values: Vec<&Expr>| values.into_iter().all(|part| self.is_steady(part, from, to, params));
+        let all = |values: Vec<&Expr>| values.into_iter().all(|part| self.is_steady(lowerer, part, from, to));
+        let params = &lowerer.out.params;
         match &value.kind {
             ExprKind::Var(var) => {
                 let own = &self.of[var.0];
@@ -154,7 +155,7 @@ impl Uses {
                 let is_frozen = matches!((&reference.kind, &reference.ty), (ExprKind::Var(var), Ty::Ref(Mutability::Shared, _)) if params.contains(var) && !self.of[var.0].is_changed);
                 is_frozen && !matches!(value.ty, Ty::Cell(_)) || is_quiet(&self.memory) && all(vec![reference])
             }
-            _ => all(value.operands()),
+            _ => (is_quiet(&self.memory) || !lowerer.unit().follows_references(value)) && all(value.operands()),
         }
     }
 }
