@@ -145,7 +145,7 @@ fn own_features(unit: &Unit, function: &Function) -> Vec<Feature> {
     let has_effects = |ty: &Ty| unit.holds(ty, &|part| part.is_sealed() || matches!(part, Ty::Vec(_)));
     features.extend(owned_types(unit, function).into_iter().any(has_effects).then_some(Feature::HiddenEffects));
     let stores_borrow = |place: &Expr| {
-        unit.holds_mutable_borrow(&place.ty) && place.any(&mut |part| matches!(part.kind, ExprKind::Deref(_)))
+        unit.reaches_mutable_borrow(&place.ty) && place.any(&mut |part| matches!(part.kind, ExprKind::Deref(_)))
     };
     function.visit(&mut |stmt| match &stmt.kind {
         StmtKind::Call { callee: Callee::Pointer(..), .. } => {

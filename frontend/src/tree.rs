@@ -97,6 +97,8 @@ pub struct Closure {
     pub captures: Vec<Capture>,
     /// A call may move out of what it has captured.
     pub is_once: bool,
+    /// It was written where only an `FnOnce` was asked for, and so is no more than that, whatever it does.
+    pub is_taken_by_a_call: bool,
     pub span: Span,
 }
 
@@ -123,6 +125,8 @@ pub enum Step {
     Field(usize),
     /// Through a reference.
     Deref(Mutability),
+    /// Into a `Box`. A capture has this step only on the way to a reference.
+    Unbox,
 }
 
 #[derive(Clone, Debug)]
@@ -312,6 +316,8 @@ pub struct Assert {
     /// The borrows of what the message is given, which are evaluated only if the condition fails.
     pub operands: Vec<ExprId>,
     pub is_debug: bool,
+    /// It is an `assert_eq!` or an `assert_ne!`.
+    pub is_of_two_values: bool,
     /// The macro's name, and its brackets.
     pub path: Span,
     pub input: Span,
@@ -468,6 +474,10 @@ impl Body {
 }
 
 impl Place {
+    pub fn then(&self, step: Step) -> Place {
+        Place { local: self.local, steps: [&self.steps[..], &[step]].concat() }
+    }
+
     /// Whether it is this place, or a part of it.
     pub fn is_within(&self, outer: &Place) -> bool {
         self.local == outer.local && self.steps.starts_with(&outer.steps)

@@ -274,6 +274,11 @@ impl Unit {
         self.holds(ty, &|part| matches!(part, Ty::Ref(Mutability::Mutable, _)))
     }
 
+    /// Whether a value leads to a mutable borrow, if only through a shared one. The prover follows such borrows too.
+    pub fn reaches_mutable_borrow(&self, ty: &Ty) -> bool {
+        self.reaches(ty, &|part| matches!(part, Ty::Ref(Mutability::Mutable, _)))
+    }
+
     /// A size in bytes that no layout of `ty`, in Rust or in C, can be below.
     pub fn min_size(&self, ty: &Ty) -> u64 {
         let sum = |variant: usize| -> u64 {

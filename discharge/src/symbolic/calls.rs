@@ -154,7 +154,7 @@ impl<'a> Executor<'a> {
     fn unknown_outcome(&mut self, args: Vec<(Val, &Ty, &str)>, repoints: bool, result: &Ty, name: &str) -> Val {
         self.state.contents.clear();
         let is_nested = |ty: &Ty| match ty {
-            Ty::Ref(_, pointee) => self.unit.holds_mutable_borrow(pointee),
+            Ty::Ref(_, pointee) => self.unit.reaches_mutable_borrow(pointee),
             _ => true,
         };
         let args: Vec<_> = args.into_iter().filter(|(_, ty, _)| self.unit.holds_mutable_borrow(ty)).collect();

@@ -98,7 +98,7 @@ impl Shape {
     }
 
     fn folded(unit: &Unit, ty: &Ty) -> Shape {
-        let folded = Folded { ty: ty.clone(), holds_borrow: unit.holds_mutable_borrow(ty) };
+        let folded = Folded { ty: ty.clone(), holds_borrow: unit.reaches_mutable_borrow(ty) };
         let term = Shape { is_folded: true, ..Shape::new(Role::Opaque, ty, Vec::new()) };
         Shape::new(Role::Parts(Kind::Folded(Rc::new(folded))), ty, vec![term])
     }

@@ -103,7 +103,9 @@ impl Inference<'_> {
         let table = &mut self.solver.table;
         let snapshot = table.snapshot();
         table.unify(result, wanted);
-        let inputs = params.iter().map(|param| table.resolve(param)).collect();
+        // Another unknown says nothing, and would hide the parameter's bounds from a closure.
+        let input = |param: &Ty| if table.is_unknown(param) { param.clone() } else { table.resolve(param) };
+        let inputs = params.iter().map(input).collect();
         table.roll_back(snapshot);
         inputs
     }

@@ -1,7 +1,7 @@
 //! What each closure captures, and how: the places that it uses, each as weakly as will do.
 
 use crate::solve::Solver;
-use crate::tree::{Body, BodyId, Capture, ExprId, ExprKind, LocalId, PatId, PatKind, Place, Step, Stmt};
+use crate::tree::{Body, BodyId, Capture, Closure, ExprId, ExprKind, LocalId, PatId, PatKind, Place, Step, Stmt};
 use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::{Edition, Mutability};
 
@@ -15,6 +15,17 @@ enum Access {
 
 /// An inner closure comes before the one around it.
 pub(super) fn find(body: &mut Body, solver: &mut Solver, id: BodyId) {
+    find_in_order(body, solver, id);
+    // A variable may be given a closure that is written after one that captures it.
+    let is_later = |ty: &Ty, index: usize| matches!(ty.head, Head::Closure(own, other) if own == id && other > index);
+    let looks_ahead = |(index, closure): (usize, &Closure)| {
+        closure.captures.iter().any(|capture| capture.ty.any(&mut |part| is_later(part, index)))
+    };
+    let rounds = body.closures.iter().enumerate().filter(|own| looks_ahead(*own)).count();
+    (0..rounds).for_each(|_| find_in_order(body, solver, id));
+}
+
+fn find_in_order(body: &mut Body, solver: &mut Solver, id: BodyId) {
     for index in 0..body.closures.len() {
         let closure = &body.closures[index];
         let mut uses = Uses { body, solver, id, first_local: closure.first_local, found: Vec::new() };
@@ -22,6 +33,7 @@ pub(super) fn find(body: &mut Body, solver: &mut Solver, id: BodyId) {
         let is_once = uses.found.iter().any(|(_, access)| *access == Access::Move);
         let is_precise = uses.solver.world.tokens.edition(closure.span) >= Edition::E2021;
         let captures = uses.captures(closure.is_move, is_precise);
+        solver.captured.insert((id, index), captures.iter().map(Capture::stored).collect());
         (body.closures[index].captures, body.closures[index].is_once) = (captures, is_once);
     }
 }
@@ -40,13 +52,7 @@ fn of(mutability: Mutability) -> Access {
 
 impl Uses<'_, '_> {
     fn is_copy(&mut self, ty: &Ty) -> bool {
-        match ty.head {
-            Head::Closure(id, index) if id == self.id => {
-                let body = self.body;
-                body.closures[index].captures.iter().all(|capture| self.is_copy(&capture.stored()))
-            }
-            _ => ty.is_scalar() || self.solver.implements(ty, "marker::Copy"),
-        }
+        ty.is_scalar() || self.solver.implements(ty, "marker::Copy")
     }
 
     fn consuming(&mut self, ty: &Ty) -> Access {
@@ -57,8 +63,42 @@ impl Uses<'_, '_> {
         self.found.extend((place.local < self.first_local).then_some((place, access)));
     }
 
+    /// Notes that the value of a place is used. Rust mostly borrows anew what a shared reference points to, and then lets
+    /// the reference itself change or end. Where it does not, to do so makes no difference.
+    fn take(&mut self, place: Place, ty: &Ty, access: Access) {
+        let is_shared = ty.head == Head::Ref(Mutability::Shared);
+        self.note(if is_shared { place.then(Step::Deref(Mutability::Shared)) } else { place }, access);
+    }
+
+    /// Like [`Body::place`], and through a `Box` too.
+    fn path(&self, id: ExprId) -> Option<Place> {
+        let is_box = |ty: &Ty| ty.adt().is_some_and(|id| self.solver.world.is_lang(id, "Box"));
+        let (base, step) = match self.body[id].kind {
+            ExprKind::Field(base, field) => (base, Step::Field(field)),
+            ExprKind::Deref(base) if is_box(&self.body[base].ty) => (base, Step::Unbox),
+            ExprKind::Deref(base) => (base, Step::Deref(self.body[base].ty.pointee()?.0)),
+            _ => return self.body.place(id),
+        };
+        Some(self.path(base)?.then(step))
+    }
+
+    /// The `..base` of a struct, of which only the other fields are used.
+    fn rest(&mut self, base: ExprId, given: &[(usize, ExprId)]) {
+        let (whole, ty, mut strongest) = (self.path(base), &self.body[base].ty, Access::Read);
+        let count = ty.adt().map_or(0, |id| self.solver.world.fields(id, 0).len());
+        for index in (0..count).filter(|index| given.iter().all(|(own, _)| own != index)) {
+            let field = self.type_after(ty.clone(), Step::Field(index));
+            let access = self.consuming(&field);
+            strongest = strongest.max(access);
+            whole.iter().for_each(|whole| self.note(whole.then(Step::Field(index)), access));
+        }
+        if whole.is_none() {
+            self.place(base, strongest);
+        }
+    }
+
     fn place(&mut self, id: ExprId, access: Access) {
-        if let Some(place) = self.body.place(id) {
+        if let Some(place) = self.path(id) {
             return self.note(place, access);
         }
         match self.body[id].kind {
@@ -81,7 +121,10 @@ impl Uses<'_, '_> {
         match &expr.kind {
             ExprKind::Local(_) | ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
                 let access = if expr.in_clause { Access::Read } else { self.consuming(&expr.ty) };
-                self.place(id, access);
+                match self.path(id) {
+                    Some(place) => self.take(place, &expr.ty, access),
+                    None => self.place(id, access),
+                }
             }
             ExprKind::Borrow(place) => {
                 self.place(*place, expr.ty.pointee().map_or(Access::Read, |(access, _)| of(access)))
@@ -105,15 +148,9 @@ impl Uses<'_, '_> {
                     self.note(capture.place.clone(), access);
                 }
             }
-            ExprKind::Record { fields, base: Some(base), .. } if let Some(whole) = body.place(*base) => {
+            ExprKind::Record { fields, base: Some(base), .. } => {
                 fields.iter().for_each(|(_, value)| self.value(*value));
-                let count = expr.ty.adt().map_or(0, |id| self.solver.world.fields(id, 0).len());
-                for index in (0..count).filter(|index| fields.iter().all(|(own, _)| own != index)) {
-                    let place = Place { local: whole.local, steps: [&whole.steps[..], &[Step::Field(index)]].concat() };
-                    let ty = self.type_of(&place);
-                    let access = self.consuming(&ty);
-                    self.note(place, access);
-                }
+                self.rest(*base, fields);
             }
             ExprKind::Let(pat, value) => self.matched(*value, &[*pat]),
             ExprKind::Match(value, arms) => {
@@ -141,6 +178,7 @@ impl Uses<'_, '_> {
         match ty.head {
             Head::Closure(id, index) if id == self.id => match &self.body.closures[index] {
                 closure if closure.is_once => Access::Move,
+                closure if closure.is_taken_by_a_call => self.consuming(ty),
                 closure => {
                     if closure.captures.iter().any(|capture| capture.is_changed) {
                         Access::Write
@@ -161,14 +199,14 @@ impl Uses<'_, '_> {
                 } else if has("ops::FnMut") {
                     Access::Write
                 } else {
-                    Access::Move
+                    self.consuming(ty)
                 }
             }
         }
     }
 
     fn matched(&mut self, value: ExprId, pats: &[PatId]) {
-        let (whole, known) = (self.body.place(value), self.found.len());
+        let (whole, known) = (self.path(value), self.found.len());
         let stand_in = whole.clone().unwrap_or(Place { local: LocalId(0), steps: Vec::new() });
         let first_local = self.first_local;
         self.first_local = if whole.is_some() { first_local } else { LocalId(1) };
@@ -184,14 +222,18 @@ impl Uses<'_, '_> {
 
     fn pattern(&mut self, id: PatId, place: &Place) {
         let (body, pat) = (self.body, &self.body[id]);
-        let step = |step: Step| Place { local: place.local, steps: [&place.steps[..], &[step]].concat() };
+        let step = |step: Step| place.then(step);
         let is_enum = pat.ty.adt().is_some_and(|id| self.solver.world.def(id).variants().len() > 1);
         match &pat.kind {
             PatKind::Wild => {}
             PatKind::Equal(_) | PatKind::Range { .. } => self.note(place.clone(), Access::Read),
             PatKind::Bind { by_ref, inner, .. } => {
                 let access = by_ref.map_or_else(|| self.consuming(&pat.ty), of);
-                self.note(place.clone(), access);
+                if by_ref.is_some() {
+                    self.note(place.clone(), access)
+                } else {
+                    self.take(place.clone(), &pat.ty, access)
+                }
                 inner.iter().for_each(|inner| self.pattern(*inner, place));
             }
             PatKind::Deref(inner) => {
@@ -213,15 +255,18 @@ impl Uses<'_, '_> {
         }
     }
 
-    fn type_of(&mut self, place: &Place) -> Ty {
-        let step = |ty: Ty, step: &Step| match (step, ty.adt()) {
+    fn type_after(&mut self, ty: Ty, step: Step) -> Ty {
+        match (step, ty.adt()) {
             (Step::Field(index), Some(id)) => {
-                self.solver.normalize_now(&self.solver.world.fields(id, 0)[*index].subst(&ty.args))
+                self.solver.normalize_now(&self.solver.world.fields(id, 0)[index].subst(&ty.args))
             }
-            (Step::Field(index), None) => ty.args[*index].clone(),
-            (Step::Deref(_), _) => ty.args[0].clone(),
-        };
-        place.steps.iter().fold(self.body[place.local].ty.clone(), step)
+            (Step::Field(index), None) => ty.args[index].clone(),
+            (Step::Deref(_) | Step::Unbox, _) => ty.args[0].clone(),
+        }
+    }
+
+    fn type_of(&mut self, place: &Place) -> Ty {
+        place.steps.iter().fold(self.body[place.local].ty.clone(), |ty, step| self.type_after(ty, *step))
     }
 
     /// Of each use, the part of its place that Rust captures; and of those that overlap, the outermost.
@@ -230,13 +275,16 @@ impl Uses<'_, '_> {
         for (mut place, mut access) in std::mem::take(&mut self.found) {
             let is_changed = access == Access::Write;
             let by_value = is_move || access == Access::Move;
-            let first_deref = place.steps.iter().position(|step| matches!(step, Step::Deref(_)));
+            let first_deref = place.steps.iter().position(|step| !matches!(step, Step::Field(_)));
             let last_deref = place.steps.iter().rposition(|step| matches!(step, Step::Deref(_)));
             let len = match last_deref {
                 _ if !is_precise => 0,
                 _ if by_value => self.movable_len(&place, first_deref.unwrap_or(place.steps.len())),
                 Some(at) if place.steps[at] == Step::Deref(Mutability::Shared) => at + 1,
-                _ => place.steps.len(),
+                // A borrow of what a `Box` owns keeps the `Box` where it is, so one of that does as well.
+                _ => (last_deref.unwrap_or(0)..place.steps.len())
+                    .find(|at| place.steps[*at] == Step::Unbox)
+                    .unwrap_or(place.steps.len()),
             };
             place.steps.truncate(len);
             access = if by_value { Access::Move } else { access };

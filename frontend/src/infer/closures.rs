@@ -9,6 +9,7 @@ impl Inference<'_> {
     pub(super) fn closure(&mut self, closure: &ast::Closure, expect: &Expect, span: Span) -> ExprId {
         let (expected, expected_result) =
             expect.ty().map(|ty| self.expected_signature(ty, closure.params.len())).unwrap_or_default();
+        let is_taken_by_a_call = expect.ty().is_some_and(|ty| self.is_only_called_once(ty));
         let first_local = LocalId(self.body.locals.len());
         let mut parts: Vec<Ty> = Vec::new();
         for (index, (pat, written)) in closure.params.iter().enumerate() {
@@ -30,6 +31,7 @@ impl Inference<'_> {
             first_local,
             captures: Vec::new(),
             is_once: false,
+            is_taken_by_a_call,
             span,
         });
         parts.push(result);
@@ -57,6 +59,28 @@ impl Inference<'_> {
         written
     }
 
+    /// What is asked of the type that a closure is to have.
+    fn expected_bounds(&self, expected: &Ty) -> Vec<Predicate> {
+        match expected.head {
+            Head::Dyn(..) => self.world.declared_bounds(expected),
+            Head::Var(_) => {
+                let is_about_it = |predicate: &&Predicate| matches!(predicate, Predicate::Implements(of) if self.solver.table.shallow(&of.args[0]) == *expected);
+                let pending = self.solver.pending.iter().map(|obligation| &obligation.predicate);
+                let implied = self.world.elaborated(pending.clone().filter(is_about_it).cloned().collect());
+                pending.filter(|own| matches!(own, Predicate::Equals(..))).cloned().chain(implied).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_only_called_once(&self, expected: &Ty) -> bool {
+        let bounds = self.expected_bounds(&self.solver.table.shallow(expected));
+        let asks = |name: &str| {
+            bounds.iter().any(|bound| matches!(bound, Predicate::Implements(of) if self.world.is_lang(of.def, name)))
+        };
+        asks("FnOnce") && !asks("FnMut")
+    }
+
     /// The parameters and the result that the context asks for, as far as it does.
     fn expected_signature(&mut self, expected: &Ty, count: usize) -> (Option<Vec<Ty>>, Option<Ty>) {
         let expected = self.solver.table.shallow(expected);
@@ -65,14 +89,7 @@ impl Inference<'_> {
             Head::FnPtr if expected.args.len() == count + 1 => {
                 return (Some(expected.args[..count].to_vec()), expected.args.last().cloned());
             }
-            Head::Dyn(..) => self.world.declared_bounds(&expected),
-            Head::Var(_) => {
-                let is_about_it = |predicate: &&Predicate| matches!(predicate, Predicate::Implements(of) if self.solver.table.shallow(&of.args[0]) == expected);
-                let pending = self.solver.pending.iter().map(|obligation| &obligation.predicate);
-                let implied = self.world.elaborated(pending.clone().filter(is_about_it).cloned().collect());
-                pending.filter(|own| matches!(own, Predicate::Equals(..))).cloned().chain(implied).collect()
-            }
-            _ => Vec::new(),
+            _ => self.expected_bounds(&expected),
         };
         let (mut params, mut result) = (None, None);
         for bound in &bounds {

@@ -107,7 +107,16 @@ impl Inference<'_> {
     ) -> ExprId {
         let (diverges, (message, operands)) = (self.diverges && !is_debug, self.panic_message(call, message));
         self.diverges = diverges;
-        let assert = Assert { condition, message, operands, is_debug, path: call.path.span, input: call.input };
+        let is_of_two_values = matches!(call.which, Builtin::AssertEqual(..));
+        let assert = Assert {
+            condition,
+            message,
+            operands,
+            is_debug,
+            is_of_two_values,
+            path: call.path.span,
+            input: call.input,
+        };
         self.add(ExprKind::Assert(Box::new(assert)), Ty::unit(), span)
     }
 

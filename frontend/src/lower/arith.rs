@@ -104,7 +104,8 @@ impl Lowerer<'_, '_> {
             let updated = self.arith(op, &place, &value.pointee(), &place.ty);
             self.assign(&place, updated);
         } else {
-            self.call_trait(arithmetic_traits(op)[1], types, vec![place.borrow(Mutability::Mutable), value]);
+            let target = self.reference_to(place, &types[0].borrowed(Mutability::Mutable));
+            self.call_trait(arithmetic_traits(op)[1], types, vec![target, value]);
         }
     }
 
@@ -116,10 +117,7 @@ impl Lowerer<'_, '_> {
             return self.lent_value(id);
         }
         let place = self.place(id, Some(Mutability::Shared));
-        Operand::Ready(match ty.head {
-            types::Head::Dyn(..) => self.repointed(place, &ty.borrowed(Mutability::Shared)),
-            _ => place.borrow(Mutability::Shared),
-        })
+        Operand::Ready(self.reference_to(place, &ty.borrowed(Mutability::Shared)))
     }
 
     pub(super) fn comparison(&mut self, op: CompareOp, left: ExprId, right: ExprId) -> Expr {
@@ -136,6 +134,7 @@ impl Lowerer<'_, '_> {
         let is_direct = match self.is_pure() && !self.in_library() && !self.is_in_code {
             _ if self.is_pure() && types.iter().all(|ty| ty.is_integer()) => true,
             true => own.is_scalar() || is_equality && self.compares_by_parts(own),
+            false if self.may_have_own_comparison(&types[0], &types[1]) => false,
             false => {
                 own.is_scalar() && own == other
                     || is_equality
@@ -155,6 +154,17 @@ impl Lowerer<'_, '_> {
         let result = self.compare(op, &left, &right);
         // Values that are compared as a whole are read from their places.
         if self.is_pure() { result } else { result.map(&mut |side| self.with_places(side)) }
+    }
+
+    /// Rust's library only takes references off both sides at once. Between `T` and `&T` a unit may write an `impl`.
+    fn may_have_own_comparison(&self, left: &types::Ty, right: &types::Ty) -> bool {
+        match (left.pointee(), right.pointee()) {
+            (Some((_, left)), Some((_, right))) => self.may_have_own_comparison(left, right),
+            (None, None) => false,
+            _ => {
+                left.peeled().adt().is_some_and(|id| !self.world.def(id).is_library() || self.world.is_lang(id, "Box"))
+            }
+        }
     }
 
     fn is_same_shape(&self, left: &types::Ty, right: &types::Ty) -> bool {

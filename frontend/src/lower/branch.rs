@@ -153,9 +153,12 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn match_arms(&mut self, id: ExprId, scrutinee: ExprId, arms: &[tree::Arm], want: Want) -> Expr {
         let ty = self.type_of(id);
-        let has_effects: Vec<bool> =
-            arms.iter().map(|arm| arm.guard.is_some_and(|guard| !self.in_clause() && !self.only_reads(guard))).collect();
-        let (pats, disturbed): (Vec<PatId>, _) = (arms.iter().map(|arm| arm.pat).collect(), has_effects.contains(&true));
+        let has_effects: Vec<bool> = arms
+            .iter()
+            .map(|arm| arm.guard.is_some_and(|guard| !self.in_clause() && !self.only_reads(guard)))
+            .collect();
+        let (pats, disturbed): (Vec<PatId>, _) =
+            (arms.iter().map(|arm| arm.pat).collect(), has_effects.contains(&true));
         let value = self.scrutinee(scrutinee, &pats, disturbed);
         self.need_exhaustive(
             &arms.iter().filter(|arm| arm.guard.is_none()).map(|arm| arm.pat).collect::<Vec<_>>(),

@@ -3,7 +3,7 @@
 use super::drops::Owners;
 use super::frame::Frame;
 use super::loops::Round;
-use crate::instances::{Context, Program};
+use crate::instances::{Code, Context, Program};
 use crate::log::Checked;
 use crate::tree::{self, LocalId};
 use crate::world::World;
@@ -52,6 +52,8 @@ pub(crate) struct Lowerer<'a, 'w> {
     pub(super) library_checks: FxHashMap<CheckId, stipula_syntax::Name>,
     /// The checks that a capacity is not too large.
     pub(super) capacities: Vec<CheckId>,
+    /// The checks of `claim!`s, which have the kind of an `assert!`.
+    pub(super) claims: Vec<CheckId>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) frames: Vec<Frame>,
     pub(super) current: usize,
@@ -78,6 +80,8 @@ pub(crate) struct Lowerer<'a, 'w> {
     pub(super) is_for_clause: bool,
     /// The author's innermost source is a body that has been inlined, and so may have effects even within a clause.
     pub is_in_code: bool,
+    /// The value of a constant is being made. What that borrows lives for ever, and rustc lets it drop nothing else.
+    pub(super) in_constant: bool,
     /// How many scopes are open inside the current source statement.
     pub(super) depth: usize,
     /// Borrowed temporaries of those scopes, to be declared before the statement.
@@ -94,6 +98,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
         Lowerer {
             world: program.world,
             context: program.instances[id.0].context,
+            in_constant: matches!(program.instances[id.0].code, Code::Value(..)),
             program,
             id,
             cycle,
@@ -101,6 +106,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
             sites: Vec::new(),
             library_checks: FxHashMap::default(),
             capacities: Vec::new(),
+            claims: Vec::new(),
             errors: Vec::new(),
             frames: Vec::new(),
             current: 0,
@@ -323,6 +329,7 @@ impl<'a, 'w> Lowerer<'a, 'w> {
         let (first, is_given) = (self.out.checks.len(), self.trusts_library());
         let result = lower(self);
         self.out.checks[first..].iter_mut().for_each(|info| info.is_given |= is_given);
+        self.claims.extend((first..self.out.checks.len()).map(CheckId));
         result
     }
 

@@ -20,14 +20,15 @@ impl Lowerer<'_, '_> {
                 .or(frame.values.get(&capture.place.local))
                 .cloned();
             let stored = self.instantiated(&capture.stored());
-            let (own, is_object) = (self.lowered(&stored), self.program.object_behind(&stored).is_some());
-            let step = |place: Expr, step: &Step| {
-                if let Step::Field(field) = step { self.field(&place, 0, *field) } else { place.pointee() }
+            let own = self.lowered(&stored);
+            let step = |place: Expr, step: &Step| match step {
+                Step::Field(field) => self.field(&place, 0, *field),
+                Step::Deref(_) => place.pointee(),
+                Step::Unbox => self.unboxed(&place),
             };
             fields.push(match (whole.map(|whole| capture.place.steps.iter().fold(whole, step)), capture.by_ref) {
                 (None, _) => self.nothing(&own),
-                (Some(place), Some(_)) if is_object => self.repointed(place, &stored),
-                (Some(place), Some(access)) => place.borrow(access),
+                (Some(place), Some(_)) => self.reference_to(place, &stored),
                 (Some(place), None) => place,
             });
         }
@@ -45,17 +46,15 @@ impl Lowerer<'_, '_> {
         let access = needed.filter(|_| is_place);
         let mut values = self.in_order(args.len() + 1, |this, nth| match (nth.checked_sub(1), access) {
             (Some(nth), _) => this.value(args[nth]),
-            // The place is known by a pointer, which may be a `Box`, and a copy of that would be another closure.
-            (None, Some(access)) if matches!(ty.head, Head::Dyn(..)) => {
-                let pointer = this.place(callee, Some(access));
-                this.repointed(pointer, &ty.borrowed(access))
+            (None, Some(access)) => {
+                let place = this.place(callee, Some(access));
+                this.reference_to(place, &ty.borrowed(access))
             }
-            (None, Some(access)) => this.place(callee, Some(access)).borrow(access),
             (None, None) => this.value(callee),
         });
         let own = match (values.remove(0), access) {
             (borrowed, Some(_)) => borrowed.pointee(),
-            (value, None) => self.taken(value, &ty),
+            (value, None) => self.taken(value, &ty, is_place),
         };
         let params = args.iter().map(|arg| self.source_type(*arg)).chain([result]).collect();
         let signature = types::Ty::new(Head::FnPtr, params);
@@ -73,20 +72,38 @@ impl Lowerer<'_, '_> {
             _ if let (BodyId::Code(owner), Head::Param(..) | Head::Projection(_)) = (frame, body[callee].ty.head) => {
                 self.program.calling(&body[callee].ty, Context { owner: Some(owner), ..self.context })
             }
+            _ if let Head::Opaque(..) = body[callee].ty.head => self.access_by_bounds(&body[callee].ty),
+            Head::Closure(of, index)
+                if self.world.checked(of).is_ok_and(|of| of.closures[index].is_taken_by_a_call) =>
+            {
+                None
+            }
             _ => self.program.calling(ty, self.context),
         }
     }
 
-    /// A closure that a call takes is the call's to change, and to drop.
-    fn taken(&mut self, value: Expr, ty: &types::Ty) -> Expr {
+    /// The same for an `impl Trait`, whatever is behind it.
+    fn access_by_bounds(&self, opaque: &types::Ty) -> Option<Mutability> {
+        let bounds = self.world.declared_bounds(opaque);
+        let has = |name: &str| {
+            let is_it = |of: &types::TraitRef| of.args[0] == *opaque && self.world.is_lang(of.def, name);
+            bounds.iter().any(|bound| matches!(bound, types::Predicate::Implements(of) if is_it(of)))
+        };
+        if has("Fn") { Some(Mutability::Shared) } else { has("FnMut").then_some(Mutability::Mutable) }
+    }
+
+    /// A closure that a call takes is the call's to change, and to drop. One that is made for the call has what it captures
+    /// before its body runs.
+    fn taken(&mut self, value: Expr, ty: &types::Ty, is_place: bool) -> Expr {
         let Head::Closure(body, index) = ty.head else { return value };
         let changes = |body: std::rc::Rc<crate::tree::Body>| {
             body.closures[index].captures.iter().any(|own| own.is_changed && own.by_ref.is_none())
         };
-        if self.world.checked(body).is_ok_and(changes) && !self.program.needs_drop(&value.ty) {
-            self.store_mutable("closure", value)
-        } else {
-            value
+        match self.world.checked(body).is_ok_and(changes) {
+            _ if self.program.needs_drop(&value.ty) => value,
+            true => self.store_mutable("closure", value),
+            false if is_place && self.in_library() => value,
+            false => self.hold("closure", value),
         }
     }
 
@@ -201,6 +218,10 @@ impl Lowerer<'_, '_> {
                 ExprKind::Borrow(self.with_part(&whole.pointee(), rest, part)),
                 whole.ty.pointee().map_or(whole.ty.clone(), |ty| ty.clone().borrowed(*access)),
             ),
+            Some((Step::Unbox, rest)) => {
+                let content = self.with_part(&self.unboxed(whole), rest, part);
+                record(&whole.ty, 0, [Expr::new(ExprKind::Array(vec![content]), self.field(whole, 0, 0).ty.clone())])
+            }
             Some((Step::Field(field), rest)) => {
                 let mut fields: Vec<Expr> =
                     (0..self.unit().fields(&whole.ty, 0).len()).map(|own| self.field(whole, 0, own)).collect();

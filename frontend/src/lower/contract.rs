@@ -162,7 +162,10 @@ impl Lowerer<'_, '_> {
     /// Gives the parameters of the current body their values, or with `on_entry` those that `old` sees.
     pub(super) fn name_params(&mut self, values: &[Expr], on_entry: bool) {
         for (param, value) in self.body().params.iter().zip(values) {
-            let mut named = param.pat.map(|pat| self.bindings(pat, &[], value)).unwrap_or_default();
+            let mut named = param.pat.map_or_else(Vec::new, |pat| {
+                let alternatives = self.alternatives(pat, false);
+                self.selected_bindings(pat, &alternatives, value)
+            });
             named.push((param.local, value.clone()));
             let frame = self.frame_mut();
             (if on_entry { &mut frame.on_entry } else { &mut frame.values }).extend(named);
@@ -171,11 +174,14 @@ impl Lowerer<'_, '_> {
 
     fn code(&mut self, values: Vec<Expr>) {
         let body = self.body();
+        for (param, var) in body.params.iter().zip(&self.out.params) {
+            self.mutable[var.0] |=
+                param.pat.is_some_and(|pat| super::pattern::borrow(&body, pat) == Some(Mutability::Mutable));
+        }
         self.name_params(&self.params_on_entry(), true);
         for ((param, value), var) in body.params.iter().zip(values).zip(self.out.params.clone()) {
             self.frame_mut().values.insert(param.local, value.clone());
-            let is_changed = self.mutable[var.0]
-                || param.pat.is_some_and(|pat| super::pattern::borrow(&body, pat) == Some(Mutability::Mutable));
+            let is_changed = self.mutable[var.0];
             let needs_drop = self.program.needs_drop(&value.ty);
             // `ensures` reads through such a parameter, so the body changes a copy.
             if (is_changed || needs_drop) && self.unit().holds_mutable_borrow(&value.ty) {

@@ -33,8 +33,6 @@ pub(super) struct Owners {
     opened: Vec<Expr>,
     /// Tests, each of whether these flags hold on every way to it.
     certainties: FxHashMap<VarId, Vec<VarId>>,
-    /// The temporaries that last as long as a `let`, by frame, each with the scope of that `let`.
-    extended: FxHashMap<(usize, ExprId), usize>,
     /// What the function starts with: the owned variables, and their flags.
     pub declarations: Block,
 }
@@ -131,7 +129,7 @@ impl Lowerer<'_, '_> {
 
     /// Drops the variables that are still there, the last first.
     pub(super) fn drop_all(&mut self, vars: Vec<VarId>) {
-        if self.live && !self.is_pure() {
+        if self.live && !self.is_pure() && !self.in_constant {
             vars.into_iter().rev().for_each(|var| self.drop_place(&self.var(var)));
         }
     }
@@ -180,7 +178,7 @@ impl Lowerer<'_, '_> {
             ty if !self.program.needs_drop(ty) => return,
             Ty::Tuple(_) => 1,
             Ty::Adt(id) if self.unit().adts[id.0].origin == Origin::Box => {
-                let content = index(&self.field(place, 0, 0), &Expr::int(0, self.usize()));
+                let content = self.unboxed(place);
                 return if is_boxed {
                     parts.push((content, exists))
                 } else {
@@ -268,7 +266,7 @@ impl Lowerer<'_, '_> {
 
     /// The place of the value of an expression.
     pub(super) fn owned_temporary(&mut self, id: ExprId, value: Expr) -> Expr {
-        match self.owners.extended.remove(&(self.current, id)) {
+        match self.frame_mut().extended.remove(&id) {
             Some(scope) => self.owned_by(value, Some(scope)),
             None => self.owned(value),
         }
@@ -302,7 +300,7 @@ impl Lowerer<'_, '_> {
         if let Some(scope) = self.owners.innermost(Holds::Locals).filter(|_| self.world.has_written_drops()) {
             let (body, mut found) = (self.body(), Vec::new());
             search((self.world, &body), value, super::pattern::borrow(&body, pat).is_some(), true, &mut found);
-            self.owners.extended.extend(found.into_iter().map(|id| ((self.current, id), scope)));
+            self.frame_mut().extended.extend(found.into_iter().map(|id| (id, scope)));
         }
     }
 

@@ -176,7 +176,9 @@ impl Lowerer<'_, '_> {
             [left, right].into_iter().for_each(|side| self.show_written(&body[side].ty, true));
         }
         let check = |this: &mut Self| {
-            let holds = this.test_of(assert.condition);
+            // `assert_eq!` is a `match`, whose temporaries last to the end of the statement.
+            let is_a_match = !assert.is_debug && !this.in_library() && assert.is_of_two_values;
+            let holds = if is_a_match { this.value(assert.condition) } else { this.test_of(assert.condition) };
             let failing = this.scope(|this| {
                 this.owning(Holds::Temporaries, |this| {
                     this.operands(&assert.operands).pop().map_or_else(Expr::unit, |_| Expr::unit())
@@ -414,7 +416,7 @@ impl Lowerer<'_, '_> {
     fn lower_let(&mut self, pat: PatId, value: Option<ExprId>, otherwise: Option<ExprId>) {
         let (body, Some(source)) = (self.body(), value) else { return self.declare_bindings(pat) };
         // A closure does not capture what it names only so.
-        if matches!(body[pat].kind, PatKind::Wild) && is_only_named(&body, source) {
+        if matches!(body[pat].kind, PatKind::Wild) && self.is_only_named(&body, source) {
             return;
         }
         self.extend_temporaries(pat, source);
@@ -446,6 +448,17 @@ impl Lowerer<'_, '_> {
             }
             this.bind(pat, &scrutinee);
         });
+    }
+
+    /// Whether it is a place that takes no work to find.
+    fn is_only_named(&self, body: &tree::Body, id: ExprId) -> bool {
+        let is_built_in = |pointer: &types::Ty| pointer.pointee().is_some() || self.is_lang(pointer, "Box");
+        match body[id].kind {
+            Source::Local(_) => true,
+            Source::Field(base, _) => self.is_only_named(body, base),
+            Source::Deref(base) => is_built_in(&body[base].ty) && self.is_only_named(body, base),
+            _ => false,
+        }
     }
 
     /// Whether a temporary holds a value on its way, and no name of the library stands for it.
@@ -498,14 +511,4 @@ fn literal_value(value: &Literal, is_negative: bool, ty: Ty) -> Expr {
 /// The mutability of a reference type.
 pub(super) fn access(reference: &Ty) -> Mutability {
     if let Ty::Ref(mutability, _) = reference { *mutability } else { Mutability::Shared }
-}
-
-/// Whether it is a place that takes no work to find.
-fn is_only_named(body: &tree::Body, id: ExprId) -> bool {
-    match body[id].kind {
-        tree::ExprKind::Local(_) => true,
-        tree::ExprKind::Field(base, _) => is_only_named(body, base),
-        tree::ExprKind::Deref(base) => body[base].ty.pointee().is_some() && is_only_named(body, base),
-        _ => false,
-    }
 }

@@ -19,6 +19,8 @@ pub(super) struct Frame {
     pub on_entry: FxHashMap<LocalId, Expr>,
     pub in_old: bool,
     pub labels: FxHashMap<LabelId, Jumps>,
+    /// The temporaries that last as long as a `let`, each with the scope of that `let`.
+    pub extended: FxHashMap<ExprId, usize>,
     /// What `return` leaves, unless that is the function.
     pub returns: Option<Label>,
     pub is_library: bool,
@@ -36,7 +38,7 @@ pub(super) struct Jumps {
 
 impl Frame {
     fn new(id: BodyId, body: Rc<Body>, args: Rc<[Ty]>, is_library: bool) -> Frame {
-        let (values, on_entry, labels) = Default::default();
+        let (values, on_entry, labels, extended) = Default::default();
         Frame {
             id,
             body,
@@ -45,6 +47,7 @@ impl Frame {
             on_entry,
             in_old: false,
             labels,
+            extended,
             returns: None,
             is_library,
             is_unchecked: false,

@@ -114,6 +114,12 @@ impl Lowerer<'_, '_> {
                 this.owning_value(Holds::Both, |this| this.while_loop(source, label, condition))
             });
         };
+        // The temporaries of its head end with it.
+        self.owning(Holds::Temporaries, |this| this.for_loop(id, source, pat, iterated))
+    }
+
+    fn for_loop(&mut self, id: ExprId, source: &tree::Loop, pat: tree::PatId, iterated: ExprId) -> Expr {
+        let ty = self.type_of(id);
         let (mut iterator, mut value) = (self.source_type(iterated), self.value(iterated));
         if !self.is_counted_directly(&iterator, &value) {
             let of = self.world.lang("iter::IntoIterator");

@@ -35,6 +35,13 @@ pub(super) fn borrow(body: &tree::Body, pat: PatId) -> Option<Mutability> {
     }
 }
 
+fn is_in_a_temporary(body: &tree::Body, place: ExprId) -> bool {
+    match body[place].kind {
+        tree::ExprKind::Field(base, _) => is_in_a_temporary(body, base),
+        _ => !body.is_place(place),
+    }
+}
+
 /// The strongest borrow that a pattern takes of anything.
 fn deepest_borrow(body: &tree::Body, pat: PatId) -> Option<Mutability> {
     let own = if let PatKind::Bind { by_ref, .. } = body[pat].kind { by_ref } else { None };
@@ -74,6 +81,8 @@ impl Lowerer<'_, '_> {
             let value = self.value(source);
             return self.matchable(value, access, disturbed);
         }
+        // Without a place of its own, a copy such as `x.clone()` stands for its original, which a guard could change.
+        let access = access.or((disturbed && is_in_a_temporary(&body, source)).then_some(Mutability::Shared));
         // A mutable borrow through a reference that an `Index` gives needs `IndexMut`.
         let is_changed = pats.iter().any(|pat| deepest_borrow(&body, *pat) == Some(Mutability::Mutable));
         let place =
@@ -146,7 +155,7 @@ impl Lowerer<'_, '_> {
             PatKind::Equal(constant) => {
                 let constant = self.constant_of_pattern(*constant);
                 constant.as_bool().map_or_else(
-                    || self.compare(CompareOp::Eq, value, &constant),
+                    || self.equals_constant(value, &constant),
                     |holds| if holds { value.clone() } else { value.negated() },
                 )
             }
@@ -171,18 +180,39 @@ impl Lowerer<'_, '_> {
         pieces.into_iter().fold(own, |all, (part, value)| all.and(&self.test_given(part, chosen, &value)))
     }
 
+    /// A type that can hold a cell is not compared as a whole. The constant of a pattern has none, so its parts are.
+    fn equals_constant(&self, value: &Expr, constant: &Expr) -> Expr {
+        let is_sealed = self.unit().reaches(&constant.ty, &Ty::is_sealed);
+        let all = |own: Expr, count: usize, part: &dyn Fn(&Expr, usize) -> Expr| {
+            (0..count).fold(own, |all, at| all.and(&self.equals_constant(&part(value, at), &part(constant, at))))
+        };
+        match is_sealed.then(|| eval::constant(self.unit(), constant)).flatten() {
+            Some(Value::Ref(_)) => self.equals_constant(&value.pointee(), &constant.pointee()),
+            Some(Value::Record(variant, fields)) => {
+                all(self.has_variant(value, variant), fields.len(), &|whole, at| self.field(whole, variant, at))
+            }
+            Some(Value::Seq(elements)) => {
+                let len = self.len(value);
+                let is_as_long = len.compare(CompareOp::Eq, &literal(elements.len(), &len));
+                all(is_as_long, elements.len(), &|whole, at| index(whole, &literal(at, &len)))
+            }
+            _ => self.compare(CompareOp::Eq, value, constant),
+        }
+    }
+
     /// It leaves no statement behind.
     pub(super) fn constant_of_pattern(&mut self, id: ExprId) -> Expr {
         self.guarded(|this| if this.frame().body.is_place(id) { this.place(id, None) } else { this.value(id) })
     }
 
     /// The value of each name in a pattern that matches, and has no `|` left that binds.
-    pub(super) fn bindings(&self, pat: PatId, chosen: &[(PatId, PatId)], value: &Expr) -> Vec<(LocalId, Expr)> {
+    pub(super) fn bindings(&mut self, pat: PatId, chosen: &[(PatId, PatId)], value: &Expr) -> Vec<(LocalId, Expr)> {
         let pieces = self.pieces(pat, chosen, value).into_iter();
         let mut found: Vec<(LocalId, Expr)> =
             pieces.flat_map(|(part, value)| self.bindings(part, chosen, &value)).collect();
         if let PatKind::Bind { local, by_ref, .. } = self.frame().body[pat].kind {
-            found.push((local, by_ref.map_or_else(|| value.clone(), |access| value.borrow(access))));
+            let reference = by_ref.map(|access| self.instantiated(&self.body()[pat].ty).borrowed(access));
+            found.push((local, reference.map_or_else(|| value.clone(), |ty| self.reference_to(value.clone(), &ty))));
         }
         found
     }
@@ -206,24 +236,28 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn bind_given(&mut self, pat: PatId, given: &[(PatId, PatId)], value: &Expr) {
-        let mut alternatives = self.alternatives_given(pat, given, false);
-        let Some(last) = alternatives.pop() else { return };
-        if alternatives.is_empty() || self.in_clause() {
-            for (local, mut part) in self.bindings(pat, &last, value) {
-                for chosen in alternatives.iter().rev() {
-                    if let Some((_, own)) =
-                        self.bindings(pat, chosen, value).into_iter().find(|(other, _)| *other == local)
-                    {
-                        part = self.test_given(pat, chosen, value).select(&own, &part);
-                    }
-                }
-                self.bind_local(local, part);
-            }
-            return;
+        let alternatives = self.alternatives_given(pat, given, false);
+        if alternatives.len() > 1 && !self.in_clause() {
+            self.declare_bindings(pat);
+            return self.assign_bindings(pat, &alternatives, value);
         }
-        self.declare_bindings(pat);
-        alternatives.push(last);
-        self.assign_bindings(pat, &alternatives, value);
+        for (local, part) in self.selected_bindings(pat, &alternatives, value) {
+            self.bind_local(local, part);
+        }
+    }
+
+    /// The value of each name, from the first of the alternatives that matches. Premise: one does.
+    pub(super) fn selected_bindings(&mut self, pat: PatId, among: &[Chosen], value: &Expr) -> Vec<(LocalId, Expr)> {
+        let Some((last, others)) = among.split_last() else { return Vec::new() };
+        let mut found = self.bindings(pat, last, value);
+        for chosen in others.iter().rev() {
+            let test = self.test_given(pat, chosen, value);
+            for (local, own) in self.bindings(pat, chosen, value) {
+                let same = found.iter_mut().filter(|(other, _)| *other == local);
+                same.for_each(|(_, part)| *part = test.select(&own, part));
+            }
+        }
+        found
     }
 
     fn assign_bindings(&mut self, pat: PatId, alternatives: &[Chosen], value: &Expr) {

@@ -1,5 +1,6 @@
 //! Places, borrows and projections.
 
+use super::drops::Holds;
 use super::expr::Want;
 use super::fold::{self, distance, offset};
 use super::promotion::Start;
@@ -155,7 +156,15 @@ impl Lowerer<'_, '_> {
         let ty = self.source_type(id);
         let access = ty.pointee().map_or(Mutability::Shared, |(access, _)| access);
         let place = self.place(place, Some(access));
-        if self.program.object_behind(&ty).is_some() { self.repointed(place, &ty) } else { place.borrow(access) }
+        self.reference_to(place, &ty)
+    }
+
+    /// A borrow, of the type `ty`, of a place of the source. That of a `dyn` is a pointer already, of some kind.
+    pub(super) fn reference_to(&mut self, place: Expr, ty: &types::Ty) -> Expr {
+        match self.program.object_behind(ty) {
+            Some(_) => self.repointed(place, ty),
+            None => place.borrow(ty.pointee().map_or(Mutability::Shared, |(access, _)| access)),
+        }
     }
 
     /// The place of a `dyn` is the pointer that leads to it.
@@ -181,8 +190,13 @@ impl Lowerer<'_, '_> {
             _ if matches!(owner.ty, Ty::Vec(_)) => self.whole_as(content, owner),
             Head::Dyn(..) => owner.clone(),
             Head::Slice | Head::Str => self.whole_as(content, &self.field(owner, 0, 0)),
-            _ => index(&self.field(owner, 0, 0), &Expr::int(0, self.usize())),
+            _ => self.unboxed(owner),
         }
+    }
+
+    /// What a `Box` of a type with a size owns.
+    pub(super) fn unboxed(&self, owner: &Expr) -> Expr {
+        index(&self.field(owner, 0, 0), &Expr::int(0, self.usize()))
     }
 
     /// `*base` or `base[at]`, by the one of two traits that the access needs.
@@ -198,11 +212,7 @@ impl Lowerer<'_, '_> {
             Some(at) => this.value(at),
             None => {
                 let (place, ty) = (this.place(base, Some(access)), this.source_type(base).borrowed(access));
-                if this.program.object_behind(&ty).is_some() {
-                    this.repointed(place, &ty)
-                } else {
-                    place.borrow(access)
-                }
+                this.reference_to(place, &ty)
             }
         });
         let args = [base].into_iter().chain(at).map(|id| self.source_type(id)).collect();
@@ -259,6 +269,10 @@ impl Lowerer<'_, '_> {
         if let Some(value) = frame.on_entry.get(&local).filter(|_| frame.in_old).or(frame.values.get(&local)) {
             return value.clone();
         }
+        // A closure does not capture what its patterns ignore.
+        if !self.in_clause() && !frame.body[id].in_clause {
+            return self.unreached(id);
+        }
         let message = format!("`{}` has no value at this clause", frame.body[local].name);
         self.error("name-without-value", message, "name the index from `enumerate`, and read the element through it");
         self.unreached(id)
@@ -272,7 +286,8 @@ impl Lowerer<'_, '_> {
                 return self.library_constant(def, args, ty);
             }
             Some(Target::Item(def, args)) if args.iter().any(types::Ty::has_params) => {
-                return self.open_constant(def, args, &ty);
+                return self
+                    .open_constant(|this| this.inline(BodyId::Code(def), args, Vec::new(), false, &ty, Want::Value));
             }
             Some(Target::Item(def, args)) => self.program.constant(def, args, self.context),
             Some(Target::Unknown(_, args)) if args.iter().any(|arg| self.program.may_bind_lifetimes(arg)) => {
@@ -300,20 +315,32 @@ impl Lowerer<'_, '_> {
     }
 
     /// Each use of a constant is a copy of its own.
-    fn use_of_constant(&mut self, id: ExprId, access: Option<Mutability>, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    fn use_of_constant(
+        &mut self,
+        id: ExprId,
+        access: Option<Mutability>,
+        lower: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
         let start = self.start();
         let constant = lower(self);
         let is_copied =
             access == Some(Mutability::Mutable) || !constant.is_place() || self.has_effects_in_place(&constant);
-        if is_copied { self.place_of_value(id, constant, start, access) } else { constant }
+        if !is_copied {
+            return constant;
+        }
+        match self.place_of_value(id, constant, start, access) {
+            // It would pass for a place, and a cell in it could be written.
+            copy if access.is_none() && matches!(copy.kind, ExprKind::Const(_)) && !self.is_pure() => {
+                self.store("value", copy)
+            }
+            copy => copy,
+        }
     }
 
     fn inline_constant(&mut self, id: ExprId, value: ExprId) -> Expr {
-        let (ty, args, first) = (self.type_of(id), self.frame().args.clone(), self.out.checks.len());
+        let (ty, args) = (self.type_of(id), self.frame().args.clone());
         if args.iter().any(|arg| arg.has_params() || arg.any(&mut |part| matches!(part.head, Head::Round(_)))) {
-            let value = self.value(value);
-            self.out.checks[first..].iter_mut().for_each(|info| info.is_given = true);
-            return value;
+            return self.open_constant(|this| this.value(value));
         }
         let named = self.program.inline_constant((self.frame().id, Some(value)), &args, ty.clone(), self.context);
         match self.checked(named) {
@@ -329,11 +356,17 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// rustc computes it for each type, and builds nothing if that fails. So its checks hold.
-    fn open_constant(&mut self, def: DefId, args: Vec<types::Ty>, ty: &Ty) -> Expr {
-        let first = self.out.checks.len();
-        let value = self.inline(BodyId::Code(def), args, Vec::new(), false, ty, Want::Value);
-        self.out.checks[first..].iter_mut().for_each(|info| info.is_given = true);
+    /// rustc computes it for each type, and builds nothing if that fails. So Rust's own checks in it hold, though not our
+    /// clauses.
+    fn open_constant(&mut self, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        use CheckKind::*;
+        let (first, outer) = (self.out.checks.len(), std::mem::replace(&mut self.in_constant, true));
+        let value = self.owning(Holds::Both, lower);
+        self.in_constant = outer;
+        for (id, info) in self.out.checks.iter_mut().enumerate().skip(first) {
+            let is_of_rust = matches!(info.kind, Assert | Bounds | Overflow | Division | Shift | Panic);
+            info.is_given |= is_of_rust && !info.is_only_in_c && !self.claims.contains(&CheckId(id));
+        }
         value
     }
 

@@ -130,9 +130,7 @@ impl Lowerer<'_, '_> {
 
     /// A nameless constant for a value that needs no variable: a borrow of it may outlive the function.
     pub(super) fn promote(&mut self, value: &Expr) -> Option<Expr> {
-        if !is_closed(value)
-            || self.program.is_scaffolding(&value.ty) && self.in_library()
-        {
+        if !is_closed(value) || self.program.is_scaffolding(&value.ty) && self.in_library() {
             return None;
         }
         let computed = eval::constant_as_built(self.unit(), value, eval::COMPILE_TIME_FUEL);

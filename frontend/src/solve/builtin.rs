@@ -98,6 +98,7 @@ impl Solver<'_> {
             Head::Never if name != "Default" => Vec::new(),
             Head::FnPtr | Head::Pointer(_) if copies || matches!(name, "PartialEq" | "Eq") => Vec::new(),
             Head::FnItem(_) | Head::Constructor(..) | Head::Ref(stipula_ir::Mutability::Shared) if copies => Vec::new(),
+            Head::Closure(body, index) if copies && let Some(held) = self.captured.get(&(body, index)) => held.clone(),
             Head::Closure(body, index) if copies => self.world.captured_types(body, index, &own.args)?,
             Head::Array if name == "Copy" => vec![own.args[0].clone()],
             Head::Tuple => own.args.clone(),

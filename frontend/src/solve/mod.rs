@@ -8,8 +8,10 @@ mod table;
 pub use select::{Selection, Source};
 pub use table::{Snapshot, Table, VarKind};
 
+use crate::tree::BodyId;
 use crate::types::{Head, Predicate, Ty};
 use crate::world::World;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use stipula_syntax::Span;
 
@@ -55,6 +57,8 @@ pub struct Solver<'w> {
     stalled: (usize, usize),
     /// The goals in which the one `impl` in sight settled the type of a literal, as they would be if that had fallen back.
     pub fallbacks: Vec<(crate::types::TraitRef, Span)>,
+    /// What the closures of the body that is being checked hold, as far as that is known.
+    pub captured: FxHashMap<(BodyId, usize), Vec<Ty>>,
 }
 
 /// An environment with its own associated types looked up in it.
@@ -73,8 +77,21 @@ pub fn normalized_environment(world: &World, predicates: Vec<Predicate>) -> Rc<[
 
 impl<'w> Solver<'w> {
     pub fn new(world: &'w World, environment: Rc<[Predicate]>, reveals: bool) -> Solver<'w> {
-        let (table, pending, failed, span, current, stack, stalled, fallbacks) = Default::default();
-        Solver { world, table, environment, pending, failed, reveals, span, current, stack, stalled, fallbacks }
+        let (table, pending, failed, span, current, stack, stalled, fallbacks, captured) = Default::default();
+        Solver {
+            world,
+            table,
+            environment,
+            pending,
+            failed,
+            reveals,
+            span,
+            current,
+            stack,
+            stalled,
+            fallbacks,
+            captured,
+        }
     }
 
     pub fn require(&mut self, predicate: Predicate) {

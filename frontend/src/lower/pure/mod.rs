@@ -57,7 +57,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn expression_of(&mut self, block: &[Stmt], ty: &Ty) -> Option<Expr> {
         let filler = self.any_value(ty);
         let value = Reader { lowerer: self, filler, steps: 0, exits: Vec::new() }.run(block, None, Values::default());
-        value.filter(|value| !borrows_from(value, block))
+        value.filter(|value| !borrows_from(value, &declared_in(block)))
     }
 
     /// How many fields a tuple or a struct has.
@@ -86,24 +86,34 @@ fn read_through(reference: &Expr, values: &Values) -> Expr {
     match &reference.kind {
         _ if super::expr::access(&reference.ty) == Mutability::Shared => reference.pointee(),
         ExprKind::Borrow(place) => read(place, values),
-        ExprKind::If(test, then, otherwise) => select(test, &read_through(then, values), &read_through(otherwise, values)),
+        ExprKind::If(test, then, otherwise) => {
+            select(test, &read_through(then, values), &read_through(otherwise, values))
+        }
         _ => reference.pointee(),
     }
 }
 
-/// Whether a value still has a mutable borrow of a variable of the statements that it was made of.
-fn borrows_from(value: &Expr, block: &[Stmt]) -> bool {
-    let declares = |var: VarId| {
-        let mut found = false;
-        for stmt in block {
-            stmt.visit(&mut |stmt| {
-                found |= matches!(stmt.kind, StmtKind::Let(own, _) | StmtKind::Memory(MemoryOp::Clone(own, _)) if own == var)
-            });
-        }
-        found
-    };
+/// The variables that statements declare, at any depth.
+fn declared_in(stmts: &[Stmt]) -> Vec<VarId> {
+    let mut found = Vec::new();
+    for stmt in stmts {
+        stmt.visit(&mut |stmt| match &stmt.kind {
+            StmtKind::Let(var, _) | StmtKind::Memory(MemoryOp::Clone(var, _)) => found.push(*var),
+            StmtKind::Loop(repeat) if let LoopHead::Range(range) = &repeat.head => {
+                found.extend([range.var, range.next])
+            }
+            _ => {}
+        });
+    }
+    found
+}
+
+/// Whether a value still has a mutable borrow of one of these variables.
+fn borrows_from(value: &Expr, vars: &[VarId]) -> bool {
     value.any(&mut |node| match (&node.kind, &node.ty) {
-        (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) => place.root().is_some_and(declares),
+        (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) => {
+            place.root().is_some_and(|var| vars.contains(&var))
+        }
         _ => false,
     })
 }
@@ -192,7 +202,11 @@ impl Reader<'_, '_, '_> {
             StmtKind::Continue(label) => self.jump(&Jump::Continue(*label), outer, values),
             StmtKind::Return(value) => self.jump(&Jump::Return(read(value, &values)), outer, values),
             StmtKind::Unreachable => self.filler.clone(),
-            StmtKind::Loop(repeat) => self.repetition(repeat, &after(Some(repeat.label)), values),
+            StmtKind::Loop(repeat) => {
+                // An earlier run of this loop has left its own variables behind.
+                declared_in(std::slice::from_ref(first)).iter().for_each(|var| _ = values.remove(var));
+                self.repetition(repeat, &after(Some(repeat.label)), values)
+            }
             StmtKind::Call { .. } | StmtKind::Memory(_) | StmtKind::Cell(_) => None,
         }
     }
