@@ -139,6 +139,10 @@ impl Lowerer<'_, '_> {
         }
         let mut block = [mem::take(&mut self.owners.declarations), mem::take(&mut self.block)].concat();
         self.settle_flags(&mut block);
+        // An open instance has no C, and promotes nothing that depends on its parameters.
+        if !self.in_constant && !self.has_failed() && !self.program.instances[self.id.0].is_open() {
+            self.refuse_escapes(&block);
+        }
         if self.inlinings > 0 && !self.has_failed() && self.errors.is_empty() {
             self.simplify(&mut block);
         }

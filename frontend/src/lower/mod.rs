@@ -18,6 +18,7 @@ mod contract;
 mod derived;
 mod drops;
 mod dynamic;
+mod escapes;
 mod exhaustive;
 mod expr;
 pub mod fold;
