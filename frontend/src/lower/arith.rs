@@ -1,5 +1,6 @@
 //! Operators and casts on scalars, each with the checks that Rust makes for it.
 
+use super::order::Operand;
 use super::{Lowerer, fold};
 use crate::infer::{arithmetic_traits, comparison_trait};
 use crate::solve::{Answer, Selection, Source};
@@ -103,41 +104,26 @@ impl Lowerer<'_, '_> {
             let updated = self.arith(op, &place, &value.pointee(), &place.ty);
             self.assign(&place, updated);
         } else {
-            self.call_trait(arithmetic_traits(op)[1], types, vec![place.borrow(Mutability::Mutable), value]);
+            let target = self.reference_to(place, &types[0].borrowed(Mutability::Mutable));
+            self.call_trait(arithmetic_traits(op)[1], types, vec![target, value]);
         }
     }
 
     /// An operand of a comparison, which borrows all but scalars.
-    fn compared(&mut self, id: ExprId) -> Expr {
+    fn compared(&mut self, id: ExprId) -> Operand {
         let ty = self.source_type(id);
-        match self.body().is_place(id) && !ty.is_scalar() && ty.pointee().is_none() {
-            true if matches!(ty.head, types::Head::Dyn(..)) => {
-                let place = self.place(id, Some(Mutability::Shared));
-                self.repointed(place, &ty.borrowed(Mutability::Shared))
-            }
-            true => self.place(id, Some(Mutability::Shared)).borrow(Mutability::Shared),
-            false => {
-                let value = self.value(id);
-                let value = if self.is_owning(&value.ty) {
-                    self.temporary_place(id, value, Some(Mutability::Shared))
-                } else {
-                    self.repeatable(value)
-                };
-                // A scalar in generic code is read when the call is made, but nothing may change it before.
-                if ty.is_scalar() { value } else { value.borrow(Mutability::Shared) }
-            }
+        // A scalar in generic code is read when the call is made, but nothing may change it before.
+        if !self.body().is_place(id) || ty.is_scalar() || ty.pointee().is_some() {
+            return self.lent_value(id);
         }
+        let place = self.place(id, Some(Mutability::Shared));
+        Operand::Ready(self.reference_to(place, &ty.borrowed(Mutability::Shared)))
     }
 
     pub(super) fn comparison(&mut self, op: CompareOp, left: ExprId, right: ExprId) -> Expr {
-        let (types, values) = (
-            [self.source_type(left), self.source_type(right)],
-            self.in_order(2, |this, nth| this.compared([left, right][nth])),
-        );
-        let [left, right] = [0, 1].map(|nth| {
-            if types[nth].is_scalar() { values[nth].borrow(Mutability::Shared) } else { values[nth].clone() }
-        });
-        let result = self.compare_as(op, types, left, right);
+        let types = [self.source_type(left), self.source_type(right)];
+        let values = self.in_order_borrowing(&[left, right], Self::compared);
+        let result = self.compare_as(op, types, values[0].clone(), values[1].clone());
         if self.in_library() { fold::folded(&result) } else { result }
     }
 
@@ -148,6 +134,7 @@ impl Lowerer<'_, '_> {
         let is_direct = match self.is_pure() && !self.in_library() && !self.is_in_code {
             _ if self.is_pure() && types.iter().all(|ty| ty.is_integer()) => true,
             true => own.is_scalar() || is_equality && self.compares_by_parts(own),
+            false if self.may_have_own_comparison(&types[0], &types[1]) => false,
             false => {
                 own.is_scalar() && own == other
                     || is_equality
@@ -167,6 +154,17 @@ impl Lowerer<'_, '_> {
         let result = self.compare(op, &left, &right);
         // Values that are compared as a whole are read from their places.
         if self.is_pure() { result } else { result.map(&mut |side| self.with_places(side)) }
+    }
+
+    /// Rust's library only takes references off both sides at once. Between `T` and `&T` a unit may write an `impl`.
+    fn may_have_own_comparison(&self, left: &types::Ty, right: &types::Ty) -> bool {
+        match (left.pointee(), right.pointee()) {
+            (Some((_, left)), Some((_, right))) => self.may_have_own_comparison(left, right),
+            (None, None) => false,
+            _ => {
+                left.peeled().adt().is_some_and(|id| !self.world.def(id).is_library() || self.world.is_lang(id, "Box"))
+            }
+        }
     }
 
     fn is_same_shape(&self, left: &types::Ty, right: &types::Ty) -> bool {

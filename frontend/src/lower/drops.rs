@@ -28,12 +28,11 @@ pub(super) enum Holds {
 pub(super) struct Owners {
     scopes: Vec<(Holds, Vec<VarId>)>,
     parts: FxHashMap<VarId, Vec<Part>>,
+    flags: FxHashSet<VarId>,
     /// The elements of arrays that have been moved out, wholly or in part.
     opened: Vec<Expr>,
     /// Tests, each of whether these flags hold on every way to it.
     certainties: FxHashMap<VarId, Vec<VarId>>,
-    /// The temporaries that last as long as a `let`, by frame, each with the scope of that `let`.
-    extended: FxHashMap<(usize, ExprId), usize>,
     /// What the function starts with: the owned variables, and their flags.
     pub declarations: Block,
 }
@@ -123,9 +122,14 @@ impl Lowerer<'_, '_> {
         self.owners.scopes.last().map(|(_, vars)| vars.clone()).unwrap_or_default()
     }
 
+    /// What the innermost scope of variables owns so far.
+    pub(super) fn owned_by_the_block(&self) -> &[VarId] {
+        self.owners.innermost(Holds::Locals).map_or(&[], |scope| &self.owners.scopes[scope].1)
+    }
+
     /// Drops the variables that are still there, the last first.
     pub(super) fn drop_all(&mut self, vars: Vec<VarId>) {
-        if self.live && !self.is_pure() {
+        if self.live && !self.is_pure() && !self.in_constant {
             vars.into_iter().rev().for_each(|var| self.drop_place(&self.var(var)));
         }
     }
@@ -157,6 +161,7 @@ impl Lowerer<'_, '_> {
         self.split(&self.var(var), Expr::bool(true), false, &mut places);
         let part = |(place, exists): (Expr, Expr)| {
             let flag = self.temporary(&format!("has_{}", self.out.vars[var.0].name), Ty::Bool);
+            self.owners.flags.insert(flag);
             (self.mutable[flag.0], self.inlined[flag.0]) = (true, true);
             self.owners.declarations.push(self.stmt(StmtKind::Let(flag, Some(Expr::bool(is_there)))));
             Part { place, exists, flag: self.var(flag) }
@@ -173,7 +178,7 @@ impl Lowerer<'_, '_> {
             ty if !self.program.needs_drop(ty) => return,
             Ty::Tuple(_) => 1,
             Ty::Adt(id) if self.unit().adts[id.0].origin == Origin::Box => {
-                let content = index(&self.field(place, 0, 0), &Expr::int(0, self.usize()));
+                let content = self.unboxed(place);
                 return if is_boxed {
                     parts.push((content, exists))
                 } else {
@@ -261,7 +266,7 @@ impl Lowerer<'_, '_> {
 
     /// The place of the value of an expression.
     pub(super) fn owned_temporary(&mut self, id: ExprId, value: Expr) -> Expr {
-        match self.owners.extended.remove(&(self.current, id)) {
+        match self.frame_mut().extended.remove(&id) {
             Some(scope) => self.owned_by(value, Some(scope)),
             None => self.owned(value),
         }
@@ -295,16 +300,19 @@ impl Lowerer<'_, '_> {
         if let Some(scope) = self.owners.innermost(Holds::Locals).filter(|_| self.world.has_written_drops()) {
             let (body, mut found) = (self.body(), Vec::new());
             search((self.world, &body), value, super::pattern::borrow(&body, pat).is_some(), true, &mut found);
-            self.owners.extended.extend(found.into_iter().map(|id| ((self.current, id), scope)));
+            self.frame_mut().extended.extend(found.into_iter().map(|id| (id, scope)));
         }
     }
 
     pub(super) fn settle_flags(&self, body: &mut Block) {
-        let flags: FxHashSet<VarId> =
-            self.owners.parts.values().flatten().filter_map(|part| part.flag.root()).collect();
-        if !flags.is_empty() {
-            super::simplify::flags::settle(body, &flags, &self.owners.certainties);
+        if !self.owners.flags.is_empty() {
+            super::simplify::flags::settle(body, &self.owners.flags, &self.owners.certainties);
         }
+    }
+
+    /// Whether a statement drops a part of a variable, if that is still there.
+    pub(super) fn is_a_drop(&self, stmt: &Stmt) -> bool {
+        matches!(&stmt.kind, StmtKind::If(test, ..) if test.root().is_some_and(|var| self.owners.flags.contains(&var)))
     }
 
     fn parts_within(&self, place: &Expr) -> Vec<Part> {

@@ -2,7 +2,7 @@
 
 use super::drops::Holds;
 use super::order::is_small;
-use super::place::is_closed;
+use super::promotion::is_closed;
 use super::{Lowerer, cast, fold, is_variant, record};
 use crate::tree::{self, ExprId, ExprKind as Source, PatId, PatKind};
 use crate::types::{self, Head};
@@ -39,7 +39,6 @@ impl Lowerer<'_, '_> {
                 this.program.needs_drop(&ty)
             };
             let want = if is_dropped { Want::Value } else { want };
-            let (start, first_new) = (this.block.len(), VarId(this.out.vars.len()));
             let value = match &body[id].kind {
                 Source::Block(block) => this.block(id, block, want),
                 Source::If(condition, then, otherwise) => this.if_else(id, *condition, *then, *otherwise, want),
@@ -51,9 +50,6 @@ impl Lowerer<'_, '_> {
                 this.leave_function(value);
                 return Expr::unit();
             }
-            let has_ways =
-                matches!(body[id].kind, Source::Block(_) | Source::If(..) | Source::Match(..) | Source::Loop(_));
-            let value = has_ways.then(|| this.sole_outcome(&value, start, first_new)).flatten().unwrap_or(value);
             // Code that never finishes may have any type.
             if this.has_failed() || !this.live && !this.in_clause() { this.unreached(id) } else { this.owned(value) }
         })
@@ -180,7 +176,9 @@ impl Lowerer<'_, '_> {
             [left, right].into_iter().for_each(|side| self.show_written(&body[side].ty, true));
         }
         let check = |this: &mut Self| {
-            let holds = this.test_of(assert.condition);
+            // `assert_eq!` is a `match`, whose temporaries last to the end of the statement.
+            let is_a_match = !assert.is_debug && !this.in_library() && assert.is_of_two_values;
+            let holds = if is_a_match { this.value(assert.condition) } else { this.test_of(assert.condition) };
             let failing = this.scope(|this| {
                 this.owning(Holds::Temporaries, |this| {
                     this.operands(&assert.operands).pop().map_or_else(Expr::unit, |_| Expr::unit())
@@ -418,7 +416,7 @@ impl Lowerer<'_, '_> {
     fn lower_let(&mut self, pat: PatId, value: Option<ExprId>, otherwise: Option<ExprId>) {
         let (body, Some(source)) = (self.body(), value) else { return self.declare_bindings(pat) };
         // A closure does not capture what it names only so.
-        if matches!(body[pat].kind, PatKind::Wild) && is_only_named(&body, source) {
+        if matches!(body[pat].kind, PatKind::Wild) && self.is_only_named(&body, source) {
             return;
         }
         self.extend_temporaries(pat, source);
@@ -434,12 +432,15 @@ impl Lowerer<'_, '_> {
                     _ => this.bind_local(local, value),
                 };
             }
+            let earlier = this.owned_by_the_block().len();
             let scrutinee = this.scrutinee(source, &[pat], false);
             this.need_exhaustive(&[pat], source);
             if let Some(otherwise) = otherwise {
                 let fails = this.test(pat, &scrutinee).negated();
                 this.when(fails, |this| {
                     this.drop_innermost();
+                    // Even the temporaries that would have lasted as long as the variables.
+                    this.drop_all(this.owned_by_the_block()[earlier..].to_vec());
                     this.flow(otherwise, Want::Discard);
                     this.never();
                     Expr::unit()
@@ -447,6 +448,17 @@ impl Lowerer<'_, '_> {
             }
             this.bind(pat, &scrutinee);
         });
+    }
+
+    /// Whether it is a place that takes no work to find.
+    fn is_only_named(&self, body: &tree::Body, id: ExprId) -> bool {
+        let is_built_in = |pointer: &types::Ty| pointer.pointee().is_some() || self.is_lang(pointer, "Box");
+        match body[id].kind {
+            Source::Local(_) => true,
+            Source::Field(base, _) => self.is_only_named(body, base),
+            Source::Deref(base) => is_built_in(&body[base].ty) && self.is_only_named(body, base),
+            _ => false,
+        }
     }
 
     /// Whether a temporary holds a value on its way, and no name of the library stands for it.
@@ -499,14 +511,4 @@ fn literal_value(value: &Literal, is_negative: bool, ty: Ty) -> Expr {
 /// The mutability of a reference type.
 pub(super) fn access(reference: &Ty) -> Mutability {
     if let Ty::Ref(mutability, _) = reference { *mutability } else { Mutability::Shared }
-}
-
-/// Whether it is a place that takes no work to find.
-fn is_only_named(body: &tree::Body, id: ExprId) -> bool {
-    match body[id].kind {
-        tree::ExprKind::Local(_) => true,
-        tree::ExprKind::Field(base, _) => is_only_named(body, base),
-        tree::ExprKind::Deref(base) => body[base].ty.pointee().is_some() && is_only_named(body, base),
-        _ => false,
-    }
 }

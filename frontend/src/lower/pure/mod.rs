@@ -56,7 +56,8 @@ struct Reader<'l, 'a, 'w> {
 impl Lowerer<'_, '_> {
     pub(super) fn expression_of(&mut self, block: &[Stmt], ty: &Ty) -> Option<Expr> {
         let filler = self.any_value(ty);
-        Reader { lowerer: self, filler, steps: 0, exits: Vec::new() }.run(block, None, Values::default())
+        let value = Reader { lowerer: self, filler, steps: 0, exits: Vec::new() }.run(block, None, Values::default());
+        value.filter(|value| !borrows_from(value, &declared_in(block)))
     }
 
     /// How many fields a tuple or a struct has.
@@ -72,20 +73,49 @@ fn read(expr: &Expr, values: &Values) -> Expr {
         ExprKind::Borrow(place) if super::expr::access(&expr.ty) == Mutability::Mutable => {
             Expr::new(ExprKind::Borrow(address(place, values)), expr.ty.clone())
         }
-        ExprKind::Deref(reference) => match read(reference, values) {
-            known
-                if matches!(known.kind, ExprKind::Borrow(_))
-                    && super::expr::access(&known.ty) == Mutability::Mutable =>
-            {
-                read(&known.pointee(), values)
-            }
-            other => other.pointee(),
-        },
+        ExprKind::Deref(reference) => read_through(&read(reference, values), values),
         _ if !expr.any(&mut |node| matches!(node.kind, ExprKind::Var(var) if values.contains_key(&var))) => {
             expr.clone()
         }
         _ => fold::folded(&expr.map(&mut |operand| read(operand, values))),
     }
+}
+
+/// What a reference points to by now.
+fn read_through(reference: &Expr, values: &Values) -> Expr {
+    match &reference.kind {
+        _ if super::expr::access(&reference.ty) == Mutability::Shared => reference.pointee(),
+        ExprKind::Borrow(place) => read(place, values),
+        ExprKind::If(test, then, otherwise) => {
+            select(test, &read_through(then, values), &read_through(otherwise, values))
+        }
+        _ => reference.pointee(),
+    }
+}
+
+/// The variables that statements declare, at any depth.
+fn declared_in(stmts: &[Stmt]) -> Vec<VarId> {
+    let mut found = Vec::new();
+    for stmt in stmts {
+        stmt.visit(&mut |stmt| match &stmt.kind {
+            StmtKind::Let(var, _) | StmtKind::Memory(MemoryOp::Clone(var, _)) => found.push(*var),
+            StmtKind::Loop(repeat) if let LoopHead::Range(range) = &repeat.head => {
+                found.extend([range.var, range.next])
+            }
+            _ => {}
+        });
+    }
+    found
+}
+
+/// Whether a value still has a mutable borrow of one of these variables.
+fn borrows_from(value: &Expr, vars: &[VarId]) -> bool {
+    value.any(&mut |node| match (&node.kind, &node.ty) {
+        (ExprKind::Borrow(place), Ty::Ref(Mutability::Mutable, _)) => {
+            place.root().is_some_and(|var| vars.contains(&var))
+        }
+        _ => false,
+    })
 }
 
 /// A place, with what decides where it is read, and its variable not.
@@ -172,7 +202,11 @@ impl Reader<'_, '_, '_> {
             StmtKind::Continue(label) => self.jump(&Jump::Continue(*label), outer, values),
             StmtKind::Return(value) => self.jump(&Jump::Return(read(value, &values)), outer, values),
             StmtKind::Unreachable => self.filler.clone(),
-            StmtKind::Loop(repeat) => self.repetition(repeat, &after(Some(repeat.label)), values),
+            StmtKind::Loop(repeat) => {
+                // An earlier run of this loop has left its own variables behind.
+                declared_in(std::slice::from_ref(first)).iter().for_each(|var| _ = values.remove(var));
+                self.repetition(repeat, &after(Some(repeat.label)), values)
+            }
             StmtKind::Call { .. } | StmtKind::Memory(_) | StmtKind::Cell(_) => None,
         }
     }
