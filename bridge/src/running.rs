@@ -181,12 +181,18 @@ impl<'a, 'w> Follower<'a, 'w> {
             .or_else(|| crate::hardware::obstacle(self.program, &self.verdicts, id))
     }
 
+    fn leeway(&self, id: FnId) -> Leeway {
+        let instance = &self.program.instances[id.0];
+        let skips_one = instance.skippable.iter().any(|(site, kind)| self.verdicts.is_open_at(*site, *kind));
+        instance.leeway.max(if skips_one { Leeway::Results } else { Leeway::None })
+    }
+
     fn gap(&self, reached: &[FnId]) -> Gap {
         let (program, checks_here) = (self.program, self.settings.checks_overflow);
         let open = reached.iter().flat_map(|id| checked::open_overflows(program, &self.verdicts, *id));
         let lacking: Vec<_> = open.filter(|open| !self.checked(reached).any(|own| own.covers(open))).collect();
         Gap {
-            leeway: reached.iter().map(|id| program.instances[id.0].leeway).max().unwrap_or_default(),
+            leeway: reached.iter().map(|id| self.leeway(*id)).max().unwrap_or_default(),
             is_incomplete: self.checked(reached).any(|own| own.is_incomplete),
             // The library's checks follow the profile of whichever crate compiles its generic or inlined code.
             may_wrap: lacking.iter().any(|open| !checks_here || open.in_library.is_some()),

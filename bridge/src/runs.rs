@@ -278,8 +278,12 @@ impl Planner<'_, '_> {
                     || self.is_foreign_and_unwinds(other)
                     || function.vars.iter().any(has_pointer)
             };
-            let holds_one =
-                |other: FnId| unit.functions[other.0].vars.iter().any(|var| self.program.needs_drop(&var.ty));
+            // What is dropped in place, behind a `&mut`, is in no variable.
+            let holds_one = |other: FnId| {
+                let function = &unit.functions[other.0];
+                function.annotations.is_drop && other != id
+                    || function.vars.iter().any(|var| self.program.needs_drop(&var.ty))
+            };
             let sifting = self.graph.reached_from(functions().filter(|other| self.program.instances[other.0].sifts));
             functions().any(may_fail) && functions().any(holds_one)
                 || may_sift && functions().any(|other| sifting[other.0].is_some() && may_fail(other))

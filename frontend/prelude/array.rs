@@ -194,6 +194,12 @@ owning_iterator!([T, const N: usize] IntoIter<T, N>);
 /// Rust asks only for `Clone`, which would have to pass over the items that are gone.
 impl<T: Copy, const N: usize> Clone for IntoIter<T, N> {
     fn clone(&self) -> Self {
-        IntoIter { items: ManuallyDrop::new(self.items.value), front: self.front, back: self.back }
+        let mut items = self.items.value;
+        if has_written_clone::<T>() {
+            for at in self.front..self.back {
+                unsafe { items[at] = T::clone(&self.items.value[at]) };
+            }
+        }
+        IntoIter { items: ManuallyDrop::new(items), front: self.front, back: self.back }
     }
 }

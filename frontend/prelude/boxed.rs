@@ -167,6 +167,10 @@ impl<I: Iterator + ?Sized> Iterator for Box<I> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         I::size_hint(&**self)
     }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth(&mut **self, skipped)
+    }
 }
 
 impl<A, F: FnOnce<A> + ?Sized> FnOnce<A> for Box<F> {

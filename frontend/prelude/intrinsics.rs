@@ -34,6 +34,8 @@ pub trait Narrows<To>: Scalar {}
 
 /// Whether `clone` copies each scalar, and nothing has a `Drop`.
 pub const fn is_plain_clone<T: ?Sized>() -> bool;
+/// Whether it is known that `clone` runs written code.
+pub const fn has_written_clone<T>() -> bool;
 /// Whether `==` compares each scalar.
 pub const fn is_plain_eq<A: ?Sized, B: ?Sized>() -> bool;
 pub const fn has_drop<T: ?Sized>() -> bool;
@@ -103,8 +105,12 @@ pub const fn unwrap<T, R>(whole: T) -> R;
 pub const fn count_between<T>(start: T, end: T, inclusive: bool) -> usize;
 /// `start + count`, which fits.
 pub const fn count_from<T>(start: T, count: usize) -> T;
-/// `count + 1`, where that counts the items of an iterator.
-pub const fn one_more(count: usize) -> usize;
+/// `count + 1`, where that counts the items of an `I` one by one, and so cannot overflow in a lifetime.
+pub const fn one_more<I>(count: usize) -> usize;
+/// Whether Rust may count or skip more items of an iterator in one step than memory holds.
+pub const fn may_leap<I>() -> bool;
+/// Whether Rust passes a `last` of this iterator on to that of a `Repeat`.
+pub const fn ends_in_a_repeat<I>() -> bool;
 /// Says what the clauses of the `for` that is being run know the coming round by.
 pub const fn count_by<F: Fn() -> int>(number: F);
 

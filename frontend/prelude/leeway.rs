@@ -74,8 +74,3 @@ pub fn counting<I: Iterator>(items: &I) {
         may_panic_unless!(items.size_hint().0 < usize::MAX, "more items than a `usize` counts");
     }
 }
-
-/// Rust may refuse to go to the end of an iterator that has none.
-pub fn running_for_ever() {
-    may_panic_unless!(false, "the iterator has no end");
-}

@@ -14,6 +14,7 @@
 //! - An `#[outlined]` one is a function of the C, which the prover knows by its contract alone. It ends, has no check
 //!   that can fail, and runs the user's code only by way of a `#[callback]`, which is proven as the user's own are.
 //!   Where `#[rust_is_faster]`, a call from Rust of what reaches it runs checked Rust, if it may.
+//! - One that `#[allocates_in_rust]` breaks `no_alloc`, whatever its body does.
 //! - A `#[rust_only]` one has no C, so only a scan may meet it. It may do anything, unless it `#[never_fails]`.
 //!   A scan lists what such a one `#[assumes]`.
 //!

@@ -39,6 +39,7 @@ impl String {
         self.bytes
     }
 
+    #[allocates_in_rust]
     pub fn into_boxed_str(self) -> Box<str> {
         rewrap(self.bytes)
     }

@@ -13,6 +13,7 @@ pub struct Vec<T>();
 const fn empty_vec<T>() -> Vec<T>;
 /// Under `panics(never)`, a capacity that the code asks for must be possible. Mere growth is running out of memory.
 const fn within_capacity<T>(count: usize);
+const fn is_size_of_memory(count: usize) -> bool;
 fn make_room<T>(items: &mut Vec<T>, more: usize);
 /// It runs no `Drop`.
 fn shorten<T>(items: &mut Vec<T>, len: usize);
@@ -51,6 +52,10 @@ impl<T> Vec<T> {
 
     pub fn reserve(&mut self, more: usize) {
         need_capacity::<T>(more);
+        // To add what memory holds of something else, or less than half the most there can be, is mere growth.
+        if !is_size_of_memory(more) {
+            within_capacity::<T>(more.saturating_add(more.min(self.len())));
+        }
         make_room(self, more);
     }
 
@@ -315,7 +320,11 @@ impl<T> Extend<T> for Vec<T> {
 
 impl<'a, T: Copy> Extend<&'a T> for Vec<T> {
     fn extend<I: IntoIterator<Item = &'a T>>(&mut self, source: I) {
-        <Vec<T> as Extend<T>>::extend(self, source.into_iter().copied());
+        if has_written_clone::<T>() {
+            <Vec<T> as Extend<T>>::extend(self, source.into_iter().cloned());
+        } else {
+            <Vec<T> as Extend<T>>::extend(self, source.into_iter().copied());
+        }
     }
 }
 

@@ -138,6 +138,8 @@ pub struct Annotations {
     pub never_panics: Option<Pos>,
     /// `#[mem(no_alloc)]`
     pub no_alloc: Option<Pos>,
+    /// A call for which Rust's library may allocate, though its C does not.
+    pub allocates_in_rust: Option<Pos>,
     /// `#[caps(..)]`, with the foreign functions that may be reached.
     pub caps: Option<(Pos, Vec<FnId>)>,
     /// `#[terminates]`

@@ -170,6 +170,9 @@ impl Analysis<'_> {
                 found.push(Breach::certain(stmt.pos, "this may allocate", help));
             }
         });
+        found.extend(function.annotations.allocates_in_rust.filter(|_| found.is_empty()).map(|pos| {
+            Breach::certain(pos, "this may allocate", "use `sort_unstable` to sort, and leave a `Vec` its capacity")
+        }));
         found.extend(self.heap_checks(id).iter().map(|check| {
             let info = &function.checks[check.0];
             let what = format!("the run-time check of `{}` needs the heap", info.text);

@@ -79,6 +79,23 @@ fn the_library_keeps_promises_and_a_closure_answers_for_itself() {
 }
 
 #[test]
+fn a_promise_holds_of_rusts_library_too() {
+    check(
+        "use std::iter::{once, repeat};
+        #[panics(never)] pub fn counted(n: u64) -> usize { (0..=n).count() } //~ error[may-panic]
+        #[panics(never)] pub fn sifted(n: u64) -> usize { (0..=n).filter(|x| x % 3 == 0).count() }
+        #[panics(never)] pub fn last() -> Option<u8> { once(0).chain(repeat(1)).last() } //~ error[may-panic]
+        #[panics(never)] pub fn room(v: &mut Vec<u8>, n: usize) { v.reserve(n / 2) } //~ error[may-panic]
+        #[panics(never)] pub fn grow(v: &mut Vec<u8>, a: &[u8]) { v.reserve(a.len()); v.reserve(9) }
+        #[panics(never)] pub fn most(n: u64) -> u64 { (0..=n).map(|x| x % 7).max().unwrap() }
+        #[panics(never)] pub fn fill(a: &mut [usize]) { for (i, x) in (1..=a.len()).enumerate() { a[i] = x } }
+        #[mem(no_alloc)] pub fn sort(a: &mut [u32]) { a.sort() } //~ error[may-allocate]
+        #[terminates] pub fn spin() { for _ in repeat(1).zip(repeat(2)) {} } //~ error[may-not-terminate]
+        #[terminates] pub fn pairs(n: u64) { for _ in (0..=n).zip(repeat(2)) {} }",
+    );
+}
+
+#[test]
 fn a_trait_is_never_taken_for_a_method_that_the_library_lacks() {
     check(
         "pub trait Own { fn as_ptr(self) -> u8; fn leak(self) -> u8; fn spare(self) -> u8; }

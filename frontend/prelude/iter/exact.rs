@@ -11,6 +11,7 @@ pub struct Map<I, F> {
 impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
     type Item = B;
     const __COUNTED: bool = I::__COUNTED;
+    const __SATURATES: bool = I::__SATURATES;
     const __PURE: bool = I::__PURE && is_in_a_clause();
 
     fn next(&mut self) -> Option<B> {
@@ -64,6 +65,7 @@ macro_rules! dereferencing {
         impl<'a, T: $bound, I: Iterator<Item = &'a T>> Iterator for $name<I> {
             type Item = T;
             const __COUNTED: bool = I::__COUNTED;
+            const __SATURATES: bool = I::__SATURATES;
             const __PURE: bool = I::__PURE && $is_pure;
 
             fn next(&mut self) -> Option<T> {
@@ -119,16 +121,26 @@ pub struct Enumerate<I> {
     count: usize,
 }
 
+/// Counting by ones cannot overflow in a lifetime, unless `nth` may have given it a head start.
+fn next_position<I>(position: usize, may_be_far: bool) -> usize {
+    if may_leap::<I>() && may_be_far { position + 1 } else { one_more::<I>(position) }
+}
+
+fn is_far(position: usize) -> bool {
+    position > usize::MAX / 2
+}
+
 impl<I: Iterator> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
     const __COUNTED: bool = I::__COUNTED;
+    const __SATURATES: bool = I::__SATURATES;
     const __PURE: bool = I::__PURE;
 
     fn next(&mut self) -> Option<(usize, I::Item)> {
         let item = self.iter.next()?;
         let position = self.count;
         // It counts what it has taken from an iterator of at most `usize::MAX` items.
-        if I::__PURE { unsafe { self.count += 1 } } else { self.count = one_more(position) }
+        if I::__PURE { unsafe { self.count += 1 } } else { self.count = next_position::<I>(position, true) }
         Some((position, item))
     }
 
@@ -148,6 +160,9 @@ impl<I: Iterator> Iterator for Enumerate<I> {
     }
 
     fn __at(&mut self, at: usize) -> (usize, I::Item) {
+        if !I::__PURE && may_leap::<I>() {
+            no_overflow(has_wide_pointers() && !is_far(self.count) || at < unsafe { usize::MAX - self.count });
+        }
         (if I::__PURE { unsafe { self.count + at } } else { self.count.wrapping_add(at) }, self.iter.__at(at))
     }
 
@@ -156,14 +171,14 @@ impl<I: Iterator> Iterator for Enumerate<I> {
     }
 
     fn __each<F: FnMut((usize, I::Item))>(self, mut run: F) {
-        if I::__COUNTED {
+        if I::__COUNTED && !I::__SATURATES {
             return self.__each_in_turn(run);
         }
         let mut count = self.count;
         count_by(|| count as int);
         for item in self.iter {
             let position = count;
-            count = one_more(count);
+            count = next_position::<I>(count, is_far(self.count));
             run((position, item));
         }
     }
@@ -275,7 +290,7 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     }
 
     fn __each<F: FnMut((A::Item, B::Item))>(mut self, mut run: F) {
-        if A::__COUNTED && B::__COUNTED {
+        if A::__COUNTED && B::__COUNTED && !(A::__SATURATES && B::__SATURATES) {
             let count = self.__len();
             for i in 0..count {
                 run(self.__at(i));
@@ -330,6 +345,12 @@ impl<I: Iterator> Iterator for Take<I> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (least, most) = self.iter.size_hint();
         (least.min(self.most), Some(most.map_or(self.most, |most| most.min(self.most))))
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        let last = self.most.checked_sub(1)?;
+        self.most = last.saturating_sub(skipped);
+        self.iter.nth(skipped.min(last)).filter(|_| skipped <= last)
     }
 
     fn __len(&self) -> usize {

@@ -4,14 +4,46 @@ use super::{Chain, Zip, iterator_of_one};
 use crate::intrinsics::*;
 
 iterator_of_one!([T] Once[T], T);
-iterator_of_one!([T] Empty[T], T);
+
+/// It has no size, so a slice may hold any number of them.
+pub struct Empty<T> {
+    item: crate::marker::PhantomData<T>,
+}
+
+impl<T> Clone for Empty<T> {
+    fn clone(&self) -> Empty<T> {
+        empty()
+    }
+}
+
+impl<T> Iterator for Empty<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        None
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, Some(0))
+    }
+
+    fn __each<F: FnMut(T)>(self, _run: F) {}
+}
+
+impl<T> DoubleEndedIterator for Empty<T> {
+    fn next_back(&mut self) -> Option<T> {
+        None
+    }
+}
+
+impl<T> ExactSizeIterator for Empty<T> {}
 
 pub fn once<T>(value: T) -> Once<T> {
     Once { item: Some(value) }
 }
 
 pub const fn empty<T>() -> Empty<T> {
-    Empty { item: None }
+    Empty { item: crate::marker::PhantomData }
 }
 
 pub fn zip<A: IntoIterator, B: IntoIterator>(first: A, second: B) -> Zip<A::IntoIter, B::IntoIter> {
@@ -45,6 +77,7 @@ macro_rules! endless {
         impl<$($generics)*> Iterator for $name {
             type Item = A;
             const __COUNTED: bool = has_wide_pointers();
+            const __SATURATES: bool = true;
 
             fn next(&mut $own) -> Option<A> {
                 Some($item)
@@ -52,13 +85,6 @@ macro_rules! endless {
 
             fn size_hint(&self) -> (usize, Option<usize>) {
                 (usize::MAX, None)
-            }
-
-            fn last(self) -> Option<A> {
-                if is_scanned() {
-                    crate::leeway::running_for_ever();
-                }
-                self.fold(None, |_, item| Some(item))
             }
 
             fn __len(&self) -> usize {

@@ -106,7 +106,11 @@ impl<I: DoubleEndedIterator, F: FnMut(&I::Item)> DoubleEndedIterator for Inspect
     }
 }
 
-impl<I: ExactSizeIterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, F> {}
+impl<I: ExactSizeIterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, F> {
+    fn len(&self) -> usize {
+        self.iter.len()
+    }
+}
 
 #[derive(Clone)]
 pub struct Fuse<I> {
@@ -129,6 +133,10 @@ impl<I: Iterator> Iterator for Fuse<I> {
         self.unless_done(I::next)
     }
 
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        self.unless_done(|iter| I::nth(iter, skipped))
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         if self.is_done { (0, Some(0)) } else { self.iter.size_hint() }
     }
@@ -146,7 +154,11 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for Fuse<I> {
     }
 }
 
-impl<I: ExactSizeIterator> ExactSizeIterator for Fuse<I> {}
+impl<I: ExactSizeIterator> ExactSizeIterator for Fuse<I> {
+    fn len(&self) -> usize {
+        if self.is_done { 0 } else { self.iter.len() }
+    }
+}
 
 pub struct Peekable<I: Iterator> {
     iter: I,
@@ -186,6 +198,15 @@ impl<I: Iterator> Iterator for Peekable<I> {
 
     fn next(&mut self) -> Option<I::Item> {
         if let Some(item) = self.peeked.take() { item } else { self.iter.next() }
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        let skipped = match self.peeked.take() {
+            Some(kept) if kept.is_none() || skipped == 0 => return kept,
+            Some(_) => unsafe { skipped - 1 },
+            None => skipped,
+        };
+        self.iter.nth(skipped)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

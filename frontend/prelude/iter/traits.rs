@@ -5,9 +5,10 @@ use crate::ops::Try;
 
 pub trait Iterator {
     type Item;
-    /// It has `__len` items, which `__at` gives when it is asked for each in turn. An iterator that has more than
-    /// `usize::MAX` may say that it has so many, where no machine would get to their end.
+    /// It has `__len` items, which `__at` gives when it is asked for each in turn.
     const __COUNTED: bool = false;
+    /// But it may have more, if `__len` is `usize::MAX`. So only something shorter may end a counted loop over it.
+    const __SATURATES: bool = false;
     /// Moreover the count is exact, and items may be asked for in any order, or not at all.
     const __PURE: bool = false;
     /// Each item that it gives makes `__left` smaller, which is never negative.
@@ -37,7 +38,7 @@ pub trait Iterator {
     }
 
     fn __each_in_turn<F: FnMut(Self::Item)>(mut self, mut run: F) {
-        if Self::__COUNTED {
+        if Self::__COUNTED && !Self::__SATURATES {
             for i in 0..self.__len() {
                 count_by(|| self.__number(i as int));
                 run(self.__at(i));
@@ -73,10 +74,17 @@ pub trait Iterator {
         if is_scanned() && !Self::__PURE {
             crate::leeway::counting::<Self>(&self);
         }
-        if Self::__PURE { self.__len() } else { self.fold(0, |count, _| one_more(count)) }
+        if Self::__PURE {
+            self.__len()
+        } else {
+            self.fold(0, |count: usize, _| if may_leap::<Self>() { count + 1 } else { one_more::<Self>(count) })
+        }
     }
 
     fn last(self) -> Option<Self::Item> {
+        if ends_in_a_repeat::<Self>() {
+            expect(false, "the iterator has no end", "");
+        }
         self.fold(None, |_, item| Some(item))
     }
 
@@ -353,6 +361,9 @@ pub trait Iterator {
     fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(mut self, mut step: F) -> Option<Self::Item> {
         if !Self::__COUNTED {
             self.fold(None, |total, item| Some(if let Some(total) = total { step(total, item) } else { item }))
+        } else if Self::__SATURATES {
+            let first = self.next()?;
+            Some(self.fold(first, step))
         } else if self.__len() == 0 {
             None
         } else {

@@ -206,7 +206,7 @@ impl<T: Integer> Step for T {
     }
 
     fn checked_after(self, count: usize) -> T {
-        no_overflow(count < self.count_to(T::MAX, true));
+        no_overflow(count <= self.count_to(T::MAX, false));
         self.after(count)
     }
 
@@ -277,6 +277,18 @@ impl<A: Step> Iterator for Range<A> {
         self.next()
     }
 
+    fn last(self) -> Option<A> {
+        if self.start < self.end { Some(self.end.before(1)) } else { None }
+    }
+
+    fn max(self) -> Option<A> {
+        self.last()
+    }
+
+    fn min(self) -> Option<A> {
+        if self.start < self.end { Some(self.start) } else { None }
+    }
+
     fn __len(&self) -> usize {
         self.start.count_to(self.end, false)
     }
@@ -314,6 +326,7 @@ impl<A: Step> ExactSizeIterator for Range<A> {}
 impl<A: Step> Iterator for RangeInclusive<A> {
     type Item = A;
     const __COUNTED: bool = Self::__PURE || A::BYTES == 8 && has_wide_pointers();
+    const __SATURATES: bool = !Self::__PURE;
     const __PURE: bool = A::BYTES < size_of::<usize>() || is_in_a_clause();
 
     fn next(&mut self) -> Option<A> {
@@ -341,7 +354,23 @@ impl<A: Step> Iterator for RangeInclusive<A> {
         self.next()
     }
 
+    fn last(self) -> Option<A> {
+        if self.is_empty() { None } else { Some(self.end) }
+    }
+
+    fn max(self) -> Option<A> {
+        self.last()
+    }
+
+    fn min(self) -> Option<A> {
+        if self.is_empty() { None } else { Some(self.start) }
+    }
+
+    /// A clause takes it for exact, and so is undefined if it is not.
     fn __len(&self) -> usize {
+        if is_in_a_clause() && A::BYTES >= size_of::<usize>() {
+            no_overflow(self.start.count_to(self.end, false) < usize::MAX);
+        }
         if self.exhausted { 0 } else { self.start.count_to(self.end, true) }
     }
 
@@ -387,6 +416,7 @@ impl<A: Step> ExactSizeIterator for RangeInclusive<A> {}
 impl<A: Step> Iterator for RangeFrom<A> {
     type Item = A;
     const __COUNTED: bool = A::BYTES <= size_of::<usize>() || has_wide_pointers();
+    const __SATURATES: bool = A::BYTES >= size_of::<usize>();
 
     fn next(&mut self) -> Option<A> {
         let item = self.start;

@@ -74,7 +74,13 @@ impl<T> [T] {
     pub fn repeat(&self, count: usize) -> Vec<T> where T: Copy {
         let len = self.len().checked_mul(count).expect("capacity overflow");
         let mut items = Vec::with_capacity(len);
-        if len != 0 {
+        if len != 0 && has_written_clone::<T>() {
+            // Rust clones the first round, and copies that.
+            let first = self.to_vec();
+            for _ in 0..count {
+                crate::vec::append_copies(&mut items, &first);
+            }
+        } else if len != 0 {
             for _ in 0..count {
                 crate::vec::append_copies(&mut items, self);
             }

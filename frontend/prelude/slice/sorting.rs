@@ -8,6 +8,7 @@ use crate::leeway;
 const SHORT: usize = 20;
 
 impl<T> [T] {
+    #[allocates_in_rust]
     pub fn sort(&mut self) where T: Ord {
         if is_scanned() {
             leeway::sorting::<T, ()>(self.len());

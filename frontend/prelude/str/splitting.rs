@@ -82,6 +82,7 @@ pub struct Split<'a, P> {
     rest: &'a str,
     pattern: P,
     /// An empty pattern has been matched at the end where the next piece lies. It is run from one end alone.
+    /// For any other pattern: a `SplitInclusive` has given its last piece.
     has_begun: bool,
     is_done: bool,
 }
@@ -222,6 +223,10 @@ impl<'a, P: Pattern> DoubleEndedIterator for SplitInclusive<'a, P> {
     fn next_back(&mut self) -> Option<&'a str> {
         let all = self.inner.rest;
         let (last, _) = all.char_indices().next_back().filter(|_| !self.inner.is_done)?;
+        // The last character of the text is tested too, though it ends its piece either way.
+        if !crate::mem::replace(&mut self.inner.has_begun, true) {
+            self.inner.pattern.suffix_of(all);
+        }
         let start = last_match(unsafe { &all[..last] }, &mut self.inner.pattern).map_or(0, |(_, end)| end);
         self.inner.rest = unsafe { &all[..start] };
         Some(unsafe { &all[start..] })

@@ -17,6 +17,7 @@ impl<T> Vec<T> {
         self.shrink_to(0);
     }
 
+    #[allocates_in_rust]
     pub fn shrink_to(&mut self, capacity: usize) {
         // No more is promised than room for the elements. The prover loses nothing where they are plain copies.
         if is_bitwise::<T>() && capacity <= self.len() {
@@ -26,6 +27,7 @@ impl<T> Vec<T> {
         }
     }
 
+    #[allocates_in_rust]
     pub fn into_boxed_slice(self) -> Box<[T]> {
         rewrap(self)
     }

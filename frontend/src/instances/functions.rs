@@ -80,6 +80,7 @@ impl Program<'_> {
             failure,
             objects_seen,
             leeway,
+            skippable: Vec::new(),
             sifts,
         });
         self.unit

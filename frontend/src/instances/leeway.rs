@@ -1,10 +1,34 @@
 //! Where Rust's library may do other than our text of it, as its documentation leaves that open. The C is made of our
 //! text, so this matters only to a function that runs as Rust.
 
-use super::Program;
+use super::{Context, Program};
 use crate::names::Def;
 use crate::types::{Head, Ty};
 use stipula_ir::{self as ir, Mutability};
+use stipula_syntax::ast::Visibility;
+
+// What calls a closure, or takes an item, exactly when our text does. All that is not listed may do otherwise.
+#[rustfmt::skip]
+const EXACT_MODULES: &[&str] = &[
+    "array", "bools", "borrow", "cell", "cmp", "convert", "intrinsics", "leeway", "mem", "ops", "option", "result",
+    "stipula", "sync",
+];
+const EXACT_TRAITS: &[&str] =
+    &["Deref", "DerefMut", "Drop", "Extend", "FromIterator", "IntoIterator", "Product", "Sum"];
+#[rustfmt::skip]
+const EXACT_ADAPTERS: &[&str] = &[
+    "&", "Box", "Chain", "Copied", "Enumerate", "Filter", "FilterMap", "FlatMap", "Flatten", "FromFn", "Fuse", "Inspect",
+    "Map", "MapWhile", "Peekable", "RepeatWith", "Rev", "Scan", "SkipWhile", "Successors", "Take", "TakeWhile",
+];
+#[rustfmt::skip]
+const EXACT_CONSUMERS: &[&str] = &[
+    "all", "any", "by_ref", "chain", "cloned", "collect", "copied", "count", "enumerate", "filter", "filter_map", "find",
+    "find_map", "flat_map", "flatten", "fold", "for_each", "fuse", "inspect", "last", "map", "map_while", "max",
+    "max_by", "max_by_key", "min", "min_by", "min_by_key", "peekable", "position", "product", "reduce", "rev", "rfind",
+    "rfold", "rposition", "scan", "size_hint", "skip_while", "sum", "take", "take_while", "try_fold", "try_for_each",
+    "try_rfold",
+];
+const EXACT_FUNCTIONS: &[&str] = &["fill_with", "pop_if", "resize_with", "retain", "retain_mut"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Leeway {
@@ -12,7 +36,7 @@ pub enum Leeway {
     None,
     /// It may panic where ours does not, or leave its operand in another state when something panics.
     Panics,
-    /// It gives the same result only if a written `impl` obeys the laws of its trait. No private state rests on that.
+    /// It gives the same result only if written code obeys the laws of its trait, or ends. No private state rests on that.
     Laws,
     /// Even when it returns, it may have done something else.
     Results,
@@ -52,27 +76,96 @@ impl Program<'_> {
         }
     }
 
-    /// That of a call of the library with these generic arguments.
-    pub(crate) fn leeway(&self, def: &Def, args: &[Ty]) -> Leeway {
-        let world = self.world;
-        let is_of =
-            |name: &str| def.parent.and_then(|block| world.header(block)).is_some_and(|of| world.is_lang(of.def, name));
-        let has = |test: &dyn Fn(&Ty) -> bool| args.iter().any(|arg| arg.any(&mut |part| test(part)));
-        // Taking an item from it shows in something that outlives it.
-        let is_watched = |part: &Ty| match part.head {
-            Head::Closure(body, index) => {
-                world.checked(body).is_ok_and(|body| body.closures[index].captures.iter().any(|own| own.is_changed))
-            }
-            head => head == Head::Ref(Mutability::Mutable),
-        };
-        match def.name() {
-            "drain" | "fuse" | "clone_from" | "clone_into" | "nth_back" => Leeway::Results,
-            "zip" | "skip" | "step_by" | "eq" | "ne" if is_of("Iterator") && has(&is_watched) => Leeway::Results,
+    /// That of a call of the library with these generic arguments, apart from the code that it calls back.
+    pub(crate) fn leeway(&mut self, def: &Def, args: &[Ty], context: Context) -> Leeway {
+        let named = match def.name() {
+            "drain" | "clone_from" | "clone_into" | "nth_back" => return Leeway::Results,
             "extend" | "from_iter" | "repeat" | "repeat_with" => Leeway::Panics,
             name if sifts(def) || name.starts_with("sort") || name.starts_with("select_nth") => Leeway::Panics,
             _ => Leeway::None,
+        };
+        let mut found = named;
+        for arg in args {
+            arg.any(&mut |part| {
+                found = found.max(self.leeway_of_part(def, part, context));
+                found == Leeway::Results
+            });
+        }
+        found
+    }
+
+    /// What one part of its generic arguments adds to a call.
+    fn leeway_of_part(&mut self, def: &Def, part: &Ty, context: Context) -> Leeway {
+        let world = self.world;
+        let written = part.adt().map(|id| world.def(id)).filter(|own| !own.is_library());
+        match part.head {
+            // Rust does not say what is left in a borrowed iterator.
+            Head::Ref(Mutability::Mutable) if !self.is_exact(def) && self.iterates(&part.args[0], context) => {
+                Leeway::Results
+            }
+            // Rust does not say when it copies and when it clones.
+            _ if written.as_ref().is_some_and(|own| !world.derives(own, "Clone"))
+                && (matches!(def.name(), "clone" | "extend") || !self.is_exact(def))
+                && self.solver(context).implements(part, "marker::Copy") =>
+            {
+                Leeway::Laws.max(self.leeway_of_iterator(def, part, context))
+            }
+            _ if written.is_some() || is_callers(part) => self.leeway_of_iterator(def, part, context),
+            _ => Leeway::None,
         }
     }
+
+    /// Rust believes an iterator that says it is fused. The caller's may also count and skip any number in one step.
+    fn leeway_of_iterator(&mut self, def: &Def, part: &Ty, context: Context) -> Leeway {
+        let found = match (self.owner(def), def.name()) {
+            ("Fuse", _) => Leeway::Results,
+            ("Iterator", "count") if is_callers(part) => Leeway::Results,
+            ("Enumerate", "next" | "nth") if is_callers(part) => Leeway::Laws,
+            _ => return Leeway::None,
+        };
+        if self.iterates(part, context) { found } else { Leeway::None }
+    }
+
+    fn iterates(&mut self, ty: &Ty, context: Context) -> bool {
+        self.solver(context).implements(ty, "iter::Iterator")
+    }
+
+    /// The name of the trait or the type that a function is a member of.
+    pub(crate) fn owner(&self, def: &Def) -> &'static str {
+        let world = self.world;
+        match def.parent.map(|parent| world.def(parent)) {
+            Some(parent) if parent.is_trait() => parent.name(),
+            Some(parent) if parent.implementation().is_some() => {
+                let ty = world.type_of(parent.id);
+                ty.adt().map_or(if ty.pointee().is_some() { "&" } else { "" }, |id| world.def(id).name())
+            }
+            _ => "",
+        }
+    }
+
+    /// Whether Rust's version of a function of the library is known to call what it is given just as ours does.
+    /// A helper is judged with the function that it helps.
+    pub(crate) fn is_exact(&self, def: &Def) -> bool {
+        let (world, name) = (self.world, def.name());
+        let of_trait = def.parent.and_then(|parent| world.trait_of(parent)).map(|id| world.def(id).name());
+        match (of_trait, self.owner(def)) {
+            _ if world.scope(def.scope).path.get(1).is_some_and(|module| EXACT_MODULES.contains(module)) => true,
+            (Some("Iterator" | "DoubleEndedIterator" | "ExactSizeIterator"), owner) => {
+                EXACT_ADAPTERS.contains(&owner) && !name.starts_with("nth")
+            }
+            (Some(of), _) => EXACT_TRAITS.contains(&of),
+            (None, "Iterator" | "DoubleEndedIterator") => name.starts_with("__") || EXACT_CONSUMERS.contains(&name),
+            (None, owner) => {
+                let is_helper = !matches!(def.item.visibility, Visibility::Public);
+                is_helper || EXACT_ADAPTERS.contains(&owner) || EXACT_FUNCTIONS.contains(&name)
+            }
+        }
+    }
+}
+
+/// Whether code that we cannot see may choose the type.
+pub(crate) fn is_callers(ty: &Ty) -> bool {
+    matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Dyn(..) | Head::Outside(_))
 }
 
 /// Whether a function of the library takes elements out of a sequence as it asks about them.

@@ -23,7 +23,7 @@ pub use dispatch::Target;
 pub use entries::Entry;
 pub use layout::Repr;
 pub use leeway::Leeway;
-pub(crate) use leeway::sifts;
+pub(crate) use leeway::{is_callers, sifts};
 pub(crate) use sizes::Layout;
 
 use crate::log::Reported;
@@ -145,6 +145,8 @@ pub struct Instance {
     pub objects_seen: Option<usize>,
     /// The most that any of its calls of the library has.
     pub leeway: Leeway,
+    /// The checks in closures that Rust's library may not call. If one is open, the leeway is `Results`.
+    pub skippable: Vec<(Span, stipula_ir::CheckKind)>,
     /// It calls `retain` or the like. After a panic in that, a `Drop` in Rust's library closes the gap.
     pub sifts: bool,
 }

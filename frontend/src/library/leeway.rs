@@ -1,13 +1,18 @@
-//! What the library's `leeway` asks about types, for a scan.
+//! What the library's `leeway` asks about types, for a scan and for a function that runs as Rust.
 
 use super::{Call, Table};
-use crate::lower::Lowerer;
+use crate::instances::{Leeway, is_callers};
+use crate::lower::{Lowerer, literal};
 use crate::names::DefId;
 use crate::types::{Head, Ty};
 use stipula_ir::{self as ir, CompareOp, Expr};
 
 /// The library's iterators that have any number of items, whatever memory holds.
 const ENDLESS: [&str; 5] = ["Cycle", "RangeFrom", "Repeat", "RepeatN", "RepeatWith"];
+/// The adapters that must ask a closure about each item to know how many they have.
+const ASKING: [&str; 6] = ["Filter", "FilterMap", "MapWhile", "Scan", "SkipWhile", "TakeWhile"];
+/// Those that pass a call of `last` on.
+const PASSING: [&str; 6] = ["Box", "Chain", "Copied", "Fuse", "Peekable", "Skip"];
 /// The bytes that an element is taken to have if its type is not known.
 const UNKNOWN_SIZE: u64 = 128;
 
@@ -18,12 +23,45 @@ pub(super) const TABLE: Table = &[
     ("has_written_hint", |l, c| Expr::bool(is_scanned(l) && c.types[0].any(&mut |part| has_written_hint(l, part)))),
     ("may_outnumber_memory", |l, c| Expr::bool(c.types[0].any(&mut |part| outnumbers_memory(l, part)))),
     ("has_a_callers_iterator", |l, c| {
-        let is_callers = |part: &Ty| matches!(part.head, Head::Param(..) | Head::Projection(_) | Head::Dyn(..));
+        let is_callers = |part: &Ty| is_callers(part) && !matches!(part.head, Head::Outside(_));
         let mut solver = l.program.solver(l.context);
         Expr::bool(c.types[0].any(&mut |part| is_callers(part) && solver.implements(part, "iter::Iterator")))
     }),
     ("is_modest_capacity", is_modest_capacity),
+    ("may_leap", |l, c| Expr::bool(may_leap(l, &c.types[0]))),
+    ("ends_in_a_repeat", |l, c| Expr::bool(ends_in_a_repeat(l, &c.types[0]))),
+    ("one_more", one_more),
+    ("has_written_clone", |l, c| {
+        Expr::bool(!c.types[0].has_params() && !l.program.is_structural("Clone", &c.types[0], l.context))
+    }),
+    ("is_size_of_memory", |l, c| {
+        let takes_room = |of: &Expr| of.ty.element().is_none_or(|element| l.unit().min_size(element) > 0);
+        Expr::bool(matches!(&c.first().kind, ir::ExprKind::Len(of) if takes_room(of)))
+    }),
 ];
+
+fn is_one_of(lowerer: &Lowerer, ty: &Ty, names: &[&str]) -> bool {
+    ty.adt().is_some_and(|id| names.iter().any(|name| lowerer.world.is_lang(id, name)))
+}
+
+fn may_leap(lowerer: &mut Lowerer, ty: &Ty) -> bool {
+    !is_one_of(lowerer, ty, &ASKING)
+        && (outnumbers_memory(lowerer, ty) || ty.args.iter().any(|part| may_leap(lowerer, part)))
+}
+
+fn ends_in_a_repeat(lowerer: &Lowerer, ty: &Ty) -> bool {
+    is_one_of(lowerer, ty, &["Repeat"])
+        || is_one_of(lowerer, ty, &PASSING) && ty.args.iter().any(|part| ends_in_a_repeat(lowerer, part))
+}
+
+/// An optimiser may do in one step what takes a loop 2^64, unless each round needs memory of its own.
+fn one_more(lowerer: &mut Lowerer, call: &Call) -> Expr {
+    if !lowerer.is_pure() && call.types[0].any(&mut |part| outnumbers_memory(lowerer, part)) {
+        lowerer.allow(Leeway::Laws);
+    }
+    lowerer.require_next_count(call.first());
+    call.first().binary(ir::BinaryOp::Add, ir::Overflow::Never, &literal(1, call.first()))
+}
 
 fn is_scanned(lowerer: &Lowerer) -> bool {
     lowerer.program.gaps.is_for_a_scan && !lowerer.is_pure()

@@ -59,10 +59,6 @@ pub(super) const TABLE: Table = &[
         let work = counting_type(l, &c.ty, false);
         cast(Never, &folded(&cast(Never, c.first(), &work).binary(Add, Never, &cast(Never, &c.args[1], &work))), &c.ty)
     }),
-    ("one_more", |l, c| {
-        l.require_next_count(c.first());
-        c.first().binary(Add, Never, &literal(1, c.first()))
-    }),
     ("count_by", |l, c| {
         let signature = types::Ty::new(Head::FnPtr, vec![types::Ty::plain(Head::Exact)]);
         l.announce_counter(|l| l.call_value(&c.types[0], c.first().clone(), Vec::new(), &signature, Want::Value));
@@ -88,9 +84,11 @@ fn require(lowerer: &mut Lowerer, call: &Call, kind: CheckKind) -> Expr {
 /// Rust does not promise it, so the prover does not know it. The value is what Rust's library does today.
 fn zips_by_index(lowerer: &mut Lowerer, call: &Call) -> Expr {
     const STEPPING: [&str; 7] = ["Rev", "Take", "StepBy", "RangeInclusive", "RangeFrom", "Repeat", "RepeatN"];
-    let steps = |id: crate::names::DefId| STEPPING.iter().any(|name| lowerer.world.is_lang(id, name));
+    let (name, stepping) =
+        if lowerer.is_folding() { ("FOLDS_BY_INDEX", &["StepBy"][..]) } else { ("ZIPS_BY_INDEX", &STEPPING[..]) };
+    let steps = |id: crate::names::DefId| stepping.iter().any(|name| lowerer.world.is_lang(id, name));
     let value = Value::Bool(!call.types.iter().any(|ty| ty.any(&mut |part| part.adt().is_some_and(steps))));
-    let id = lowerer.program.unknown("ZIPS_BY_INDEX".to_owned(), &call.types, Ty::Bool, value, lowerer.context.site);
+    let id = lowerer.program.unknown(name.to_owned(), &call.types, Ty::Bool, value, lowerer.context.site);
     Expr::new(ExprKind::Const(id), Ty::Bool)
 }
 

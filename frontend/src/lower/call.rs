@@ -9,7 +9,7 @@ use crate::types::{self, Head};
 use stipula_ir::*;
 
 /// Whether a function of the library is one of the C.
-fn is_outlined(def: &Def) -> bool {
+pub(super) fn is_outlined(def: &Def) -> bool {
     def.is_marked("outlined") || def.is_marked("callback")
 }
 
@@ -96,7 +96,7 @@ impl Lowerer<'_, '_> {
         self.lowered(&result)
     }
 
-    fn allow(&mut self, leeway: Leeway) {
+    pub fn allow(&mut self, leeway: Leeway) {
         let own = &mut self.program.instances[self.id.0].leeway;
         *own = leeway.max(*own);
     }
@@ -129,7 +129,11 @@ impl Lowerer<'_, '_> {
             && !self.is_pure()
         {
             let def = self.world.def(*def);
-            self.allow(self.program.leeway(&def, args));
+            let leeway = self.program.leeway(&def, args, self.context);
+            self.allow(leeway);
+            if def.is_marked("allocates_in_rust") {
+                self.out.annotations.allocates_in_rust = Some(self.pos());
+            }
             self.program.instances[self.id.0].sifts |= sifts(&def);
             match (def.name(), &args[..]) {
                 ("unwrap" | "expect", [_, shown]) | ("unwrap_err" | "expect_err", [shown, _]) => self.show(shown, true),
@@ -154,6 +158,7 @@ impl Lowerer<'_, '_> {
             let (method, is_unknown) = (self.world.def(*def), matches!(target, Target::Unknown(..)));
             if !method.is_library() || !matches!(target, Target::Item(..)) {
                 self.allow(self.program.leeway_of_callback(&method, !is_unknown));
+                self.allow(if is_unknown { Leeway::None } else { self.leeway_of_method(&method) });
             }
         }
         match target {

@@ -60,9 +60,10 @@ impl Lowerer<'_, '_> {
         let params = args.iter().map(|arg| self.source_type(*arg)).chain([result]).collect();
         let signature = types::Ty::new(Head::FnPtr, params);
         if needed.is_none() && self.program.needs_drop(&own.ty) {
-            return self.consuming(own, |this, own| this.call_value(&ty, own, values, &signature, Want::Value));
+            let call = |this: &mut Self, own| this.call_value(&ty, own, values, &signature, Want::Value);
+            return self.calling_back(&ty, |this| this.consuming(own, call));
         }
-        self.call_value(&ty, own, values, &signature, want)
+        self.calling_back(&ty, |this| this.call_value(&ty, own, values, &signature, want))
     }
 
     /// How a call borrows what it calls. Generic code does what its bounds allow.

@@ -22,6 +22,8 @@ pub(super) struct Frame {
     /// What `return` leaves, unless that is the function.
     pub returns: Option<Label>,
     pub is_library: bool,
+    /// The index of the frame that called it.
+    pub caller: Option<usize>,
     /// What would be checked here is known to hold.
     pub is_unchecked: bool,
 }
@@ -47,6 +49,7 @@ impl Frame {
             labels,
             returns: None,
             is_library,
+            caller: None,
             is_unchecked: false,
         }
     }
@@ -82,7 +85,7 @@ impl Lowerer<'_, '_> {
 
     /// Runs `lower` in a new frame.
     pub(super) fn within<T>(&mut self, frame: Frame, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.frames.push(frame);
+        self.frames.push(Frame { caller: (!self.frames.is_empty()).then_some(self.current), ..frame });
         let result = self.resume(self.frames.len() - 1, lower);
         self.frames.pop();
         result

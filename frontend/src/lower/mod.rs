@@ -23,6 +23,7 @@ mod expr;
 pub mod fold;
 mod frame;
 mod inline;
+mod leeway;
 mod levels;
 mod loops;
 mod order;
