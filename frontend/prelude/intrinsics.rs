@@ -40,6 +40,8 @@ pub const fn has_written_clone<T>() -> bool;
 pub const fn is_plain_eq<A: ?Sized, B: ?Sized>() -> bool;
 pub const fn has_drop<T: ?Sized>() -> bool;
 pub const fn is_integer<T>() -> bool;
+/// Whether it is the `int` of clauses.
+pub const fn is_unbounded<T>() -> bool;
 /// Whether it is an integer behind any number of references.
 pub const fn is_integer_behind<T>() -> bool;
 /// Whether a copy of its bytes is as good as the value, and nothing can change them behind `&`.

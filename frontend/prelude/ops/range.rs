@@ -251,6 +251,11 @@ impl Step for char {
     }
 }
 
+/// A clause takes the length of any range for exact, and so is undefined where it is not.
+fn countable(count: int) {
+    no_overflow(count <= usize::MAX as int)
+}
+
 impl<A: Step> Iterator for Range<A> {
     type Item = A;
     const __COUNTED: bool = A::BYTES <= size_of::<usize>();
@@ -290,6 +295,9 @@ impl<A: Step> Iterator for Range<A> {
     }
 
     fn __len(&self) -> usize {
+        if is_unbounded::<A>() {
+            countable(self.end as int - self.start as int);
+        }
         self.start.count_to(self.end, false)
     }
 
@@ -366,10 +374,9 @@ impl<A: Step> Iterator for RangeInclusive<A> {
         if self.is_empty() { None } else { Some(self.start) }
     }
 
-    /// A clause takes it for exact, and so is undefined if it is not.
     fn __len(&self) -> usize {
-        if is_in_a_clause() && A::BYTES >= size_of::<usize>() {
-            no_overflow(self.start.count_to(self.end, false) < usize::MAX);
+        if is_in_a_clause() && (is_unbounded::<A>() || A::BYTES >= size_of::<usize>()) {
+            countable(self.end as int - self.start as int + 1);
         }
         if self.exhausted { 0 } else { self.start.count_to(self.end, true) }
     }

@@ -84,14 +84,15 @@ impl Program<'_> {
             name if sifts(def) || name.starts_with("sort") || name.starts_with("select_nth") => Leeway::Panics,
             _ => Leeway::None,
         };
-        let mut found = named;
-        for arg in args {
-            arg.any(&mut |part| {
-                found = found.max(self.leeway_of_part(def, part, context));
-                found == Leeway::Results
-            });
-        }
-        found
+        named.max(self.leeway_of_parts(def, args, context))
+    }
+
+    /// A closure's arguments are those of the function around it. It is judged by what it does when it is called.
+    fn leeway_of_parts(&mut self, def: &Def, parts: &[Ty], context: Context) -> Leeway {
+        let parts = parts.iter().filter(|part| !part.is_scalar() && !matches!(part.head, Head::Closure(..)));
+        let of =
+            |part: &Ty| self.leeway_of_part(def, part, context).max(self.leeway_of_parts(def, &part.args, context));
+        parts.map(of).max().unwrap_or_default()
     }
 
     /// What one part of its generic arguments adds to a call.

@@ -19,6 +19,7 @@ pub(super) const TABLE: Table = &[
     }),
     ("has_drop", |l, c| Expr::bool(needs_drop(l, c))),
     ("is_integer", |_, c| Expr::bool(c.types[0].is_integer())),
+    ("is_unbounded", |_, c| Expr::bool(c.types[0].head == Head::Exact)),
     ("is_integer_behind", |_, c| Expr::bool(c.types[0].peeled().is_integer())),
     ("is_bitwise", |l, c| {
         let ty = l.lowered(&c.types[0]);

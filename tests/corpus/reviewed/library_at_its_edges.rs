@@ -40,6 +40,10 @@ pub mod m {
     }
     #[ensures((0..=n).step_by(usize::MAX).count() == 1)]
     pub fn one_step(n: u64) {}
+    #[ensures((0..n + 1).rev().enumerate().all(|(at, item)| at != 0 || item < u64::MAX))]
+    pub fn below(n: u64) {}
+    #[requires([bytes, bytes].concat().iter().filter(|byte| **byte == 2).count() == 2)]
+    pub fn has_a_two(bytes: &[u8]) {}
     #[ensures(result < usize::MAX)]
     pub fn len(all: &[std::iter::Empty<u8>]) -> usize {
         all.len()
@@ -54,5 +58,7 @@ fn main() {
     assert_eq!(m::far(usize::MAX), Some(usize::MAX as u128));
     assert_eq!((m::left(0), m::tests("ab"), m::weigh(&[1; 255])), (0, 2, 255 * 127));
     assert!(catch_unwind(|| m::one_step(u64::MAX)).is_err());
+    assert!(catch_unwind(|| m::below(u64::MAX)).is_err());
+    m::has_a_two(&[1, 2]);
     assert!(catch_unwind(|| m::len(&[const { std::iter::empty() }; usize::MAX])).is_err());
 }

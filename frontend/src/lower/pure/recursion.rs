@@ -70,7 +70,12 @@ impl Lowerer<'_, '_> {
         self.derived_call(function, args)
     }
 
-    fn derived_call(&mut self, function: Function, args: Vec<Expr>) -> Option<Expr> {
+    fn derived_call(&mut self, mut function: Function, args: Vec<Expr>) -> Option<Expr> {
+        if let Body::Spec { value, termination } = &mut function.body {
+            for part in termination.iter_mut().map(|check| &mut check.condition).chain([value]) {
+                *part = self.without_built(part.clone());
+            }
+        }
         let ty = function.return_type().clone();
         let id = self.program.loop_function(function, self.context, numbered);
         self.checked(id).map(|id| Expr::new(ExprKind::SpecCall(id, args), ty))
