@@ -207,7 +207,7 @@ impl<T: Integer> Step for T {
     }
 
     fn checked_after(self, count: usize) -> T {
-        no_overflow(count < self.count_to(T::MAX, true));
+        no_overflow(count <= self.count_to(T::MAX, false));
         self.after(count)
     }
 
@@ -252,6 +252,11 @@ impl Step for char {
     }
 }
 
+/// A clause takes the length of any range for exact, and so is undefined where it is not.
+fn countable(count: int) {
+    no_overflow(count <= usize::MAX as int)
+}
+
 impl<A: Step> Iterator for Range<A> {
     type Item = A;
     const __COUNTED: bool = A::BYTES <= size_of::<usize>();
@@ -278,7 +283,22 @@ impl<A: Step> Iterator for Range<A> {
         self.next()
     }
 
+    fn last(self) -> Option<A> {
+        if self.start < self.end { Some(self.end.before(1)) } else { None }
+    }
+
+    fn max(self) -> Option<A> {
+        self.last()
+    }
+
+    fn min(self) -> Option<A> {
+        if self.start < self.end { Some(self.start) } else { None }
+    }
+
     fn __len(&self) -> usize {
+        if is_unbounded::<A>() {
+            countable(self.end as int - self.start as int);
+        }
         self.start.count_to(self.end, false)
     }
 
@@ -315,6 +335,7 @@ impl<A: Step> ExactSizeIterator for Range<A> {}
 impl<A: Step> Iterator for RangeInclusive<A> {
     type Item = A;
     const __COUNTED: bool = Self::__PURE || A::BYTES == 8 && has_wide_pointers();
+    const __SATURATES: bool = !Self::__PURE;
     const __PURE: bool = A::BYTES < size_of::<usize>() || is_in_a_clause();
 
     fn next(&mut self) -> Option<A> {
@@ -342,7 +363,22 @@ impl<A: Step> Iterator for RangeInclusive<A> {
         self.next()
     }
 
+    fn last(self) -> Option<A> {
+        if self.is_empty() { None } else { Some(self.end) }
+    }
+
+    fn max(self) -> Option<A> {
+        self.last()
+    }
+
+    fn min(self) -> Option<A> {
+        if self.is_empty() { None } else { Some(self.start) }
+    }
+
     fn __len(&self) -> usize {
+        if is_in_a_clause() && (is_unbounded::<A>() || A::BYTES >= size_of::<usize>()) {
+            countable(self.end as int - self.start as int + 1);
+        }
         if self.exhausted { 0 } else { self.start.count_to(self.end, true) }
     }
 
@@ -388,6 +424,7 @@ impl<A: Step> ExactSizeIterator for RangeInclusive<A> {}
 impl<A: Step> Iterator for RangeFrom<A> {
     type Item = A;
     const __COUNTED: bool = A::BYTES <= size_of::<usize>() || has_wide_pointers();
+    const __SATURATES: bool = A::BYTES >= size_of::<usize>();
 
     fn next(&mut self) -> Option<A> {
         let item = self.start;

@@ -25,6 +25,7 @@ pub mod fold;
 mod frame;
 mod guards;
 mod inline;
+mod leeway;
 mod levels;
 mod loops;
 mod order;
