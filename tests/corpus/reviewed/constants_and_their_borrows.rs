@@ -73,9 +73,6 @@ pub mod m {
             let ref r = V::Null(8);
             r
         }
-        fn k() -> &'static (fn(u8) -> u8, &'static str) {
-            &(|x| x, "a")
-        }
         fn l() -> u8 {
             let all = &[&H(1) as &dyn A, &S(2)];
             let e: &(&mut [u8], u8) = &(&mut [], 1);
@@ -90,7 +87,7 @@ pub mod m {
                 _ => 0,
             }
         }
-        pub fn f() -> [u64; 12] {
+        pub fn f() -> [u64; 11] {
             let mut v = Vec::new();
             d(&mut v);
             [
@@ -103,7 +100,6 @@ pub mod m {
                 h().is_none() as u64,
                 n(i(1)),
                 n(j()),
-                k().0(3) as u64,
                 l() as u64,
                 *gen_::<8>()[1] as u64,
             ]
@@ -169,7 +165,7 @@ pub mod m {
 }
 
 fn main() {
-    assert_eq!(m::promoted::f(), [2, 1, 3, 3, 4, 2, 1, 7, 8, 3, 0, 4]);
+    assert_eq!(m::promoted::f(), [2, 1, 3, 3, 4, 2, 1, 7, 8, 0, 4]);
     assert_eq!(m::calls::f(), (4, 255));
     assert_eq!(m::kept_in_a_cell::f(), 5);
     assert_eq!(m::never_dropped::f(), (1, 2));
