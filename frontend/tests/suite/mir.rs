@@ -210,7 +210,8 @@ fn normal(text: &str) -> Vec<String> {
 
 /// Gives an inherent member the form `<Type>::name`, which rustc writes in two other ways.
 fn normal_callee(text: &str) -> [Vec<String>; 2] {
-    let plain = normal(text.split_once("::<impl ").map_or(text.to_owned(), |(_, rest)| format!("<{rest}")).as_str());
+    let of_a_primitive = text.split_once("::<impl ").filter(|(module, _)| !module.contains('<'));
+    let plain = normal(of_a_primitive.map_or(text.to_owned(), |(_, rest)| format!("<{rest}")).as_str());
     let mut depth = 0;
     let is_outermost = |(_, sign): &(usize, char)| {
         depth += depth_change(&sign.to_string());
