@@ -183,7 +183,9 @@ impl<'a> Namer<'a> {
     /// Like `exactly`, and it names a `dyn` too.
     pub fn with_objects(&self, ty: &Ty) -> Option<String> {
         self.names_objects.set(true);
-        self.exactly(ty)
+        let named = self.exactly(ty);
+        self.names_objects.set(false);
+        named
     }
 
     /// A statement that rustc refuses unless a written type is the one that we took it for.

@@ -108,7 +108,7 @@ impl Program<'_> {
             && def.item.is("plain")
             && def.function().is_some_and(|own| own.unusual.is_none())
             && instance.args.is_empty()
-            && !def.parent.and_then(|block| self.world.trait_of(block)).is_some_and(|of| self.world.is_lang(of, "Drop"))
+            && !self.unit.functions[id.0].annotations.is_drop
             && self.world.home(OWN).unit().is_some()
             && types.iter().all(|ty| !has_no_name(ty) && self.has_c_type(ty, context))
     }

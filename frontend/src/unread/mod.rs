@@ -12,6 +12,7 @@ use crate::names::{Def, DefId, LIBRARY, Namespace, OWN, Res, ScopeId};
 use crate::types::{Head, Ty};
 use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 use std::rc::Rc;
 use stipula_syntax::ast::Attribute;
 use stipula_syntax::{Found, Name, Span, Token};
@@ -25,30 +26,47 @@ pub struct Piece {
 /// Makes the pieces of one unit or crate.
 pub struct Unread<'w> {
     world: &'w World,
-    /// The names that any `macro_rules!` defines.
+    /// Most units have no piece that needs them.
+    given: OnceCell<GivenNames>,
+}
+
+#[derive(Default)]
+struct GivenNames {
+    /// Those that any `macro_rules!` defines.
     macros: FxHashSet<Name>,
-    /// What each name that a `use .. as` gives may stand for.
+    /// What each that a `use .. as` gives may stand for.
     aliases: FxHashMap<Name, Vec<Name>>,
 }
 
-impl<'w> Unread<'w> {
-    pub fn of(world: &'w World) -> Unread<'w> {
-        let mut unread = Unread { world, macros: FxHashSet::default(), aliases: FxHashMap::default() };
-        for run in world.tokens.runs().iter().filter(|run| !is_the_librarys(&run.tokens)) {
+impl GivenNames {
+    fn of(world: &World) -> GivenNames {
+        let mut given = GivenNames::default();
+        let is_the_librarys = |first: &Token| crate::names::is_library_file(first.pos.file);
+        for run in world.tokens.runs().iter().filter(|run| !run.tokens.first().is_some_and(is_the_librarys)) {
             let (mut is_import, mut last_name) = (false, "");
             for (at, token) in run.tokens.iter().enumerate() {
                 let name_after = |skip: usize| run.tokens[at..].iter().skip(skip).find(|own| own.is_word());
                 is_import = token.is("use") || is_import && !token.is(";");
                 if token.is("macro_rules") {
-                    unread.macros.extend(name_after(2).map(|name| name.text));
+                    given.macros.extend(name_after(2).map(|name| name.text));
                 } else if let Some(alias) = (is_import && token.is("as")).then(|| name_after(1)).flatten() {
-                    unread.aliases.entry(alias.text).or_default().push(last_name);
+                    given.aliases.entry(alias.text).or_default().push(last_name);
                 } else if token.is_name() {
                     last_name = token.text;
                 }
             }
         }
-        unread
+        given
+    }
+}
+
+impl<'w> Unread<'w> {
+    pub fn of(world: &'w World) -> Unread<'w> {
+        Unread { world, given: OnceCell::new() }
+    }
+
+    fn given(&self) -> &GivenNames {
+        self.given.get_or_init(|| GivenNames::of(self.world))
     }
 
     /// The items that are left to Rust, and whatever else the census finds. It must be taken before any constant is
@@ -93,7 +111,9 @@ impl<'w> Unread<'w> {
         if self.may_use_other_macros(scope, &reach) {
             reach = Reach::everything();
         }
-        reach.follow(&self.aliases);
+        if !reach.is_idle() {
+            reach.follow(&self.given().aliases);
+        }
         self.world.unread_macros.borrow_mut().extend(reach.called_macros().map(|name| (scope, name, at)));
         Piece { scope, reach }
     }
@@ -109,10 +129,11 @@ impl<'w> Unread<'w> {
         };
         let is_other_crate = |name: &Name| match world.in_scope(scope, name, Namespace::Type) {
             Some(Res::Module(module)) => world.scope(module).home != LIBRARY,
-            found => found.is_some(),
+            // A glob may bring in a module that has the name of a crate which this one does not link.
+            found => found.is_some() || ["alloc", "std"].contains(name) && world.may_be_shadowed(scope),
         };
         reach.macros.iter().any(is_other)
-            || reach.called_macros().any(|name| self.macros.contains(name))
+            || reach.called_macros().any(|name| self.given().macros.contains(name))
             || reach.crates.iter().any(is_other_crate)
     }
 }
@@ -127,10 +148,6 @@ fn may_hold_code(world: &World, ty: &Ty, seen: &mut FxHashSet<DefId>) -> bool {
         }
         _ => false,
     })
-}
-
-fn is_the_librarys(tokens: &[Token]) -> bool {
-    tokens.iter().all(|token| crate::names::is_library_file(token.pos.file))
 }
 
 impl World {

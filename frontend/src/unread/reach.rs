@@ -193,7 +193,7 @@ impl Reach {
         let words: Vec<&Token> = rest.iter().take_while(|own| !own.is(";")).filter(|own| own.is_word()).collect();
         let is_of_std = matches!(rest, [root, colon, ..] if is_among(STANDARD_CRATES, root.text) && colon.is(":"));
         if is_of_std && !words.iter().any(|word| word.is("as")) {
-            self.crates.insert(words[0].text);
+            self.crates.extend(words.iter().any(|word| is_std_macro(word.text)).then_some(words[0].text));
         } else {
             self.imports.extend(words.iter().map(|word| word.text));
         }
@@ -201,10 +201,14 @@ impl Reach {
 
     fn knows_macro(&mut self, before: &[&Token], name: &Token) -> bool {
         let is_known = name.is_word() && is_std_macro(name.text);
+        let ends_a_path = |own: &Token| own.is_word() || own.is_invisible() || matches!(own.kind, Kind::Crate(_));
         match before {
-            [.., outer, first, _, _, second, _] if second.is(":") && first.is(":") && outer.is_word() => return false,
-            [.., root, first, second] if first.is(":") && second.is(":") => {
-                self.crates.insert(root.text);
+            [.., outer, first, _, _, second, _] if second.is(":") && first.is(":") && ends_a_path(outer) => {
+                return false;
+            }
+            [earlier @ .., root, first, second] if first.is(":") && second.is(":") => {
+                let is_global = matches!(earlier, [.., first, second] if first.kind == Kind::Joint && first.is(":") && second.is(":"));
+                self.crates.extend((!is_global).then_some(root.text));
                 return is_known && is_among(STANDARD_CRATES, root.text);
             }
             _ => self.macros.insert(name.text),

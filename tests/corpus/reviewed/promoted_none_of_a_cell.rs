@@ -1,0 +1,22 @@
+//@ expect: runs
+// Inlining leaves a write to the cell of a constant `None`, in a branch that never runs.
+#[stipula::contracts]
+pub mod m {
+    use core::cell::Cell;
+
+    fn nothing() -> &'static Option<Cell<u32>> {
+        &None
+    }
+
+    pub fn total(numbers: &[u32]) -> u32 {
+        let mut total = 0;
+        for number in numbers {
+            total ^= nothing().as_ref().map_or(*number, |cell| cell.replace(*number));
+        }
+        total
+    }
+}
+
+fn main() {
+    assert_eq!(m::total(&[1, 2, 4]), 7);
+}
