@@ -272,6 +272,10 @@ STP_INLINE int stp_compare(const void *a, const void *b, size_t bytes) {
 /* Where the processor has no instruction for it, gcc's built-in calls a function that Rust does not always link. Since
  * version 10, gcc makes that instruction of the plain C where there is one. */
 STP_INLINE uint32_t stp_count_ones(uint64_t x) {
+#if STP_GNU && !defined(__clang__) && (defined(__AVX512VPOPCNTDQ__) || defined(__AVX512BITALG__))
+    /* With these instructions, gcc 12 gets wrong counts for a vector of constants. This keeps it from making vectors. */
+    __asm__("" : "+r"(x));
+#endif
 #if STP_GNU && (defined(__clang__) || defined(__POPCNT__))
     return (uint32_t)__builtin_popcountll(x);
 #else

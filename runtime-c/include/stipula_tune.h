@@ -39,17 +39,20 @@
 #define STP_USUALLY(...) __builtin_expect(__VA_ARGS__, 1)
 
 /* STP_INDEPENDENT stands before a loop in which no round touches memory that another writes, and STP_UNROLL before one
- * that gcc should unroll; clang chooses well by itself. STP_SCALAR before a loop, with STP_ONE_BY_ONE() inside it, keeps a
- * compiler from vectorising it at a loss. */
+ * that gcc should unroll; clang chooses well by itself, but for STP_UNROLL_ALL, which leaves no loop. STP_SCALAR before a
+ * loop, with STP_ONE_BY_ONE() inside it, keeps a compiler from vectorising it at a loss. */
 #define STP_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define STP_INDEPENDENT
 #define STP_UNROLL(times)
+#define STP_UNROLL_ALL(times) STP_PRAGMA(clang loop unroll(full))
 #define STP_SCALAR STP_PRAGMA(clang loop vectorize(disable) interleave(disable))
 #define STP_ONE_BY_ONE() (void)0
 #else
 #define STP_INDEPENDENT STP_PRAGMA(GCC ivdep)
 #define STP_UNROLL(times) STP_PRAGMA(GCC unroll times)
+#define STP_UNROLL_ALL STP_UNROLL
 #define STP_SCALAR
 #define STP_ONE_BY_ONE() __asm__("" : : )
 #endif
@@ -299,7 +302,13 @@ STP_SMALL int32_t stp_double_quotient(int32_t n, int32_t d) { return n / stp_i32
 
 #define STP_AVX2 "avx2,bmi,bmi2,lzcnt,popcnt,pclmul"
 /* Processors with all of these keep their clock rate under 512-bit integer code. */
-#define STP_AVX512 STP_AVX2 ",avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vnni,avx512vpopcntdq"
+#define STP_AVX512 STP_AVX2 ",avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vnni" STP_AVX512_OWN
+#ifdef __clang__
+#define STP_AVX512_OWN ",avx512vpopcntdq"
+#else
+/* For the counts of bits, see `stp_count_ones`. With the widest vectors, a short loop would do all its rounds one by one. */
+#define STP_AVX512_OWN ",prefer-vector-width=256"
+#endif
 
 STP_INLINE bool stp_has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 

@@ -232,6 +232,15 @@ pub mod m {
         *hash = (*hash ^ value).wrapping_mul(0x0100_0000_01B3).rotate_left(23);
     }
 
+    /// gcc 12 would fill this table wrongly, if it had AVX-512's instruction for the counts.
+    pub fn bit_counts(data: &[u8]) -> u32 {
+        let mut counts = [0u32; 8];
+        for at in 0..8usize {
+            counts[at] = (at & 7).count_ones();
+        }
+        data.iter().fold(0, |sum: u32, byte| sum.wrapping_add(counts[usize::from(byte & 7)]))
+    }
+
     fn mix_all(hash: &mut u64, bytes: &[u8]) {
         for &byte in bytes {
             mix(hash, byte.into());
@@ -265,6 +274,7 @@ pub mod m {
             aliased(data).into(),
             words(data),
             resized(data),
+            bit_counts(data).into(),
         ];
         for result in results {
             mix(&mut hash, result);
