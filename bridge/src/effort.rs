@@ -1,8 +1,8 @@
-//! Finds the functions whose loops are over in a few nanoseconds. rustc inlines those, and a call of the C would cost more
-//! than it could save. A wrong answer costs time and nothing else.
+//! Guesses where the C would cost more than it could save. A wrong answer costs time and nothing else.
 
+use stipula_ir::{AdtId, Ty, Unit, Value, eval};
 use stipula_ir::{BinaryOp, Block, Body, Callee, CompareOp, Expr, ExprKind, Graph, LoopHead, Stmt, StmtKind};
-use stipula_ir::{Unit, Value, eval};
+use stipula_transpiler::abi;
 
 /// The most expression nodes that a brief call evaluates.
 const BRIEF: u64 = 1500;
@@ -11,7 +11,7 @@ const MOST: u64 = 32;
 const FEW: u64 = 4;
 const WORD_BITS: u64 = 64;
 
-/// For each function, whether a call of it is brief.
+/// For each function, whether its loops are over in a few nanoseconds. rustc inlines such a call, and cannot inline the C.
 pub fn brief(unit: &Unit, graph: &Graph) -> Vec<bool> {
     let mut known = vec![None; unit.functions.len()];
     for &id in graph.components().iter().flatten() {
@@ -25,6 +25,12 @@ pub fn brief(unit: &Unit, graph: &Graph) -> Vec<bool> {
         };
     }
     known.iter().map(Option::is_some).collect()
+}
+
+/// The types that own values of their own type. In C a `Box` is three words, and each move leaves its source empty.
+pub fn trees(unit: &Unit) -> Vec<Ty> {
+    let owns_itself = |ty: &Ty| abi::parts(unit, ty).into_iter().any(|part| unit.holds(part, &|inner| inner == ty));
+    (0..unit.adts.len()).map(|id| Ty::Adt(AdtId(id))).filter(owns_itself).collect()
 }
 
 /// An effort is a number of nodes up to [`BRIEF`], or `None` for more.

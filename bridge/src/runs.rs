@@ -91,9 +91,11 @@ struct Planner<'a, 'w> {
     graph: Graph,
     /// For each function, whether it reaches a loop or recursion, and may take long.
     repeats: Vec<bool>,
-    /// And whether it reaches a function of the library of which Rust has a faster one.
+    /// And whether it reaches a function of the library of which Rust has a faster one, or that owns a tree.
     lags: Vec<bool>,
     names_lifetimes: bool,
+    /// Some instance calls `retain` or the like.
+    sifts: bool,
 }
 
 impl Plan {
@@ -113,15 +115,20 @@ impl Plan {
             // Another unit's generic code has only the checks that it needs for all types.
             if found || !unit.is_own(unit.functions[id.0].pos) { vec![()] } else { Vec::new() }
         };
-        let loops = graph.gather(has_loop).into_iter().zip(effort::brief(unit, &graph));
+        let brief = if settings.optimises { effort::brief(unit, &graph) } else { vec![false; unit.functions.len()] };
+        let loops = graph.gather(has_loop).into_iter().zip(brief);
         let repeats = loops.map(|(found, is_brief)| !found.is_empty() && !is_brief).collect();
+        let trees = effort::trees(unit);
         let lagging = |id: FnId| {
             let def = program.instances[id.0].def().map(|def| program.world.def(def));
-            if def.is_some_and(|def| def.is_marked("rust_is_faster")) { vec![()] } else { Vec::new() }
+            let is_marked = def.is_some_and(|def| def.is_marked("rust_is_faster"));
+            let has_tree = || unit.functions[id.0].vars.iter().any(|var| trees.contains(&var.ty));
+            if is_marked || has_tree() { vec![()] } else { Vec::new() }
         };
         let lags = graph.gather(lagging).iter().map(|found| !found.is_empty()).collect();
-        let mut planner =
-            Planner { lags, names_lifetimes: lending::names_lifetimes(program.world), program, graph, repeats };
+        let (names_lifetimes, sifts) =
+            (lending::names_lifetimes(program.world), program.instances.iter().any(|instance| instance.sifts));
+        let mut planner = Planner { lags, names_lifetimes, sifts, program, graph, repeats };
         let mut plan = Plan { least, errors: crate::hardware::refusals(planner.program), ..Plan::default() };
         for id in planner.program.entries.iter().flat_map(|entry| entry.functions()).collect::<Vec<_>>() {
             plan.runs.insert(id, planner.need(id).or_else(|| planner.wish(id, proof, run, settings)));
@@ -264,8 +271,7 @@ impl Planner<'_, '_> {
     /// A failed check leaves the C at once, and frees only memory.
     fn may_skip_drops(&self, id: FnId, proof: &Proof) -> bool {
         let unit = &self.program.unit;
-        let lends = parameter_types(&unit.functions[id.0]).any(|ty| unit.holds_mutable_borrow(ty));
-        let may_sift = lends && self.program.instances.iter().any(|instance| instance.sifts);
+        let may_sift = self.sifts && parameter_types(&unit.functions[id.0]).any(|ty| unit.holds_mutable_borrow(ty));
         (may_sift || self.program.world.has_written_drops()) && {
             let reached = self.graph.reached_from([id]);
             let functions = || unit.function_ids().filter(|other| reached[other.0].is_some());

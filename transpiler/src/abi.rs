@@ -138,11 +138,12 @@ pub fn trap_symbol(hash: &str) -> String {
     format!("stp_{hash}_trap")
 }
 
-/// Rust's allocator hook.
+/// Rust's hook for memory that is all zeros.
 pub fn zeroed_symbol(hash: &str) -> String {
     format!("stp_{hash}_zeroed")
 }
 
+/// Rust's allocator hook.
 pub fn realloc_symbol(hash: &str) -> String {
     format!("stp_{hash}_realloc")
 }

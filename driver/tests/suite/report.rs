@@ -71,6 +71,23 @@ fn a_release_build_runs_brief_calls_as_rust() {
 }
 
 #[test]
+fn a_release_build_runs_what_builds_trees_or_fills_queues_as_rust() {
+    let items = "
+        use std::collections::VecDeque;
+        enum Tree { Leaf(u8), Pair(Box<Tree>, Box<Tree>) }
+        pub fn tree(a: &[u8]) -> bool {
+            let mut all = Tree::Leaf(0);
+            for x in a { all = Tree::Pair(Box::new(all), Box::new(Tree::Leaf(*x))); }
+            matches!(all, Tree::Leaf(0))
+        }
+        pub fn queue(a: &[u8]) -> usize { let mut all = VecDeque::new(); for x in a { all.push_back(*x); } all.len() }
+        pub fn boxes(a: &[u8]) -> usize { let mut all = Vec::new(); for x in a { all.push(Box::new(*x)); } all.len() }";
+    let report = compile(items, &solver_off()).report;
+    let runs: Vec<_> = report["functions"].as_array().unwrap().iter().filter_map(|it| it["runs"].as_str()).collect();
+    assert_eq!(runs, ["rust", "rust", "c"]);
+}
+
+#[test]
 fn a_large_struct_runs_as_c_unless_it_would_be_copied() {
     let items = "
         pub struct Machine { cells: [u64; 99], calls: Vec<u32>, last: Option<u8> }

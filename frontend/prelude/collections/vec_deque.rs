@@ -10,6 +10,7 @@ pub struct VecDeque<T> {
 
 /// Makes room for `len` elements in a ring, and leaves those that it has at its start.
 #[outlined]
+#[rust_is_faster]
 #[requires(head <= slots.len())]
 #[ensures(slots.len() >= len)]
 fn widen<T>(slots: &mut Vec<Option<T>>, head: usize, len: usize) {
