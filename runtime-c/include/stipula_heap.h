@@ -68,7 +68,7 @@ STP_INLINE size_t stp_grown(size_t len, size_t capacity, size_t more, size_t siz
 }
 
 /* For how many elements a push to a full `Vec` makes room at least. A small machine has no memory to spare. */
-#define STP_LEAST_ROOM(size) (sizeof(size_t) >= 8u && (size) <= 256u ? 4u : 1u)
+#define STP_LEAST_ROOM(size) (sizeof(size_t) < 8u || (size) > 256u ? 1u : (size) == 1u ? 16u : 4u)
 
 /* The methods of the `Vec` type V, whose elements have SIZE bytes. Elements of size 0 need no memory. `forget` empties
  * a `Vec` whose contents have been moved elsewhere, and `free` one that still owns them. */

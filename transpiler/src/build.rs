@@ -174,8 +174,9 @@ fn add_flags(build: &mut cc::Build, tool: &cc::Tool, settings: &Settings, work: 
         all.if_supported.push("-Wp,-mllvm,-min-jump-table-entries=10".to_owned());
     }
     // A short loop that straddles a line of the cache takes two fetches a round.
-    if compiler == Compiler::Gcc && settings.is_for_speed() && settings.target.starts_with("x86_64") {
-        all.if_supported.push("-falign-loops=64:48:32".to_owned());
+    if compiler != Compiler::Msvc && settings.is_for_speed() && settings.target.starts_with("x86_64") {
+        let limits = if compiler == Compiler::Gcc { ":48:32" } else { "" };
+        all.if_supported.push(format!("-falign-loops=64{limits}"));
     }
     if settings.unwinds && settings.machine.lacks_c_personality() {
         build.define("STP_RUST_PERSONALITY", None);

@@ -156,6 +156,13 @@ pub struct Range {
     pub step: Expr,
 }
 
+impl Range {
+    /// How many values lie in it, if its bounds are literals. With a larger step, it has fewer rounds.
+    pub fn rounds(&self) -> Option<u32> {
+        (self.high.as_int()? - self.low.as_int()? + u8::from(self.inclusive)).try_into().ok()
+    }
+}
+
 /// A `decreases` that is not proven. Like the nodes of clauses, it is gone once a routine is prepared.
 #[derive(Clone, Debug)]
 pub struct Measure {

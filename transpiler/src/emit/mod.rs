@@ -12,6 +12,7 @@ mod guards;
 mod integer;
 mod loops;
 mod ownership;
+mod parts;
 mod place;
 mod records;
 mod stmt;

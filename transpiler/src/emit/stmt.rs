@@ -197,6 +197,11 @@ impl Writer<'_, '_> {
 
     /// Overwrites a place, with no regard to ownership.
     pub(super) fn store(&mut self, place: &Expr, value: &Expr) {
+        let is_in_parts = place.as_var().is_none() && self.has_parts(value);
+        if is_in_parts { self.store_in_parts(place, value) } else { self.store_whole(place, value) }
+    }
+
+    pub(super) fn store_whole(&mut self, place: &Expr, value: &Expr) {
         if let Ty::Array(..) = place.ty {
             let args = [self.data(place), self.data(value), self.byte_count(place)];
             return self.run(c::Expr::call("stp_copy", args));

@@ -130,7 +130,10 @@ impl Writer<'_, '_> {
             Pace::OneByOne | Pace::Remainder => Some("STP_SCALAR"),
             Pace::Free | Pace::Vector => None,
         };
-        let unrolled = repeat.unrolled.map(|times| format!("STP_UNROLL({times})"));
+        let unrolled = repeat.unrolled.map(|times| match &repeat.head {
+            LoopHead::Range(range) if range.rounds() == Some(times) => format!("STP_UNROLL_ALL({times})"),
+            _ => format!("STP_UNROLL({times})"),
+        });
         self.out.extend(pace.map(String::from).into_iter().chain(unrolled).map(c::Stmt::Pragma));
     }
 

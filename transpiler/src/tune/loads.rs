@@ -51,7 +51,7 @@ fn with_loads(expr: &Expr, is_read: bool, f: &mut dyn FnMut(&Expr) -> Option<Exp
 }
 
 /// Likewise for a statement's own expressions. Only plain statements are looked into.
-fn map_loads(kind: &mut StmtKind, f: &mut dyn FnMut(&Expr) -> Option<Expr>) {
+pub fn map_loads(kind: &mut StmtKind, f: &mut dyn FnMut(&Expr) -> Option<Expr>) {
     match kind {
         StmtKind::Assign(place, value) => (*place, *value) = (with_loads(place, false, f), with_loads(value, true, f)),
         StmtKind::Let(_, Some(value)) | StmtKind::If(value, ..) | StmtKind::Check(Check { condition: value, .. }) => {
@@ -103,7 +103,7 @@ fn hoist(facts: &Facts, builder: &mut Builder, whole: &mut [Stmt; 1]) {
                 return Some(copy.clone());
             }
             (hoisted.len() < most && is_invariant(facts, place, &unknown, &writes)).then_some(())?;
-            let copy = read_ahead(facts, builder, place)?;
+            let copy = read_ahead(facts, builder, "fixed", place)?;
             hoisted.push((place.clone(), copy.clone()));
             Some(copy)
         })
@@ -123,7 +123,7 @@ fn is_invariant(facts: &Facts, place: &Expr, unknown: &BTreeSet<VarId>, writes: 
 }
 
 /// A variable with the value of a place, if that exists. Where it does not, the loop does not read it.
-fn read_ahead(facts: &Facts, builder: &mut Builder, place: &Expr) -> Option<Expr> {
+pub fn read_ahead(facts: &Facts, builder: &mut Builder, name: &str, place: &Expr) -> Option<Expr> {
     // The premise of a division by a variable asks for more than the division does.
     let divides = |node: &Expr| {
         use BinaryOp::*;
@@ -131,7 +131,7 @@ fn read_ahead(facts: &Facts, builder: &mut Builder, place: &Expr) -> Option<Expr
     };
     let mut premises = Vec::new();
     let total = wrapping(facts, place, &|_| false, &mut premises).filter(|_| !place.any(&mut |node| divides(node)))?;
-    let var = builder.routine.view("fixed", place.ty.clone());
+    let var = builder.routine.view(name, place.ty.clone());
     if premises.is_empty() {
         return Some(builder.declare(var, Some(total)));
     }

@@ -12,6 +12,7 @@ mod flatten;
 mod loads;
 mod machine;
 mod narrow;
+mod relay;
 mod rename;
 mod runs;
 mod selects;
@@ -120,7 +121,9 @@ impl Tuner<'_> {
         self.pass("choices", routine, &mut |routine| flatten::join_assignments(unit, routine));
         self.pass("variants", routine, &mut |routine| flatten::forward_variants(unit, routine));
         self.pass("cache", routine, &mut |routine| flatten::cache_in_variables(unit, self.calls, routine));
+        self.pass("peel", routine, &mut |routine| flatten::peel_gathering_loops(unit, routine));
         self.clean(routine);
+        self.pass("relay", routine, &mut |routine| relay::relay_stores(unit, routine));
         self.pass("runs", routine, &mut |routine| has_vectors = runs::add_runs(unit, routine, is_hot));
         self.clean(routine);
         self.pass("divisions", routine, &mut |routine| divisions::cheapen(unit, routine));

@@ -11,6 +11,12 @@ pub fn narrow(unit: &Unit, routine: &mut Routine) {
         if matches!(kind, StmtKind::Let(..) | StmtKind::Assign(..) | StmtKind::Return(_)) {
             kind.exprs_mut().into_iter().for_each(|expr| *expr = rewrite(expr, intervals));
         }
+        // What a check spells in another way than its operation is computed twice.
+        if let StmtKind::Check(Check { condition, .. }) = kind
+            && let ExprKind::Fits(..) = condition.kind
+        {
+            *condition = condition.map(&mut |operation| operation.map(&mut |operand| rewrite(operand, intervals)));
+        }
     });
 }
 

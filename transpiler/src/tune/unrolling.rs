@@ -82,8 +82,7 @@ fn times(repeat: &Loop, whole: &[Stmt], Place { known, is_hot, is_in_vector }: P
     };
     let leaves_early = contains(&repeat.body, &|kind| matches!(kind, StmtKind::Break(_) | StmtKind::Return(_)));
     let (size, range) = (size(whole), if let LoopHead::Range(range) = &repeat.head { Some(range) } else { None });
-    let rounds =
-        range.and_then(|range| (range.high.as_int()? - range.low.as_int()? + u8::from(range.inclusive)).to_u32());
+    let rounds = range.and_then(Range::rounds);
     // A loop that stops at a byte reads a token, and most of those are short.
     let mut bytes = 0;
     visit(whole, &mut |stmt| {
@@ -103,6 +102,8 @@ fn times(repeat: &Loop, whole: &[Stmt], Place { known, is_hot, is_in_vector }: P
         Some(rounds @ ..=FEW_ROUNDS) if rounds as usize * size <= WHOLE && (is_in_vector || is_spelled_out()) => {
             Some(rounds)
         }
+        // Each round then has a branch of its own, which a processor learns better.
+        Some(rounds @ ..=FEW_ROUNDS) if leaves_early && rounds as usize * size <= WHOLE / 2 => Some(rounds),
         None if most.is_some_and(|most| most <= FEW_ROUNDS) => None,
         _ if repeat.pace == Pace::Remainder || is_token || is_walk || contains(&repeat.body, &calls) => None,
         // gcc would lay these rounds end to end before it looks for vectors.

@@ -55,10 +55,10 @@ fn each_pass_applies_where_it_should() {
         stp_crc( crc_right crc_by_helper crc_by_table
         weights[ sums_reduced sums_wrapping
         stp_u32_store_le( pixels
-        STP_VECTORISED sums_reduced sums_wrapping pixels stores_read_back resized
+        STP_VECTORISED sums_reduced sums_wrapping pixels stores_read_back resized bit_counts
         stp_i32_min(stp_i32_max( pixels
         STP_SELECT chain selects aliased pixels
-        STP_ONE_BY_ONE crc_right crc_by_helper crc_by_table sums_reduced sums_wrapping guarded_loads translate
+        STP_ONE_BY_ONE crc_right crc_by_helper crc_by_table sums_reduced sums_wrapping guarded_loads translate bit_counts
     "#]]
     .assert_eq(&marks.map(|mark| format!("{mark} {}\n", having(mark))).concat());
     assert_eq!([having("stp_u64_from_le_bytes"), having("stp_u32_from_be_bytes")], ["words words"; 2]);
@@ -151,6 +151,37 @@ fn a_result_that_is_handed_on_is_not_copied() {
         #[inline(never)] fn tail(a: &[u8]) -> Result<(u8, usize), u64> { a.first().map(|b| (*b, a.len())).ok_or(7) }
         pub fn f(a: &[u8]) -> Result<(u8, usize), u64> { for b in a { if *b == 0 { return Err(1); } } tail(a) }";
     assert!(copies(items, Proofs::On).contains("return m_tail(a, a_len);"));
+}
+
+#[test]
+fn the_first_rounds_of_a_varint_shift_by_constants() {
+    let items = "
+        pub fn f(a: &[u8]) -> Option<u64> {
+            let (mut value, mut shift, mut at) = (0, 0, 0);
+            loop {
+                value |= (*a.get(at)? as u64 & 127) << shift;
+                if a[at] < 128 { return Some(value); }
+                at += 1;
+                shift += 7;
+            }
+        }";
+    assert!(copies(items, Proofs::On).contains("<< 14"));
+}
+
+#[test]
+fn of_two_choices_down_a_heap_only_the_second_is_a_select() {
+    let items = "
+        pub fn f(a: &mut [u32], mut at: usize) {
+            loop {
+                let mut least = at;
+                if 2 * at + 1 < a.len() && a[2 * at + 1] < a[least] { least = 2 * at + 1; }
+                if 2 * at + 2 < a.len() && a[2 * at + 2] < a[least] { least = 2 * at + 2; }
+                if least == at { return; }
+                a.swap(at, least);
+                at = least;
+            }
+        }";
+    assert_eq!(copies(items, Proofs::On).matches("STP_SELECT(").count(), 1);
 }
 
 #[test]

@@ -5,8 +5,9 @@ use crate::code::*;
 use crate::exprs::{element, element_type, len, whole, window};
 use crate::tune::analysis::{declared_in, fold, has_node, jumps_out};
 
-/// A push to a full `Vec` makes room for at least so many elements, as `stipula_heap.h` does, unless they are large.
+/// A push to a full `Vec` makes room for at least so many elements, as `stipula_heap.h` does, unless they are bytes or large.
 const LEAST_ROOM: u64 = 4;
+const LEAST_BYTES: u64 = 16;
 const LARGE_BYTES: u64 = 256;
 /// The most bytes of room that it makes for the pushes that are to follow.
 const MOST_BYTES: u64 = 1 << 20;
@@ -94,7 +95,11 @@ fn expand(builder: &mut Builder, kind: StmtKind, coming: &[(Expr, Expr)]) {
 /// For how many elements a push to a full `Vec` makes room. It is never 0.
 fn room(builder: &Builder, vec: &Expr, coming: &[(Expr, Expr)]) -> Expr {
     let bytes = builder.unit.min_size(element_type(&vec.ty)).max(1);
-    let least = builder.size(if bytes <= LARGE_BYTES { LEAST_ROOM } else { 1 });
+    let least = builder.size(match bytes {
+        1 => LEAST_BYTES,
+        ..=LARGE_BYTES => LEAST_ROOM,
+        _ => 1,
+    });
     let Some((_, left)) = coming.iter().find(|(own, _)| own == vec) else { return least };
     left.apply(BinaryOp::Min, &builder.size(MOST_BYTES / bytes)).apply(BinaryOp::Max, &least)
 }

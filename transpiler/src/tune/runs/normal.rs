@@ -3,7 +3,7 @@
 use crate::code::*;
 use crate::interval::Intervals;
 use crate::tune::analysis::{has_node, is_loop, size};
-use crate::tune::flatten::{is_short, round, unroll_short_loops};
+use crate::tune::flatten::{is_short, round, unroll_short_loops, write_round};
 use crate::tune::rename::duplicate;
 use stipula_ir::BinaryOp::{Add, Div, Mul, Sub};
 
@@ -40,14 +40,9 @@ fn peeled(builder: &mut Builder, kind: &StmtKind) -> Option<StmtKind> {
     (size(&code) <= LARGEST_PEELED && has_node(&code, &is_match) && !contains(&code, &stores)).then_some(())?;
     let mut block = normal_form(builder, repeat.clone(), pos)?;
     let StmtKind::Loop(normal) = &block.last()?.kind else { return None };
-    let (mut first, done, next) =
-        (duplicate(builder.routine, &round(normal, pos)), builder.routine.label(), builder.routine.label());
-    visit_mut(&mut first, &mut |kind| match kind {
-        StmtKind::Break(to) if *to == repeat.label => *to = done,
-        StmtKind::Continue(to) if *to == repeat.label => *kind = StmtKind::Break(next),
-        _ => {}
-    });
-    block.insert(block.len() - 1, Stmt { kind: StmtKind::Block(Some(next), first), pos });
+    let (code, done) = (round(normal, pos), builder.routine.label());
+    let first = builder.block(|builder| write_round(builder, &code, repeat.label, done));
+    block.splice(block.len() - 1..block.len() - 1, first);
     Some(StmtKind::Block(Some(done), block))
 }
 

@@ -16,6 +16,10 @@ use std::collections::BTreeSet;
 const SHORTEST_RUN: u32 = 4;
 const SHORT_LOOP: u32 = 12;
 const LONGEST_UNSEARCHED: u32 = 16;
+/// A run that cannot be longer than this is likely to be much shorter.
+const LONGEST_FITFUL: u32 = 255;
+/// A loop that is so many times the size of its common path has other paths that are as common.
+const SIDE_PATH: usize = 3;
 /// In bytes.
 const WIDEST_VECTOR: u32 = 64;
 /// A run that is not vectorised must save this many tests a round.
@@ -87,7 +91,10 @@ impl<'a> Planner<'a> {
         }
         for Assumption { guard, condition, test, is_check } in &self.round.trace.assumptions {
             let whole = opposite(&all(guard)).or(condition);
-            let is_sure = plan.room.attempt(|room| room.establish(&whole, *is_check)).is_some();
+            // A run is of little use if it must keep off the path that has a check.
+            let is_evasion = *is_check && guard.iter().any(|test| self.round.has_invariant_part(test));
+            let wanted = if is_evasion { condition } else { &whole };
+            let is_sure = plan.room.attempt(|room| room.establish(wanted, *is_check)).is_some();
             let mut search = || {
                 let (search, room) = (&mut plan.search, &mut plan.room);
                 search.add(self.round, room, &whole).or_else(|| search.add_headroom(self.round, room, condition))
@@ -158,6 +165,7 @@ impl<'a> Planner<'a> {
                     || (divides(&self.repeat.body) && !divides(&rounds.body))
             }
         };
+        let is_worthwhile = is_worthwhile && !(is_plain && self.is_fitful(&plan));
         let gain = if !is_plain || is_vector { Gain::Vectors } else { Gain::Tests };
         if !is_worthwhile {
             let is_whole = plan.saved == 1 && plan.kept.is_empty();
@@ -182,6 +190,17 @@ impl<'a> Planner<'a> {
             code = self.only_if_long(builder, &mut plan, ROUNDS, code)?;
         }
         Some(Outcome { code: Some(code), pace: Pace::Free, gain, has_vectors })
+    }
+
+    /// Whether a run would be tried before each round of a larger loop, and be short where it is found.
+    fn is_fitful(&self, plan: &Plan) -> bool {
+        let most = plan.room.rounds().and_then(|count| self.round.facts.proven.of(&count));
+        plan.resumes && self.is_side_path() && most.is_some_and(|most| most.high <= LONGEST_FITFUL.into())
+    }
+
+    /// Whether the common path is a small part of the loop.
+    fn is_side_path(&self) -> bool {
+        SIDE_PATH * size(&self.round.trace.body) < size(&self.repeat.body)
     }
 
     /// The rounds in a vector, for a loop that is likely to be only a few vectors long, as a row of pixels is.
@@ -213,6 +232,8 @@ impl<'a> Planner<'a> {
             plan.search.in_blocks(unit, self.is_hot, plan.resumes).filter(|_| lanes.as_ref().is_none_or(is_long));
         lanes.take_if(|_| blocks.is_some() && plan.resumes);
         (lanes.is_some() || blocks.is_some()).then_some(())?;
+        // A large loop seldom stays for a whole block in one state, on one path of many.
+        (lanes.is_some() || !plan.resumes || plan.room.tests.is_empty() || !self.is_side_path()).then_some(())?;
         let (mut once, mut each) = (Block::new(), Block::new());
         if let Some((search, size)) = &blocks {
             // The loop itself does the rounds of a block that fails, before the next attempt.

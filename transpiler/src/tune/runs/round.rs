@@ -135,6 +135,16 @@ impl<'a> Round<'a> {
         !self.names_a_change(expr) && !self.is_stored_to(&self.facts.aliases.reads(expr))
     }
 
+    /// Whether one of the tests that a condition joins is the same in each round.
+    pub fn has_invariant_part(&self, condition: &Expr) -> bool {
+        match condition.kind {
+            ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Not(_) => {
+                condition.operands().into_iter().any(|part| self.has_invariant_part(part))
+            }
+            _ => self.is_invariant(condition),
+        }
+    }
+
     pub fn affine(&self, form: &Linear) -> Option<Affine> {
         let mut slope = BigInt::ZERO;
         for (term, factor) in &form.terms {

@@ -11,14 +11,28 @@ pub struct Data<'a> {
     unit: &'a Unit,
     /// The variables that change with the data.
     vars: BTreeSet<VarId>,
+    /// Those that are declared with a value which does not.
+    begin_clean: BTreeSet<VarId>,
 }
 
 impl<'a> Data<'a> {
     pub fn of(unit: &'a Unit, routine: &Routine, is_hot: bool) -> Data<'a> {
-        let mut data = Data { unit, vars: BTreeSet::new() };
+        let mut data = Data { unit, vars: BTreeSet::new(), begin_clean: BTreeSet::new() };
         // A second pass finds what one round hands to the next.
         (0..2).for_each(|_| data.spread(&routine.body, is_hot));
+        routine.visit(&mut |stmt| {
+            if let StmtKind::Let(var, Some(value)) = &stmt.kind
+                && !data.reaches(value)
+            {
+                data.begin_clean.insert(*var);
+            }
+        });
         data
+    }
+
+    /// Whether it reaches the value with which a variable is declared.
+    pub fn reaches_first(&self, var: VarId) -> bool {
+        !self.begin_clean.contains(&var)
     }
 
     pub fn reaches(&self, expr: &Expr) -> bool {

@@ -10,13 +10,13 @@ mod verify;
 pub use idioms::is_record;
 
 use super::analysis::{
-    ByteClass, Facts, Store, Trace, all, certain_places, declared_in, fold, is_loop, is_slot, is_word, wrapping,
-    written,
+    ByteClass, Facts, Store, Trace, all, certain_places, declared_in, fold, has_node, is_loop, is_slot, is_word,
+    wrapping, written,
 };
 use super::flatten::is_mapping;
 use super::rename::duplicate;
 use crate::code::*;
-use crate::exprs::{is_plain_enum, len, opposite};
+use crate::exprs::{is_plain_enum, len, opposite, tag_type};
 use crate::linear::Linear;
 use data::Data;
 use idioms::{as_limit, as_step, is_idiom};
@@ -27,6 +27,8 @@ const LARGEST_VALUE: usize = 80;
 const MOST_PLACES: usize = 5;
 const MOST_PREMISES: usize = 3;
 const MOST_BITS_WANTED: u32 = 16;
+/// How many statements ahead the next branch is looked for.
+const NEAR: usize = 3;
 
 /// The routine `is_hot` if a loop or a recursion calls it.
 pub fn convert(unit: &Unit, routine: &mut Routine, is_hot: bool) {
@@ -97,8 +99,13 @@ struct Speculation<'a> {
 impl Converter<'_> {
     fn block(&self, builder: &mut Builder, block: Block, place: Place) -> Block {
         builder.block(|builder| {
-            for mut stmt in block {
+            let mut rest = block.into_iter();
+            while let Some(mut stmt) = rest.next() {
                 builder.pos = stmt.pos;
+                if place.is_hot && !place.is_vector && begins_chain(&stmt, rest.as_slice(), place) {
+                    builder.out.push(stmt);
+                    continue;
+                }
                 if place.is_hot
                     && let Some(converted) = self.branch(builder, &stmt, place)
                 {
@@ -172,7 +179,12 @@ impl Converter<'_> {
             let kind = StmtKind::If(first.clone(), self.branch(builder, &inner, place)?, Block::new());
             return Some(vec![Stmt { kind, pos: stmt.pos }]);
         }
+        // So does that of one that took statements, and keeps its outcome in a variable.
+        let is_junction = test.as_var().or(opposite(test).as_var()).is_some_and(|var| {
+            !place.is_vector && otherwise.is_empty() && written(then).contains(&var) && !self.data.reaches_first(var)
+        });
         let maps_byte = || is_mapping(then, otherwise) && ByteClass::of(self.facts.unit, test).is_some();
+        (!is_junction).then_some(())?;
         (self.is_wanted(test, place) || (self.data.reaches(test) && maps_byte())).then_some(())?;
         let (premises, selects) = self.as_selects(builder, stmt, test, place, &|_| false)?;
         let fallback =
@@ -360,8 +372,10 @@ impl Speculation<'_> {
             [_, second] if first.guard.len() == 1 && second.guard == [opposite(&first.guard[0])] => {
                 Some((place, self.value(&chosen(&stores[..1], &second.value))?))
             }
+            // An enum is built in parts, and to copy it would wait for them.
+            [_] if self.facts.unit.holds(&place.ty, &|part| has_payload(self.facts.unit, part)) => None,
             // To store elsewhere, and not what was there, spares the next round a wait for this one's store.
-            [_] if !self.certain.contains(&first.place) => {
+            [_] if !self.certain.contains(&first.place) && is_element(&place) => {
                 let (is_stored, spare) =
                     (self.value(&all(&first.guard))?, builder.routine.temporary("spare", place.ty.clone()));
                 let [own, spare] = [place, builder.declare(spare, None)].map(|place| place.borrow(Mutability::Mutable));
@@ -370,6 +384,23 @@ impl Speculation<'_> {
             _ => Some((place, self.value(&chosen(stores, &first.place))?)),
         }
     }
+}
+
+/// Whether a branch chooses an index at which the next branch loads, to choose again, in a loop that goes on from
+/// there, as down a heap. With two selects, each round would wait for two loads in turn.
+fn begins_chain(stmt: &Stmt, later: &[Stmt], place: Place) -> bool {
+    let Some(changed) = place.changed.filter(|_| matches!(stmt.kind, StmtKind::If(..))) else { return false };
+    let own = std::slice::from_ref(stmt);
+    let loads_at = |code: &[Stmt], var: VarId| {
+        has_node(code, &|node| matches!(&node.kind, ExprKind::Index(_, at) if at.as_var() == Some(var)))
+    };
+    let chooses_again = |var: &VarId| {
+        let is_choice = |next: &[Stmt]| matches!(next[0].kind, StmtKind::If(..)) && written(next).contains(var);
+        later.chunks(1).take(NEAR).any(|next| is_choice(next) && loads_at(next, *var))
+    };
+    !contains(own, &is_loop)
+        && written(own).iter().any(chooses_again)
+        && changed.difference(place.declared).any(|carried| loads_at(own, *carried))
 }
 
 fn usually(premises: &[Expr], selects: Block, fallback: Block, pos: Pos) -> Block {
@@ -389,6 +420,15 @@ fn chosen(stores: &[&Store], otherwise: &Expr) -> Expr {
 fn is_spare_room(unit: &Unit, place: &Expr) -> bool {
     matches!(&place.kind, ExprKind::Index(vec, at) if matches!(vec.ty, Ty::Vec(_))
         && Linear::between(&fold(unit, &len(unit, vec)), at, 0).as_constant() == Some(&BigInt::ZERO))
+}
+
+fn has_payload(unit: &Unit, ty: &Ty) -> bool {
+    tag_type(unit, ty).is_some() && !is_plain_enum(unit, ty)
+}
+
+/// Whether a place may be another in each round. Any other is better kept where a compiler can follow it.
+fn is_element(place: &Expr) -> bool {
+    place.any(&mut |node| matches!(node.kind, ExprKind::Index(..) | ExprKind::Deref(_)))
 }
 
 /// Whether C has one plain pointer for a place of this type.

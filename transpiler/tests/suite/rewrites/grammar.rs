@@ -67,6 +67,7 @@ const RULES: &[(&str, &[&str])] = &[
             "$TRICKY",
             "$OWNED",
             "$PACKED",
+            "$RELAYED",
             "for _ in 0..2 { $HEAD { $S } $SCAN }",
             "'outer: for y0 in 0..3 { $HEAD { if a[i] == k { continue 'outer; } $S z += y0; } }",
         ],
@@ -409,7 +410,32 @@ const RULES: &[(&str, &[&str])] = &[
             "own = b.to_vec(); for i in 0..n { let at = w[i] as usize % own.len(); own[at] ^= a[i]; x ^= own[i % own.len()]; }",
             "own = b.to_vec(); for i in 0..n { x ^= own[w[i] as usize % own.len()]; if a[i] == k { own.pop(); } }",
             "let mut slots = vec![Slot::Free; n]; slots.resize(n + 2, Slot::Gone); slots.resize(n + 3, Slot::Used(0, 0)); let none = vec![None::<char>; 2]; for slot in &slots { z += match slot { Slot::Free => 1, Slot::Gone => 5, Slot::Used(p, q) => 9 + *p as usize + *q as usize }; } seen = none[1].is_some();",
+            "for _ in 0..n { let (mut value, mut shift) = (0u64, 0u32); loop { let byte = c.byte()?; if shift > 60 { break; } value |= (byte as u64 & 31) << shift; shift += 5; if byte == k { continue; } if byte & 6 == 0 { break; } } big = big.rotate_left(1) ^ value; }",
+            "let mut slots = [Slot::Gone; 4]; let mut links = [Some(1u8), None, Some(2), Some(0)]; for i in 0..n { let at = a[i] as usize % 4; slots[at] = match slots[at] { Slot::Used(p, q) => Slot::Used(q as u16, p as u64 + 1), Slot::Gone => Slot::Used(b[i] as u16, 9), Slot::Free => Slot::Gone }; links[links[0].unwrap_or(0) as usize % 4] = if b[i] > k { links[at] } else { Some(b[i]) }; links[at] = links[b[i] as usize % 4].filter(|link| *link != k); if let Slot::Used(p, q) = slots[i % 4] { big = big.rotate_left(3) ^ p as u64 ^ q << 9; } x = x.rotate_left(1) ^ links[i % 4].unwrap_or(7); }",
+            "for i in 0..n { pairs[pairs[0].key as usize % 2] = Pair { key: pairs[0].value as u16, value: pairs[0].key as u8 ^ a[i] }; }",
             "own.push(k); for i in 0..n { if a[i] == k { return last(s, b[i]); } own.resize(i + 2, 0); x ^= own[i]; }",
+        ],
+    ),
+    // Each reads what the round before has stored, or nearly that.
+    (
+        "RELAYED",
+        &[
+            "for i in 0..n { out[i + 1] = if a[i] == b[i] { out[i] / 2 } else { out[i].max(a[i]) + 1 }; }",
+            "for i in (0..n).rev() { let at = k as usize % 3 + i; if a[i] > k { out[at] = out[at + 1] ^ a[i]; } else { out[at] = b[i]; x ^= out[at + 1]; } }",
+            "for i in (1..=n).rev() { out[n - i + 1] = out[n - i] ^ a[i]; if a[i] == k { break; } }",
+            "for i in (1..n).rev() { out[i] = out[i - 1] ^ a[i]; }",
+            "for i in 0..n { if i > 0 { x ^= out[i - 1]; } out[i] = a[i]; out[i] ^= x; }",
+            "for i in 1..n { if a[i] > b[i] { out[i] = out[i - 1] ^ a[i]; } x ^= out[i - 1]; }",
+            "for i in 1..n { out[i] = out[i - 1] ^ a[i]; out[a[i] as usize % 4 + i - 1] ^= 1; }",
+            "for i in 1..n { out[i] = out[i - 1] ^ a[i]; far(&mut out[i], b[i]); }",
+            "for i in 1..n { if a[i] > b[i] { s.stir(); continue; } out[i] = out[i - 1] ^ a[i]; }",
+            "for i in 1..n { 'skip: { if a[i] > b[i] { s.stir(); break 'skip; } out[i] = out[i - 1] ^ a[i]; } }",
+            "for i in 1..n { out[z + i] = out[z + i - 1] ^ a[i]; z = b[i] as usize % 2; }",
+            "for i in 1..n { let at = z + i; z = b[i] as usize % 2; out[at] = out[z + i - 1] ^ a[i]; }",
+            "for i in (1..n).step_by(2) { out[i] = out[i - 1] ^ a[i]; }",
+            "for i in 1..n { out[2 * i] = out[2 * i - 1] ^ a[i]; }",
+            "for i in 1..n { out[i + i / 2] = out[i + i / 2 - 1] ^ a[i]; }",
+            "let mut t = [[k; 8]; 8]; for i in 1..n.min(8) { t[i][i] = t[i][i - 1] ^ a[i]; x ^= t[i][i]; }",
         ],
     ),
     ("ROWS", &["let mut rows = vec![vec![k; 12], b[..b.len().min(20)].to_vec(), vec![7; 9]];"]),
@@ -456,7 +482,8 @@ fn rule(name: &str) -> &'static [&'static str] {
 /// Each shape once in its plainest loop.
 pub fn shapes() -> impl Iterator<Item = String> {
     let rounds = ["STREAM", "MIX"].into_iter().flat_map(rule).map(|round| format!("for i in 0..n {{ {round} }}"));
-    rounds.chain(["SCAN", "TRICKY", "OWNED", "PACKED"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
+    rounds
+        .chain(["SCAN", "TRICKY", "OWNED", "PACKED", "RELAYED"].into_iter().flat_map(rule).map(|scan| scan.to_string()))
 }
 
 pub struct Generator(pub u64);

@@ -14,7 +14,7 @@ const FUNCTIONS: usize = 24;
 const INPUTS: usize = 140;
 
 /// What each rewrite leaves in the C. The default seed must reach them all.
-const MARKS: [&str; 28] = [
+const MARKS: [&str; 31] = [
     "The rounds in which no test",
     "The blocks of rounds",
     "STP_FIND(",
@@ -43,6 +43,9 @@ const MARKS: [&str; 28] = [
     " p_3 = ",
     " word = ",
     "_push_zeros(",
+    " latest = ",
+    "place->tag = ",
+    "STP_UNROLL_ALL(",
 ];
 /// Likewise for those that need the checks gone.
 const PROVEN_MARKS: [&str; 2] = [" back = ", "stp_i32_abs("];
