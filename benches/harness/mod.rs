@@ -60,17 +60,18 @@ fn used() -> Option<Duration> {
     None
 }
 
-/// Repeats the work for a while. Gives its last result, and the nanoseconds of its fastest run, less any time for which
-/// another program had the processor.
+/// Repeats the work for a while. Gives its last result, and the nanoseconds of its fastest run. Where other programs
+/// interrupt every run, it is the median of their processor times. The least of those can be far too small, even 0.
 pub fn fastest<T>(mut work: impl FnMut() -> T) -> (T, u128) {
-    let (began, mut best) = (Instant::now(), Duration::MAX);
+    let (began, mut best, mut own) = (Instant::now(), Duration::MAX, Vec::with_capacity(1 << 16));
     loop {
         let (before, start) = (used(), Instant::now());
         let result = black_box(work());
         best = best.min(start.elapsed());
-        best = used().zip(before).map_or(best, |(after, before)| best.min(after - before));
+        own.extend(used().zip(before).map(|(after, before)| after - before));
         if began.elapsed() >= Duration::from_millis(60) {
-            return (result, best.as_nanos());
+            own.sort();
+            return (result, own.get(own.len() / 2).map_or(best, |median| best.min(*median)).as_nanos());
         }
     }
 }
