@@ -432,6 +432,8 @@ const RULES: &[(&str, &[&str])] = &[
             "for i in 1..n { 'skip: { if a[i] > b[i] { s.stir(); break 'skip; } out[i] = out[i - 1] ^ a[i]; } }",
             "for i in 1..n { out[z + i] = out[z + i - 1] ^ a[i]; z = b[i] as usize % 2; }",
             "for i in 1..n { let at = z + i; z = b[i] as usize % 2; out[at] = out[z + i - 1] ^ a[i]; }",
+            "for i in 1..n { let at = b[i] as usize % 2; out[at + i] = out[at + i - 1] ^ a[i]; x ^= at as u8; }",
+            "for i in 1..n { out[i + out[3] as usize % 2] = out[i + out[3] as usize % 2 - 1] ^ a[i]; }",
             "for i in (1..n).step_by(2) { out[i] = out[i - 1] ^ a[i]; }",
             "for i in 1..n { out[2 * i] = out[2 * i - 1] ^ a[i]; }",
             "for i in 1..n { out[i + i / 2] = out[i + i / 2 - 1] ^ a[i]; }",
