@@ -8,10 +8,14 @@ pub mod m {
         &None
     }
 
+    fn swapped(cell: &Cell<u32>) -> u32 {
+        cell.replace(cell.get() ^ 1)
+    }
+
     pub fn total(numbers: &[u32]) -> u32 {
         let mut total = 0;
         for number in numbers {
-            total ^= nothing().as_ref().map_or(*number, |cell| cell.replace(*number));
+            total ^= nothing().as_ref().map_or(*number, swapped);
         }
         total
     }
