@@ -1,5 +1,5 @@
 //! Where Rust's library may panic and our text of it does not. A scan judges code that runs on Rust's, so it must rule
-//! these out too. Each is called only if the crate `is_scanned`.
+//! these out too. Each is called only if the crate `is_scanned`, or to run a written `size_hint` as Rust may.
 
 use crate::intrinsics::*;
 
@@ -45,7 +45,9 @@ pub fn sorting_by_hand(len: usize) {
 pub fn collecting<T, I: Iterator>(items: &I) {
     if has_written_hint::<I>() {
         // Rust does not say when it asks.
-        if either_way() {
+        if !is_scanned() {
+            items.size_hint();
+        } else if either_way() {
             reserving::<T>(items.size_hint().0);
         }
     } else if may_outnumber_memory::<I>() {

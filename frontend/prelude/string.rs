@@ -357,7 +357,7 @@ macro_rules! made_of {
         impl<'a> Extend<$item> for String {
             fn extend<I: IntoIterator<Item = $item>>(&mut $own, parts: I) {
                 let parts = parts.into_iter();
-                if is_scanned() {
+                if is_scanned() || has_written_hint::<I::IntoIter>() {
                     crate::leeway::collecting::<u8, I::IntoIter>(&parts);
                 }
                 for $part in parts {

@@ -411,7 +411,7 @@ impl<T> crate::ops::IndexMut<usize> for VecDeque<T> {
 impl<T> Extend<T> for VecDeque<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         let items = items.into_iter();
-        if is_scanned() {
+        if is_scanned() || has_written_hint::<I::IntoIter>() {
             crate::leeway::collecting::<T, I::IntoIter>(&items);
         }
         for item in items {

@@ -93,7 +93,7 @@ impl FromIterator<()> for () {
 impl<A, B, First: Extend<A>, Second: Extend<B>> Extend<(A, B)> for (First, Second) {
     fn extend<I: IntoIterator<Item = (A, B)>>(&mut self, items: I) {
         let items = items.into_iter();
-        if is_scanned() {
+        if is_scanned() || has_written_hint::<I::IntoIter>() {
             crate::leeway::collecting::<(A, B), I::IntoIter>(&items);
         }
         for (first, second) in items {

@@ -29,6 +29,8 @@ const EXACT_CONSUMERS: &[&str] = &[
     "try_rfold",
 ];
 const EXACT_FUNCTIONS: &[&str] = &["fill_with", "pop_if", "resize_with", "retain", "retain_mut"];
+/// The iterators that may have an item after a `None`.
+const UNFUSED: &[&str] = &["FromFn", "MapWhile", "Scan"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Leeway {
@@ -99,6 +101,7 @@ impl Program<'_> {
     fn leeway_of_part(&mut self, def: &Def, part: &Ty, context: Context) -> Leeway {
         let world = self.world;
         let written = part.adt().map(|id| world.def(id)).filter(|own| !own.is_library());
+        let is_unfused = part.adt().is_some_and(|id| UNFUSED.contains(&world.def(id).name()));
         match part.head {
             // Rust does not say what is left in a borrowed iterator.
             Head::Ref(Mutability::Mutable) if !self.is_exact(def) && self.iterates(&part.args[0], context) => {
@@ -110,6 +113,10 @@ impl Program<'_> {
                 && self.solver(context).implements(part, "marker::Copy") =>
             {
                 Leeway::Laws.max(self.leeway_of_iterator(def, part, context))
+            }
+            // Rust does not say how often it asks for an item. That shows in written code, and after a first `None`.
+            _ if (written.is_some() || is_unfused) && !self.is_exact(def) && self.iterates(part, context) => {
+                Leeway::Results
             }
             _ if written.is_some() || is_callers(part) => self.leeway_of_iterator(def, part, context),
             _ => Leeway::None,

@@ -20,7 +20,7 @@ pub(super) const TABLE: Table = &[
     ("is_scanned", |l, _| Expr::bool(is_scanned(l))),
     ("has_written_order", |l, c| Expr::bool(has_written_order(l, &c.types[0], &mut Vec::new()))),
     ("is_generic_order", |_, c| Expr::bool(c.types[0].has_params() && !matches!(c.types[0].head, Head::Closure(..)))),
-    ("has_written_hint", |l, c| Expr::bool(is_scanned(l) && c.types[0].any(&mut |part| has_written_hint(l, part)))),
+    ("has_written_hint", |l, c| Expr::bool(!l.is_pure() && c.types[0].any(&mut |part| has_written_hint(l, part)))),
     ("may_outnumber_memory", |l, c| Expr::bool(c.types[0].any(&mut |part| outnumbers_memory(l, part)))),
     ("has_a_callers_iterator", |l, c| {
         let is_callers = |part: &Ty| is_callers(part) && !matches!(part.head, Head::Outside(_));

@@ -4,15 +4,20 @@ use crate::{BigInt, BinaryOp, FloatTy, IntTy, UnaryOp};
 use num_traits::ToPrimitive;
 
 /// An `f64` has more than twice the digits of an `f32`, so rounding an operation's result twice does no harm.
+/// A NaN becomes the one that rustc computes for a constant, whatever sign the hardware gave it.
 pub fn rounded(value: f64, width: FloatTy) -> f64 {
-    if width == FloatTy::F32 { f64::from(value as f32) } else { value }
+    match width {
+        _ if value.is_nan() => f64::NAN,
+        FloatTy::F32 => f64::from(value as f32),
+        FloatTy::F64 => value,
+    }
 }
 
 /// `None` for an operator that does not give a float, like [`binary`].
 pub fn unary(op: UnaryOp, value: f64, width: FloatTy) -> Option<f64> {
     let result = match op {
-        UnaryOp::Neg => -value,
-        UnaryOp::Abs => value.abs(),
+        UnaryOp::Neg => return Some(-value),
+        UnaryOp::Abs => return Some(value.abs()),
         UnaryOp::Sqrt => value.sqrt(),
         UnaryOp::Floor => value.floor(),
         UnaryOp::Ceil => value.ceil(),

@@ -13,9 +13,10 @@ pub mod m {
     }
 
     pub fn total(numbers: &[u32]) -> u32 {
-        let mut total = 0;
+        let own = nothing();
+        let mut total = own.as_ref().map_or(0, swapped);
         for number in numbers {
-            total ^= nothing().as_ref().map_or(*number, swapped);
+            total ^= number;
         }
         total
     }
