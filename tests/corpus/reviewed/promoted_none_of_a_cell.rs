@@ -12,16 +12,13 @@ pub mod m {
         cell.replace(cell.get() ^ 1)
     }
 
-    pub fn total(numbers: &[u32]) -> u32 {
+    pub fn total(count: u32) -> u32 {
         let own = nothing();
-        let mut total = own.as_ref().map_or(0, swapped);
-        for number in numbers {
-            total ^= number;
-        }
-        total
+        let first = if let Some(cell) = own { swapped(cell) } else { 0 };
+        (0..count).fold(first, |total, number| total ^ number)
     }
 }
 
 fn main() {
-    assert_eq!(m::total(&[1, 2, 4]), 7);
+    assert_eq!(m::total(3), 3);
 }
