@@ -197,7 +197,9 @@ impl<'a, 'w> Follower<'a, 'w> {
     fn leeway(&self, id: FnId) -> Leeway {
         let instance = &self.program.instances[id.0];
         let skips_one = instance.skippable.iter().any(|(site, kind)| self.verdicts.is_open_at(*site, *kind));
-        instance.leeway.max(if skips_one { Leeway::Results } else { Leeway::None })
+        // rustc does not confirm when a value is dropped, so no private state rests on that.
+        let of_a_drop = if self.program.unit.functions[id.0].annotations.is_drop { Leeway::Laws } else { Leeway::None };
+        instance.leeway.max(if skips_one { Leeway::Results } else { of_a_drop })
     }
 
     fn gap(&self, reached: &[FnId]) -> Gap {

@@ -28,8 +28,10 @@ pub(super) fn find(body: &mut Body, solver: &mut Solver, id: BodyId) {
 fn find_in_order(body: &mut Body, solver: &mut Solver, id: BodyId) {
     for index in 0..body.closures.len() {
         let closure = &body.closures[index];
-        let mut uses = Uses { body, solver, id, first_local: closure.first_local, found: Vec::new() };
+        let mut uses =
+            Uses { body, solver, id, first_local: closure.first_local, found: Vec::new(), named: Vec::new() };
         uses.value(closure.value);
+        std::mem::take(&mut uses.named).into_iter().for_each(|place| uses.note(place, Access::Read));
         let is_once = uses.found.iter().any(|(_, access)| *access == Access::Move);
         let is_precise = uses.solver.world.tokens.edition(closure.span) >= Edition::E2021;
         let captures = uses.captures(closure.is_move, is_precise);
@@ -44,6 +46,8 @@ struct Uses<'a, 'w> {
     id: BodyId,
     first_local: LocalId,
     found: Vec<(Place, Access)>,
+    /// Before 2021, what is only named is captured too, after all that is used.
+    named: Vec<Place>,
 }
 
 fn of(mutability: Mutability) -> Access {
@@ -153,6 +157,13 @@ impl Uses<'_, '_> {
                 self.rest(*base, fields);
             }
             ExprKind::Let(pat, value) => self.matched(*value, &[*pat]),
+            // A place is captured where a pattern first needs it, which may be after an earlier arm.
+            ExprKind::Match(value, arms) if self.path(*value).is_some() => {
+                for arm in arms {
+                    self.matched(*value, &[arm.pat]);
+                    arm.guard.into_iter().chain([arm.body]).for_each(|part| self.value(part));
+                }
+            }
             ExprKind::Match(value, arms) => {
                 self.matched(*value, &arms.iter().map(|arm| arm.pat).collect::<Vec<_>>());
                 body.operands(id).into_iter().skip(1).for_each(|operand| self.value(operand));
@@ -216,7 +227,7 @@ impl Uses<'_, '_> {
             let strongest = self.found.drain(known..).map(|(_, access)| access).max();
             self.place(value, strongest.unwrap_or(Access::Read));
         } else if self.solver.world.tokens.edition(self.body[value].span) < Edition::E2021 {
-            self.note(stand_in, Access::Read);
+            self.named.push(stand_in);
         }
     }
 

@@ -43,6 +43,13 @@ twins! {
                 let boxed = Box::new([noted(1), noted(2), noted(3)]);
                 let [_, _middle, _] = *boxed;
             }
+            4 => {
+                let (first, second) = (noted(1), noted(2));
+                drop(move || match first {
+                    _ if core::convert::identity(&second).0 == 0 => {}
+                    ref _whole => {}
+                });
+            }
             _ => _ = noted(9),
         }
     }
@@ -55,5 +62,5 @@ twins! {
 }
 
 fn main() {
-    assert_eq!([0, 1, 2, 3].map(unit::order), [0, 1, 2, 3].map(plain::order));
+    assert_eq!([0, 1, 2, 3, 4].map(unit::order), [0, 1, 2, 3, 4].map(plain::order));
 }
