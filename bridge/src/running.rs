@@ -34,7 +34,9 @@ pub struct Follower<'a, 'w> {
 /// How the Rust of some functions may differ from their C.
 struct Gap {
     leeway: Leeway,
-    /// It lacks the check of a `decreases`, or one that it cannot make.
+    /// The first check that it cannot make.
+    obstacle: Option<Obstacle>,
+    /// It lacks that one, or the check of a `decreases`.
     is_incomplete: bool,
     /// An overflow may wrap, in the profile of this crate or of one that uses it.
     may_wrap: bool,
@@ -127,8 +129,7 @@ impl<'a, 'w> Follower<'a, 'w> {
     /// Sends a root to its C if that serves better. An entry that has C can always fall back on it, and so is judged by itself.
     fn stays_rust(&mut self, plan: &mut Plan, root: FnId, reason: Reason) -> bool {
         let reached = self.reached(plan, root, Reason::is_needed);
-        let obstacles: Vec<Obstacle> = reached.iter().filter_map(|id| self.obstacle(plan, *id)).collect();
-        let gap = self.gap(&reached);
+        let gap = self.gap(plan, &reached);
         let prefers_c = match reason {
             Reason::Faster => {
                 let is_limited = self.checked(&reached).any(|own| own.is_limited);
@@ -138,11 +139,11 @@ impl<'a, 'w> Follower<'a, 'w> {
             Reason::Asked => gap.is_incomplete || gap.wraps_here,
             _ => false,
         };
-        if !reason.is_needed() && (prefers_c || !obstacles.is_empty()) {
+        if !reason.is_needed() && (prefers_c || gap.obstacle.is_some()) {
             plan.runs.insert(root, None);
             return false;
         }
-        let Some(obstacle) = obstacles.first() else { return true };
+        let Some(obstacle) = gap.obstacle else { return true };
         // Plain Rust in the unit answers for what it calls, and the gap keeps the C from relying on that.
         let is_twin = self.program.instances[root.0].context.is_twin;
         if !is_twin && !self.is_given_up(plan, root) {
@@ -154,8 +155,7 @@ impl<'a, 'w> Follower<'a, 'w> {
     /// Notes what the Rust of a root may break, and gives the functions whose proofs do not hold of it.
     fn follow(&mut self, plan: &Plan, root: FnId) -> Vec<DefId> {
         let reached = self.reached(plan, root, |_| true);
-        reached.iter().for_each(|id| self.check(*id));
-        let mut gap = self.gap(&reached);
+        let mut gap = self.gap(plan, &reached);
         gap.is_incomplete |= self.is_proven_only_for_its_callers(plan, root);
         self.broken.extend(self.may_break(root, &reached, &gap));
         let is_doubted = gap.changes_results() || self.relies_on_broken(root);
@@ -184,8 +184,7 @@ impl<'a, 'w> Follower<'a, 'w> {
         functions.iter().filter_map(|id| self.made.get(&checked::source_of(self.program, *id)?))
     }
 
-    fn obstacle(&mut self, plan: &Plan, id: FnId) -> Option<Obstacle> {
-        self.check(id);
+    fn obstacle(&self, plan: &Plan, id: FnId) -> Option<Obstacle> {
         let guard =
             if let Code::Unknown(def) = self.program.instances[id.0].code { plan.guards.get(&def) } else { None };
         let own = self.checked(&[id]).find_map(|own| own.obstacle.clone());
@@ -202,13 +201,16 @@ impl<'a, 'w> Follower<'a, 'w> {
         instance.leeway.max(if skips_one { Leeway::Results } else { of_a_drop })
     }
 
-    fn gap(&self, reached: &[FnId]) -> Gap {
+    fn gap(&mut self, plan: &Plan, reached: &[FnId]) -> Gap {
+        reached.iter().for_each(|id| self.check(*id));
+        let obstacle = reached.iter().find_map(|id| self.obstacle(plan, *id));
         let (program, checks_here) = (self.program, self.settings.checks_overflow);
         let open = reached.iter().flat_map(|id| checked::open_overflows(program, &self.verdicts, *id));
         let lacking: Vec<_> = open.filter(|open| !self.checked(reached).any(|own| own.covers(open))).collect();
         Gap {
             leeway: reached.iter().map(|id| self.leeway(*id)).max().unwrap_or_default(),
-            is_incomplete: self.checked(reached).any(|own| own.is_incomplete || own.obstacle.is_some()),
+            is_incomplete: obstacle.is_some() || self.checked(reached).any(|own| own.is_incomplete),
+            obstacle,
             // The library's checks follow the profile of whichever crate compiles its generic or inlined code.
             may_wrap: !lacking.is_empty(),
             // Another unit's Rust has the checks which that unit gave it.

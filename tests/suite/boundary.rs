@@ -100,7 +100,14 @@ fn rust_needs_no_c_compiler() {
              macro_rules! next { ($x:expr) => { super::a::add($x) } }
              pub fn shift(x: u8, by: u8) -> u8 { next!(x) >> by }
          }
-         fn main() { for (x, by) in [(255, 0), (0, 8)] { std::panic::catch_unwind(|| b::shift(x, by)).unwrap_err(); } }",
+         #[stipula::contracts] mod c {
+             fn sum(pair: &(u8, u8)) -> u8 { pair.0 }
+             pub fn total(pairs: &[(u8, u8)]) -> u8 { pairs.iter().map(sum).sum() }
+         }
+         fn main() {
+             for (x, by) in [(255, 0), (0, 8)] { std::panic::catch_unwind(|| b::shift(x, by)).unwrap_err(); }
+             std::panic::catch_unwind(|| c::total(&[(255, 0), (1, 0)])).unwrap_err();
+         }",
     );
     project
         .rustc(&shifting)

@@ -41,8 +41,11 @@ impl Checker<'_, '_> {
     /// function that the chain names may be another.
     fn covered(&self, body: &Body, id: ExprId) -> Option<Option<Name>> {
         let ExprKind::Call(callee, args) = &body[id].kind else { return Some(None) };
+        let world = self.program.world;
         let is_total = |ty: &Ty| match ty.head {
-            Head::FnItem(def) => Some(self.program.world.def(def).name()).filter(|name| TOTALS.contains(name)),
+            Head::FnItem(def) if world.def(def).is_library() => {
+                Some(world.def(def).name()).filter(|name| TOTALS.contains(name))
+            }
             _ => None,
         };
         let has_another = body[args[0]].ty.any(&mut |part| is_total(part).is_some());

@@ -16,8 +16,8 @@ pub struct Verdicts {
     calls: FxHashMap<(DefId, Span), Vec<(FnId, CheckId)>>,
     /// Plain Rust may use them with other types than were proven.
     withdrawn: FxHashSet<DefId>,
-    /// Their proofs do not cover their Rust, for that or another reason.
-    unverified: FxHashSet<DefId>,
+    /// Their proofs do not cover their Rust, for another reason.
+    doubted: FxHashSet<DefId>,
 }
 
 impl Verdicts {
@@ -65,16 +65,15 @@ impl Verdicts {
                 .iter()
                 .filter(|instance| instance.context.is_twin && matches!(instance.code, Code::Item(_)));
             verdicts.withdrawn = twins.filter_map(|instance| instance.def()).collect();
-            verdicts.unverified = verdicts.withdrawn.clone();
         }
         verdicts
     }
 
     /// Has all the checks of these functions made. Says whether that is news.
     pub fn doubt(&mut self, functions: Vec<DefId>) -> bool {
-        let known = self.unverified.len();
-        self.unverified.extend(functions);
-        self.unverified.len() > known
+        let known = self.doubted.len();
+        self.doubted.extend(functions);
+        self.doubted.len() > known
     }
 
     pub fn is_withdrawn(&self, def: DefId) -> bool {
@@ -87,7 +86,7 @@ impl Verdicts {
     }
 
     pub fn is_unverified(&self, def: DefId) -> bool {
-        self.unverified.contains(&def)
+        self.is_withdrawn(def) || self.doubted.contains(&def)
     }
 
     pub(super) fn is_open(&self, def: DefId, site: Span, kind: CheckKind) -> bool {

@@ -99,28 +99,26 @@ impl Program<'_> {
 
     /// What one part of its generic arguments adds to a call.
     fn leeway_of_part(&mut self, def: &Def, part: &Ty, context: Context) -> Leeway {
-        let world = self.world;
-        let written = part.adt().map(|id| world.def(id)).filter(|own| !own.is_library());
+        let (world, is_loose) = (self.world, !self.is_exact(def));
+        let is_written = world.is_users_type(part);
         let is_unfused = part.adt().is_some_and(|id| UNFUSED.contains(&world.def(id).name()));
-        match part.head {
-            // Rust does not say what is left in a borrowed iterator.
-            Head::Ref(Mutability::Mutable) if !self.is_exact(def) && self.iterates(&part.args[0], context) => {
-                Leeway::Results
-            }
-            // Rust does not say when it copies and when it clones.
-            _ if written.as_ref().is_some_and(|own| !world.derives(own, "Clone"))
-                && (matches!(def.name(), "clone" | "extend") || !self.is_exact(def))
-                && self.solver(context).implements(part, "marker::Copy") =>
-            {
-                Leeway::Laws.max(self.leeway_of_iterator(def, part, context))
-            }
-            // Rust does not say how often it asks for an item. That shows in written code, and after a first `None`.
-            _ if (written.is_some() || is_unfused) && !self.is_exact(def) && self.iterates(part, context) => {
-                Leeway::Results
-            }
-            _ if written.is_some() || is_callers(part) => self.leeway_of_iterator(def, part, context),
-            _ => Leeway::None,
+        // Rust does not say what is left in a borrowed iterator, nor how often it asks for an item. That shows in
+        // written code, and after a first `None`.
+        let stepped = match part.head {
+            Head::Ref(Mutability::Mutable) => Some(&part.args[0]),
+            _ => (is_written || is_unfused).then_some(part),
+        };
+        if is_loose && stepped.is_some_and(|ty| self.iterates(ty, context)) {
+            return Leeway::Results;
         }
+        // Rust does not say when it copies and when it clones.
+        let may_copy = is_written
+            && part.adt().is_some_and(|id| !world.derives(&world.def(id), "Clone"))
+            && (is_loose || matches!(def.name(), "clone" | "extend"))
+            && self.solver(context).implements(part, "marker::Copy");
+        let of_steps =
+            if is_written || is_callers(part) { self.leeway_of_iterator(def, part, context) } else { Leeway::None };
+        of_steps.max(if may_copy { Leeway::Laws } else { Leeway::None })
     }
 
     /// Rust believes an iterator that says it is fused. The caller's may also count and skip any number in one step.
