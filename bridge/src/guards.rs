@@ -31,15 +31,17 @@ pub fn find<'w>(program: &Program<'w>, scratch: &mut Program<'w>) -> Guards {
             guards.insert(def.id, Checked::of_declaration(program, scratch, def.id));
         }
     }
-    guards.retain(|_, own| !own.before.is_empty() || !own.after.is_empty() || own.obstacle.is_some());
+    guards.retain(|_, own| {
+        !own.before.is_empty() || !own.after.is_empty() || own.obstacle.is_some() || own.is_incomplete
+    });
     guards
 }
 
 /// The method to call in place of a trait's, with these generic arguments.
 pub fn name(context: Context, def: &Def, generics: &[Ty]) -> Option<String> {
     context.plan.guards.contains_key(&def.id).then_some(())?;
-    let is_open =
-        generics[0].has_params() || generics[0].any(&mut |part| matches!(part.head, Head::Dyn(..) | Head::Opaque(..)));
+    let is_hidden = |ty: &Ty| ty.any(&mut |part| matches!(part.head, Head::Dyn(..) | Head::Opaque(..)));
+    let is_open = generics.iter().any(|ty| ty.has_params() || is_hidden(ty));
     let mut unknown = context.program.instances.iter().filter(|own| own.code == Code::Unknown(def.id));
     unknown.any(|own| is_open || *own.args == *generics).then(|| own_name_of(context, def))
 }

@@ -3,7 +3,8 @@
 use crate::sizes::{holds_reference, is_direct, needs_loan};
 use std::collections::BTreeSet;
 use stipula_frontend::World;
-use stipula_frontend::names::{Def, Namespace, PRIMITIVES, Res};
+use stipula_frontend::names::{Def, LIBRARY, Namespace, PRIMITIVES, Res};
+use stipula_frontend::unread::calls_a_macro;
 use stipula_ir::{IntTy, Mutability, Ty, Unit};
 use stipula_syntax::ast::{ItemKind, Param, TypeKind};
 use stipula_syntax::{Kind, Token};
@@ -64,22 +65,29 @@ fn may_elide(world: &World, def: &Def, tokens: &[Token]) -> bool {
 }
 
 /// Whether a value may have a reference into one of the copies that are made to pass these parameters.
-fn reaches_into(unit: &Unit, ty: &Ty, params: &[&Ty]) -> bool {
+fn points_into(unit: &Unit, ty: &Ty, params: &[&Ty]) -> bool {
     let (loans, mut copied) = (reachable(unit, params.iter().copied()), BTreeSet::new());
     let loans = loans.into_iter().filter(|ty| needs_loan(unit, ty));
     loans.filter_map(Ty::pointee).for_each(|ty| stored(unit, ty, &mut copied));
-    let is_inside = |pointee: &Ty| !is_direct(unit, pointee) || copied.contains(innermost(pointee));
-    unit.reaches(ty, &|part| part.pointee().is_some_and(is_inside))
+    unit.reaches(ty, &|part| part.pointee().is_some_and(|pointee| copied.contains(innermost(pointee))))
+}
+
+/// Or into one that is made to pass the value itself.
+fn reaches_into(unit: &Unit, ty: &Ty, params: &[&Ty]) -> bool {
+    unit.reaches(ty, &|part| part.pointee().is_some_and(|pointee| !is_direct(unit, pointee)))
+        || points_into(unit, ty, params)
 }
 
 /// `names_lifetimes`: a `fn` type of the program may have a lifetime that is not its own.
 pub fn lends_a_copy(unit: &Unit, params: &[&Ty], result: &Ty, lifetimes: &Lifetimes, names_lifetimes: bool) -> bool {
     let given = reachable(unit, params.iter().copied());
     let is_risky = |ty: &Ty| match ty {
-        // What a callback is given lasts for that call, unless a lifetime says otherwise.
+        // What a callback is given lasts for that call, unless a lifetime says otherwise. That of text always may.
         Ty::FnPtr(passed, result) => {
             let (is_kept, unknown) = (names_lifetimes || holds_reference(unit, result), Lifetimes::default());
+            let has_text = passed.iter().any(|ty| unit.reaches(ty, &|part| *part == Ty::Str));
             lends_a_copy(unit, &passed.iter().collect::<Vec<_>>(), result, &unknown, names_lifetimes)
+                || has_text && points_into(unit, &Ty::Str.borrowed(Mutability::Shared), &lifetimes.lasting(params, 0))
                 || is_kept && passed.iter().any(|ty| reaches_into(unit, ty, params))
         }
         _ => false,
@@ -96,6 +104,11 @@ pub fn keeps_a_copy(unit: &Unit, params: &[&Ty], lifetimes: &Lifetimes, of_entry
     lifetimes.lasting(params, 0).into_iter().any(|ty| reaches_into(unit, ty, &[params, of_entry].concat()))
 }
 
+/// Whether other C could keep a reference into a copy of an entry's parameters. Each comes with its lifetimes.
+pub fn c_keeps_a_copy(unit: &Unit, callee: (&[&Ty], &Lifetimes), entry: (&[&Ty], &Lifetimes)) -> bool {
+    callee.1.lasting(callee.0, 0).into_iter().any(|ty| points_into(unit, ty, &entry.1.lasting(entry.0, 0)))
+}
+
 /// The types in the memory that is made anew when a value is converted.
 fn stored<'a>(unit: &'a Unit, ty: &'a Ty, found: &mut BTreeSet<&'a Ty>) {
     let is_kept = matches!(ty, Ty::Vec(element) if is_direct(unit, element));
@@ -110,17 +123,20 @@ fn innermost(ty: &Ty) -> &Ty {
     if *ty == Ty::Str { &BYTE } else { ty.element().map_or(ty, innermost) }
 }
 
-/// Whether a `fn` type of any unit may take a reference whose lifetime is not its own. The IR has no lifetimes to tell
-/// more than the tokens of signatures, fields and aliases.
+/// Whether a `fn` type that a unit uses may take a reference, other than to text, whose lifetime is not its own. The IR
+/// has no lifetimes to tell more than the tokens of declarations.
 pub fn names_lifetimes(world: &World) -> bool {
-    let mut defs =
-        world.homes().into_iter().filter(|home| home.unit().is_some()).flat_map(|home| world.defs_of(home.id));
-    defs.any(|def| {
+    let homes = world.homes().into_iter().filter(|home| home.id != LIBRARY);
+    homes.flat_map(|home| world.defs_of(home.id)).any(|def| {
         let span = match &def.item.kind {
+            ItemKind::Type { .. } => def.item.bare,
+            // No other type from outside can cross.
+            _ if world.home(def.home).unit().is_none() => return false,
             ItemKind::Fn(function) => {
                 function.parentheses.to(function.result.as_ref().map_or(function.parentheses, |result| result.span))
             }
-            ItemKind::Adt(..) | ItemKind::Type { .. } => def.item.bare,
+            ItemKind::Adt(..) => def.item.bare,
+            ItemKind::Impl(block) => block.self_ty.span,
             _ => return false,
         };
         world.tokens.with(span, |tokens| {
@@ -129,6 +145,7 @@ pub fn names_lifetimes(world: &World) -> bool {
                 [word, open, rest @ ..] if word.is("fn") && open.opens("(") => {
                     may_hide_a_lifetime(world, &def, &rest[..open.width as usize - 1])
                 }
+                rest if calls_a_macro(rest) => true,
                 [_, next, ..] if next.is("str") => false,
                 [own, ..] => is_named(own) && (has_pointer || def.function().is_none() && own.text == "'static"),
                 [] => false,
@@ -137,11 +154,9 @@ pub fn names_lifetimes(world: &World) -> bool {
     })
 }
 
-/// Whether types may stand for others that have one: `Self`, a generic parameter, an associated type, or a macro.
+/// Whether types may stand for others that have one: `Self`, a generic parameter or an associated type.
 fn may_hide_a_lifetime(world: &World, def: &Def, tokens: &[Token]) -> bool {
     let is_parameter =
         |name: &Token| matches!(world.in_scope(def.inner, name.text, Namespace::Type), Some(Res::Param(..)));
-    tokens
-        .iter()
-        .any(|token| token.is("Self") || token.is("as") || token.is("!") || token.is_name() && is_parameter(token))
+    tokens.iter().any(|token| token.is("Self") || token.is("as") || token.is_name() && is_parameter(token))
 }

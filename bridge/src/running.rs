@@ -36,7 +36,7 @@ struct Gap {
     leeway: Leeway,
     /// The first check that it cannot make.
     obstacle: Option<Obstacle>,
-    /// It lacks that one, or the check of a `decreases`.
+    /// It lacks that one, or one that is left to the C.
     is_incomplete: bool,
     /// An overflow may wrap, in the profile of this crate or of one that uses it.
     may_wrap: bool,
@@ -99,6 +99,7 @@ impl<'a, 'w> Follower<'a, 'w> {
         let reason = |id: FnId| {
             let (instance, function) = (&program.instances[id.0], &program.unit.functions[id.0]);
             let own = checked::source_of(program, id);
+            let is_written = instance.def().is_some_and(|def| !program.world.def(def).is_library());
             let is_callable = matches!(instance.code, Code::Call(_))
                 && (function.access == Access::Entry || in_constants.contains(&id));
             match plan.runs.get(&id) {
@@ -109,7 +110,7 @@ impl<'a, 'w> Follower<'a, 'w> {
                 None if !instance.is_open() && instance.def().is_some_and(|def| plan.is_restricted(def)) => {
                     Some(Reason::Generic)
                 }
-                None => (is_callable || function.annotations.is_drop && own.is_some()).then_some(Reason::Unnamed),
+                None => (is_callable || function.annotations.is_drop && is_written).then_some(Reason::Unnamed),
             }
         };
         program.unit.function_ids().filter_map(|id| Some((id, reason(id)?))).collect()
@@ -184,11 +185,17 @@ impl<'a, 'w> Follower<'a, 'w> {
         functions.iter().filter_map(|id| self.made.get(&checked::source_of(self.program, *id)?))
     }
 
+    /// The checks that a function has as Rust, or that stand around a caller's.
+    fn checks_of<'p>(&'p self, plan: &'p Plan, id: FnId) -> Option<&'p Checked> {
+        match self.program.instances[id.0].code {
+            Code::Unknown(def) => plan.guards.get(&def),
+            _ => self.made.get(&checked::source_of(self.program, id)?),
+        }
+    }
+
     fn obstacle(&self, plan: &Plan, id: FnId) -> Option<Obstacle> {
-        let guard =
-            if let Code::Unknown(def) = self.program.instances[id.0].code { plan.guards.get(&def) } else { None };
-        let own = self.checked(&[id]).find_map(|own| own.obstacle.clone());
-        own.or_else(|| guard?.obstacle.clone())
+        self.checks_of(plan, id)
+            .and_then(|own| own.obstacle.clone())
             .or_else(|| self.foreign_obstacle(id))
             .or_else(|| crate::hardware::obstacle(self.program, &self.verdicts, id))
     }
@@ -209,7 +216,8 @@ impl<'a, 'w> Follower<'a, 'w> {
         let lacking: Vec<_> = open.filter(|open| !self.checked(reached).any(|own| own.covers(open))).collect();
         Gap {
             leeway: reached.iter().map(|id| self.leeway(*id)).max().unwrap_or_default(),
-            is_incomplete: obstacle.is_some() || self.checked(reached).any(|own| own.is_incomplete),
+            is_incomplete: obstacle.is_some()
+                || reached.iter().filter_map(|id| self.checks_of(plan, *id)).any(|own| own.is_incomplete),
             obstacle,
             // The library's checks follow the profile of whichever crate compiles its generic or inlined code.
             may_wrap: !lacking.is_empty(),

@@ -11,8 +11,9 @@ use std::collections::BTreeMap;
 use stipula_frontend::Run;
 use stipula_frontend::instances::Program;
 use stipula_frontend::names::DefId;
+use stipula_frontend::types::{self, Head};
 use stipula_ir::{Body, CheckInfo, CheckKind, Diagnostic, FnId, Graph, Proof, StmtKind, Ty, Var};
-use stipula_ir::{Expr, ExprKind, LoopHead, Mutability};
+use stipula_ir::{Expr, ExprKind, Function, LoopHead, Mutability};
 use stipula_syntax::ast::ItemKind;
 use stipula_transpiler::abi::{parameter_types, reachable, signature};
 
@@ -112,8 +113,7 @@ impl Plan {
         let (run, graph, unit) = (settings.run.unwrap_or(run), program.unit.reference_graph(), &program.unit);
         let has_loop = |id: FnId| {
             let mut found = graph.is_recursive(id) && matches!(unit.functions[id.0].body, Body::Code(_))
-                || matches!(unit.functions[id.0].body, Body::Imported { .. } | Body::Foreign(_))
-                    && !unit.functions[id.0].annotations.is_runtime;
+                || is_other_c(&unit.functions[id.0]);
             unit.functions[id.0].visit(&mut |stmt| found |= matches!(stmt.kind, StmtKind::Loop(_)));
             // Another unit's generic code has only the checks that it needs for all types.
             if found || !unit.is_own(unit.functions[id.0].pos) { vec![()] } else { Vec::new() }
@@ -173,6 +173,11 @@ impl Plan {
     }
 }
 
+/// Whether it is another unit's, or foreign.
+fn is_other_c(function: &Function) -> bool {
+    matches!(function.body, Body::Imported { .. } | Body::Foreign(_)) && !function.annotations.is_runtime
+}
+
 impl Planner<'_, '_> {
     /// Why the C cannot serve.
     fn need(&mut self, id: FnId) -> Option<Reason> {
@@ -182,10 +187,7 @@ impl Planner<'_, '_> {
             instance.context,
             [&instance.params[..], std::slice::from_ref(&instance.result)].concat(),
         );
-        let hides_its_result = world
-            .signature(def.id)
-            .result
-            .any(&mut |part| matches!(part.head, stipula_frontend::types::Head::Opaque(..)));
+        let hides_its_result = world.signature(def.id).result.any(&mut |part| matches!(part.head, Head::Opaque(..)));
         Some(match &self.program.unit.functions[id.0] {
             _ if instance.is_open() => Reason::Generic,
             _ if def.function().is_some_and(|own| own.is_const) => Reason::Const,
@@ -195,13 +197,18 @@ impl Planner<'_, '_> {
         })
     }
 
-    /// The plain functions that a function's C calls, at any remove.
-    fn supplied(&self, id: FnId) -> Vec<FnId> {
+    /// The functions of some kind that a function's C calls, at any remove.
+    fn callees(&self, id: FnId, is_wanted: fn(&Function) -> bool) -> Vec<FnId> {
         let unit = &self.program.unit;
-        let mut found: Vec<FnId> = unit.function_ids().filter(|id| unit.functions[id.0].is_supplied()).collect();
+        let mut found: Vec<FnId> = unit.function_ids().filter(|id| is_wanted(&unit.functions[id.0])).collect();
         let reached = if found.is_empty() { Vec::new() } else { self.graph.reached_from([id]) };
         found.retain(|id| reached[id.0].is_some());
         found
+    }
+
+    /// The plain ones.
+    fn supplied(&self, id: FnId) -> Vec<FnId> {
+        self.callees(id, Function::is_supplied)
     }
 
     fn lends_a_copy(&self, id: FnId) -> bool {
@@ -210,12 +217,20 @@ impl Planner<'_, '_> {
         let lifetimes = |id: FnId| {
             self.program.instances[id.0].def().map(|def| Lifetimes::of(world, &world.def(def))).unwrap_or_default()
         };
+        // A caller's pointer passes for a listed one whatever its lifetimes are.
+        let is_pointer = |ty: &types::Ty| ty.any(&mut |part| part.head == Head::FnPtr);
+        let names_lifetimes = self.names_lifetimes || self.program.instances[id.0].args.iter().any(is_pointer);
         let lends = |id: FnId| {
             let result = unit.functions[id.0].return_type();
-            lending::lends_a_copy(unit, &params(id), result, &lifetimes(id), self.names_lifetimes)
+            lending::lends_a_copy(unit, &params(id), result, &lifetimes(id), names_lifetimes)
         };
         let keeps = |plain: FnId| lending::keeps_a_copy(unit, &params(plain), &lifetimes(plain), &params(id));
-        lends(id) || self.supplied(id).into_iter().any(|plain| lends(plain) || keeps(plain))
+        let c_keeps = |other: FnId| {
+            lending::c_keeps_a_copy(unit, (&params(other), &lifetimes(other)), (&params(id), &lifetimes(id)))
+        };
+        lends(id)
+            || self.supplied(id).into_iter().any(|plain| lends(plain) || keeps(plain))
+            || self.callees(id, is_other_c).into_iter().any(|other| other != id && c_keeps(other))
     }
 
     /// Why the Rust would serve better.

@@ -87,6 +87,7 @@ pub fn read(input: &Input, options: &Options) -> Compiled {
 pub fn compile(input: &Input, options: &Options, solvers: &Solvers) -> Compiled {
     with_reading(input, options, |reading, compiled| {
         stored::add_invariants(&mut reading.program.unit, solvers);
+        reading.program.drop_idle_twins();
         let for_code = reading.program.unit.without_ghosts().into_owned();
         let unit = std::mem::replace(&mut reading.program.unit, for_code);
         let mut made = None;

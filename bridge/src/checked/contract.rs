@@ -36,8 +36,11 @@ impl<'a> Checker<'a, '_> {
         let condition = condition.ok_or("it for all types").map_err(self.obstacle(site))?;
         match self.printer.holds(condition) {
             Ok(holds) => Ok(holds.map(|holds| format!("if !{holds} {otherwise}")).unwrap_or_default()),
-            // Only the struct's own functions can see such fields, and they check this.
-            Err(_) if self.printer.closed_struct.take().is_some_and(|item| item.contains(site)) => Ok(String::new()),
+            // The author has written no such clause here, and could not put it in another way.
+            Err(_) if self.printer.closed_struct.take().is_some_and(|item| item.contains(site)) => {
+                self.out.is_incomplete = true;
+                Ok(String::new())
+            }
             Err(what) => Err(self.obstacle(site)(what)),
         }
     }

@@ -39,7 +39,7 @@ pub struct Checked {
     pub tracks_caller: bool,
     /// The C checks it better: with numbers of any size, with no recursion, or with fewer copies.
     pub is_limited: bool,
-    /// It has an open `decreases` of a function, which only the C checks.
+    /// It has an open check that only the C makes: a function's `decreases`, or the invariant of a struct that is closed to it.
     pub is_incomplete: bool,
     /// The first of its checks that could not be written.
     pub obstacle: Option<Obstacle>,

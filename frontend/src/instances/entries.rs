@@ -8,8 +8,7 @@ use crate::log::Checked;
 use crate::names::{Def, DefId, OWN};
 use crate::solve::Answer;
 use crate::types::{Omitted, Predicate, Ty, Written, subst_all};
-use crate::unread::{Piece, Unread};
-use rustc_hash::FxHashSet;
+use crate::unread::Unread;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use stipula_ir::{Access, FnId};
@@ -24,6 +23,8 @@ pub struct Entry {
     pub closed: Vec<FnId>,
     /// Only plain Rust inside the unit can call it.
     pub is_twin: bool,
+    /// It is a twin that no Rust calls, as far as we can tell.
+    pub is_spare: bool,
 }
 
 impl Entry {
@@ -72,26 +73,7 @@ impl Program<'_> {
         def.is_aside.get() || def.item.is("plain") || self.gaps.items.contains_key(&def.id)
     }
 
-    fn declare_twins(&mut self, functions: &[Rc<Def>]) {
-        let (world, in_constants) = (self.world, self.in_constants());
-        let pointed_to: FxHashSet<DefId> = in_constants.iter().filter_map(|id| self.instances[id.0].def()).collect();
-        // An operator, a `for` or the end of a scope calls a trait's method without naming it.
-        let is_unnamed = |def: &Def| def.parent.is_some_and(|parent| world.trait_of(parent).is_some());
-        let may_call = |piece: &Piece, def: &Def| {
-            is_unnamed(def) || piece.reach.may_name(def.name()) && world.is_visible(def.visibility, piece.scope)
-        };
-        let has_twin = |def: &&Rc<Def>| {
-            self.unread.iter().any(|piece| may_call(piece, def))
-                || pointed_to.contains(&def.id)
-                || self.is_foreign(def.id)
-        };
-        for def in functions.iter().filter(has_twin).collect::<Vec<_>>() {
-            self.for_item(def, |this, context| this.declare_twin(def, context));
-        }
-        self.lower_waiting();
-    }
-
-    fn for_item(&mut self, def: &Def, work: impl FnOnce(&mut Self, Context) -> Checked<()>) {
+    pub(super) fn for_item(&mut self, def: &Def, work: impl FnOnce(&mut Self, Context) -> Checked<()>) {
         let context = Context { owner: Some(def.id), site: def.span(), ..Context::default() };
         _ = self.world.log.within(Some(def.id), || work(self, context));
         self.failure = None;
@@ -179,7 +161,7 @@ impl Program<'_> {
         if is_entry {
             let open =
                 is_generic.then(|| self.instance(Code::Item(def.id), world.identity(def.id), context)).transpose()?;
-            let entry = Entry { def: def.id, open, closed, is_twin: false };
+            let entry = Entry { def: def.id, open, closed, is_twin: false, is_spare: false };
             for id in entry.functions() {
                 self.unit.functions[id.0].access = Access::Entry;
                 let instance = &self.instances[id.0];
@@ -263,28 +245,6 @@ impl Program<'_> {
         Ok(instances)
     }
 
-    /// A foreign function is safe only under its contract, so Rust must call it through a twin, which checks that.
-    fn declare_twin(&mut self, def: &Def, context: Context) -> Checked<()> {
-        let has_code =
-            def.function().is_some_and(|own| own.body.is_some()) && !def.item.is_for_proofs() && !def.item.is("plain");
-        let is_guarded = self.is_foreign(def.id) && (def.item.is("requires") || def.item.is("ensures"));
-        if (has_code || is_guarded) && self.entries.iter().all(|entry| entry.def != def.id) {
-            self.world.refuse_item(def)?;
-            let args = self.world.identity(def.id);
-            let (is_generic, id) =
-                (!args.is_empty(), self.instance(Code::Item(def.id), args, Context { is_twin: true, ..context })?);
-            let (result, context) = (self.instances[id.0].result.clone(), self.instances[id.0].context);
-            self.escape_callables_in(&result, context);
-            self.entries.push(Entry {
-                def: def.id,
-                open: is_generic.then_some(id),
-                closed: if is_generic { Vec::new() } else { vec![id] },
-                is_twin: true,
-            });
-        }
-        Ok(())
-    }
-
     /// A generic function that nothing uses is proven for all types.
     fn declare_unused(&mut self, def: &Def, context: Context) -> Checked<()> {
         let is_used =
@@ -323,7 +283,7 @@ impl crate::world::World {
     }
 
     /// Refuses an item of a kind that a unit cannot have, once.
-    fn refuse_item(&self, def: &Def) -> Checked<()> {
+    pub(super) fn refuse_item(&self, def: &Def) -> Checked<()> {
         let (parent, plain) = (def.parent.map(|id| self.def(id)), "mark it `#[plain]`, so that it stays Rust");
         let is_foreign = parent.is_some_and(|parent| matches!(parent.item.kind, ItemKind::Foreign(..)));
         let (span, what, help) = match &def.item.kind {

@@ -14,7 +14,6 @@ use stipula_ir::{Access, Mutability};
 use stipula_syntax::Name;
 use stipula_syntax::ast::{GenericArg, ItemKind};
 
-const CALLING_DERIVES: [Name; 5] = ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"];
 /// The support code converts none that is longer.
 const LONGEST_TUPLE: usize = 16;
 
@@ -27,6 +26,7 @@ pub(super) struct Exposure {
     /// called for a caller's types, which may be the unit's own.
     escaped: FxHashSet<DefId>,
     seen: FxHashSet<Ty>,
+    pub searched: super::within::Searched,
     crossing: FxHashMap<Ty, bool>,
     has_c: FxHashMap<HomeId, bool>,
 }
@@ -204,17 +204,17 @@ impl Program<'_> {
     /// Whatever the declaration of a public item names, code outside may have rustc infer, and pass to generic code.
     pub(super) fn escape_types_of(&mut self, def: &Def, context: Context) {
         let (world, mut named) = (self.world, Vec::new());
-        if let Some(of) = def.implementation().and_then(|_| world.header(def.id)) {
+        if def.implementation().is_some() {
+            let of = world.header(def.id);
+            let header = of.as_ref().map_or_else(|| vec![world.type_of(def.id)], |of| of.args.clone());
             // The rest of it tells of a hidden type, unless that is its own. rustc lets no one infer a private one.
-            let is_private = |id: DefId| matches!(world.def(id).visibility, Visibility::Within(_));
-            if self.is_exposed(&world.def(of.def)) && of.args[0].adt().is_none_or(|id| !self.is_hidden(id)) {
-                for arg in &of.args {
+            let can_be_inferred = |def: Rc<Def>| def.home == OWN && !matches!(def.visibility, Visibility::Within(_));
+            if of.is_none_or(|of| self.is_exposed(&world.def(of.def)))
+                && header[0].adt().is_none_or(|id| !self.is_hidden(id))
+            {
+                for arg in &header {
                     arg.any(&mut |part| {
-                        named.extend(
-                            part.adt()
-                                .filter(|id| world.def(*id).home == OWN && !is_private(*id))
-                                .map(|_| part.clone()),
-                        );
+                        named.extend(part.adt().filter(|id| can_be_inferred(world.def(*id))).map(|_| part.clone()));
                         false
                     });
                 }
@@ -223,6 +223,10 @@ impl Program<'_> {
         if (def.item.generics().is_some() || def.constant().is_some()) && self.is_exposed(def) {
             if matches!(def.item.kind, ItemKind::Const(_) | ItemKind::Type { ty: Some(_), .. } | ItemKind::Adt(..)) {
                 named.push(world.type_of(def.id));
+            }
+            if def.function().is_some_and(|own| own.body.is_none()) {
+                let signature = world.signature(def.id);
+                named.extend(signature.params.iter().chain([&signature.result]).cloned());
             }
             let bounds = [world.predicates(def.id), world.implied(def.id)];
             named.extend(bounds.iter().flat_map(|all| all.iter()).flat_map(Predicate::types).cloned());
@@ -253,12 +257,9 @@ impl Program<'_> {
             Head::Adt(id) if !world.def(id).is_library() && !world.is_opaque(&world.def(id)) => {
                 let def = world.def(id);
                 self.exposure.escaped.insert(id);
-                for name in CALLING_DERIVES.into_iter().filter(|name| world.derives(&def, name)) {
-                    self.escape_to_derive(&def, name, &mut Vec::new(), context);
-                }
+                self.escape_within(ty, &def, context);
                 for (index, variant) in def.variants().iter().enumerate() {
                     let fields = variant.fields.iter().zip(world.fields(id, index).to_vec());
-                    // A `dyn` in a private field is the unit's to make, unless plain Rust makes it.
                     let is_visible = |field: &stipula_syntax::ast::Field| {
                         def.is_enum()
                             || !matches!(world.visibility(&field.visibility, def.scope), Visibility::Within(_))
@@ -271,29 +272,14 @@ impl Program<'_> {
                 }
             }
             Head::Dyn(..) => self.open_object(ty, context),
-            Head::Closure(..) | Head::FnItem(_) => return self.escape_callable(ty, context),
+            Head::Projection(member) => self.escape_trait_of(member),
+            Head::Closure(..) | Head::FnItem(_) => {
+                self.escape_from_captures(ty, context);
+                return self.escape_callable(ty, context);
+            }
             _ => {}
         }
         parts.iter().for_each(|part| self.escape(part, context));
-    }
-
-    /// A `derive` is left to Rust, and calls what is written of its trait for the types of private fields too.
-    fn escape_to_derive(&mut self, def: &Def, name: Name, seen: &mut Vec<DefId>, context: Context) {
-        let (world, mut parts) = (self.world, Vec::new());
-        seen.push(def.id);
-        for field in (0..def.variants().len()).flat_map(|variant| world.fields(def.id, variant).to_vec()) {
-            self.instantiated(&field, &[], Context { owner: Some(def.id), ..context }).any(&mut |part| {
-                parts.extend(part.adt().map(|id| world.def(id)).filter(|own| own.home == OWN));
-                false
-            });
-        }
-        for part in parts {
-            if !world.derives(&part, name) {
-                self.escape(&world.type_of(part.id), context);
-            } else if !seen.contains(&part.id) {
-                self.escape_to_derive(&part, name, seen, context);
-            }
-        }
     }
 
     /// Tells that a trait's method is called for a type that a caller chooses.

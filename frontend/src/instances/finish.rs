@@ -88,13 +88,19 @@ impl Program<'_> {
                         .help("use it, or list types in `#[instances(..)]`"),
                 );
             }
-            let function = &mut self.unit.functions[id.0];
-            (function.requires, function.ensures, function.checks, function.access) = Default::default();
-            (function.body, function.annotations.proof_only) = (Body::Opaque(Supplier::Caller), true);
-            self.instances[id.0].errors.clear();
+            self.withdraw(id);
+            self.unit.functions[id.0].access = Access::Internal;
             self.entries.iter_mut().filter(|entry| entry.open == Some(id)).for_each(|entry| entry.open = None);
         }
         warnings
+    }
+
+    /// Leaves an instance with no code and no checks.
+    pub(super) fn withdraw(&mut self, id: FnId) {
+        let function = &mut self.unit.functions[id.0];
+        (function.requires, function.ensures, function.checks, function.kept) = Default::default();
+        (function.body, function.annotations.proof_only) = (Body::Opaque(Supplier::Caller), true);
+        self.instances[id.0].errors.clear();
     }
 
     /// Whether a function is the unit's own plain Rust, with a signature by which the C can call it.

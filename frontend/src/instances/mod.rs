@@ -16,7 +16,9 @@ mod meanings;
 mod paths;
 mod privacy;
 mod sizes;
+mod twins;
 mod types;
+mod within;
 
 pub use constants::Constants;
 pub use dispatch::Target;

@@ -6,7 +6,7 @@
 mod census;
 mod reach;
 
-pub use reach::{Reach, is_built_in_derive};
+pub use reach::{Reach, calls_a_macro, is_built_in_derive};
 
 use crate::names::{Def, DefId, LIBRARY, Namespace, OWN, Res, ScopeId};
 use crate::types::{Head, Ty};

@@ -37,7 +37,7 @@ pub(super) fn is_inert_attribute(name: &str) -> bool {
 }
 
 /// Whether the tokens start with the end of a macro's path.
-pub(super) fn calls_a_macro(tokens: &[Token]) -> bool {
+pub fn calls_a_macro(tokens: &[Token]) -> bool {
     matches!(tokens, [name, bang, input, ..]
         if bang.is("!") && input.kind == Kind::Open && (name.is_name() || name.kind == Kind::Close && name.is_invisible()))
 }
@@ -118,6 +118,11 @@ impl Reach {
 
     pub fn may_name(&self, name: Name) -> bool {
         self.is_hidden || self.words.contains(name)
+    }
+
+    /// Whether it may hand the unit's hidden items to code outside.
+    pub fn may_export(&self) -> bool {
+        self.may_name("pub")
     }
 
     pub fn may_construct(&self, name: Name) -> bool {

@@ -1,0 +1,29 @@
+//@ expect: runs
+// Rust drops an instance of a private generic type that the unit itself never makes.
+#[stipula::contracts]
+pub mod m {
+    pub struct Ring {
+        buf: [u8; 8],
+        at: usize,
+    }
+    impl Ring {
+        pub fn get(&self) -> u8 {
+            self.buf[self.at]
+        }
+    }
+    #[derive(Default)]
+    struct Priv<const N: usize>;
+    impl<const N: usize> Drop for Priv<N> {
+        fn drop(&mut self) {
+            Ring { buf: [0; 8], at: N }.get();
+        }
+    }
+    #[derive(Default)]
+    pub struct Pub<const N: usize>(Priv<N>);
+    pub fn once() {
+        let _p = Priv::<4>;
+    }
+}
+fn main() {
+    assert!(std::panic::catch_unwind(|| drop(m::Pub::<9>::default())).is_err());
+}
