@@ -2,7 +2,7 @@
 //! which calls it between its checks, and code that may reach such an `impl` calls that.
 
 use crate::Context;
-use crate::checked::{Checked, SUPPORT};
+use crate::checked::{Checked, SUPPORT, Scratch};
 use crate::text::{QUIET, ident, list};
 use crate::wrapper::{arguments, own_name};
 use rustc_hash::FxHashMap;
@@ -14,8 +14,8 @@ use stipula_syntax::Span;
 /// The checks of each such method: of the unit's own traits, and of the others that it calls.
 pub type Guards = FxHashMap<DefId, Checked>;
 
-pub fn find<'w>(program: &Program<'w>, scratch: &mut Program<'w>) -> Guards {
-    let world = program.world;
+pub fn find(program: &Program) -> Guards {
+    let (world, scratch) = (program.world, &mut Scratch::new(program.world));
     let called = program
         .instances
         .iter()

@@ -4,7 +4,7 @@
 //! checks, and no C relies on private state that it writes.
 
 use crate::Settings;
-use crate::checked::{self, Checked, Obstacle, Verdicts};
+use crate::checked::{self, Checked, Obstacle, Scratch, Verdicts};
 use crate::runs::{Plan, Reason};
 use crate::sizes::is_direct;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,13 +22,14 @@ pub struct Follower<'a, 'w> {
     graph: &'a Graph,
     settings: &'a Settings,
     verdicts: Verdicts,
+    proof: &'a Proof,
     /// For each function, the structs on whose inferred invariants it or a callee relies.
     relies: Vec<Structs>,
     /// Those of which some Rust may break an invariant.
     broken: Structs,
     /// What has been made under the present verdicts.
     made: FxHashMap<DefId, Checked>,
-    scratch: Program<'w>,
+    scratch: Scratch<'w>,
 }
 
 /// How the Rust of some functions may differ from their C.
@@ -51,17 +52,18 @@ impl Gap {
 }
 
 impl<'a, 'w> Follower<'a, 'w> {
-    pub fn new(program: &'a Program<'w>, graph: &'a Graph, proof: &Proof, settings: &'a Settings) -> Self {
+    pub fn new(program: &'a Program<'w>, graph: &'a Graph, proof: &'a Proof, settings: &'a Settings) -> Self {
         let relies = graph.gather(|id| {
             let kept = &program.unit.functions[id.0].kept;
             kept.given.iter().chain(&kept.result).map(|clause| clause.invariant.0).collect()
         });
-        let (verdicts, scratch) = (Verdicts::new(program, proof), Program::new(program.world));
+        let (verdicts, scratch) = (Verdicts::new(program, proof), Scratch::new(program.world));
         Follower {
             program,
             graph,
             settings,
             verdicts,
+            proof,
             relies,
             broken: Structs::new(),
             made: FxHashMap::default(),
@@ -117,10 +119,15 @@ impl<'a, 'w> Follower<'a, 'w> {
     }
 
     /// The functions whose Rust runs if that of `root` does, by way of the entries whose reason `counts`.
+    /// A listed instance that runs as C is reached through the Rust, which cannot tell it if its types may bind lifetimes.
     fn reached(&self, plan: &Plan, root: FnId, counts: fn(Reason) -> bool) -> Vec<FnId> {
         let (mut found, mut seen, mut next) = (vec![root], FxHashSet::from_iter([root]), 0);
         while let Some(id) = found.get(next).copied() {
-            let is_inside = |callee: &FnId| plan.runs.get(callee).is_none_or(|reason| reason.is_some_and(counts));
+            let is_inside = |callee: &FnId| {
+                let mut args = self.program.instances[callee.0].args.iter();
+                plan.runs.get(callee).is_none_or(|reason| reason.is_some_and(counts))
+                    || args.any(|ty| self.program.may_bind_lifetimes(ty))
+            };
             found.extend(self.graph.callees(id).iter().filter(|callee| is_inside(callee) && seen.insert(**callee)));
             next += 1;
         }
@@ -131,6 +138,11 @@ impl<'a, 'w> Follower<'a, 'w> {
     fn stays_rust(&mut self, plan: &mut Plan, root: FnId, reason: Reason) -> bool {
         let reached = self.reached(plan, root, Reason::is_needed);
         let gap = self.gap(plan, &reached);
+        if self.program.unit.functions[root.0].annotations.never_panics.is_some() && self.may_be_refused(plan, &reached)
+        {
+            let instance = &self.program.instances[root.0];
+            plan.restricted.extend(instance.def().filter(|_| instance.is_open()));
+        }
         let prefers_c = match reason {
             Reason::Faster => {
                 let is_limited = self.checked(&reached).any(|own| own.is_limited);
@@ -200,23 +212,43 @@ impl<'a, 'w> Follower<'a, 'w> {
             .or_else(|| crate::hardware::obstacle(self.program, &self.verdicts, id))
     }
 
-    fn leeway(&self, id: FnId) -> Leeway {
-        let instance = &self.program.instances[id.0];
+    fn leeway(&self, plan: &Plan, id: FnId) -> Leeway {
+        let (instance, function) = (&self.program.instances[id.0], &self.program.unit.functions[id.0]);
         let skips_one = instance.skippable.iter().any(|(site, kind)| self.verdicts.is_open_at(*site, *kind));
+        // Another unit's function may run as Rust, and only its `ensures` are then checked.
+        let is_meant = |def: DefId| self.program.instances.iter().any(|other| other.code == Code::Meaning(def));
+        let may_stray = matches!(function.body, Body::Imported { .. }) && instance.def().is_some_and(is_meant);
         // rustc does not confirm when a value is dropped, so no private state rests on that.
-        let of_a_drop = if self.program.unit.functions[id.0].annotations.is_drop { Leeway::Laws } else { Leeway::None };
-        instance.leeway.max(if skips_one { Leeway::Results } else { of_a_drop })
+        let is_unsure = function.annotations.is_drop || self.checks_of(plan, id).is_some_and(|own| own.calls_entry);
+        match (skips_one || may_stray, is_unsure) {
+            (true, _) => instance.leeway.max(Leeway::Results),
+            (_, true) => instance.leeway.max(Leeway::Laws),
+            _ => instance.leeway,
+        }
+    }
+
+    /// Whether the first of these functions calls one that panics for the generic arguments that it may be given.
+    fn may_be_refused(&self, plan: &Plan, reached: &[FnId]) -> bool {
+        let is_refused = |id: &FnId| {
+            let instance = &self.program.instances[id.0];
+            plan.barred.contains(id) || instance.is_open() && instance.def().is_some_and(|def| plan.is_restricted(def))
+        };
+        reached[1..].iter().any(is_refused)
     }
 
     fn gap(&mut self, plan: &Plan, reached: &[FnId]) -> Gap {
         reached.iter().for_each(|id| self.check(*id));
+        let has_no_place =
+            reached.iter().any(|id| checked::has_unchecked_clause(self.program, self.proof, &mut self.scratch, *id));
         let obstacle = reached.iter().find_map(|id| self.obstacle(plan, *id));
         let (program, checks_here) = (self.program, self.settings.checks_overflow);
         let open = reached.iter().flat_map(|id| checked::open_overflows(program, &self.verdicts, *id));
         let lacking: Vec<_> = open.filter(|open| !self.checked(reached).any(|own| own.covers(open))).collect();
+        let of_refusals = if self.may_be_refused(plan, reached) { Leeway::Panics } else { Leeway::None };
         Gap {
-            leeway: reached.iter().map(|id| self.leeway(*id)).max().unwrap_or_default(),
-            is_incomplete: obstacle.is_some()
+            leeway: reached.iter().map(|id| self.leeway(plan, *id)).fold(of_refusals, Leeway::max),
+            is_incomplete: has_no_place
+                || obstacle.is_some()
                 || reached.iter().filter_map(|id| self.checks_of(plan, *id)).any(|own| own.is_incomplete),
             obstacle,
             // The library's checks follow the profile of whichever crate compiles its generic or inlined code.

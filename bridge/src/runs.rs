@@ -142,7 +142,7 @@ impl Plan {
                 && entry.open.is_none_or(|open| unfit.contains(&open))
         };
         plan.restricted = planner.program.entries.iter().filter(is_restricted).map(|entry| entry.def).collect();
-        plan.guards = guards::find(planner.program, &mut Program::new(planner.program.world));
+        plan.guards = guards::find(planner.program);
         Follower::new(planner.program, &planner.graph, proof, settings).settle(&mut plan, &planner.repeats);
         plan.errors.splice(..0, crate::hardware::refusals(planner.program));
         plan

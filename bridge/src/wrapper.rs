@@ -155,12 +155,12 @@ fn retaining(
         .collect();
     rust!(
         // rustc leaves the names of variables out of its messages about a closure that a macro wrote.
-        "{ if false { #support::retained(#written move || -> #result { #own #whole #patterns { #body } } ) } else #call }",
+        "{ if false { #support::retained(#written move || -> #result { #own #whole #patterns #body } ) } else #call }",
         support = context.support(),
         written = body.as_if_written_here(),
         own = body.here(),
         result = result.unwrap_or_else(|| "!".to_owned()),
-        body = body.inside(),
+        body = braced(body),
         whole,
         patterns,
         call,
@@ -170,6 +170,12 @@ fn retaining(
 /// A `{` that passes for the body's own. Coverage counts only what lies in the braces of a function or a closure.
 fn opening(body: Span) -> String {
     format!("{} {{ {}", body.as_if_written_here(), body.here())
+}
+
+/// A body in its own braces, whose edition says when the temporaries of its tail end. Ours around them end those before
+/// the parameters.
+fn braced(body: Span) -> String {
+    format!("{{ #[allow(unused_braces)] {} {} }} }}", opening(body), body.inside())
 }
 
 fn checking(
@@ -182,7 +188,7 @@ fn checking(
 ) -> String {
     let is_named = !context.world.signature(def.id).result.any(&mut |part| matches!(part.head, Head::Opaque(..)));
     let result = result_type(context.world, def, function).filter(|_| is_named).unwrap_or_else(|| "_".to_owned());
-    let (opening, body) = (opening(body), format!("{{ {} }}", body.inside()));
+    let (opening, body) = (opening(body), braced(body));
     checked.map_or_else(|| format!("{patterns} {body}"), |checked| checked.around(&result, &opening, patterns, &body))
 }
 

@@ -104,6 +104,49 @@ fn a_units_tests_reach_its_private_functions() {
 }
 
 #[test]
+fn a_test_module_may_export_a_hidden_function() {
+    let project = Project::new("crates-exported");
+    let source = project.write(
+        "exported.rs",
+        r#"#[stipula::contracts]
+           pub mod m {
+               mod inner { pub fn half(x: u8, by: u8) -> u8 { x / by } }
+               pub fn half(x: u8) -> u8 { inner::half(x, 2) }
+
+               #[cfg(test)]
+               pub mod testing { pub use super::inner::*; }
+           }
+           #[test]
+           #[should_panic(expected = "m::inner::half")]
+           fn traps() { m::testing::half(8, 0); }"#,
+    );
+    project.rustc(&source).arg("--test").succeeds();
+    assert!(project.run("exported").succeeds().stdout.contains("1 passed"));
+}
+
+#[test]
+fn checked_rust_ends_temporaries_as_its_edition_does() {
+    let project = Project::new("crates-temporaries");
+    let source = project.write(
+        "tail.rs",
+        r#"#[stipula::contracts(run = "rust")]
+           pub mod m {
+               pub struct Noisy(pub u32);
+               impl Drop for Noisy { #[plain] fn drop(&mut self) { print!("{}", self.0) } }
+               #[requires(k > 0)]
+               pub fn before(k: u32, (_first,): (Noisy,)) -> u32 { let _local = Noisy(1); Noisy(k).0 }
+               #[ensures(result != 7)]
+               pub fn after(k: u32, _first: Noisy) -> u32 { let _local = Noisy(1); Noisy(k).0 }
+           }
+           fn main() { m::before(2, (m::Noisy(3),)); m::after(2, m::Noisy(3)); }"#,
+    );
+    for (edition, order) in [("--edition=2021", "123123"), ("--edition=2024", "213213")] {
+        project.compiler("rustc", "stipula", &source).args([edition, "-Dwarnings"]).succeeds();
+        assert_eq!(project.run("tail").succeeds().stdout, order);
+    }
+}
+
+#[test]
 fn a_contract_is_known_in_another_crate() {
     let project = Project::new("crates-two");
     let library = |bound: u8| {

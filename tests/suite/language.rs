@@ -24,6 +24,13 @@ fn generic_code_has_the_checks_that_its_proofs_rest_on() {
 }
 
 #[test]
+fn the_meaning_of_another_units_function_is_not_taken_for_its_rust() {
+    let project = Project::new("language-meaning");
+    project.rustc(&program("imported_meaning")).arg("-Coverflow-checks=off").succeeds();
+    project.run("imported_meaning").succeeds();
+}
+
+#[test]
 fn nothing_rests_on_what_rusts_library_leaves_open() {
     let project = Project::new("language-leeway");
     project.rustc(&program("leeway")).arg("-Coverflow-checks=off").succeeds();

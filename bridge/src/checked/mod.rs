@@ -9,13 +9,17 @@ mod parts;
 mod printer;
 mod rounds;
 mod shapes;
+mod unchecked;
 mod verdicts;
 
+pub use unchecked::has_unchecked_clause;
 pub use verdicts::Verdicts;
 
 use crate::text::quoted;
 use printer::Printer;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
+use stipula_frontend::World;
 use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::lower::Alone;
 use stipula_frontend::names::{Def, DefId, OWN};
@@ -43,8 +47,33 @@ pub struct Checked {
     pub is_incomplete: bool,
     /// The first of its checks that could not be written.
     pub obstacle: Option<Obstacle>,
-    /// The operations whose overflow it checks. With a name, only the checks of that function of the library.
-    operations: Vec<(Span, Option<Name>)>,
+    /// A clause calls an entry that has checks, with a value whose inferred invariants need not hold there.
+    pub calls_entry: bool,
+    /// The operations whose overflow it checks.
+    operations: Vec<(Span, Covered)>,
+}
+
+/// Which of the overflow checks that stand at an operation.
+enum Covered {
+    All,
+    /// Those of this function of the library.
+    Only(Name),
+}
+
+/// A program for clauses alone, with those that it has lowered.
+pub struct Scratch<'w> {
+    program: Program<'w>,
+    known: FxHashMap<DefId, Option<Rc<Alone>>>,
+}
+
+impl<'w> Scratch<'w> {
+    pub fn new(world: &'w World) -> Scratch<'w> {
+        Scratch { program: Program::new(world), known: FxHashMap::default() }
+    }
+
+    fn clauses(&mut self, def: DefId) -> Option<Rc<Alone>> {
+        self.known.entry(def).or_insert_with(|| self.program.clauses_alone(def).map(Rc::new)).clone()
+    }
 }
 
 /// What keeps a function from running as Rust.
@@ -89,10 +118,9 @@ pub fn source_of(program: &Program, id: FnId) -> Option<DefId> {
 }
 
 impl Checked {
-    /// `scratch` is a program for clauses alone.
     pub fn new<'w>(
         program: &Program<'w>,
-        scratch: &mut Program<'w>,
+        scratch: &mut Scratch<'w>,
         verdicts: &Verdicts,
         id: FnId,
         def: DefId,
@@ -103,30 +131,30 @@ impl Checked {
             .flatten();
         let has_clauses = def.function().is_some_and(|own| own.body.is_some())
             && contract::may_have_open_clauses(program, verdicts, def.id, body.as_deref());
-        let alone = if has_clauses { scratch.clauses_alone(def.id) } else { Some(Alone::default()) };
+        let alone = if has_clauses { scratch.clauses(def.id) } else { Some(Rc::default()) };
         Checked::of(program, scratch, verdicts, (&def, program.unit.function_name(id)), body, alone)
     }
 
     /// All of the contract that a trait gives a method, whatever its body.
-    pub fn of_declaration<'w>(program: &Program<'w>, scratch: &mut Program<'w>, def: DefId) -> Checked {
-        let (alone, mut verdicts) = (scratch.clauses_alone(def), Verdicts::default());
-        let name = alone.as_ref().map(|alone| scratch.unit.path_name(&alone.function.path)).unwrap_or_default();
+    pub fn of_declaration<'w>(program: &Program<'w>, scratch: &mut Scratch<'w>, def: DefId) -> Checked {
+        let (alone, mut verdicts) = (scratch.clauses(def), Verdicts::default());
+        let name = alone.as_ref().map(|alone| scratch.program.unit.path_name(&alone.function.path)).unwrap_or_default();
         verdicts.doubt(vec![def]);
         Checked::of(program, scratch, &verdicts, (&program.world.def(def), name), None, alone)
     }
 
     fn of<'w>(
         program: &Program<'w>,
-        scratch: &Program<'w>,
+        scratch: &Scratch<'w>,
         verdicts: &Verdicts,
         (def, name): (&Def, String),
         body: Option<Rc<Body>>,
-        alone: Option<Alone>,
+        alone: Option<Rc<Alone>>,
     ) -> Checked {
         let lacking =
             alone.is_none().then(|| Obstacle { pos: program.world.pos(def.span()), what: "its clauses for all types" });
         let alone = alone.unwrap_or_default();
-        let printer = Printer::new(scratch, def, &alone);
+        let printer = Printer::new(&scratch.program, &program.entries, def, &alone);
         let mut checker = Checker { program, verdicts, name, def, printer, alone: &alone, out: Checked::default() };
         body.iter().for_each(|body| checker.operators(body));
         let outcomes = [
@@ -137,12 +165,15 @@ impl Checked {
         let Checker { printer, mut out, .. } = checker;
         out.obstacle = lacking.or(outcomes.into_iter().find_map(Result::err));
         out.before = printer.preamble() + &out.before + &printer.snapshots();
-        out.is_limited = printer.is_limited;
+        (out.is_limited, out.calls_entry) = (printer.is_limited, printer.calls_entry);
         out
     }
 
     pub fn covers(&self, open: &Overflow) -> bool {
-        self.operations.iter().any(|(site, only)| *site == open.site && (only.is_none() || *only == open.in_library))
+        self.operations.iter().filter(|(site, _)| *site == open.site).any(|(_, covered)| match covered {
+            Covered::All => true,
+            Covered::Only(name) => open.in_library == Some(name),
+        })
     }
 }
 

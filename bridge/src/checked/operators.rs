@@ -1,11 +1,11 @@
 //! The operations that overflow silently in an optimised build, as calls of their checked forms.
 
-use super::{Checker, SUPPORT};
+use super::{Checker, Covered, SUPPORT};
 use crate::text::primitive;
 use stipula_frontend::tree::{Body, ExprId, ExprKind, Use, UseForm};
 use stipula_frontend::types::{Head, Ty};
 use stipula_ir::{BinaryOp, CheckKind, IntTy};
-use stipula_syntax::{Name, Span};
+use stipula_syntax::Span;
 
 /// The methods of integers that have a `checked_` twin with the same arguments.
 const METHODS: [&str; 4] = ["pow", "abs", "next_power_of_two", "next_multiple_of"];
@@ -37,19 +37,19 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// The checks of a whole chain of adapters stand at its `sum`, and our fold makes only that of the `sum` itself. A
-    /// function that the chain names may be another.
-    fn covered(&self, body: &Body, id: ExprId) -> Option<Option<Name>> {
-        let ExprKind::Call(callee, args) = &body[id].kind else { return Some(None) };
-        let world = self.program.world;
-        let is_total = |ty: &Ty| match ty.head {
-            Head::FnItem(def) if world.def(def).is_library() => {
-                Some(world.def(def).name()).filter(|name| TOTALS.contains(name))
+    /// The checks of a whole chain of adapters stand at its `sum`, and our fold makes only that of the `sum` itself.
+    /// Where the unit has such a function as a value, the chain may call that too.
+    fn covered(&self, body: &Body, id: ExprId) -> Option<Covered> {
+        let ExprKind::Call(callee, _) = &body[id].kind else { return Some(Covered::All) };
+        let program = self.program;
+        let total = |ty: &Ty| match ty.head {
+            Head::FnItem(def) if program.world.def(def).is_library() => {
+                Some(program.world.def(def).name()).filter(|name| TOTALS.contains(name))
             }
             _ => None,
         };
-        let has_another = body[args[0]].ty.any(&mut |part| is_total(part).is_some());
-        (!has_another).then(|| is_total(&body[*callee].ty))
+        let Some(name) = total(&body[*callee].ty) else { return Some(Covered::All) };
+        program.types_of_values().all(|ty| total(ty).is_none()).then_some(Covered::Only(name))
     }
 
     /// The text on each side of the operator that stands between two operands.

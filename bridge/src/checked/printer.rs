@@ -7,7 +7,7 @@ use super::shapes::{Scope, Shape};
 use super::{SUPPORT, Written};
 use crate::spelling::Namer;
 use crate::text::{ident, list, primitive};
-use stipula_frontend::instances::{Code, Program};
+use stipula_frontend::instances::{Code, Entry, Program};
 use stipula_frontend::lower::Alone;
 use stipula_frontend::names::Def;
 use stipula_ir::*;
@@ -23,6 +23,8 @@ pub(super) type Then<'k, 'a, 'w> = &'k dyn Fn(&mut Printer<'a, 'w>, Shape) -> Wr
 
 pub(super) struct Printer<'a, 'w> {
     pub program: &'a Program<'w>,
+    /// Those of the real program.
+    entries: &'a [Entry],
     pub unit: &'a Unit,
     pub def: &'a Def,
     pub namer: Namer<'a>,
@@ -41,13 +43,14 @@ pub(super) struct Printer<'a, 'w> {
     steps: usize,
     names: usize,
     pub is_limited: bool,
+    pub calls_entry: bool,
     pub has_counted: bool,
     /// The struct, none of whose fields can be named here, at which the last clause failed.
     pub closed_struct: Option<Span>,
 }
 
 impl<'a, 'w> Printer<'a, 'w> {
-    pub fn new(program: &'a Program<'w>, def: &'a Def, alone: &'a Alone) -> Printer<'a, 'w> {
+    pub fn new(program: &'a Program<'w>, entries: &'a [Entry], def: &'a Def, alone: &'a Alone) -> Printer<'a, 'w> {
         let (
             arguments,
             olds,
@@ -58,12 +61,14 @@ impl<'a, 'w> Printer<'a, 'w> {
             steps,
             names,
             is_limited,
+            calls_entry,
             has_counted,
             closed_struct,
         ) = Default::default();
         let (unit, namer, top) = (&program.unit, Namer::of(program.world, def.inner), Scope::of(&alone.function));
         Printer {
             program,
+            entries,
             unit,
             def,
             namer,
@@ -77,6 +82,7 @@ impl<'a, 'w> Printer<'a, 'w> {
             steps,
             names,
             is_limited,
+            calls_entry,
             has_counted,
             closed_struct,
         }
@@ -359,6 +365,8 @@ impl<'a, 'w> Printer<'a, 'w> {
         let is_callable = world.is_visible(def.visibility, self.def.inner) && (is_const(&def) || !is_const(self.def));
         let mut may_fail = false;
         function.visit_exprs(&mut |node| may_fail |= matches!(node.kind, ExprKind::Guard(..) | ExprKind::SpecCall(..)));
+        // Only an entry is sure to fail where its meaning is undefined.
+        (!may_fail || self.entries.iter().any(|entry| entry.def == def.id && !entry.is_twin)).then_some(())?;
         let is_alone = args.len() == 1 && !may_fail;
         (world.params(def.id).len() == world.first_own(&def)).then_some(())?;
         (is_callable
@@ -382,6 +390,7 @@ impl<'a, 'w> Printer<'a, 'w> {
             format!("{path}({})", list(args.iter().zip(&function.params).map(pass).collect::<Option<Vec<_>>>()?));
         let value = if is_old { self.snapshot(call) } else { call };
         self.closed_struct = None;
+        self.calls_entry |= may_fail;
         Some(self.bound(&value, then))
     }
 

@@ -132,6 +132,11 @@ impl Program<'_> {
         if self.iterates(part, context) { found } else { Leeway::None }
     }
 
+    /// The structs, enums, closures and functions of which the unit has a value.
+    pub fn types_of_values(&self) -> impl Iterator<Item = &Ty> {
+        self.types_made().filter_map(|ty| self.source_of(ty))
+    }
+
     fn iterates(&mut self, ty: &Ty, context: Context) -> bool {
         self.solver(context).implements(ty, "iter::Iterator")
     }

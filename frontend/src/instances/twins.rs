@@ -3,7 +3,7 @@
 //! A trait's method, or a `pub` function that is no entry, is hidden from code outside only by our account of what can
 //! escape. No private state may rest on that account, so each has a *spare* twin, which stays if it writes such state.
 
-use super::{Code, Context, Entry, Program};
+use super::{Code, Context, Entry, Instance, Program};
 use crate::log::Checked;
 use crate::names::{Def, DefId, OWN, Visibility};
 use crate::unread::Piece;
@@ -56,7 +56,10 @@ impl Program<'_> {
     fn declare_twin(&mut self, def: &Def, is_spare: bool, context: Context) -> Checked<()> {
         let has_code =
             def.function().is_some_and(|own| own.body.is_some()) && !def.item.is_for_proofs() && !def.item.is("plain");
-        let is_guarded = self.is_foreign(def.id) && (def.item.is("requires") || def.item.is("ensures"));
+        let has_contract = |(instance, function): (&Instance, &Function)| {
+            instance.code == Code::Item(def.id) && !(function.requires.is_empty() && function.ensures.is_empty())
+        };
+        let is_guarded = self.is_foreign(def.id) && self.instances.iter().zip(&self.unit.functions).any(has_contract);
         if (has_code || is_guarded) && self.entries.iter().all(|entry| entry.def != def.id) {
             self.world.refuse_item(def)?;
             let args = self.world.identity(def.id);
