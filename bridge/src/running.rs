@@ -4,7 +4,7 @@
 //! checks, and no C relies on private state that it writes.
 
 use crate::Settings;
-use crate::checked::{self, Checked, Obstacle, Scratch, Verdicts};
+use crate::checked::{self, Checked, Obstacle, Scratch, Verdicts, is_of_another_unit};
 use crate::runs::{Plan, Reason};
 use crate::sizes::is_direct;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -220,11 +220,11 @@ impl<'a, 'w> Follower<'a, 'w> {
         let may_stray = matches!(function.body, Body::Imported { .. }) && instance.def().is_some_and(is_meant);
         // rustc does not confirm when a value is dropped, so no private state rests on that.
         let is_unsure = function.annotations.is_drop || self.checks_of(plan, id).is_some_and(|own| own.calls_entry);
-        match (skips_one || may_stray, is_unsure) {
-            (true, _) => instance.leeway.max(Leeway::Results),
-            (_, true) => instance.leeway.max(Leeway::Laws),
-            _ => instance.leeway,
-        }
+        // Another unit may have kept a generic function to its own instances.
+        let may_refuse = !instance.args.is_empty() && is_of_another_unit(self.program, id);
+        let causes =
+            [(skips_one || may_stray, Leeway::Results), (is_unsure, Leeway::Laws), (may_refuse, Leeway::Panics)];
+        causes.into_iter().filter(|(holds, _)| *holds).map(|(_, leeway)| leeway).fold(instance.leeway, Leeway::max)
     }
 
     /// Whether the first of these functions calls one that panics for the generic arguments that it may be given.

@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use stipula_frontend::instances::Program;
 use stipula_frontend::names::DefId;
 use stipula_frontend::tree::{Body, ExprId, ExprKind};
+use stipula_frontend::unread::calls_a_macro;
 use stipula_ir::{CheckKind, Expr, Mutability, Ty, VarId};
 use stipula_syntax::ast::{Function, PatKind};
-use stipula_syntax::{Kind, Span};
+use stipula_syntax::{Builtin, Kind, Span, Token};
 
 /// Spares most functions the lowering of their clauses.
 pub fn may_have_open_clauses(program: &Program, verdicts: &Verdicts, def: DefId, body: Option<&Body>) -> bool {
@@ -103,9 +104,7 @@ impl<'a> Checker<'a, '_> {
         let has_lifetime =
             |span: Span| tokens.with(span, |tokens| tokens.iter().any(|token| token.kind == Kind::Lifetime));
         let elides = |span: Span| {
-            let is_elided = |pair: &[stipula_syntax::Token]| {
-                pair[0].is("&") && pair[1].kind != Kind::Lifetime || pair[1].text == "'_"
-            };
+            let is_elided = |pair: &[Token]| pair[0].is("&") && pair[1].kind != Kind::Lifetime || pair[1].text == "'_";
             !has_lifetime(span) || tokens.with(span, |tokens| tokens.windows(2).any(is_elided))
         };
         let is_borrow = |ty: &Ty| {
@@ -117,6 +116,7 @@ impl<'a> Checker<'a, '_> {
                 .result
                 .as_ref()
                 .is_some_and(|result| elides(result.span) || has_lifetime(param.pat.span.to(param.ty.span)));
+        let is_rebound = matches!(param.pat.kind, PatKind::Name { is_mutable: true, .. });
         let is_moved = |body: &Body| {
             let is_it = |id: ExprId| {
                 matches!(body[id].kind, ExprKind::Local(local) if local == body.params[index].local)
@@ -128,7 +128,7 @@ impl<'a> Checker<'a, '_> {
         };
         !matches!(function.vars[var.0].ty, Ty::Ref(Mutability::Mutable, _))
             || may_borrow
-            || index == 0 && written.has_receiver && body.is_some_and(is_moved)
+            || index == 0 && written.has_receiver && body.map_or(is_rebound, is_moved)
     }
 
     /// A `return` or a `?` must leave the body alone. The body gets its own borrow of each parameter that is read later.
@@ -149,12 +149,8 @@ impl<'a> Checker<'a, '_> {
             _ if !written.is_const => {
                 (format!("{SUPPORT}::once({} || ->", if lent.is_empty() { "move" } else { "" }), borrows)
             }
-            None if written
-                .body
-                .as_ref()
-                .is_some_and(|own| tokens.with(own.span, |all| all.iter().any(|token| token.is("return")))) =>
-            {
-                return Err("the `ensures` of a plain `const fn` that has a `return`");
+            None if written.body.as_ref().is_some_and(|own| tokens.with(own.span, may_return)) => {
+                return Err("the `ensures` of a plain `const fn` that has a `return` or a macro");
             }
             _ => (String::new(), borrows),
         };
@@ -169,6 +165,11 @@ impl<'a> Checker<'a, '_> {
         }
         Ok(())
     }
+}
+
+fn may_return(tokens: &[Token]) -> bool {
+    let is_hidden = |at: usize| calls_a_macro(&tokens[at..]) && Builtin::named(tokens[at].text).is_none();
+    (0..tokens.len()).any(|at| tokens[at].is("return") || is_hidden(at))
 }
 
 impl super::Checked {

@@ -117,6 +117,11 @@ pub fn source_of(program: &Program, id: FnId) -> Option<DefId> {
     Some(def).filter(|def| program.world.def(*def).home == OWN && !program.world.def(*def).item.is_for_proofs())
 }
 
+pub fn is_of_another_unit(program: &Program, id: FnId) -> bool {
+    let Code::Item(def) = program.instances[id.0].code else { return false };
+    program.world.def(def).home != OWN && !program.world.def(def).is_library()
+}
+
 impl Checked {
     pub fn new<'w>(
         program: &Program<'w>,

@@ -1,7 +1,7 @@
 //! Finds the open clauses of an instance for which its Rust has no place. Rust is checked from the source, once for all
 //! types, whereas an instance also has the invariants of its generic arguments, and may have no source at all.
 
-use super::Scratch;
+use super::{Scratch, is_of_another_unit};
 use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::types::Head;
 use stipula_ir::{Access, Body, CheckId, CheckInfo, CheckKind, FnId, Proof};
@@ -19,6 +19,8 @@ pub fn has_unchecked_clause(program: &Program, proof: &Proof, scratch: &mut Scra
             let clause = unit.functions[callee.0].requires.get(nth);
             clause.is_some_and(|clause| !has_a_place(program, scratch, callee, clause.id))
         }
+        // Those of the unit's own functions are judged with their source.
+        (CheckKind::Decreases, _) => is_of_another_unit(program, id),
         _ => false,
     })
 }

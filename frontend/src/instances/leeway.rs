@@ -50,8 +50,16 @@ impl Program<'_> {
     /// That of formatting a value. A derived `Debug` calls no code of the unit's.
     pub(crate) fn showing(&self, ty: &ir::Ty, is_debug: bool) -> Leeway {
         let own_def = |ty: &ir::Ty| self.def_of(ty).filter(|def| !def.is_library());
-        let is_private = |ty: &ir::Ty| own_def(ty).is_some_and(|def| self.has_private_field(&def));
-        let is_written = |ty: &ir::Ty| own_def(ty).is_some_and(|def| !is_debug || !self.world.derives(&def, "Debug"));
+        let source = |ty: &ir::Ty| self.source_of(ty);
+        // A closure or a function may make private state of its own.
+        let is_private = |ty: &ir::Ty| {
+            own_def(ty).is_some_and(|def| self.has_private_field(&def))
+                || source(ty).is_some_and(|own| matches!(own.head, Head::Closure(..) | Head::FnItem(_)))
+        };
+        let is_written = |ty: &ir::Ty| {
+            own_def(ty).is_some_and(|def| !is_debug || !self.world.derives(&def, "Debug"))
+                || source(ty).is_some_and(|own| self.object_behind(own).is_some())
+        };
         let shows = self.unit.reaches(ty, &|part| is_written(part) && self.unit.reaches(part, &is_private));
         if shows { Leeway::Shows } else { Leeway::None }
     }

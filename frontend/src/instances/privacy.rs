@@ -3,7 +3,7 @@
 use super::{Code, Context, Program};
 use crate::names::{Def, DefId, OWN, Visibility};
 use crate::solve::Answer;
-use crate::types::{Head, Predicate, TraitRef};
+use crate::types::{self, Head, Predicate, TraitRef};
 use crate::unread::{Piece, Reach, Unread, is_built_in_derive};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -137,6 +137,7 @@ impl Program<'_> {
                 && world.is_own_file(error.pos.file)
         };
         if self.may_leak_a_drain()
+            || world.defs_of(OWN).iter().any(|def| self.may_make_any_struct(def))
             || self.gaps.has_unknown_macros
             || errors.iter().any(is_anywhere)
             || self.gaps.instances.keys().any(|(code, _)| !matches!(code, Code::Item(_)))
@@ -151,6 +152,16 @@ impl Program<'_> {
             unread.extend(helpers.map(|def| maker.item(&def)));
         }
         unread
+    }
+
+    /// Of a generic constant only the instances that the unit uses are evaluated, and so of the functions that it calls.
+    fn may_make_any_struct(&self, def: &Def) -> bool {
+        let world = self.world;
+        let may_be_one = |part: &types::Ty| world.is_users_type(part) || matches!(part.head, Head::Projection(_));
+        def.constant().is_some_and(|own| own.value.is_some())
+            && !self.is_left_to_rust(def)
+            && !world.params(def.id).is_empty()
+            && world.type_of(def.id).any(&mut |part| may_be_one(part))
     }
 
     /// Our `Drain` has taken its elements at once, and the real one loses others too if it is never dropped.
@@ -175,10 +186,7 @@ impl Program<'_> {
         let everything = || Some(Piece { scope: def.scope, reach: Reach::everything() });
         let is_missing = match &def.item.kind {
             _ if self.is_left_to_rust(def) => false,
-            // Only the instances that the unit uses have been evaluated.
-            ItemKind::Const(own) if own.value.is_some() && is_generic => {
-                return if world.type_of(def.id).is_scalar() { None } else { everything() };
-            }
+            ItemKind::Const(own) if own.value.is_some() && is_generic => return None,
             ItemKind::Const(own) => own.value.is_some() && world.log.first_of(Some(def.id), 0).is_some(),
             ItemKind::Fn(own) if own.body.is_some() && !def.item.is("spec") => {
                 let is_lost = |own: &stipula_ir::Function| matches!(own.body, Body::Opaque(_) | Body::Missing);

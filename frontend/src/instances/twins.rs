@@ -52,14 +52,15 @@ impl Program<'_> {
         &those(true) - &those(false)
     }
 
-    /// A foreign function is safe only under its contract, so Rust must call it through a twin, which checks that.
+    /// A foreign or a plain function may be safe only under its contract, so Rust must call it through a twin, which checks that.
     fn declare_twin(&mut self, def: &Def, is_spare: bool, context: Context) -> Checked<()> {
-        let has_code =
-            def.function().is_some_and(|own| own.body.is_some()) && !def.item.is_for_proofs() && !def.item.is("plain");
+        let is_plain = def.item.is("plain");
+        let has_code = def.function().is_some_and(|own| own.body.is_some()) && !def.item.is_for_proofs() && !is_plain;
         let has_contract = |(instance, function): (&Instance, &Function)| {
             instance.code == Code::Item(def.id) && !(function.requires.is_empty() && function.ensures.is_empty())
         };
-        let is_guarded = self.is_foreign(def.id) && self.instances.iter().zip(&self.unit.functions).any(has_contract);
+        let is_guarded = (self.is_foreign(def.id) || is_plain && !is_spare)
+            && self.instances.iter().zip(&self.unit.functions).any(has_contract);
         if (has_code || is_guarded) && self.entries.iter().all(|entry| entry.def != def.id) {
             self.world.refuse_item(def)?;
             let args = self.world.identity(def.id);

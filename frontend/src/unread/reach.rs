@@ -70,6 +70,8 @@ struct Around {
     /// The nearest function takes `&self`.
     shares_self: bool,
     is_in_braces: bool,
+    /// They are in parentheses or square brackets, where an `impl` starts a type.
+    is_in_list: bool,
     /// They are the arguments of one of the `READING_MACROS`.
     is_read: bool,
     /// They lie between an `impl` or a `fn` and its body, where no name is a value.
@@ -150,7 +152,8 @@ impl Reach {
             self.note_hidden_code(&before, &tokens[at..]);
             let starts_function = token.is("fn") && after.first().is_some_and(Token::is_word);
             let ends_header = token.opens("{") || token.is_invisible() || token.is(";") || token.is("=");
-            around.is_in_header = starts_function || token.is("impl") || around.is_in_header && !ends_header;
+            let starts_impl = token.is("impl") && !around.is_in_list;
+            around.is_in_header = starts_function || starts_impl || around.is_in_header && !ends_header;
             if starts_function {
                 receiver = Some(None);
             } else if token.opens("(") && receiver == Some(None) {
@@ -161,7 +164,10 @@ impl Reach {
                 let shares_self = receiver.filter(|_| is_in_braces).map_or(around.shares_self, |own| own == Some(true));
                 let is_read =
                     matches!(before[..], [.., name, bang] if bang.is("!") && is_among(READING_MACROS, name.text));
-                self.scan(inner, Around { shares_self, is_in_braces, is_read, is_in_header: false });
+                self.scan(
+                    inner,
+                    Around { shares_self, is_in_braces, is_in_list: !is_in_braces, is_read, is_in_header: false },
+                );
             } else if token.is_word() || token.kind == Kind::Literal {
                 self.note(&before, token, after, around);
             }
@@ -186,6 +192,9 @@ impl Reach {
                 self.anything |= !only_omits_checks(inside(&tokens[1..]));
             }
             (_, [word, ..]) if word.is("unsafe") => self.anything = true,
+            (_, [word, next, ..]) if word.is("extern") && (next.is("crate") || next.is_invisible()) => {
+                self.is_hidden = true
+            }
             (_, [word, ..]) if word.is("macro_rules") => self.is_hidden = true,
             (_, [first, ..]) if calls_a_macro(&tokens[first.width as usize..]) => {
                 self.is_hidden |= !self.knows_macro(before, first);
