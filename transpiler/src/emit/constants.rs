@@ -47,14 +47,7 @@ impl Emitter<'_> {
             } else {
                 let specifiers = if self.is_exported(constant) { "" } else { "static " };
                 // A `None` has no cell, but code that never runs may write the one of its `Some`.
-                let has_cell = self.unit.holds(&constant.ty, &|part| matches!(part, Ty::Cell(_)));
-                let ty = self.ty(&constant.ty);
-                Item::Global {
-                    specifiers,
-                    name: name.clone(),
-                    ty: if has_cell && !self.is_exported(constant) { ty } else { ty.constant() },
-                    value: Some(value),
-                }
+                Item::Global { specifiers, name: name.clone(), ty: self.read_only(&constant.ty), value: Some(value) }
             };
             self.add_constant(&constant.docs, definition);
         }

@@ -142,7 +142,7 @@ impl Emitter<'_> {
         if self.is_macro(constant) {
             self.constant(id);
         } else {
-            let (name, ty) = (self.names.consts[id.0].clone(), self.ty(&constant.ty).constant());
+            let (name, ty) = (self.names.consts[id.0].clone(), self.read_only(&constant.ty));
             self.add_constant(&constant.docs, Item::Global { specifiers: "extern ", name, ty, value: None });
         }
     }
@@ -180,10 +180,11 @@ impl Emitter<'_> {
         let mut copies = Vec::new();
         let (mut items, definitions) = self.section(done, Some(&mut copies));
         if copies.is_empty() {
-            return [items, definitions].concat();
+            return [self.types(), items, definitions].concat();
         }
         self.wanted.extend(&copies);
         let (declarations, tuned) = self.section(done, None);
+        items.splice(..0, self.types());
         let (prototypes, declarations) = declarations
             .into_iter()
             .partition(|item| matches!(item, Item::Function(function) if function.body.is_none()));
@@ -195,7 +196,12 @@ impl Emitter<'_> {
         items
     }
 
-    /// What must be declared first, and the definitions. The tuned copies that are wanted go to `copies`, if given.
+    /// The types that code has needed so far. They stand before all else, and outside any `#if`, as any prototype may name them.
+    fn types(&mut self) -> Vec<Item> {
+        self.preamble.types.drain(..).flat_map(|(_, definition)| definition.into_iter().chain([Item::Blank])).collect()
+    }
+
+    /// What must be declared after the types, and the definitions. Tuned copies that are wanted go to `copies`, if given.
     fn section(&mut self, done: &mut BTreeSet<Wanted>, mut copies: Option<&mut Vec<Wanted>>) -> (Vec<Item>, Vec<Item>) {
         let mut pending = std::mem::take(&mut self.wanted);
         let mut definitions = BTreeMap::<(Pos, Wanted), Definition>::new();
@@ -209,9 +215,8 @@ impl Emitter<'_> {
             }
         }
         let prototypes = self.prototypes(&definitions);
-        let Preamble { types, constants, helpers } = std::mem::take(&mut self.preamble);
-        let types = types.into_iter().flat_map(|(_, definition)| definition.into_iter().chain([Item::Blank]));
-        let declarations = types.chain(prototypes).chain([Item::Blank]).chain(constants).chain(helpers).collect();
+        let Preamble { constants, helpers, .. } = &mut self.preamble;
+        let declarations = [prototypes, vec![Item::Blank], std::mem::take(constants), std::mem::take(helpers)].concat();
         let defined = definitions.into_iter().filter(|(_, (function, _))| function.body.is_some());
         let items = defined.flat_map(|((_, wanted), (function, _))| {
             let definition = match self.tuning(wanted).unwrap_or_default().instructions {

@@ -215,3 +215,18 @@ fn only_code_that_cannot_trap_midway_is_restricted() {
     assert!(is_restricted("!x"));
     assert!(!is_restricted("assert!(x > 0); x"));
 }
+
+/// The plain routine loses a call whose result nothing reads, and its copy keeps it.
+#[test]
+fn a_type_that_only_a_copy_needs_precedes_its_prototypes() {
+    let items = "
+        struct Pair(u32, u32);
+        #[inline(never)] fn doubled(n: u32) -> u32 { mixed(Pair(n, n << 1)) }
+        #[inline(never)] fn mixed(pair: Pair) -> u32 { pair.0 ^ pair.1 }
+        pub fn run(count: u32) -> Vec<u32> {
+            if doubled(count) % 2 == 0 { let _unread = count; }
+            (0..count % 4).collect()
+        }";
+    let folder = Folder::of(&emitted(&crate::support::unit(items), Proofs::On));
+    folder.must("gcc -std=c99 -O1 -c m.c");
+}
