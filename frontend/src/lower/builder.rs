@@ -219,7 +219,8 @@ impl<'a, 'w> Lowerer<'a, 'w> {
         self.var(var)
     }
 
-    /// Stands for the value of code that never finishes or has an error. It reaches no output.
+    /// Stands for the value of code that never finishes or has an error, and for what no code reads. It is never
+    /// declared, so a function that does read it fails validation.
     pub fn nothing(&mut self, ty: &Ty) -> Expr {
         if ty.is_unit() {
             return Expr::unit();

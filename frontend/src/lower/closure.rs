@@ -12,25 +12,14 @@ impl Lowerer<'_, '_> {
     pub(super) fn closure(&mut self, id: ExprId, index: usize) -> Expr {
         let (body, ty, mut fields) = (self.body(), self.type_of(id), Vec::new());
         for capture in &body.closures[index].captures {
-            let frame = self.frame();
-            let whole = frame
-                .on_entry
-                .get(&capture.place.local)
-                .filter(|_| frame.in_old)
-                .or(frame.values.get(&capture.place.local))
-                .cloned();
-            let stored = self.instantiated(&capture.stored());
-            let own = self.lowered(&stored);
+            let (whole, stored) = (self.local(id, capture.place.local), self.instantiated(&capture.stored()));
             let step = |place: Expr, step: &Step| match step {
                 Step::Field(field) => self.field(&place, 0, *field),
                 Step::Deref(_) => place.pointee(),
                 Step::Unbox => self.unboxed(&place),
             };
-            fields.push(match (whole.map(|whole| capture.place.steps.iter().fold(whole, step)), capture.by_ref) {
-                (None, _) => self.nothing(&own),
-                (Some(place), Some(_)) => self.reference_to(place, &stored),
-                (Some(place), None) => place,
-            });
+            let place = capture.place.steps.iter().fold(whole, step);
+            fields.push(if capture.by_ref.is_some() { self.reference_to(place, &stored) } else { place });
         }
         record(&ty, 0, fields)
     }

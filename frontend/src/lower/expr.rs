@@ -46,12 +46,15 @@ impl Lowerer<'_, '_> {
                 Source::Call(callee, args) => this.call(id, *callee, args, want),
                 _ => this.operation(id, &body[id]),
             };
-            if want == Want::Return {
-                this.leave_function(value);
-                return Expr::unit();
+            match want {
+                Want::Return => this.leave_function(value),
+                // Branches have then made no value, so nothing around may keep one.
+                Want::Discard if !this.is_pure() => {}
+                // Code that never finishes may have any type.
+                _ if this.has_failed() || !this.live && !this.in_clause() => return this.unreached(id),
+                _ => return this.owned(value),
             }
-            // Code that never finishes may have any type.
-            if this.has_failed() || !this.live && !this.in_clause() { this.unreached(id) } else { this.owned(value) }
+            Expr::unit()
         })
     }
 
@@ -291,7 +294,8 @@ impl Lowerer<'_, '_> {
                 this.convert(value, &types[*field])
             }
             (None, base) => {
-                rest = base.map(|base| {
+                let is_needed = |base: &ExprId| fields.len() < types.len() || this.named_local(*base).is_none();
+                rest = base.filter(is_needed).map(|base| {
                     if body.is_place(base) { this.place(base, None) } else { this.operands(&[base]).remove(0) }
                 });
                 Expr::unit()
@@ -415,10 +419,6 @@ impl Lowerer<'_, '_> {
 
     fn lower_let(&mut self, pat: PatId, value: Option<ExprId>, otherwise: Option<ExprId>) {
         let (body, Some(source)) = (self.body(), value) else { return self.declare_bindings(pat) };
-        // A closure does not capture what it names only so.
-        if matches!(body[pat].kind, PatKind::Wild) && self.is_only_named(&body, source) {
-            return;
-        }
         self.extend_temporaries(pat, source);
         self.at(body[source].span, |this| {
             if let PatKind::Bind { local, by_ref: None, inner: None, .. } = body[pat].kind {
@@ -448,17 +448,6 @@ impl Lowerer<'_, '_> {
             }
             this.bind(pat, &scrutinee);
         });
-    }
-
-    /// Whether it is a place that takes no work to find.
-    fn is_only_named(&self, body: &tree::Body, id: ExprId) -> bool {
-        let is_built_in = |pointer: &types::Ty| pointer.pointee().is_some() || self.is_lang(pointer, "Box");
-        match body[id].kind {
-            Source::Local(_) => true,
-            Source::Field(base, _) => self.is_only_named(body, base),
-            Source::Deref(base) => is_built_in(&body[base].ty) && self.is_only_named(body, base),
-            _ => false,
-        }
     }
 
     /// Whether a temporary holds a value on its way, and no name of the library stands for it.

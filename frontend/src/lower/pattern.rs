@@ -4,6 +4,8 @@ use super::drops::Holds;
 use super::order::{is_small, is_trivial};
 use super::{Lowerer, index, literal};
 use crate::tree::{self, ExprId, LocalId, PatId, PatKind};
+use crate::types::Head;
+use crate::world::World;
 use stipula_ir::*;
 
 /// The most alternatives that the `|`s of one pattern may multiply out to, where they bind names.
@@ -33,6 +35,17 @@ pub(super) fn borrow(body: &tree::Body, pat: PatId) -> Option<Mutability> {
         PatKind::Bind { by_ref, inner, .. } => inner.and_then(|inner| borrow(body, inner)).max(*by_ref),
         _ => body.parts(pat).into_iter().filter_map(|part| borrow(body, part)).max(),
     }
+}
+
+/// Whether a pattern binds no name and makes no test.
+fn ignores(world: &World, body: &tree::Body, pat: PatId) -> bool {
+    let is_shape = match &body[pat].kind {
+        PatKind::Bind { .. } | PatKind::Equal(_) | PatKind::Range { .. } => false,
+        PatKind::Record(..) => body[pat].ty.adt().is_none_or(|id| world.def(id).variants().len() == 1),
+        PatKind::Slice { .. } => body[pat].ty.head == Head::Array,
+        PatKind::Wild | PatKind::Deref(_) | PatKind::Or(_) => true,
+    };
+    is_shape && body.parts(pat).into_iter().all(|part| ignores(world, body, part))
 }
 
 fn is_in_a_temporary(body: &tree::Body, place: ExprId) -> bool {
@@ -76,6 +89,10 @@ impl Lowerer<'_, '_> {
     /// What patterns are matched against. With `disturbed`, a guard may change variables between two tests.
     pub(super) fn scrutinee(&mut self, source: ExprId, pats: &[PatId], disturbed: bool) -> Expr {
         let body = self.body();
+        // A closure does not capture what its patterns ignore.
+        if self.named_local(source).is_some() && pats.iter().all(|pat| ignores(self.world, &body, *pat)) {
+            return self.unreached(source);
+        }
         let access = pats.iter().filter_map(|pat| borrow(&body, *pat)).max();
         if !body.is_place(source) && (access.is_none() || self.in_clause()) {
             let value = self.value(source);

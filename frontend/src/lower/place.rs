@@ -264,18 +264,34 @@ impl Lowerer<'_, '_> {
         part
     }
 
-    fn local(&mut self, id: ExprId, local: LocalId) -> Expr {
+    /// The variable that a place lies in or behind, if that place takes no work to find.
+    pub(super) fn named_local(&self, id: ExprId) -> Option<LocalId> {
+        let body = &self.frame().body;
+        let is_built_in = |pointer: &types::Ty| pointer.pointee().is_some() || self.is_lang(pointer, "Box");
+        match body[id].kind {
+            Source::Local(local) => Some(local),
+            Source::Field(base, _) => self.named_local(base),
+            Source::Deref(base) if is_built_in(&body[base].ty) => self.named_local(base),
+            _ => None,
+        }
+    }
+
+    /// What a variable stands for. Even one that is not yet initialised has a place, so code that finds none has lost it.
+    pub(super) fn local(&mut self, used_at: ExprId, local: LocalId) -> Expr {
         let frame = self.frame();
         if let Some(value) = frame.on_entry.get(&local).filter(|_| frame.in_old).or(frame.values.get(&local)) {
             return value.clone();
         }
-        // A closure does not capture what its patterns ignore.
-        if !self.in_clause() && !frame.body[id].in_clause {
-            return self.unreached(id);
+        let name = frame.body[local].name;
+        if self.in_clause() || frame.body[used_at].in_clause {
+            let help = "name the index from `enumerate`, and read the element through it";
+            self.error("name-without-value", format!("`{name}` has no value at this clause"), help);
+        } else {
+            let help = "pass it to the closure as an argument, or mark this function `#[plain]`";
+            self.error("internal", format!("Stipula has a bug: it did not see that `{name}` is captured"), help);
         }
-        let message = format!("`{}` has no value at this clause", frame.body[local].name);
-        self.error("name-without-value", message, "name the index from `enumerate`, and read the element through it");
-        self.unreached(id)
+        let ty = self.local_type(local);
+        self.nothing(&ty)
     }
 
     /// The library's constants, and those that depend on a generic parameter, are computed where they are used.
