@@ -103,7 +103,7 @@ fn names(expr: &Expr, var: &Expr) -> bool {
 }
 
 /// Whether evaluating it needs something to hold.
-fn is_partial(unit: &Unit, expr: &Expr) -> bool {
+pub(super) fn needs_a_premise(unit: &Unit, expr: &Expr) -> bool {
     use BinaryOp::*;
     expr.any(&mut |node| match &node.kind {
         ExprKind::Binary(Div | Rem | DivEuclid | RemEuclid, _, _, by) => by.as_int().is_none_or(|by| !by.is_positive()),
@@ -206,7 +206,7 @@ impl Reader<'_> {
         let mut sum = Linear { terms: Vec::new(), constant: BigInt::from(-gap) };
         sum.add(high, &BigInt::one());
         sum.add(low, &-BigInt::one());
-        let partial = sum.terms.iter().any(|(expr, _)| is_partial(self.unit, expr));
+        let partial = sum.terms.iter().any(|(expr, _)| needs_a_premise(self.unit, expr));
         let context = if partial { self.context.clone() } else { Vec::new() };
         let before = context.iter().map(|(Before::Guard(test) | Before::Test(test))| test);
         if !before.chain([low, high]).any(|expr| self.is_hidden(expr)) {

@@ -207,7 +207,12 @@ impl Lowerer<'_, '_> {
             let value = this.body().value.map_or_else(Expr::unit, |value| this.value(value));
             this.convert(value, &this.out.return_type().clone())
         });
+        self.spec_body(value, false)
+    }
+
+    fn spec_body(&mut self, value: Expr, is_checked_by_rustc: bool) -> Body {
         let value = self.without_built(value);
+        let value = self.outliving(&value, &|_| is_checked_by_rustc);
         Body::Spec { termination: self.spec_termination(&value), value }
     }
 
@@ -222,8 +227,7 @@ impl Lowerer<'_, '_> {
             requires.into_iter().for_each(|(condition, _)| this.require(CheckKind::Requires, condition, None));
             this.inline(BodyId::Code(def), args.to_vec(), values, false, &ty, Want::Value)
         });
-        let value = self.without_built(value);
-        Body::Spec { termination: self.spec_termination(&value), value }
+        self.spec_body(value, true)
     }
 
     /// Runs `lower` in each contract of a function, whose parameters stand for `args`.

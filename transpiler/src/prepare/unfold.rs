@@ -6,7 +6,7 @@ use super::specs::Specs;
 use crate::abi::is_absent;
 use crate::code::*;
 use crate::exprs::*;
-use crate::tidy::{is_selectable, select};
+use crate::tidy::{Usage, is_selectable, select};
 
 pub fn unfold(unit: &Unit, routine: &mut Routine, specs: &Specs) {
     let output = (routine.role == Role::Spec && specs.is_partial(routine.source)).then(|| {
@@ -15,7 +15,7 @@ pub fn unfold(unit: &Unit, routine: &mut Routine, specs: &Specs) {
         routine.params.push(output);
         routine.var(output).pointee()
     });
-    let unfolder = Unfolder { specs, check: None, moves: routine.role != Role::Spec };
+    let unfolder = Unfolder { specs, check: None, moves: routine.role != Role::Spec, is_in_a_choice: false };
     Builder::new(unit, routine).expand(&mut |builder, kind| match (kind, &output) {
         (StmtKind::Return(value), Some(output)) => {
             let value = unfolder.value(builder, &value);
@@ -33,6 +33,8 @@ struct Unfolder<'a, 'u> {
     check: Option<CheckId>,
     /// The value is stored, passed or returned, and so takes what its places own.
     moves: bool,
+    /// The value is one side of a choice between references. A list that it borrows would end with the block of that side.
+    is_in_a_choice: bool,
 }
 
 /// Builds the body of a quantifier's loops, given the label of the outermost.
@@ -163,11 +165,21 @@ impl Unfolder<'_, '_> {
             ExprKind::Repeat(item) => self.repeated(builder, item, &expr.ty),
             ExprKind::Borrow(value) => {
                 let value = self.reading().value(builder, value);
-                let has_address = value.is_place() || matches!(value.ty, Ty::Array(..) | Ty::Slice(_) | Ty::Str);
-                let place = if has_address { value } else { builder.bind_view("value", value) };
-                Expr::new(ExprKind::Borrow(place), expr.ty.clone())
+                expr.with(ExprKind::Borrow(self.with_address(builder, value)))
             }
             _ => expr.map(&mut |operand| self.reading().value(builder, operand)),
+        }
+    }
+
+    fn with_address(self, builder: &mut Builder, value: Expr) -> Expr {
+        match &value.kind {
+            _ if value.is_place() => value,
+            _ if !self.is_in_a_choice && matches!(value.ty, Ty::Array(..) | Ty::Slice(_) | Ty::Str) => value,
+            ExprKind::Window { base, start, len } => {
+                let base = self.with_address(builder, base.clone());
+                value.with(ExprKind::Window { base, start: start.clone(), len: len.clone() })
+            }
+            _ => builder.bind_view("value", value),
         }
     }
 
@@ -195,14 +207,17 @@ impl Unfolder<'_, '_> {
             return self.select(builder, condition, &then, &otherwise).pointee();
         }
         let condition = self.reading().value(builder, condition);
-        let (then, mut first) = builder.capture(|builder| self.value(builder, then));
-        let (otherwise, mut second) = builder.capture(|builder| self.value(builder, otherwise));
+        let side = Unfolder { is_in_a_choice: holds_reference(builder.unit, &then.ty), ..self };
+        let (then, mut first) = builder.capture(|builder| side.value(builder, then));
+        let (otherwise, mut second) = builder.capture(|builder| side.value(builder, otherwise));
         if first.is_empty() && second.is_empty() && is_selectable(builder.unit, &then.ty) {
             return select(&condition, &then, &otherwise);
         }
         let chosen = self.temporary(builder, if then.ty == Ty::Bool { "holds" } else { "chosen" }, &then.ty, None);
         first.extend(builder.block(|builder| builder.assign(&chosen, then)));
         second.extend(builder.block(|builder| builder.assign(&chosen, otherwise)));
+        let [first, second] =
+            [first, second].map(|block| if side.is_in_a_choice { outlasting(builder, block) } else { block });
         builder.push(StmtKind::If(condition, first, second));
         chosen
     }
@@ -336,6 +351,26 @@ impl Unfolder<'_, '_> {
         builder.for_each(len(builder.unit, &array), |builder, index| builder.assign(&element(&array, &index), item));
         array
     }
+}
+
+/// Declares ahead of a block those of its variables that it borrows, as a reference to one may leave it.
+fn outlasting(builder: &mut Builder, block: Block) -> Block {
+    let usage = Usage::within(builder.unit, builder.routine, &block);
+    let borrowed = |stmt: &Stmt| stmt.kind.declared().filter(|var| usage[*var].is_borrowed);
+    block.iter().filter_map(borrowed).for_each(|var| _ = builder.declare(var, None));
+    builder.block(|builder| {
+        for stmt in block {
+            match (borrowed(&stmt).map(|var| builder.routine.var(var)), stmt.kind) {
+                (Some(place), StmtKind::Let(_, value)) => value.into_iter().for_each(|it| builder.assign(&place, it)),
+                (Some(place), StmtKind::Call { callee, args, .. }) => {
+                    let result = builder.routine.view("result", place.ty.clone());
+                    builder.push(StmtKind::Call { result: Some(result), callee, args });
+                    builder.assign(&place, builder.routine.var(result));
+                }
+                (_, kind) => builder.push(kind),
+            }
+        }
+    })
 }
 
 fn is_copied_array(unit: &Unit, part: &Expr) -> bool {

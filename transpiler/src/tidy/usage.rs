@@ -43,8 +43,13 @@ impl IndexMut<VarId> for Usage {
 
 impl Usage {
     pub fn of(unit: &Unit, routine: &Routine) -> Usage {
+        Usage::within(unit, routine, &routine.body)
+    }
+
+    /// How some statements alone use them.
+    pub fn within(unit: &Unit, routine: &Routine, block: &[Stmt]) -> Usage {
         let mut usage = Usage(Vec::new());
-        usage.add_new(unit, routine, &routine.body);
+        usage.add_new(unit, routine, block);
         usage
     }
 

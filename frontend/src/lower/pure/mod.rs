@@ -1,5 +1,6 @@
 //! Makes one expression of statements that change nothing but their own variables, so that a clause can call them.
 
+mod lending;
 mod loops;
 mod recursion;
 mod sequences;

@@ -3,6 +3,8 @@
 //! What a loop reads from around it becomes parameters. Two loops that then have the same text are one function, which is
 //! how the prover knows `a[..i].iter().sum()` and `a.iter().sum()` for the same sum.
 
+use super::lending::with_whole;
+use crate::lower::bounds::needs_a_premise;
 use crate::lower::termination::{FALLS, given, wherever};
 use crate::lower::{Lowerer, fits, fold, literal};
 use rustc_hash::FxHashMap;
@@ -19,6 +21,8 @@ struct Abstraction<'l, 'a, 'w> {
     args: Vec<Expr>,
     /// The new variable for each that is bound inside.
     bound: FxHashMap<VarId, VarId>,
+    /// The state holds a reference, which must stay good after the call.
+    lends: bool,
 }
 
 impl Lowerer<'_, '_> {
@@ -33,10 +37,10 @@ impl Lowerer<'_, '_> {
     ) -> Option<Expr> {
         let (step, [low, high]) = shifted(&step, &self.var(at), state)
             .map_or((step, ends.clone()), |(step, by)| (step, ends.map(|end| fold::offset(&by, &end))));
-        let mut new = Abstraction::new(self);
+        let mut new = Abstraction::new(self, &start.ty);
         let (so_far, position) = (new.bind(state, "so_far"), new.bind(at, "n"));
         let step = new.inside(&with_premises(&step));
-        let start = if start.any(&mut |part| is_variable(part)) { new.parameter(start, "start") } else { start };
+        let start = if start.any(&mut is_the_callers) { new.parameter(start, "start") } else { start };
         let (first, count) = (new.separate(low, "from"), new.function.var(position));
         let before = count.binary(BinaryOp::Sub, Overflow::Never, &literal(1, &count));
         let rest = step.substituted(position, &before).binding(so_far, &new.call_again(before, &start.ty));
@@ -53,7 +57,7 @@ impl Lowerer<'_, '_> {
         [leaves, step]: [Expr; 2],
         measure: Option<Expr>,
     ) -> Option<Expr> {
-        let mut new = Abstraction::new(self);
+        let mut new = Abstraction::new(self, &start.ty);
         let (now, next) = (new.bind(state, "state"), new.variable("next", &start.ty));
         let (leaves, step) = (new.inside(&leaves), new.inside(&with_premises(&step)));
         let (measure, later) = (measure.map(|measure| new.inside(&measure)), new.function.var(next));
@@ -72,9 +76,13 @@ impl Lowerer<'_, '_> {
 
     fn derived_call(&mut self, mut function: Function, args: Vec<Expr>) -> Option<Expr> {
         if let Body::Spec { value, termination } = &mut function.body {
-            for part in termination.iter_mut().map(|check| &mut check.condition).chain([value]) {
+            for part in termination.iter_mut().map(|check| &mut check.condition).chain([&mut *value]) {
                 *part = self.without_built(part.clone());
             }
+            // In code, what one round makes is borrowed for that round alone.
+            let (fixed, is_in_code) = (&function.params[..function.params.len() - 1], self.is_in_code);
+            let varies = |node: &Expr| matches!(node.kind, ExprKind::Var(var) if !fixed.contains(&var));
+            *value = self.outliving(value, &|borrowed| is_in_code && borrowed.any(&mut |node| varies(node)));
         }
         let ty = function.return_type().clone();
         let id = self.program.loop_function(function, self.context, numbered);
@@ -83,9 +91,15 @@ impl Lowerer<'_, '_> {
 }
 
 impl<'l, 'a, 'w> Abstraction<'l, 'a, 'w> {
-    fn new(lowerer: &'l Lowerer<'a, 'w>) -> Self {
+    fn new(lowerer: &'l Lowerer<'a, 'w>, state: &Ty) -> Self {
         let function = Function { pos: lowerer.pos(), ..Function::default() };
-        Abstraction { lowerer, function, args: Vec::new(), bound: FxHashMap::default() }
+        Abstraction {
+            lowerer,
+            function,
+            args: Vec::new(),
+            bound: FxHashMap::default(),
+            lends: lowerer.holds_reference(state),
+        }
     }
 
     fn variable(&mut self, name: &str, ty: &Ty) -> VarId {
@@ -131,6 +145,9 @@ impl<'l, 'a, 'w> Abstraction<'l, 'a, 'w> {
             }
             _ if self.is_outer(expr) => self.parameter(expr.borrow(Mutability::Shared), "value").pointee(),
             ExprKind::Var(var) => self.function.var(self.bound[var]),
+            ExprKind::Borrow(place) if self.lends && expr.ty == place.ty.clone().borrowed(Mutability::Shared) => {
+                self.lent(place).borrow(Mutability::Shared)
+            }
             ExprKind::Index(base, _) | ExprKind::Len(base) | ExprKind::Window { base, .. } if self.is_outer(base) => {
                 let whole = self.lowerer.window(base, &Expr::int(0, self.lowerer.usize()), &self.lowerer.len(base));
                 let mut items = Some(self.parameter(whole.borrow(Mutability::Shared), "items").pointee());
@@ -152,6 +169,21 @@ impl<'l, 'a, 'w> Abstraction<'l, 'a, 'w> {
         }
     }
 
+    /// The same for a place that the state may come to borrow. What is the same in each round stays with the caller.
+    fn lent(&mut self, place: &Expr) -> Expr {
+        let varies = place.any(&mut |node| matches!(node.kind, ExprKind::Var(var) if self.bound.contains_key(&var)));
+        match &place.kind {
+            _ if !varies && !needs_a_premise(self.lowerer.unit(), place) => {
+                self.parameter(place.borrow(Mutability::Shared), "value").pointee()
+            }
+            ExprKind::Index(base, _) | ExprKind::Window { base, .. } if self.is_outer(base) => self.inside(place),
+            ExprKind::Field { .. } | ExprKind::Index(..) | ExprKind::Window { .. } => {
+                with_whole(self, place, Self::lent, Self::inside)
+            }
+            _ => self.inside(place),
+        }
+    }
+
     fn call_again(&self, last: Expr, ty: &Ty) -> Expr {
         let fixed = self.function.params.iter().map(|param| self.function.var(*param));
         Expr::new(ExprKind::SpecCall(OWN, fixed.chain([last]).collect()), ty.clone())
@@ -170,8 +202,8 @@ impl<'l, 'a, 'w> Abstraction<'l, 'a, 'w> {
     }
 }
 
-fn is_variable(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Var(_) | ExprKind::Old(_))
+fn is_the_callers(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Var(_) | ExprKind::Old(_) | ExprKind::Borrow(_))
 }
 
 fn numbered(expr: &Expr, id: FnId) -> Expr {
