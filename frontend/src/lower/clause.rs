@@ -63,6 +63,10 @@ impl Lowerer<'_, '_> {
     pub(super) fn clause_form(&mut self, source: &tree::Expr) -> Expr {
         match &source.kind {
             Source::Old(inner) => {
+                if self.frame().on_entry.is_empty() && !self.in_library() {
+                    let message = "this closure is called outside its function, where `old` has no value";
+                    self.error("bad-old", message, "keep that value in a variable, and name it here");
+                }
                 let outer = mem::replace(&mut self.frame_mut().in_old, true);
                 let value = self.value(*inner);
                 self.frame_mut().in_old = outer;
