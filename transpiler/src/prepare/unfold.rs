@@ -15,7 +15,7 @@ pub fn unfold(unit: &Unit, routine: &mut Routine, specs: &Specs) {
         routine.params.push(output);
         routine.var(output).pointee()
     });
-    let unfolder = Unfolder { specs, check: None, moves: routine.role != Role::Spec, is_in_a_choice: false };
+    let unfolder = Unfolder { specs, check: None, moves: routine.role != Role::Spec };
     Builder::new(unit, routine).expand(&mut |builder, kind| match (kind, &output) {
         (StmtKind::Return(value), Some(output)) => {
             let value = unfolder.value(builder, &value);
@@ -33,8 +33,6 @@ struct Unfolder<'a, 'u> {
     check: Option<CheckId>,
     /// The value is stored, passed or returned, and so takes what its places own.
     moves: bool,
-    /// The value is one side of a choice between references. A list that it borrows would end with the block of that side.
-    is_in_a_choice: bool,
 }
 
 /// Builds the body of a quantifier's loops, given the label of the outermost.
@@ -165,21 +163,9 @@ impl Unfolder<'_, '_> {
             ExprKind::Repeat(item) => self.repeated(builder, item, &expr.ty),
             ExprKind::Borrow(value) => {
                 let value = self.reading().value(builder, value);
-                expr.with(ExprKind::Borrow(self.with_address(builder, value)))
+                expr.with(ExprKind::Borrow(with_address(builder, value)))
             }
             _ => expr.map(&mut |operand| self.reading().value(builder, operand)),
-        }
-    }
-
-    fn with_address(self, builder: &mut Builder, value: Expr) -> Expr {
-        match &value.kind {
-            _ if value.is_place() => value,
-            _ if !self.is_in_a_choice && matches!(value.ty, Ty::Array(..) | Ty::Slice(_) | Ty::Str) => value,
-            ExprKind::Window { base, start, len } => {
-                let base = self.with_address(builder, base.clone());
-                value.with(ExprKind::Window { base, start: start.clone(), len: len.clone() })
-            }
-            _ => builder.bind_view("value", value),
         }
     }
 
@@ -207,17 +193,16 @@ impl Unfolder<'_, '_> {
             return self.select(builder, condition, &then, &otherwise).pointee();
         }
         let condition = self.reading().value(builder, condition);
-        let side = Unfolder { is_in_a_choice: holds_reference(builder.unit, &then.ty), ..self };
-        let (then, mut first) = builder.capture(|builder| side.value(builder, then));
-        let (otherwise, mut second) = builder.capture(|builder| side.value(builder, otherwise));
+        let (then, mut first) = builder.capture(|builder| self.value(builder, then));
+        let (otherwise, mut second) = builder.capture(|builder| self.value(builder, otherwise));
         if first.is_empty() && second.is_empty() && is_selectable(builder.unit, &then.ty) {
             return select(&condition, &then, &otherwise);
         }
         let chosen = self.temporary(builder, if then.ty == Ty::Bool { "holds" } else { "chosen" }, &then.ty, None);
         first.extend(builder.block(|builder| builder.assign(&chosen, then)));
         second.extend(builder.block(|builder| builder.assign(&chosen, otherwise)));
-        let [first, second] =
-            [first, second].map(|block| if side.is_in_a_choice { outlasting(builder, block) } else { block });
+        let lends = holds_reference(builder.unit, &chosen.ty);
+        let [first, second] = [first, second].map(|block| if lends { outlasting(builder, block) } else { block });
         builder.push(StmtKind::If(condition, first, second));
         chosen
     }
@@ -350,6 +335,18 @@ impl Unfolder<'_, '_> {
         let array = self.temporary(builder, "items", ty, None);
         builder.for_each(len(builder.unit, &array), |builder, index| builder.assign(&element(&array, &index), item));
         array
+    }
+}
+
+/// A place for a value. A list gets a variable too, as it would end with whichever block a later pass moves it to.
+fn with_address(builder: &mut Builder, value: Expr) -> Expr {
+    match &value.kind {
+        _ if value.is_place() => value,
+        ExprKind::Window { base, start, len } => {
+            let base = with_address(builder, base.clone());
+            value.with(ExprKind::Window { base, start: start.clone(), len: len.clone() })
+        }
+        _ => builder.bind_view("value", value),
     }
 }
 
