@@ -92,6 +92,11 @@ fn straighten_loop(repeat: &mut Loop, ends: &[Label]) {
     continue_from(&mut repeat.body, repeat.label);
     straighten(&mut repeat.body);
     if let LoopHead::While(before, _) = &mut repeat.head {
-        straighten(before);
+        // The test and the body may name what is declared after an exit that is always taken.
+        let mut straight = before.clone();
+        straighten(&mut straight);
+        if finishes(&straight) {
+            *before = straight;
+        }
     }
 }
