@@ -7,6 +7,7 @@ use crate::names::DefId;
 use crate::types::{self, Head};
 use stipula_ir::CompareOp::{self, *};
 use stipula_ir::{BinaryOp, Expr, ExprKind, Mutability, Overflow, Ty};
+use stipula_syntax::ast;
 
 fn shared(place: &Expr) -> Expr {
     place.borrow(Mutability::Shared)
@@ -99,8 +100,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn default_value(&mut self, own: &types::Ty, ty: &Ty) -> Expr {
-        let is_default =
-            |variant: &stipula_syntax::ast::Variant| variant.attrs.iter().any(|attribute| attribute.name == "default");
+        let is_default = |variant: &ast::Variant| variant.attrs.iter().any(|attribute| attribute.name == "default");
         match own.head {
             Head::Bool => Expr::bool(false),
             Head::Float(_) => Expr::new(ExprKind::Float(0), ty.clone()),
@@ -132,7 +132,8 @@ impl Lowerer<'_, '_> {
             // The `==` that a `derive` writes begins with the scalars.
             let mut order: Vec<usize> = (0..parts.len()).collect();
             if let Some(id) = own.adt().filter(|_| *ty == Ty::Bool && !parts.is_empty()) {
-                order.sort_by_key(|nth| !this.world.fields(id, variant)[*nth].peeled().is_scalar());
+                let def = this.world.def(id);
+                order.sort_by_key(|nth| !this.is_spelled_as_a_scalar(&def.variants()[variant].fields[*nth].ty));
             }
             let mut part = |this: &mut Self, nth: usize| {
                 let nth = order[nth];
@@ -151,6 +152,17 @@ impl Lowerer<'_, '_> {
                 _ => Expr::bool(false),
             })
         })
+    }
+
+    /// As a `derive` sees it, which has only the tokens. Its list lacks `usize` and `isize`.
+    fn is_spelled_as_a_scalar(&self, ty: &ast::Type) -> bool {
+        const SCALARS: [&str; 14] =
+            ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128", "f32", "f64", "char", "bool"];
+        let text = self.world.tokens.text(ty.span);
+        match &ty.kind {
+            ast::TypeKind::Ref(_, pointee) => text.starts_with('&') && self.is_spelled_as_a_scalar(pointee),
+            _ => text == "()" || SCALARS.contains(&text.trim_start_matches("r#")),
+        }
     }
 
     /// The answer for the first of some parts that are not equal.
