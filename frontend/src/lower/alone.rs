@@ -29,7 +29,10 @@ impl Program<'_> {
     /// For a generic function they are those of its open instance. This program should be one of its own.
     pub fn clauses_alone(&mut self, def: DefId) -> Option<Alone> {
         let context = Context { owner: Some(def), site: self.world.def(def).span(), ..Context::default() };
-        let id = self.callee(Code::Item(def), self.world.identity(def), context).ok()?;
+        // The value of a constant has no contract, but its closures may have clauses.
+        let is_constant = self.world.def(def).constant().is_some();
+        let code = if is_constant { Code::Value(BodyId::Code(def), None) } else { Code::Item(def) };
+        let id = self.callee(code, self.world.identity(def), context).ok()?;
         self.instances[id.0].state = crate::instances::State::Done;
         let alone = Lowerer::new(self, id, &[]).alone(def);
         let mut waiting: Vec<FnId> = Vec::new();
@@ -57,7 +60,9 @@ impl Lowerer<'_, '_> {
         let mut alone =
             Alone { requires: self.lowered_well(requires), ensures: self.lowered_well(ensures), ..Alone::default() };
         let own = self.world.def(def);
-        let has_code = !own.item.is("plain") && own.function().is_some_and(|function| function.body.is_some());
+        let has_body = own.function().is_some_and(|function| function.body.is_some())
+            || own.constant().is_some_and(|constant| constant.value.is_some());
+        let has_code = has_body && !own.item.is("plain");
         if let Some(frame) =
             has_code.then(|| self.new_frame(BodyId::Code(def), self.world.identity(def).into())).flatten()
         {
