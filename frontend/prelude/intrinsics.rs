@@ -111,6 +111,10 @@ pub const fn count_from<T>(start: T, count: usize) -> T;
 pub const fn one_more<I>(count: usize) -> usize;
 /// Whether Rust may count or skip more items of an iterator in one step than memory holds.
 pub const fn may_leap<I>() -> bool;
+/// Whether an iterator may have an item after a `None`.
+pub const fn may_resume<I>() -> bool;
+/// Whether Rust would come here by `try_fold`, and not by `next`.
+pub const fn is_run_by_try_fold() -> bool;
 /// Whether Rust passes a `last` of this iterator on to that of a `Repeat`.
 pub const fn ends_in_a_repeat<I>() -> bool;
 /// Says what the clauses of the `for` that is being run know the coming round by.

@@ -339,7 +339,15 @@ impl<I: Iterator> Iterator for Take<I> {
             return None;
         }
         unsafe { self.most -= 1 };
-        self.iter.next()
+        if !may_resume::<I>() {
+            return self.iter.next();
+        }
+        let item = self.iter.next();
+        // Rust's `next` counts a `None` too, and its `try_fold` only the items.
+        if item.is_none() && is_run_by_try_fold() {
+            unsafe { self.most += 1 };
+        }
+        item
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -359,9 +359,9 @@ pub trait Iterator {
     }
 
     fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(mut self, mut step: F) -> Option<Self::Item> {
-        if !Self::__COUNTED {
+        if !Self::__COUNTED && !may_resume::<Self>() {
             self.fold(None, |total, item| Some(if let Some(total) = total { step(total, item) } else { item }))
-        } else if Self::__SATURATES {
+        } else if !Self::__COUNTED || Self::__SATURATES {
             let first = self.next()?;
             Some(self.fold(first, step))
         } else if self.__len() == 0 {

@@ -16,6 +16,13 @@ const PASSING: [&str; 6] = ["Box", "Chain", "Copied", "Fuse", "Peekable", "Skip"
 /// The bytes that an element is taken to have if its type is not known.
 const UNKNOWN_SIZE: u64 = 128;
 
+/// The adapters that go on after a `None` if what they wrap does.
+#[rustfmt::skip]
+const RESUMING: [&str; 19] = [
+    "Box", "Chain", "Cloned", "Copied", "Cycle", "Enumerate", "Filter", "FilterMap", "FlatMap", "Inspect", "Map", "Peekable",
+    "Rev", "Skip", "SkipWhile", "StepBy", "Take", "TakeWhile", "Zip",
+];
+
 pub(super) const TABLE: Table = &[
     ("is_scanned", |l, _| Expr::bool(is_scanned(l))),
     ("has_written_order", |l, c| Expr::bool(has_written_order(l, &c.types[0], &mut Vec::new()))),
@@ -31,6 +38,8 @@ pub(super) const TABLE: Table = &[
     ("may_leap", |l, c| Expr::bool(may_leap(l, &c.types[0]))),
     ("ends_in_a_repeat", |l, c| Expr::bool(ends_in_a_repeat(l, &c.types[0]))),
     ("one_more", one_more),
+    ("may_resume", |l, c| Expr::bool(may_resume(l, &c.types[0]))),
+    ("is_run_by_try_fold", is_run_by_try_fold),
     ("has_written_clone", |l, c| {
         Expr::bool(!c.types[0].has_params() && !l.program.is_structural("Clone", &c.types[0], l.context))
     }),
@@ -47,6 +56,25 @@ fn is_one_of(lowerer: &Lowerer, ty: &Ty, names: &[&str]) -> bool {
 fn may_leap(lowerer: &mut Lowerer, ty: &Ty) -> bool {
     !is_one_of(lowerer, ty, &ASKING)
         && (outnumbers_memory(lowerer, ty) || ty.args.iter().any(|part| may_leap(lowerer, part)))
+}
+
+fn may_resume(lowerer: &Lowerer, ty: &Ty) -> bool {
+    let is_written = ty.adt().is_some_and(|id| !lowerer.world.def(id).is_library());
+    let wraps = ty.pointee().is_some() || is_one_of(lowerer, ty, &RESUMING);
+    is_written
+        || is_callers(ty)
+        || matches!(ty.head, Head::Opaque(..))
+        || is_one_of(lowerer, ty, &["FromFn", "MapWhile", "Scan"])
+        || wraps && ty.args.iter().any(|part| may_resume(lowerer, part))
+}
+
+/// Rust does not promise it, so the prover does not know it. The value is what Rust's library does today.
+fn is_run_by_try_fold(lowerer: &mut Lowerer, _: &Call) -> Expr {
+    let is_trying = lowerer.is_trying();
+    let (name, about) = (if is_trying { "TRIES" } else { "STEPS" }, [Ty::plain(Head::Flag(is_trying))]);
+    let name = format!("TAKE_{name}");
+    let id = lowerer.program.unknown(name, &about, ir::Ty::Bool, ir::Value::Bool(is_trying), lowerer.context.site);
+    Expr::new(ir::ExprKind::Const(id), ir::Ty::Bool)
 }
 
 fn ends_in_a_repeat(lowerer: &Lowerer, ty: &Ty) -> bool {

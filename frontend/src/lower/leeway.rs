@@ -58,6 +58,19 @@ impl Lowerer<'_, '_> {
             && callers.find(|def| !passes_it_on(def)).is_some_and(|def| def.name() == "fold")
     }
 
+    /// Whether Rust would run the present iterator by its `try_fold`. Most adapters pass that on, and a `fold` of what is
+    /// only borrowed is one too.
+    pub fn is_trying(&self) -> bool {
+        const TRYING: [&str; 8] = ["all", "any", "find", "find_map", "fold", "position", "try_fold", "try_for_each"];
+        let decides = |def: Rc<Def>| match (self.program.owner(&def), def.name().trim_start_matches("__")) {
+            ("Box" | "Zip", _) => Some(false),
+            ("Filter" | "FilterMap" | "SkipWhile", "next" | "each") | ("String" | "", "extend") => Some(true),
+            ("Result", "from_iter") => Some(true),
+            (owner, name) => (owner == "Iterator" && TRYING.contains(&name)).then_some(true),
+        };
+        self.library_callers().find_map(decides).unwrap_or(false)
+    }
+
     /// The functions of the library from here up to the unit's code.
     fn library_callers(&self) -> impl Iterator<Item = Rc<Def>> {
         let callers = std::iter::successors(self.frames.get(self.current), |frame| Some(&self.frames[frame.caller?]));
