@@ -6,7 +6,7 @@ use super::specs::Specs;
 use crate::abi::is_absent;
 use crate::code::*;
 use crate::exprs::*;
-use crate::tidy::{is_selectable, select};
+use crate::tidy::{Usage, is_selectable, select};
 
 pub fn unfold(unit: &Unit, routine: &mut Routine, specs: &Specs) {
     let output = (routine.role == Role::Spec && specs.is_partial(routine.source)).then(|| {
@@ -163,9 +163,7 @@ impl Unfolder<'_, '_> {
             ExprKind::Repeat(item) => self.repeated(builder, item, &expr.ty),
             ExprKind::Borrow(value) => {
                 let value = self.reading().value(builder, value);
-                let has_address = value.is_place() || matches!(value.ty, Ty::Array(..) | Ty::Slice(_) | Ty::Str);
-                let place = if has_address { value } else { builder.bind_view("value", value) };
-                Expr::new(ExprKind::Borrow(place), expr.ty.clone())
+                expr.with(ExprKind::Borrow(with_address(builder, value)))
             }
             _ => expr.map(&mut |operand| self.reading().value(builder, operand)),
         }
@@ -203,6 +201,8 @@ impl Unfolder<'_, '_> {
         let chosen = self.temporary(builder, if then.ty == Ty::Bool { "holds" } else { "chosen" }, &then.ty, None);
         first.extend(builder.block(|builder| builder.assign(&chosen, then)));
         second.extend(builder.block(|builder| builder.assign(&chosen, otherwise)));
+        let lends = holds_reference(builder.unit, &chosen.ty);
+        let [first, second] = [first, second].map(|block| if lends { outlasting(builder, block) } else { block });
         builder.push(StmtKind::If(condition, first, second));
         chosen
     }
@@ -336,6 +336,38 @@ impl Unfolder<'_, '_> {
         builder.for_each(len(builder.unit, &array), |builder, index| builder.assign(&element(&array, &index), item));
         array
     }
+}
+
+/// A place for a value. A list gets a variable too, as it would end with whichever block a later pass moves it to.
+fn with_address(builder: &mut Builder, value: Expr) -> Expr {
+    match &value.kind {
+        _ if value.is_place() => value,
+        ExprKind::Window { base, start, len } => {
+            let base = with_address(builder, base.clone());
+            value.with(ExprKind::Window { base, start: start.clone(), len: len.clone() })
+        }
+        _ => builder.bind_view("value", value),
+    }
+}
+
+/// Declares ahead of a block those of its variables that it borrows, as a reference to one may leave it.
+fn outlasting(builder: &mut Builder, block: Block) -> Block {
+    let usage = Usage::within(builder.unit, builder.routine, &block);
+    let borrowed = |stmt: &Stmt| stmt.kind.declared().filter(|var| usage[*var].is_borrowed);
+    block.iter().filter_map(borrowed).for_each(|var| _ = builder.declare(var, None));
+    builder.block(|builder| {
+        for stmt in block {
+            match (borrowed(&stmt).map(|var| builder.routine.var(var)), stmt.kind) {
+                (Some(place), StmtKind::Let(_, value)) => value.into_iter().for_each(|it| builder.assign(&place, it)),
+                (Some(place), StmtKind::Call { callee, args, .. }) => {
+                    let result = builder.routine.view("result", place.ty.clone());
+                    builder.push(StmtKind::Call { result: Some(result), callee, args });
+                    builder.assign(&place, builder.routine.var(result));
+                }
+                (_, kind) => builder.push(kind),
+            }
+        }
+    })
 }
 
 fn is_copied_array(unit: &Unit, part: &Expr) -> bool {
