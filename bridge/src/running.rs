@@ -157,8 +157,11 @@ impl<'a, 'w> Follower<'a, 'w> {
             return false;
         }
         let Some(obstacle) = gap.obstacle else { return true };
-        // Plain Rust in the unit answers for what it calls, and the gap keeps the C from relying on that.
-        let is_twin = self.program.instances[root.0].context.is_twin;
+        // Plain Rust in the unit answers for what it calls, and the gap keeps the C from relying on that. A foreign
+        // function is safe only under its contract.
+        let instance = &self.program.instances[root.0];
+        let is_bare = |def: DefId| self.program.is_foreign(def) && self.program.may_be_named_unseen(def);
+        let is_twin = instance.context.is_twin && !instance.def().is_some_and(is_bare);
         if !is_twin && !self.is_given_up(plan, root) {
             plan.errors.push(obstacle.diagnostic(&self.program.unit.functions[root.0], reason.text()));
         }
@@ -208,7 +211,7 @@ impl<'a, 'w> Follower<'a, 'w> {
     fn obstacle(&self, plan: &Plan, id: FnId) -> Option<Obstacle> {
         self.checks_of(plan, id)
             .and_then(|own| own.obstacle.clone())
-            .or_else(|| self.foreign_obstacle(id))
+            .or_else(|| self.foreign_obstacle(plan, id))
             .or_else(|| crate::hardware::obstacle(self.program, &self.verdicts, id))
     }
 
@@ -290,18 +293,18 @@ impl<'a, 'w> Follower<'a, 'w> {
         is_entry && has_others
     }
 
-    /// Rust would pass a slice or a struct in another way than the C that the function was written for.
-    fn foreign_obstacle(&self, id: FnId) -> Option<Obstacle> {
+    /// Unless a twin's C stands between, Rust checks no contract of a foreign function, and would pass a slice or a struct
+    /// in another way than the C that the function was written for.
+    fn foreign_obstacle(&self, plan: &Plan, id: FnId) -> Option<Obstacle> {
         let (unit, function) = (&self.program.unit, &self.program.unit.functions[id.0]);
         let is_plain = |ty: &Ty| {
             crate::call::scalar(ty).is_some() || ty.is_unit() || matches!(ty, Ty::Ref(..)) && is_direct(unit, ty)
         };
-        let has_twin =
-            || self.program.entries.iter().any(|entry| Some(entry.def) == self.program.instances[id.0].def());
+        let def = |id: FnId| self.program.instances[id.0].def();
         (matches!(function.body, Body::Foreign(_))
             && !function.annotations.is_runtime
-            && !has_twin()
-            && !signature(function).all(is_plain))
+            && !plan.in_c().any(|twin| def(twin) == def(id))
+            && (function.has_contract() || !signature(function).all(is_plain)))
         .then_some(Obstacle { pos: function.pos, what: "a call of this foreign function" })
     }
 }

@@ -294,6 +294,10 @@ impl Function {
         !self.annotations.compile_time && !self.annotations.proof_only && !self.annotations.is_lemma
     }
 
+    pub fn has_contract(&self) -> bool {
+        !self.requires.is_empty() || !self.ensures.is_empty()
+    }
+
     /// Whether its docs have a section with the heading `Panics`.
     pub fn documents_panics(&self) -> bool {
         let headings = self.docs.iter().flat_map(|text| text.lines()).filter_map(|line| line.trim().strip_prefix('#'));

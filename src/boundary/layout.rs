@@ -121,7 +121,7 @@ impl Layout {
             let field = fields[at];
             let rust = if let Some(offsets) = offsets { offsets[at] } else { layout.rust.push(field.rust) };
             let c = layout.c.push(field.c);
-            layout.include(field, rust == c || field.rust.size == 0);
+            layout.include(field, rust == c || field.rust.size == 0 && field.c.size == 0);
             at += 1;
         }
         layout.c = layout.c.padded();

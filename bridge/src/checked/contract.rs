@@ -20,7 +20,7 @@ pub fn may_have_open_clauses(program: &Program, verdicts: &Verdicts, def: DefId,
         _ => matches!(kind, ExprKind::Claim(_)),
     };
     let has_contract = |(instance, function): (&stipula_frontend::instances::Instance, &stipula_ir::Function)| {
-        instance.def() == Some(def) && (!function.requires.is_empty() || !function.ensures.is_empty())
+        instance.def() == Some(def) && function.has_contract()
     };
     verdicts.is_unverified(def)
         || program.instances.iter().zip(&program.unit.functions).any(has_contract)

@@ -134,7 +134,7 @@ impl Checked {
         let body = (!def.item.is("plain") && !program.is_foreign(def.id))
             .then(|| world.checked(BodyId::Code(def.id)).ok())
             .flatten();
-        let has_clauses = def.function().is_some_and(|own| own.body.is_some())
+        let has_clauses = (def.function().is_some_and(|own| own.body.is_some()) || def.constant().is_some())
             && contract::may_have_open_clauses(program, verdicts, def.id, body.as_deref());
         let alone = if has_clauses { scratch.clauses(def.id) } else { Some(Rc::default()) };
         Checked::of(program, scratch, verdicts, (&def, program.unit.function_name(id)), body, alone)

@@ -4,7 +4,7 @@
 use super::{Scratch, is_of_another_unit};
 use stipula_frontend::instances::{Code, Program};
 use stipula_frontend::types::Head;
-use stipula_ir::{Access, Body, CheckId, CheckInfo, CheckKind, FnId, Proof};
+use stipula_ir::{Access, CheckId, CheckInfo, CheckKind, FnId, Proof};
 
 pub fn has_unchecked_clause(program: &Program, proof: &Proof, scratch: &mut Scratch, id: FnId) -> bool {
     let (unit, function) = (&program.unit, &program.unit.functions[id.0]);
@@ -28,9 +28,6 @@ pub fn has_unchecked_clause(program: &Program, proof: &Proof, scratch: &mut Scra
 fn has_a_place(program: &Program, scratch: &mut Scratch, id: FnId, check: CheckId) -> bool {
     let (instance, function) = (&program.instances[id.0], &program.unit.functions[id.0]);
     let (Code::Item(def) | Code::Unknown(def)) = instance.code else { return false };
-    if matches!(function.body, Body::Foreign(_)) {
-        return program.entries.iter().any(|entry| entry.def == def);
-    }
     let (site, kind, alone) = (instance.sites[check.0], function.checks[check.0].kind, scratch.clauses(def));
     let declared = alone.iter().flat_map(|own| if kind == CheckKind::Requires { &own.requires } else { &own.ensures });
     // A struct's invariant stands once for each value that has it.

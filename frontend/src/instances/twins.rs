@@ -23,9 +23,7 @@ impl Program<'_> {
             named.any(|id| matches!(world.def(id).visibility, Visibility::Within(_)))
         };
         let may_call = |piece: &Piece, def: &Def| {
-            is_unnamed(def)
-                || piece.reach.may_name(def.name()) && world.is_visible(def.visibility, piece.scope)
-                || piece.reach.may_export() && !is_private(def)
+            is_unnamed(def) || piece.may_name(world, def) || piece.reach.may_export() && !is_private(def)
         };
         let stateless = self.stateless();
         for def in functions {
@@ -37,6 +35,13 @@ impl Program<'_> {
             }
         }
         self.lower_waiting();
+    }
+
+    /// By code outside the unit, or by plain Rust in it.
+    pub fn may_be_named_unseen(&self, id: DefId) -> bool {
+        let def = self.world.def(id);
+        !matches!(def.visibility, Visibility::Within(_))
+            || self.unread.iter().any(|piece| piece.may_name(self.world, &def))
     }
 
     /// The functions that are seen to have no value of a struct with a private field, and to call none that has.
@@ -57,7 +62,7 @@ impl Program<'_> {
         let is_plain = def.item.is("plain");
         let has_code = def.function().is_some_and(|own| own.body.is_some()) && !def.item.is_for_proofs() && !is_plain;
         let has_contract = |(instance, function): (&Instance, &Function)| {
-            instance.code == Code::Item(def.id) && !(function.requires.is_empty() && function.ensures.is_empty())
+            instance.code == Code::Item(def.id) && function.has_contract()
         };
         let is_guarded = (self.is_foreign(def.id) || is_plain && !is_spare)
             && self.instances.iter().zip(&self.unit.functions).any(has_contract);

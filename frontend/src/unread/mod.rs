@@ -23,6 +23,12 @@ pub struct Piece {
     pub reach: Reach,
 }
 
+impl Piece {
+    pub fn may_name(&self, world: &World, def: &Def) -> bool {
+        self.reach.may_name(def.name()) && world.is_visible(def.visibility, self.scope)
+    }
+}
+
 /// Makes the pieces of one unit or crate.
 pub struct Unread<'w> {
     world: &'w World,
