@@ -250,6 +250,20 @@ impl Tokens {
         mark.0.checked_sub(FIRST_OWN_MARK).map(|index| self.marks.borrow()[index as usize])
     }
 
+    /// The mark that rustc gave a name, before any macro of the unit wrote it.
+    pub fn first_mark(&self, mark: Mark) -> Mark {
+        self.unmarked(mark).map_or(mark, |(before, _)| self.first_mark(before))
+    }
+
+    /// Whether a macro that rustc expanded wrote the start of a span, or the call that did. We do not know where that
+    /// macro was called.
+    pub fn is_from_an_outer_macro(&self, span: Span) -> bool {
+        match (self.token(span).map_or(0, |token| token.mark.0), self.run(span).call) {
+            (FIRST_OWN_MARK.., Some(call)) => self.is_from_an_outer_macro(call),
+            (mark, _) => mark != 0,
+        }
+    }
+
     /// Where the author wrote a span. What a macro wrote, in whole or in part, stands at the macro's call.
     pub fn pos(&self, span: Span) -> Pos {
         let run = self.run(span);

@@ -1,15 +1,18 @@
 //! Variables and labels. rustc gets the text of each macro's expansion, so the hygiene must be in the names.
 
 use crate::Context;
-use rustc_hash::FxHashSet;
+use crate::text::ident;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stipula_frontend::World;
-use stipula_frontend::names::Def;
-use stipula_frontend::tree::{Body, ExprKind, LocalId, PatId, PatKind, Stmt};
-use stipula_syntax::{Kind, Span};
+use stipula_frontend::names::PRIMITIVES;
+use stipula_frontend::tree::{Body, ExprKind, LocalId, PatId, PatKind, Stmt, Use, UseForm};
+use stipula_syntax::{Kind, Mark, Name, Span, Token};
 
-pub fn spell(context: Context, def: &Def, body: &Body) {
+/// With `may_be_constants`, a name that we took for a binding could be a constant that we have not read.
+pub fn spell(context: Context, body: &Body, may_be_constants: bool) {
     let (tokens, renamed) = (&context.world.tokens, renamed(context.world, body));
     let name = |local: LocalId, at: Span| match body[local].span {
+        _ if body[local].is_temporary => None,
         _ if renamed.contains(&local) => Some(new_name(body, local, at)),
         // A macro around the unit wrote one of the two.
         binding if tokens.token(at)?.mark != tokens.token(binding)?.mark && body[local].name != "self" => {
@@ -19,15 +22,14 @@ pub fn spell(context: Context, def: &Def, body: &Body) {
     };
     let short = short_fields(context, body);
     for expr in body.exprs.iter().filter(|expr| !expr.in_clause) {
-        if let ExprKind::Local(local) = expr.kind
-            && !body[local].is_temporary
-            && tokens.token(expr.span).is_some_and(|own| own.kind != Kind::Literal)
-            && let Some(text) = name(local, expr.span)
-        {
+        let ExprKind::Local(local) = expr.kind else { continue };
+        if tokens.token(expr.span).is_some_and(|own| own.kind == Kind::Literal) {
+            renamed.contains(&local).then(|| pass_by_name(context, body, local, expr.span));
+        } else if let Some(text) = name(local, expr.span) {
             context.edit(expr.span, if short.contains(&expr.span) { format!("{}: {text}", expr.span) } else { text });
         }
     }
-    let refutable = if context.world.may_be_shadowed(def.inner) { refutable(body) } else { FxHashSet::default() };
+    let refutable = if may_be_constants { refutable(body) } else { FxHashSet::default() };
     for (index, pat) in body.pats.iter().enumerate() {
         let PatKind::Bind { local, name: at, inner, .. } = pat.kind else { continue };
         // `x @ _` binds even where `x` alone would be a constant.
@@ -40,10 +42,71 @@ pub fn spell(context: Context, def: &Def, body: &Body) {
             false => context.edit(at, text),
         }
     }
-    let is_from_a_macro = body.labels.iter().any(|(.., mark)| tokens.unmarked(*mark).is_some());
+    items_behind_variables(context, body);
+    labels(context, body);
+}
+
+fn labels(context: Context, body: &Body) {
+    let is_from_a_macro = body.labels.iter().any(|(.., mark)| context.world.tokens.unmarked(*mark).is_some());
     for (label, span, _) in body.labels.iter().filter(|(_, span, _)| is_from_a_macro && !span.is_empty()) {
         context.edit(*span, format!("'__label{}", label.0));
     }
+}
+
+/// A function that shares its name with a variable is named by a token of our own, which sees none of the author's.
+fn items_behind_variables(context: Context, body: &Body) {
+    for expr in body.exprs.iter().filter(|expr| !expr.in_clause && expr.span.hi == expr.span.lo + 1) {
+        if let ExprKind::Function(Use { form: UseForm::Path(_), .. }) = expr.kind
+            && let Some(token) = context.world.tokens.token(expr.span)
+            && body.locals.iter().any(|local| local.name == token.text && local.mark != token.mark)
+        {
+            context.edit(expr.span, format!("{} {}", expr.span.here(), token.spelling()));
+        }
+    }
+}
+
+/// A variable that a format string names becomes one more argument.
+fn pass_by_name(context: Context, body: &Body, local: LocalId, string: Span) {
+    let run = context.world.tokens.run(string);
+    let is_around = |at: &usize| !run.tokens[*at].is_invisible() && *at as u32 + run.tokens[*at].width > string.lo;
+    let Some(open) = (0..string.lo as usize).rfind(is_around) else { return };
+    let close = open + run.tokens[open].width as usize;
+    let arguments = Span { lo: open as u32 + 1, hi: close as u32 - u32::from(run.tokens[close - 1].is(",")), ..string };
+    context.edit(arguments, format!("{arguments}, {} = {}", ident(body[local].name), new_name(body, local, string)));
+}
+
+/// In code that we do not read, the variables and labels of a macro become tokens of our own, where they share a name
+/// with those of its caller.
+pub fn keep_apart(context: Context, code: Span) {
+    let (tokens, run) = (&context.world.tokens, context.world.tokens.run(code));
+    let own = &run.tokens[code.lo as usize..code.hi as usize];
+    let variables = || (1..own.len() - 1).filter(|at| may_be_a_variable(&own[at - 1..])).map(|at| &own[at]);
+    let mut marks: FxHashMap<Name, (u32, u32)> = FxHashMap::default();
+    for Token { text, mark, .. } in variables() {
+        marks
+            .entry(text)
+            .and_modify(|known| *known = (known.0.min(mark.0), known.1.max(mark.0)))
+            .or_insert((mark.0, mark.0));
+    }
+    marks.retain(|_, (earliest, latest)| earliest != latest && tokens.unmarked(Mark(*latest)).is_some());
+    for (at, token) in (code.lo..).zip(own) {
+        let is_named = |name: Name| match token.kind {
+            Kind::Literal => token.text.contains(&format!("{{{name}}}")) || token.text.contains(&format!("{{{name}:")),
+            _ => token.text == name,
+        };
+        if marks.iter().any(|(name, (_, latest))| token.mark.0 == *latest && is_named(name)) {
+            let span = Span { lo: at, hi: at + 1, ..code };
+            context.edit(span, format!("{} {}", span.here(), token.spelling()));
+        }
+    }
+}
+
+/// Whether the second token may be a variable or a label.
+fn may_be_a_variable(tokens: &[Token]) -> bool {
+    let [before, name, after, ..] = tokens else { return false };
+    let is_in_a_path = after.is(":") && after.kind == Kind::Joint || after.is("!") && after.kind == Kind::Punct;
+    let is_plain = name.is_name() && !name.text.starts_with(char::is_uppercase) && !PRIMITIVES.contains(&name.text);
+    name.kind == Kind::Lifetime || is_plain && !is_in_a_path && !before.is("fn")
 }
 
 fn new_name(body: &Body, local: LocalId, at: Span) -> String {

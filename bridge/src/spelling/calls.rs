@@ -3,7 +3,7 @@
 use super::{Namer, rivals};
 use crate::text::ident;
 use crate::{Context, guards};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use stipula_frontend::names::{Def, DefId, ScopeId};
 use stipula_frontend::tree::{Body, ExprId, ExprKind, LocalId, MethodUse, Use, UseForm};
 use stipula_frontend::types::{Head, Ty};
@@ -14,18 +14,20 @@ pub struct Calls<'a> {
     context: Context<'a>,
     def: &'a Def,
     body: &'a Body,
-    /// Statements for the start of the function, which never run.
-    witnesses: BTreeSet<String>,
+    /// Statements that never run, by the scope whose names and traits they need.
+    pub witnesses: BTreeMap<ScopeId, BTreeSet<String>>,
     needs_alloc: bool,
 }
 
 impl<'a> Calls<'a> {
     pub fn new(context: Context<'a>, def: &'a Def, body: &'a Body) -> Calls<'a> {
-        Calls { context, def, body, witnesses: BTreeSet::new(), needs_alloc: false }
+        Calls { context, def, body, witnesses: BTreeMap::new(), needs_alloc: false }
     }
 
-    pub fn witnesses(&self) -> String {
-        self.witnesses.iter().map(String::as_str).collect()
+    pub fn witness(&mut self, scope: ScopeId, statement: String) {
+        if !statement.is_empty() {
+            self.witnesses.entry(scope).or_default().insert(statement);
+        }
     }
 
     pub fn needs_alloc(&self) -> bool {
@@ -79,7 +81,7 @@ impl<'a> Calls<'a> {
 
     fn confirm(&mut self, lack: &rivals::Lack, at: Span) {
         let statement = self.naming(self.def.inner, |namer| lack.witness(namer, at));
-        self.witnesses.extend(statement);
+        self.witness(self.def.inner, statement.unwrap_or_default());
     }
 
     /// A function, called or not, that has a guard is named by that. One that is found by way of a type is ours.
@@ -107,10 +109,10 @@ impl<'a> Calls<'a> {
     }
 
     fn method(&mut self, id: ExprId, def: &Def, generics: &[Ty], args: &[ExprId], scope: ScopeId, method: &MethodUse) {
-        let (context, whole, name) = (self.context, self.body[id].span, method.name);
+        let (context, user, whole, name) = (self.context, self.def, self.body[id].span, method.name);
         self.probe_earlier_receivers(def, scope, method);
         let rival = (method.is_extension && guards::name(context, def, generics).is_none())
-            .then(|| self.naming(scope, |namer| rival(namer, context, def, &generics[0])))
+            .then(|| self.naming(scope, |namer| rival(namer, context, user, def, &generics[0])))
             .flatten();
         let own =
             |namer: &Namer| if name.hi > name.lo + 1 { String::new() } else { own_args(namer, context, def, generics) };
@@ -130,7 +132,7 @@ impl<'a> Calls<'a> {
                 ),
             );
         } else if rival.is_some() && context.world.first_own(def) == generics.len() {
-            self.witnesses.extend((scope == self.def.inner).then(|| format!("let _ = {path};")));
+            self.witness(scope, format!("let _ = {path};"));
         }
     }
 
@@ -162,21 +164,22 @@ impl<'a> Calls<'a> {
     fn probe_earlier_receivers(&mut self, def: &Def, scope: ScopeId, method: &MethodUse) {
         let world = self.context.world;
         let owner = def.parent.filter(|parent| !world.def(*parent).is_trait()).map(|parent| world.type_of(parent).head);
+        let traits = world.traits_with(scope, def.name());
+        let is_users = |ty: &Ty| ty.any(&mut |part| part.adt().is_some_and(|id| !world.def(id).is_library()));
+        let may_gain_an_impl = |ty: &Ty| {
+            traits.iter().any(|(id, _)| !world.def(*id).is_library() || ty.peeled().adt().is_some() && is_users(ty))
+        };
         let may_have_one = |ty: &&Ty| match ty.peeled().head {
-            _ if ty.is_unsized()
-                || scope != self.def.inner && world.is_open(scope) != world.is_open(self.def.inner) =>
-            {
-                false
-            }
-            _ if world.is_open(scope) => true,
+            _ if ty.is_unsized() => false,
+            _ if world.is_open(scope) || may_gain_an_impl(ty) => true,
             head if Some(head) == owner => false,
             Head::Adt(id) if !world.def(id).is_library() => true,
             Head::Param(..) | Head::Projection(_) => false,
             _ => !def.is_library(),
         };
         for ty in method.tried[..method.tried.len() - 1].iter().filter(may_have_one).collect::<Vec<_>>() {
-            let Some(ty) = self.naming(self.def.inner, |namer| namer.with_objects(ty)) else { continue };
-            self.witnesses.insert(rust!(
+            let Some(ty) = self.naming(scope, |namer| namer.with_objects(ty)) else { continue };
+            self.witness(scope, rust!(
                 "if false {
                     struct NoMethodOfThisNameOutsideTheUnit;
                     trait Probe: ::core::marker::Sized { fn #name(self) -> NoMethodOfThisNameOutsideTheUnit { loop {} } }
@@ -193,17 +196,20 @@ impl<'a> Calls<'a> {
 
     /// A trait's constant that is named by way of its type, even as `Self`, has the value of any inherent one that hides it.
     pub fn constant(&mut self, id: ExprId) {
-        let (expr, context) = (&self.body[id], self.context);
+        let (expr, context, user) = (&self.body[id], self.context, self.def);
         let ExprKind::Const(def, generics, Use { scope, form: UseForm::Path(Some(_)) }) = &expr.kind else { return };
         let def = context.world.def(*def);
+        for lack in rivals::unmet_bounds(context.world, user.id, &def, &generics[0]) {
+            self.confirm(&lack, expr.span);
+        }
         let (Some(rival), Some(ours)) = (
-            self.naming(*scope, |namer| rival(namer, context, &def, &generics[0])),
+            self.naming(*scope, |namer| rival(namer, context, user, &def, &generics[0])),
             self.naming(*scope, |namer| owner(namer, context, &def, generics)),
         ) else {
             return;
         };
-        if expr.ty.is_scalar() && !generics.iter().any(Ty::has_params) && *scope == self.def.inner {
-            self.witnesses.insert(format!(
+        if expr.ty.is_scalar() && !generics.iter().any(Ty::has_params) {
+            self.witness(*scope, format!(
                 "const _: () = ::core::assert!({rival} == {ours}, \"a constant outside the unit hides the trait's\");"
             ));
         }
@@ -263,18 +269,11 @@ fn own_args(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Stri
 
 /// `<Type>::name`, which is an inherent member if the type has one that we do not know. `None` if it could not have, or if
 /// that path would mean something else that we know of.
-fn rival(namer: &Namer, context: Context, def: &Def, ty: &Ty) -> Option<String> {
+fn rival(namer: &Namer, context: Context, user: &Def, def: &Def, ty: &Ty) -> Option<String> {
     let world = context.world;
-    let is_known = |member: &DefId| {
-        world.def(*member).parent.is_some_and(|parent| {
-            world.type_of(parent).head == ty.head
-                || matches!(world.type_of(parent).head, Head::Param(..)) && ty.is_scalar()
-        })
-    };
     let is_possible = ty.adt().is_some_and(|id| !world.def(id).is_library())
         || !def.is_library()
             && !matches!(ty.head, Head::Param(..) | Head::Projection(_) | Head::Ref(_) | Head::Dyn(..));
-    let is_clear =
-        world.traits_with(namer.scope, def.name()).len() == 1 && !world.inherent(def.name()).iter().any(is_known);
-    (is_possible && is_clear).then(|| Some(format!("<{}>::{}", namer.exactly(ty)?, ident(def.name()))))?
+    let is_clear = || !rivals::has_namesake(world, user.id, namer.scope, def, ty);
+    (is_possible && is_clear()).then(|| Some(format!("<{}>::{}", namer.exactly(ty)?, ident(def.name()))))?
 }

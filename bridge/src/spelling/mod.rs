@@ -17,7 +17,8 @@ pub use reads::{reads_before, reads_what_is_lent};
 
 use crate::Context;
 use crate::text::QUIET;
-use stipula_frontend::names::{Def, OWN};
+use std::collections::{BTreeMap, BTreeSet};
+use stipula_frontend::names::{Def, OWN, ScopeId, ScopeKind};
 use stipula_frontend::tree::{Body, BodyId, ExprId, ExprKind};
 use stipula_frontend::types::Head;
 use stipula_syntax::Kind;
@@ -27,14 +28,26 @@ pub fn spell(context: Context) {
     let world = context.world;
     let mut bodies = world.checked_bodies();
     bodies.sort_by_key(|(_, body)| body.exprs.first().map(|first| first.span));
+    let has_open_blocks =
+        world.scopes_of(OWN).iter().any(|own| own.kind == ScopeKind::Block && world.may_be_shadowed(own.id));
     for (id, body) in &bodies {
         witnesses::outside_constants(context, body);
-        if let BodyId::Code(def) = id
-            && let def = world.def(*def)
-            && def.home == OWN
-            && !def.item.is("spec")
-        {
-            spell_body(context.within(def.inner), &def, body);
+        match id {
+            BodyId::Code(def)
+                if let def = world.def(*def)
+                    && def.home == OWN
+                    && !def.item.is("spec") =>
+            {
+                bindings::spell(context, body, has_open_blocks || world.may_be_shadowed(def.inner));
+                spell_body(context.within(def.inner), &def, body);
+            }
+            BodyId::Anonymous(_) => bindings::spell(context, body, false),
+            _ => {}
+        }
+    }
+    for def in world.defs_of(OWN).iter().filter(|def| world.tokens.run(def.item.span).call.is_some()) {
+        if def.implementation().is_none() && (def.is_aside.get() || def.item.is("plain")) {
+            bindings::keep_apart(context, def.item.span);
         }
     }
     // A scan has read the whole crate.
@@ -42,6 +55,7 @@ pub fn spell(context: Context) {
         rivals::inherent_members(context, &bodies);
         rivals::constants(context, &bodies);
         rivals::assumed_bounds(context);
+        witnesses::editions(context);
     }
     witnesses::names(context);
     witnesses::conditions(context);
@@ -50,7 +64,6 @@ pub fn spell(context: Context) {
 
 fn spell_body(context: Context, def: &Def, body: &Body) {
     let (mut calls, namer) = (calls::Calls::new(context, def, body), Namer::new(context, def.inner));
-    bindings::spell(context, def, body);
     calls.confirm_literals();
     for id in (0..body.exprs.len()).map(ExprId).filter(|id| !body[*id].in_clause) {
         calls.confirm_adjustments(id);
@@ -71,24 +84,37 @@ fn spell_body(context: Context, def: &Def, body: &Body) {
             _ => {}
         }
     }
-    let (Some(function), Ok(block)) =
-        (def.function(), def.function().map_or(Err(()), |_| context.world.body(def).map_err(drop)))
-    else {
-        return;
-    };
+    calls.witness(def.inner, signature(context, def, &namer));
+    let preamble = if calls.needs_alloc() { Namer::ALLOC.to_owned() } else { namer.preamble() };
+    add_witnesses(context, def, &preamble, calls.witnesses);
+}
+
+/// The statements that confirm the types of a function's parameters and result.
+fn signature(context: Context, def: &Def, namer: &Namer) -> String {
+    let Some(function) = def.function() else { return String::new() };
     let signature = context.world.signature(def.id);
     let written =
         function.params.iter().map(|param| &param.ty).zip(&signature.params).skip(usize::from(function.has_receiver));
-    let types: String = written
+    written
         .chain(function.result.iter().map(|result| (result, &signature.result)))
         .map(|(written, ty)| namer.confirm(written.span, ty))
-        .collect();
-    let (witnesses, preamble) =
-        (types + &calls.witnesses(), if calls.needs_alloc() { Namer::ALLOC.to_owned() } else { namer.preamble() });
-    if !witnesses.is_empty() || !preamble.is_empty() {
-        let start = format!("{preamble} {QUIET} {{ if false {{ {witnesses} }} }}");
-        context.starts.borrow_mut().push((block.contents, start));
+        .collect()
+}
+
+/// Each block starts with its own. They stand in a closure, where even a constant may call any method.
+fn add_witnesses(context: Context, def: &Def, preamble: &str, witnesses: BTreeMap<ScopeId, BTreeSet<String>>) {
+    let (world, mut starts) = (context.world, context.starts.borrow_mut());
+    let block = def.function().and_then(|_| world.body(def).ok()).map(|block| block.contents);
+    for (scope, statements) in witnesses {
+        let start = format!("{QUIET} {{ let _ = || {{ {} }}; }}", String::from_iter(statements));
+        match (world.scope(scope), block, def.constant().and_then(|own| own.value.as_ref())) {
+            (own, ..) if scope != def.inner => starts.push((own.contents.get(), start)),
+            (_, Some(block), _) => starts.push((block, start)),
+            (_, None, Some(value)) => context.edit(value.span, format!("{{ {start} {} }}", value.span)),
+            _ => {}
+        }
     }
+    starts.extend(block.filter(|_| !preamble.is_empty()).map(|block| (block, preamble.to_owned())));
 }
 
 /// A literal gets the suffix of its type.

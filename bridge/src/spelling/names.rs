@@ -160,6 +160,11 @@ impl<'a> Namer<'a> {
             Head::Number(code) if self.world.const_param_type(id, index).head == Head::Char => {
                 format!("'\\u{{{code:x}}}'")
             }
+            // What is expected of `Box::new([..])` reaches the elements only while the array could still be a slice.
+            Head::Array if Namer::of(self.world, self.scope).exactly(arg).is_none() => {
+                self.has_holes.set(true);
+                "_".to_owned()
+            }
             _ => self.ty(arg),
         };
         if args.len() > first {

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use stipula_frontend::World;
 use stipula_frontend::infer::{arithmetic_traits, comparison_trait};
-use stipula_frontend::names::{DefId, OWN, ScopeKind};
+use stipula_frontend::names::{Def, DefId, OWN, ScopeId, ScopeKind};
 use stipula_frontend::solve::{Answer, Solver};
 use stipula_frontend::tree::{Body, BodyId, Expr, ExprId, ExprKind, Use, UseForm};
 use stipula_frontend::types::{Head, Predicate, TraitRef, Ty};
@@ -27,16 +27,59 @@ fn named(expr: &Expr) -> Option<(DefId, &[Ty], &Use)> {
     }
 }
 
-/// Where a trait's member was found by way of one of the unit's types, that type has no inherent member of the name. A
-/// private one of ours would clash with it, and hides nothing itself.
-pub fn inherent_members(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
+/// Whether `<ty>::name`, written in `user`, could mean something that we know of beside this member of a trait.
+pub fn has_namesake(world: &World, user: DefId, scope: ScopeId, member: &Def, ty: &Ty) -> bool {
+    let may_apply =
+        |owner: DefId| needs(world, user, owner, ty).is_some_and(|needs| needs.iter().all(|(_, holds)| *holds));
+    let traits = world.traits_with(scope, member.name()).into_iter().map(|(id, _)| id);
+    traits.chain(inherent_blocks(world, member)).filter(|owner| Some(*owner) != member.parent).any(may_apply)
+}
+
+/// For each inherent `impl` whose member would hide this one of a trait, a bound that it does not meet.
+pub fn unmet_bounds(world: &World, user: DefId, member: &Def, ty: &Ty) -> Vec<Lack> {
+    let unmet = |need: (Predicate, bool)| match need {
+        (Predicate::Implements(of), false) => Lack::of(world, &of),
+        _ => None,
+    };
+    inherent_blocks(world, member)
+        .filter_map(|block| needs(world, user, block, ty)?.into_iter().find_map(unmet))
+        .collect()
+}
+
+fn inherent_blocks(world: &World, namesake: &Def) -> impl Iterator<Item = DefId> {
+    world.inherent(namesake.name()).into_iter().filter_map(|own| world.def(own).parent)
+}
+
+/// What a trait or an inherent `impl` needs in order to be for a type, each with whether it may hold in `user`.
+fn needs(world: &World, user: DefId, owner: DefId, ty: &Ty) -> Option<Vec<(Predicate, bool)>> {
+    let mut solver = Solver::new(world, world.environment(user), false);
+    let args = solver.fresh_args(owner);
+    let own = solver.normalize(&world.type_of(owner).subst(&args));
+    solver.table.unify(&own, ty).then_some(())?;
+    let written = match world.def(owner).is_trait() {
+        true => vec![Predicate::Implements(TraitRef { def: owner, args: world.identity(owner) })],
+        false => world.predicates(owner).to_vec(),
+    };
+    let judged = |need: &Predicate| {
+        let need = need.map(&mut |ty| solver.normalize_now(&solver.table.resolve(&ty.subst(&args))));
+        let holds = solver.evaluate(&need) > Answer::No;
+        (need, holds)
+    };
+    Some(written.iter().map(judged).collect())
+}
+
+/// Where a member was looked for in one of the unit's types and found elsewhere, that type has no inherent member of the
+/// name. A private one of ours would clash with it, and hides nothing itself.
+pub fn inherent_members<'b>(context: Context, bodies: &'b [(BodyId, Rc<Body>)]) {
     let (world, mut wanted) = (context.world, BTreeSet::<(DefId, Name)>::new());
     for (member, _, used) in bodies.iter().flat_map(|(_, body)| &body.exprs).filter_map(named) {
         let searched: Vec<&Ty> = match &used.form {
             UseForm::Path(ty) => ty.iter().collect(),
-            // The probes of `calls` serve all other receivers.
-            UseForm::Method(method) if method.is_extension => {
-                method.tried.iter().map(Ty::peeled).filter(|ty| matches!(ty.head, Head::Dyn(..))).collect()
+            UseForm::Method(method) => {
+                let passed = &method.tried[..method.tried.len() - usize::from(!method.is_extension)];
+                let boxed =
+                    |ty: &'b Ty| ty.args.first().filter(|_| ty.adt().is_some_and(|id| world.is_lang(id, "Box")));
+                passed.iter().map(Ty::peeled).map(|ty| boxed(ty).unwrap_or(ty)).collect()
             }
             _ => continue,
         };

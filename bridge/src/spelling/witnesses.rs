@@ -4,13 +4,15 @@ use crate::generics::Header;
 use crate::spelling::Namer;
 use crate::text::{QUIET, ident, primitive, quoted};
 use crate::{Context, hooks};
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
-use stipula_frontend::names::{Def, OWN, Res, ScopeId, ScopeKind};
+use std::rc::Rc;
+use stipula_frontend::names::{Def, DefId, OWN, Res, ScopeId, ScopeKind};
 use stipula_frontend::tree::{Body, ExprKind};
 use stipula_frontend::types::Head;
-use stipula_ir::Value;
+use stipula_ir::{Edition, Value};
 use stipula_syntax::ast::Ident;
-use stipula_syntax::{Builtin, Found, Span};
+use stipula_syntax::{Builtin, Found, Mark, Span};
 
 /// Adds statements to the innermost module or block. `at` tells the constant that holds them from others.
 pub fn witness(context: Context, scope: ScopeId, purpose: &str, at: Span, statements: &str) {
@@ -25,7 +27,7 @@ pub fn witness(context: Context, scope: ScopeId, purpose: &str, at: Span, statem
     }
 }
 
-/// Each name that we took from Rust's prelude.
+/// Each name that we took from Rust's prelude, or from beyond an import that we have not wholly read.
 pub fn names(context: Context) {
     let mut by_scope: BTreeMap<ScopeId, (Span, BTreeSet<String>)> = BTreeMap::new();
     let mut add = |scope: ScopeId, at: Span, statement: Option<String>| {
@@ -55,19 +57,33 @@ struct Assumed<'a> {
 
 impl Assumed<'_> {
     fn means(&self, res: &Res, scope: ScopeId) -> Option<String> {
-        let own = ident(self.name.name);
+        let (own, world) = (ident(self.name.name), self.context.world);
         match res {
             Res::Macro(Found::Builtin(Builtin::Claim | Builtin::Ghost | Builtin::Block)) => None,
             Res::Macro(Found::Builtin(_)) => Some(self.is_a_macro_of_std()),
-            _ if !self.context.world.may_be_shadowed(scope) => None,
-            Res::Def(id) => Some(self.is_at(&self.namer.path(*id)?)),
-            Res::Variant(id, _) => Some(self.is_at(&format!("{}::{own}", self.namer.path(*id)?))),
+            _ if !world.may_be_shadowed(scope) => None,
+            Res::Def(id) => Some(self.is_at(&self.path_from_below(*id)?)),
+            Res::Module(module) => Some(self.is_at(&self.path_from_below(*world.scope(*module).def.get()?)?)),
+            Res::Variant(id, index) => {
+                let variant = ident(world.def(*id).variants()[*index].ident.name);
+                Some(self.is_at(&format!("{}::{variant}", self.path_from_below(*id)?)))
+            }
             Res::Primitive(_) => {
                 let marker = "::core::marker::PhantomData";
                 Some(format!("let _: {marker}<{}> = {marker}::<{}>;", primitive(&own), self.as_written()))
             }
             _ => None,
         }
+    }
+
+    /// The path of an item in a module that the witness declares. An item of a block has none.
+    fn path_from_below(&self, id: DefId) -> Option<String> {
+        let path = self.namer.path(id)?;
+        Some(match path.split_once("::")? {
+            ("self", rest) => format!("super::{rest}"),
+            ("super", _) => format!("super::{path}"),
+            _ => path,
+        })
     }
 
     fn is_a_macro_of_std(&self) -> String {
@@ -92,11 +108,12 @@ impl Assumed<'_> {
     fn is_at(&self, path: &str) -> String {
         let span = self.name.span;
         // An import of the edition of 2015 would look in the crate's root.
-        let is_old = self.context.world.tokens.edition(span) == stipula_ir::Edition::E2015;
+        let is_old = self.context.world.tokens.edition(span) == Edition::E2015;
         let name = if is_old { format!("{} {}", span.here(), ident(self.name.name)) } else { self.as_written() };
         format!(
-            "{{ mod __prelude {{ {} pub use {path}; }} use __prelude::*; use {name} as _; }}",
-            self.namer.preamble()
+            "{{ mod __prelude {{ {} pub(super) use {path} as {}; }} use __prelude::*; use {name} as _; }}",
+            self.namer.preamble(),
+            ident(self.name.name)
         )
     }
 
@@ -121,6 +138,36 @@ pub fn conditions(context: Context) {
     if !known.is_empty() {
         witness(context, context.top, "CONDITIONS", Span::default(), &known.iter().map(statement).collect::<String>());
     }
+}
+
+/// The code that a macro around the unit wrote has the edition that we took it for, which is the crate's.
+pub fn editions(context: Context) {
+    let (world, mut seen) = (context.world, FxHashSet::from_iter([Mark(0)]));
+    let is_read = |def: &Rc<Def>| def.function().is_some() && !def.is_aside.get() && !def.item.is("plain");
+    for code in world.defs_of(OWN).into_iter().filter(is_read).map(|def| def.item.bare) {
+        let run = world.tokens.run(code);
+        for (at, token) in (code.lo..code.hi).zip(&run.tokens[code.lo as usize..]) {
+            if token.is_word() && seen.insert(world.tokens.first_mark(token.mark)) {
+                let span = Span { lo: at, hi: at + 1, ..code };
+                witness(context, context.top, "EDITION", span, &has_edition(span, token.edition));
+            }
+        }
+    }
+}
+
+/// Two kinds of fragment tell, as they match more in later editions.
+fn has_edition(token: Span, edition: Edition) -> String {
+    rust!(
+        "macro_rules! matches_more {
+            (#own $e:expr #here) => { true }; (@ #own $p:pat #here) => { true }; ($($t:tt)*) => { false };
+        }
+        ::core::assert!(matches_more!(_) == #is_2024 && matches_more!(@ 0 | 1) == #is_2021, #message);",
+        own = token.as_if_written_here(),
+        here = token.here(),
+        is_2024 = edition >= Edition::E2024,
+        is_2021 = edition >= Edition::E2021,
+        message = quoted("a macro that writes a unit's code must have the edition of the crate that calls it"),
+    )
 }
 
 /// A constant that we read from the crate's files has the value that we found there.

@@ -81,9 +81,10 @@ impl Probe {
         let world = solver.world;
         let fitting = |solver: &Solver| -> Vec<DefId> {
             let is_for_it = |member: &DefId| {
-                let own = world.type_of(world.def(*member).parent.unwrap_or(*member));
+                let block = world.def(*member).parent.unwrap_or(*member);
+                let own = world.written_head(block).unwrap_or_else(|| world.type_of(block).head);
                 // The library has one `impl` for all integers, and one for both floats.
-                if let Head::Param(..) = own.head { solver.table.is_scalar(ty) } else { own.head == ty.head }
+                if let Head::Param(..) = own { solver.table.is_scalar(ty) } else { own == ty.head }
             };
             world.inherent(self.name).into_iter().filter(is_for_it).collect()
         };

@@ -2,7 +2,7 @@
 
 use super::{Expect, Inference};
 use crate::log::Checked;
-use crate::names::Namespace;
+use crate::names::{Namespace, Res};
 use crate::tree::{Block, ExprId, ExprKind, LocalId, Stmt};
 use crate::types::Ty;
 use stipula_syntax::ast::{self, ExprKind as Syntax, Ident, PatKind, Path, Root, StructExpr};
@@ -92,6 +92,20 @@ impl Inference<'_> {
         ))
     }
 
+    /// Whether a path may name a struct or a variant.
+    fn may_construct(&self, path: &Path) -> bool {
+        if matches!(path.root, Root::Qualified(..))
+            || path.ident().is_some_and(|name| self.find_local(name, true).is_some())
+        {
+            return false;
+        }
+        self.world.resolve(self.scope, path, Namespace::Value).is_some_and(|found| match found.res {
+            Res::Def(id) if found.rest == 0 => self.world.def(id).adt_kind().is_some(),
+            Res::Variant(..) | Res::SelfType(_) | Res::Def(_) => true,
+            _ => false,
+        })
+    }
+
     /// The left of an assignment as a pattern, with a name of its own for each place.
     fn destructured<'e>(&self, left: &'e ast::Expr, places: &mut Vec<&'e ast::Expr>) -> ast::Pat {
         let mut each = |parts: &'e [ast::Expr]| parts.iter().map(|part| self.destructured(part, places)).collect();
@@ -102,10 +116,11 @@ impl Inference<'_> {
             Syntax::Array(parts) => PatKind::Slice(each(parts)),
             Syntax::Call(callee, parts)
                 if let Syntax::Path(path) = &callee.kind
-                    && path.last_name().starts_with(char::is_uppercase) =>
+                    && self.may_construct(path) =>
             {
                 PatKind::TupleStruct((**path).clone(), each(parts))
             }
+            Syntax::Path(path) if self.may_construct(path) => PatKind::Value(Box::new(left.bare().clone())),
             Syntax::Struct(record) => {
                 let fields =
                     record.fields.iter().map(|field| (field.ident, self.destructured(&field.value, places), false));

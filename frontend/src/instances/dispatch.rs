@@ -2,7 +2,7 @@
 
 use super::{Context, Program};
 use crate::log::Checked;
-use crate::names::DefId;
+use crate::names::{DefId, Visibility};
 use crate::solve::{Selection, Solver, Source};
 use crate::types::{Head, TraitRef, Ty};
 
@@ -31,10 +31,24 @@ impl<'w> Program<'w> {
         }
         let key = (ty.clone(), context.owner.filter(|_| ty.has_params()));
         if !self.types.normal.contains_key(&key) {
+            let ty = key.1.map_or(ty.clone(), |owner| self.with_own_results(&ty, owner));
             let normal = self.solver(context).normalize_now(&ty);
             self.types.normal.insert(key.clone(), normal);
         }
         self.types.normal[&key].clone()
+    }
+
+    /// A method that a trait provides runs only where no `impl` replaces it, so its `impl Trait` is what its body gives.
+    fn with_own_results(&self, ty: &Ty, owner: DefId) -> Ty {
+        let def = self.world.def(owner);
+        let is_read = def.function().is_some_and(|own| own.body.is_some()) && !def.item.is("plain");
+        match ty.head {
+            _ if !is_read || !ty.has_aliases() => ty.clone(),
+            Head::Opaque(id, _) if id == owner && ty.args == self.world.identity(id) => {
+                self.world.default_hidden_type(ty.head).unwrap_or_else(|| ty.clone())
+            }
+            _ => ty.map_args(&mut |arg| self.with_own_results(arg, owner)),
+        }
     }
 
     pub fn all_instantiated(&mut self, types: &[Ty], args: &[Ty], context: Context) -> Vec<Ty> {
@@ -73,6 +87,7 @@ impl<'w> Program<'w> {
                 let of_impl: Vec<Ty> = of_impl.iter().map(|arg| solver.table.resolve(arg)).collect();
                 match world.member(block, def.name(), false) {
                     _ if !is_final && !solver.can_be_confirmed(block, &of_impl) => Target::Unknown(id, args),
+                    _ if self.may_have_a_rival(block, &goal) => Target::Unknown(id, args),
                     Some(member) if world.def(member).is_aside.get() => Target::Unknown(id, args),
                     Some(member) => Target::Item(member, [&of_impl, own].concat()),
                     None if world.home(def.home).is_outside() => Target::Unknown(id, args),
@@ -94,6 +109,17 @@ impl<'w> Program<'w> {
                 return Err(world.fail("missing-impl", context.site, message, "derive or implement it in the unit"));
             }
         })
+    }
+
+    /// Rust lets code outside the unit implement a trait for `fn(&'static u8)`, beside an `impl` for `fn(&u8)`. We do not
+    /// read lifetimes, so only Rust can choose.
+    fn may_have_a_rival(&self, block: DefId, goal: &TraitRef) -> bool {
+        let world = self.world;
+        let has_a_binder = |ty: &Ty| ty.any(&mut |part| matches!(part.head, Head::FnPtr | Head::Dyn(..)));
+        world.home(world.def(block).home).unit().is_some()
+            && !matches!(world.def(goal.def).visibility, Visibility::Within(_))
+            && goal.args.iter().any(|arg| self.may_bind_lifetimes(arg))
+            && world.header(block).is_some_and(|header| header.args.iter().any(has_a_binder))
     }
 
     /// Whether `Clone` or `PartialEq` does no more to a type than the same to each of its scalars.

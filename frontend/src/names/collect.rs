@@ -44,7 +44,7 @@ impl Names {
         path.extend(name);
         let folder = around.map(|around| around.folder.clone()).unwrap_or_default();
         let id = ScopeId(self.scopes.borrow().len() as u32);
-        let (def, is_unit, contents, declared, imports, globs, unread, macros, traits) = Default::default();
+        let (def, is_unit, contents, declared, imports, globs, for_tests, unread, macros, traits) = Default::default();
         let scope = Scope {
             id,
             kind,
@@ -57,6 +57,7 @@ impl Names {
             declared,
             imports,
             globs,
+            for_tests,
             unread,
             folder,
             macros,
@@ -273,7 +274,9 @@ impl Names {
             is_resolving,
         };
         match name {
-            _ if item.is_for_tests && self.home(scope.home).unit().is_some() => {}
+            _ if item.is_for_tests && self.home(scope.home).unit().is_some() => {
+                scope.for_tests.borrow_mut().push(name.map(|name| name.name))
+            }
             Some(name) => scope.imports.borrow_mut().entry(name.name).or_default().push(Rc::new(leaf)),
             None => scope.globs.borrow_mut().push(Rc::new(leaf)),
         }

@@ -5,8 +5,10 @@
 
 use super::{Def, Names, Namespace, OWN, Res, ScopeId};
 use crate::input::{Links, OuterPath};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 use stipula_syntax::ast::{Ident, ItemKind, Path, Root};
-use stipula_syntax::{Kind, Name, Origin, Span, Token};
+use stipula_syntax::{Kind, Name, Origin, Run, Span, Token};
 
 impl Names {
     /// Reads the own unit, which has no imports yet.
@@ -20,7 +22,11 @@ impl Names {
             unit.links.borrow_mut().folder = folder;
         }
         self.read_all(OWN);
-        let mut finder = Finder { names: self, links: Links::default() };
+        let expansion = |(index, run): (u32, Arc<Run>)| {
+            run.call.map(|call| (call.first(), (call, Span { run: index, lo: 0, hi: run.tokens.len() as u32 })))
+        };
+        let expansions = (0..).zip(self.tokens.runs()).filter_map(expansion).collect();
+        let mut finder = Finder { names: self, links: Links::default(), expansions };
         for leaf in self.scopes_of(OWN).iter().flat_map(|scope| scope.uses()) {
             let found = self.resolve_as(leaf.scope, &leaf.import.path, Namespace::Type, true);
             if let Some(Res::Outside(_, path)) = found.map(|found| found.res) {
@@ -47,6 +53,9 @@ impl Names {
 struct Finder<'a> {
     names: &'a Names,
     links: Links,
+    /// Each call of a macro that has been expanded, by its first token, with the tokens that it gave. What it is given
+    /// may only look like a path.
+    expansions: FxHashMap<Span, (Span, Span)>,
 }
 
 fn owned(path: &[Name]) -> OuterPath {
@@ -65,21 +74,20 @@ impl Finder<'_> {
             _ => def.item.span.hi,
         };
         let of_trait = def.implementation().and_then(|block| block.of_trait.as_ref()).map(|path| path.span);
-        let blocks: Vec<(Span, ScopeId)> = self
-            .names
-            .scopes_of(OWN)
-            .iter()
-            .map(|scope| (scope.contents.get(), scope.id))
-            .filter(|(span, _)| def.item.span.contains(*span) && !span.is_empty())
-            .collect();
         for attribute in def.item.attrs.iter().filter(|attribute| attribute.ours) {
             self.paths(attribute.input, &|_| Some(def.inner));
         }
-        let scope_at = |at: Span| {
-            let innermost = blocks.iter().rfind(|(span, _)| span.contains(at)).map_or(def.inner, |(_, scope)| *scope);
-            Some(innermost).filter(|_| of_trait.is_none_or(|span| !span.contains(at) || span.hi > span.lo + 1))
-        };
-        self.paths(Span { hi: end, ..def.item.bare }, &scope_at);
+        let scope_at = self.scopes_in(def.item.span, def.inner);
+        let is_left_out = |at: Span| of_trait.is_some_and(|span| span.contains(at) && span.hi == span.lo + 1);
+        self.paths(Span { hi: end, ..def.item.bare }, &|at| (!is_left_out(at)).then(|| scope_at(at)));
+    }
+
+    /// Gives the innermost scope at each place among some tokens, which stand in `around`.
+    fn scopes_in(&self, tokens: Span, around: ScopeId) -> impl Fn(Span) -> ScopeId + use<> {
+        let scopes = self.names.scopes_of(OWN).into_iter().map(|scope| (scope.contents.get(), scope.id));
+        let inner: Vec<(Span, ScopeId)> =
+            scopes.filter(|(span, _)| tokens.contains(*span) && !span.is_empty()).collect();
+        move |at| inner.iter().rfind(|(span, _)| span.contains(at)).map_or(around, |(_, scope)| *scope)
     }
 
     /// The paths in the rules of a module's macros, and those that name a macro among its items.
@@ -88,8 +96,11 @@ impl Finder<'_> {
         let mut at = contents.lo as usize;
         while at < contents.hi as usize {
             let token = run.tokens[at];
-            let after = at + 1 + token.width as usize;
-            if token.kind == Kind::Open
+            let mut after = at + 1 + token.width as usize;
+            if let Some((call, expansion)) = self.expansions.get(&Span { lo: at as u32, ..contents }.first()).copied() {
+                self.macros(scope, expansion);
+                after = after.max(call.hi as usize);
+            } else if token.kind == Kind::Open
                 && at > 2
                 && (run.tokens[at - 1].is("!") || run.tokens[at - 3].is("macro_rules"))
                 && !run.tokens[at - 2].is("#")
@@ -113,7 +124,12 @@ impl Finder<'_> {
         while at < tokens.len() {
             let (start, before) = (at, tokens[at.saturating_sub(1)]);
             at += 1;
-            if tokens[start].is("use") {
+            let here = Span { lo: start as u32, hi: at as u32, ..span };
+            if let Some(((call, expansion), around)) = self.expansions.get(&here).copied().zip(scope_at(here)) {
+                let scope_at = self.scopes_in(expansion, around);
+                self.paths(expansion, &|at| Some(scope_at(at)));
+                at = at.max(call.hi as usize);
+            } else if tokens[start].is("use") {
                 at += tokens[at..].iter().position(|token| token.is(";") || token.is("<")).unwrap_or(0);
             } else if tokens[start].is("#")
                 && tokens.get(at + 1).is_some_and(|name| !stipula_syntax::parse::is_our_attribute(name.text))

@@ -97,6 +97,9 @@ impl Names {
     fn first_name(&self, from: ScopeId, ident: Ident, namespace: Namespace, goes_on: bool) -> Option<Res> {
         let (name, home) = (ident.name, self.scope(from).home);
         if let Some(found) = self.in_scope(from, name, namespace) {
+            if home == OWN && self.may_be_hidden(from, name, namespace) {
+                self.assume_name(from, ident, &found);
+            }
             let is_hidden_type = matches!(found, Res::Module(_)) && !goes_on && PRIMITIVES.contains(&name);
             let found = if goes_on { self.settled_type(found) } else { found };
             return Some(if is_hidden_type { Res::Primitive(name) } else { found });
@@ -111,15 +114,22 @@ impl Names {
                 .beyond(from, name, namespace, goes_on)
                 .map(|found| if goes_on { self.settled_type(found) } else { found });
         };
-        if home == OWN && self.home(home).unit().is_some() && !self.is_assumed(from, name) {
-            self.assumed.borrow_mut().push((from, ident, found.clone()));
+        // The witness for a module serves its blocks too, unless they have names of their own.
+        if home == OWN && (!self.is_assumed(self.module_of(from), name) || self.may_be_hidden(from, name, namespace)) {
+            self.assume_name(from, ident, &found);
         }
         Some(found)
     }
 
+    /// Notes a meaning for rustc to confirm.
+    fn assume_name(&self, from: ScopeId, ident: Ident, found: &Res) {
+        if self.scope(from).home == OWN && self.home(OWN).unit().is_some() && !self.is_assumed(from, ident.name) {
+            self.assumed.borrow_mut().push((from, ident, found.clone()));
+        }
+    }
+
     fn is_assumed(&self, from: ScopeId, name: Name) -> bool {
-        let module = self.module_of(from);
-        self.assumed.borrow().iter().any(|(scope, ident, _)| ident.name == name && (*scope == from || *scope == module))
+        self.assumed.borrow().iter().any(|(scope, ident, _)| ident.name == name && *scope == from)
     }
 
     /// What the scopes around a place declare or import under a name, preludes aside.

@@ -110,6 +110,8 @@ pub struct Scope {
     declared: RefCell<FxHashMap<(Name, Namespace), (Res, Visibility)>>,
     imports: RefCell<FxHashMap<Name, Vec<Rc<Use>>>>,
     globs: RefCell<Vec<Rc<Use>>>,
+    /// The names that imports for tests give, which we do not follow. `None` is for a glob.
+    for_tests: RefCell<Vec<Option<Name>>>,
     unread: RefCell<Option<files::Unread>>,
     /// Where the files of its modules are.
     folder: RefCell<files::Folder>,

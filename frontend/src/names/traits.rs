@@ -115,19 +115,35 @@ impl Names {
 
     /// Whether a name here could come from something that we have not read: a glob, or the place of the unit itself.
     pub fn may_be_shadowed(&self, from: ScopeId) -> bool {
-        fn has_unknown_names(names: &Names, scope: &Scope, seen: &mut FxHashSet<ScopeId>) -> bool {
-            let is_new = seen.insert(scope.id);
-            let is_unknown = |glob: &Rc<Use>| match names.glob_source(glob) {
-                Some(Res::Module(module)) => {
-                    names.home(names.scope(module).home).unit().is_none()
-                        || has_unknown_names(names, &names.scope(module), seen)
-                }
-                Some(Res::Def(_)) => false,
-                _ => true,
-            };
-            scope.kind == ScopeKind::Outer || is_new && scope.globs.borrow().clone().iter().any(is_unknown)
+        self.lexical(from).any(|scope| self.has_unknown_names(&scope, &mut FxHashSet::default()))
+    }
+
+    /// Whether something that we have not read could hide what the scopes around a place give a name.
+    pub(super) fn may_be_hidden(&self, from: ScopeId, name: Name, namespace: Namespace) -> bool {
+        let is_inner_glob = |scope: &Scope| scope.kind == ScopeKind::Block && !scope.globs.borrow().is_empty();
+        if self.lexical(from).all(|scope| !is_inner_glob(&scope) && scope.for_tests.borrow().is_empty()) {
+            return false;
         }
-        self.lexical(from).any(|scope| has_unknown_names(self, &scope, &mut FxHashSet::default()))
+        let verdict = |scope: Rc<Scope>| match self.directly_in(&scope, name, namespace, from) {
+            _ if scope.for_tests.borrow().contains(&Some(name)) => Some(true),
+            Some(_) => Some(false),
+            None => self.has_unknown_names(&scope, &mut FxHashSet::default()).then_some(true),
+        };
+        self.lexical(from).find_map(verdict).unwrap_or(false)
+    }
+
+    fn has_unknown_names(&self, scope: &Scope, seen: &mut FxHashSet<ScopeId>) -> bool {
+        let is_new = seen.insert(scope.id);
+        let is_unknown = |glob: &Rc<Use>| match self.glob_source(glob) {
+            Some(Res::Module(module)) => {
+                self.home(self.scope(module).home).unit().is_none() || self.has_unknown_names(&self.scope(module), seen)
+            }
+            Some(Res::Def(_)) => false,
+            _ => true,
+        };
+        scope.kind == ScopeKind::Outer
+            || !scope.for_tests.borrow().is_empty()
+            || is_new && scope.globs.borrow().clone().iter().any(is_unknown)
     }
 
     fn traits_of(&self, scope: &Scope) -> Rc<InScope> {
@@ -158,7 +174,7 @@ impl Names {
             return;
         }
         self.read(source);
-        found.is_open |= source.kind == ScopeKind::Outer;
+        found.is_open |= source.kind == ScopeKind::Outer || !source.for_tests.borrow().is_empty();
         let mut declared: Vec<(Name, DefId)> = Vec::new();
         for ((name, _), (res, _)) in source.declared.borrow().iter() {
             declared.extend(if let Res::Def(id) = res { Some((*name, *id)) } else { None });

@@ -174,6 +174,10 @@ impl Solver<'_> {
     }
 
     fn may_match(&mut self, id: DefId, goal: &TraitRef) -> bool {
+        let is_another = |own: Head| own != goal.args[0].head;
+        if self.world.written_head(id).is_some_and(is_another) {
+            return false;
+        }
         let Some(header) = self.world.header(id) else { return false };
         let is_negative = self.world.def(id).implementation().is_some_and(|block| block.is_negative);
         !is_negative && header.args.iter().zip(&goal.args).all(|(written, wanted)| self.may_unify(written, wanted))

@@ -447,6 +447,19 @@ impl World {
         self.params(owner)[self.first_own(&self.def(owner)) + index].ty.clone()
     }
 
+    /// For an `impl` whose type has a const argument: the struct or enum that it names. That argument is not worked out,
+    /// as it may itself need to know which `impl`s are for some other type.
+    pub fn written_head(&self, block: DefId) -> Option<Head> {
+        let def = self.def(block);
+        let TypeKind::Path(path) = &def.implementation()?.self_ty.kind else { return None };
+        let is_value = |arg: &GenericArg| matches!(arg, GenericArg::Const(_));
+        (!matches!(path.root, Root::Qualified(..)) && path.segments.last()?.args.iter().any(is_value)).then_some(())?;
+        let Partial { res: Res::Def(id), rest: 0 } = self.resolve(def.inner, path, Namespace::Type)? else {
+            return None;
+        };
+        self.def(id).adt_kind().map(|_| Head::Adt(id))
+    }
+
     pub fn primitive(&self, name: &str) -> Ty {
         Ty::plain(match name {
             "bool" => Head::Bool,

@@ -4,7 +4,7 @@ use crate::ast::{Expr, ExprKind, MacroCall};
 use crate::cfg::Options;
 use crate::literal::Literal;
 use crate::parse::Reader;
-use crate::{Failure, Kind, Span, Token, intern, lex_file};
+use crate::{Failure, Kind, Span, Token, Tokens, intern, lex_file};
 use stipula_ir::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +105,9 @@ impl Builtin {
         let literal = match self {
             Builtin::CfgSelect => return selected(reader, call).ok_or_else(|| fail("no arm applies".to_owned())),
             Builtin::Concat => format!("{:?}", texts()?.concat()),
-            Builtin::Stringify => format!("{:?}", reader.tokens.with(call.input.inside(), stringified)),
+            Builtin::Stringify => {
+                format!("{:?}", reader.tokens.with(call.input.inside(), |own| stringified(own, reader.tokens)))
+            }
             Builtin::IncludeStr => format!("{:?}", text_of(file()?.0)?),
             Builtin::IncludeBytes => format!("b\"{}\"", file()?.0.escape_ascii()),
             Builtin::Include => {
@@ -115,6 +117,11 @@ impl Builtin {
                 let name = first()?;
                 let unset = || fail(format!("the environment variable `{name}` is not set"));
                 format!("{:?}", reader.host.variable(&name).ok_or_else(unset)?)
+            }
+            Builtin::Line | Builtin::Column | Builtin::File if reader.tokens.is_from_an_outer_macro(call.span) => {
+                let message = format!("`{name}!` is not supported in a unit that a macro writes");
+                let error = Diagnostic::error("unsupported-macro", pos, message);
+                return Err(Box::new(error.help("call it in a function marked `#[plain]`, which stays Rust")));
             }
             Builtin::Line => format!("{}u32", pos.line),
             Builtin::Column => format!("{}u32", pos.column),
@@ -126,8 +133,10 @@ impl Builtin {
     }
 }
 
-/// As rustc prints tokens: with a space where the source has any, but not in the places where none is usual.
-fn stringified(tokens: &[Token]) -> String {
+/// As rustc prints tokens: with a space where the source has any and after each that a macro's rule wrote, but not in the
+/// places where none is usual.
+fn stringified(tokens: &[Token], all: &Tokens) -> String {
+    let is_of_a_rule = |token: &Token| token.kind != Kind::Open && all.unmarked(token.mark).is_some();
     const BEFORE_BRACKETS: &str = "as break else for if in let match move mut ref return where while";
     let is_sign = |token: &Token| matches!(token.kind, Kind::Punct | Kind::Joint);
     let is_tight = |left: &Token, right: &Token| {
@@ -139,7 +148,9 @@ fn stringified(tokens: &[Token]) -> String {
     };
     let (mut text, mut previous) = (String::new(), None::<&Token>);
     for token in tokens.iter().filter(|token| !token.is_invisible()) {
-        text.extend((token.spaced && previous.is_some_and(|left| !is_tight(left, token))).then_some(' '));
+        let is_apart =
+            |left: &Token| left.kind != Kind::Joint && (is_of_a_rule(left) || left.pos.end() != token.pos.start());
+        text.extend(previous.is_some_and(|left| is_apart(left) && !is_tight(left, token)).then_some(' '));
         text.push_str(&token.spelling());
         previous = Some(token);
     }

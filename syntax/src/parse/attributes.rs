@@ -79,6 +79,17 @@ impl Parser<'_> {
         Ok(found)
     }
 
+    /// The attributes of an expression that we cannot leave out. Ours stand before it, and never inside.
+    pub(super) fn expression_attributes(&mut self, inner: bool) -> Parsed<Attributes> {
+        let (start, found) = (self.at, self.attributes(inner)?);
+        found.list.iter().filter(|_| inner).for_each(|attribute| self.refuse_misplaced(attribute, &[]));
+        if !found.is_on {
+            let error = Diagnostic::error("unsupported-cfg", self.pos(self.since(start)), "a `cfg` cannot stand here");
+            self.report(error.help("write `#[cfg(..)]` before the whole statement, element or arm"));
+        }
+        Ok(found)
+    }
+
     pub(super) fn refuse_misplaced(&self, attribute: &Attribute, allowed: &[&str]) {
         let help = match attribute.name {
             name if !attribute.ours || allowed.contains(&name) => return,

@@ -154,7 +154,7 @@ impl Parser<'_> {
     }
 
     fn attributed(&mut self, parse: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
-        let (start, found) = (self.at, self.attributes(false)?);
+        let (start, found) = (self.at, self.expression_attributes(false)?);
         if self.at == start {
             return self.expected("an expression");
         }

@@ -29,6 +29,8 @@ pub(crate) fn fragment_len(tokens: &[Token], kind: &str, edition: Edition) -> Op
     let parsed: Parsed<()> = match kind {
         "vis" => parser.visibility().map(drop),
         _ if tokens.is_empty() => return None,
+        _ if next.kind == Kind::Open && next.is_invisible() && !may_begin(kind, next.text) => return None,
+        "path" if next.is("<") => return None,
         "tt" => return Some(tree_len(tokens)),
         "ident" => return (next.is_word() && !next.is("_")).then_some(1),
         "lifetime" => return parser.eat_lifetime().then_some(parser.at),
@@ -53,6 +55,16 @@ pub(crate) fn fragment_len(tokens: &[Token], kind: &str, edition: Edition) -> Op
         _ => return None,
     };
     parsed.ok().map(|()| parser.at)
+}
+
+/// Whether rustc tries to read a fragment of one kind where an earlier macro has matched one of another.
+fn may_begin(wanted: &str, matched: &str) -> bool {
+    match wanted {
+        "expr" | "expr_2021" => matches!(matched, "" | "block" | "expr" | "literal" | "path"),
+        "literal" => matches!(matched, "" | "expr" | "literal"),
+        "ty" => matches!(matched, "" | "path" | "ty"),
+        _ => true,
+    }
 }
 
 fn literal_len(tokens: &[Token]) -> Option<usize> {
@@ -89,7 +101,11 @@ pub(super) fn needs_no_brackets(tokens: &[Token]) -> bool {
         Some(ExprKind::Binary(..) | ExprKind::Cast(..) | ExprKind::Range(..) | ExprKind::Closure(_)) => false,
         Some(ExprKind::Neg(_) | ExprKind::Not(_) | ExprKind::Deref(_) | ExprKind::Borrow(..)) => false,
         Some(ExprKind::Break(..) | ExprKind::Return(_) | ExprKind::Field(..) | ExprKind::Struct(_)) => false,
-        Some(_) => true,
+        // After an `if`, the braces of a struct would be taken for the block.
+        Some(_) => {
+            let mut head = Parser { before_block: true, ..skimmer(tokens) };
+            head.expr().is_ok() && head.is_done()
+        }
         None if tokens.iter().any(|token| token.is("|")) => {
             fragment_len(tokens, "pat", Edition::E2024) != Some(tokens.len())
         }
@@ -109,26 +125,62 @@ fn is_type(tokens: &[Token]) -> bool {
 /// rustc overlooks the invisible brackets that a procedural macro returns, so `2 * $e` would lose its meaning. This
 /// makes parentheses of those that matter.
 pub(crate) fn with_visible_groups(mut tokens: Vec<Token>) -> Vec<Token> {
-    let mut attribute_end = 0;
+    let (mut attribute_end, mut arguments) = (0, Vec::new());
     for at in 0..tokens.len() {
         let (open, close) = (tokens[at], at + tokens[at].width as usize);
         if open.opens("[") && at > attribute_end && (tokens[at - 1].is("#") || at > 1 && tokens[at - 2].is("#")) {
             attribute_end = close;
         }
-        let matters = ["", "expr", "ty", "pat", "pat_param"].iter().any(|kind| open.opens(kind));
-        if !matters || at < attribute_end {
+        if open.kind != Kind::Open || !open.is_invisible() || at < attribute_end {
             continue;
-        }
-        let inside = &tokens[at + 1..close];
-        let is_unknown_assignment = open.text.is_empty() && is_assignment(inside);
-        // After a block that starts a statement, an operator would start another.
-        let is_continued = skimmer(inside).sees_block_like(0) && tokens.get(close + 1).is_some_and(continues);
-        if !is_unknown_assignment && !needs_no_brackets(inside) || is_continued {
+        } else if brackets_matter(&tokens, at) {
             let origin = if let Origin::Written(index) = open.origin { Origin::Generated(index) } else { open.origin };
             tokens[at] = Token { text: "(", origin, ..open };
             tokens[close] = Token { text: ")", origin, ..tokens[close] };
+        } else if matches!(open.text, "" | "path") {
+            arguments.extend(bare_arguments(&tokens[at + 1..close]).into_iter().map(|offset| at + 1 + offset));
         }
     }
+    with_colons_before(arguments, tokens)
+}
+
+/// Whether the fragment that opens at `at` would be read another way without its brackets.
+fn brackets_matter(tokens: &[Token], at: usize) -> bool {
+    let (kind, close) = (tokens[at].text, at + tokens[at].width as usize);
+    let inside = &tokens[at + 1..close];
+    let is_visible = |token: &&Token| !token.is_invisible();
+    let (before, first) = (tokens[..at].iter().rfind(is_visible), inside.iter().find(is_visible));
+    let next =
+        tokens[close..].iter().position(|token| !token.is_invisible()).map_or("", |at| operator(&tokens[close + at..]));
+    let is = |token: Option<&Token>, text: &str| token.is_some_and(|token| token.is(text));
+    match kind {
+        "" | "expr" | "literal" if is(first, "-") && next == "." => true,
+        "" | "ty" | "path" if is(before, "as") && matches!(next, "<" | "<<") => true,
+        "" | "pat" | "pat_param" if is(before, "&") && is(first, "mut") => inside.len() > 1,
+        // After a block that starts a statement, an operator would start another.
+        "" | "expr" if skimmer(inside).sees_block_like(0) && tokens.get(close + 1).is_some_and(continues) => true,
+        "" if is_assignment(inside) => false,
+        "" | "expr" | "ty" | "pat" | "pat_param" => !needs_no_brackets(inside),
+        _ => false,
+    }
+}
+
+/// Where a path has a `<` with no `::` before it, which in an expression would be a comparison.
+fn bare_arguments(tokens: &[Token]) -> Vec<usize> {
+    let mut parser = skimmer(tokens);
+    let segments = parser.path(false).ok().filter(|_| parser.is_done()).map(|path| path.segments).unwrap_or_default();
+    let after_name = segments.into_iter().map(|segment| segment.ident.span.hi as usize);
+    after_name.filter(|at| tokens.get(*at).is_some_and(|next| next.is("<"))).collect()
+}
+
+fn with_colons_before(mut places: Vec<usize>, mut tokens: Vec<Token>) -> Vec<Token> {
+    places.sort_unstable();
+    places.dedup();
+    for at in places.into_iter().rev() {
+        let colons = [Kind::Joint, Kind::Punct].map(|kind| tokens[at].with(kind, ":"));
+        tokens.splice(at..at, colons);
+    }
+    crate::pair_brackets(&mut tokens);
     tokens
 }
 

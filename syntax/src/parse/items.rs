@@ -139,7 +139,7 @@ impl Parser<'_> {
         let (start, next, after) = (self.at, self.peek(0), self.peek(1));
         let keyword = if next.is("unsafe") || next.is("safe") && after.is_word() { after } else { next };
         let (ident, kind) = match keyword.text {
-            _ if self.sees_function() => self.function()?,
+            _ if self.sees_function() => self.function(found)?,
             _ if keyword.kind != Kind::Ident => self.call_item()?,
             "struct" | "enum" => self.adt()?,
             "union" if after.is_name() => self.adt()?,

@@ -22,7 +22,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn function(&mut self) -> Parsed<(Ident, ItemKind)> {
+    pub(super) fn function(&mut self, found: &mut Attributes) -> Parsed<(Ident, ItemKind)> {
         let (is_const, mut is_safe, mut unusual) = (self.eat("const"), false, None);
         while !self.eat("fn") {
             let (start, word) = (self.at, self.word());
@@ -43,19 +43,23 @@ impl Parser<'_> {
         let (params, parentheses) = (params.into_iter().flatten().collect(), self.since(start));
         let result = self.result(true)?;
         self.where_clause(&mut generics)?;
-        let body = if self.eat(";") { None } else { Some(self.unparsed()?) };
+        let body = if self.eat(";") { None } else { Some(self.unparsed(found)?) };
         let function =
             Function { is_const, unusual, is_safe, generics, params, has_receiver, parentheses, result, body };
         Ok((ident, ItemKind::Fn(Box::new(function))))
     }
 
-    fn unparsed(&mut self) -> Parsed<Unparsed> {
+    /// A `#![cfg]` at the start of a body is the function's.
+    fn unparsed(&mut self, found: &mut Attributes) -> Parsed<Unparsed> {
         if self.sees_fragment(&["block"]) {
-            return self.enter(Parser::unparsed);
+            return self.enter(|this| this.unparsed(found));
         } else if !self.sees("{") {
             return self.expected("`{` or `;`");
         }
-        Ok(Unparsed { span: self.skip(), scope: self.scope.clone() })
+        let start = self.at;
+        let inner = self.enter(|this| this.attributes(true).inspect(|_| _ = this.skip_rest()))?;
+        (found.is_on, found.is_for_tests) = (found.is_on && inner.is_on, found.is_for_tests || inner.is_for_tests);
+        Ok(Unparsed { span: self.since(start), scope: self.scope.clone() })
     }
 
     fn receiver(&mut self) -> Parsed<Option<Param>> {

@@ -17,7 +17,7 @@ impl Parser<'_> {
         let span = self.since(start);
         let mut block = Block { stmts: Vec::new(), tail: None, items: Vec::new(), span, contents: span };
         let parsed = self.inside("{", |this| {
-            this.attributes(true)?;
+            this.expression_attributes(true)?;
             let first = this.at;
             this.statements(&mut block)?;
             block.contents = this.since(first);
@@ -210,7 +210,7 @@ impl Parser<'_> {
     }
 
     fn arms(&mut self) -> Parsed<Vec<Arm>> {
-        self.attributes(true)?;
+        self.expression_attributes(true)?;
         let mut arms = Vec::new();
         while !self.is_done() {
             let start = self.at;
@@ -228,7 +228,7 @@ impl Parser<'_> {
         let pat = self.pattern()?;
         let guard = if self.eat("if") { Some(self.expr()?) } else { None };
         self.expect("=>")?;
-        let found = self.attributes(false)?;
+        let found = self.expression_attributes(false)?;
         let (mut body, ends) = self.statement_expr()?;
         self.attach(found.list, &mut body);
         if self.eat(",") || ends || self.is_done() { Ok(Arm { pat, guard, body }) } else { self.expected("`,`") }
