@@ -11,6 +11,34 @@ fn edition_2021() {
     }
 }
 
+/// In its own edition, the vector lives until it has been indexed.
+#[test]
+fn a_macro_of_another_edition_cannot_write_a_unit() {
+    let project = Project::new("crates-editions");
+    let unit = "#[macro_export] macro_rules! unit { () => {
+                    #[stipula::contracts] mod m { pub fn f() -> u8 { let n = { vec![1, 2].as_slice() }[1]; n } }
+                } }";
+    let old = project.write("old.rs", unit);
+    project.compiler("rustc", "stipula", &old).args(["--edition=2021", "--crate-type=lib"]).succeeds();
+    let source = project.write("new.rs", "old::unit!(); fn main() { m::f(); }");
+    let outcome = project.rustc(&source).arg("--extern=old").fails();
+    assert!(outcome.stderr.contains("must have the edition of the crate"), "{}", outcome.stderr);
+}
+
+#[test]
+fn an_import_for_tests_cannot_hide_a_name_unseen() {
+    let project = Project::new("crates-test-imports");
+    let unit = "#[stipula::contracts] pub mod m {
+                    mod real { pub const K: u8 = 1; }
+                    mod mock { pub const K: u8 = 2; }
+                    use real::*;
+                    #[cfg(test)] use mock::K;
+                    pub fn f() -> u8 { K }
+                }";
+    let outcome = project.rustc(&project.write("imports.rs", unit)).arg("--test").fails();
+    assert!(outcome.stderr.contains("`K` is ambiguous"), "{}", outcome.stderr);
+}
+
 #[test]
 fn a_renamed_dependency() {
     let project = Project::new("crates-renamed");

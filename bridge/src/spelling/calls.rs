@@ -199,6 +199,12 @@ impl<'a> Calls<'a> {
         let (expr, context, user) = (&self.body[id], self.context, self.def);
         let ExprKind::Const(def, generics, Use { scope, form: UseForm::Path(Some(_)) }) = &expr.kind else { return };
         let def = context.world.def(*def);
+        if !expr.ty.is_scalar() {
+            let statement = self.naming(*scope, |namer| {
+                rivals::no_inherent_member(context.world, namer, &generics[0], &def, expr.span)
+            });
+            self.witness(*scope, statement.unwrap_or_default());
+        }
         for lack in rivals::unmet_bounds(context.world, user.id, &def, &generics[0]) {
             self.confirm(&lack, expr.span);
         }

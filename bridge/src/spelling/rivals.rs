@@ -112,6 +112,29 @@ pub fn inherent_members<'b>(context: Context, bodies: &'b [(BodyId, Rc<Body>)]) 
     }
 }
 
+/// A statement that rustc refuses if a type of any unit has an inherent member of this name. It looks for the name in a
+/// module where only a trait of ours is in scope, and which can name no lifetime and no generic parameter.
+pub fn no_inherent_member(world: &World, namer: &Namer, ty: &Ty, member: &Def, at: Span) -> Option<String> {
+    let has_lifetime =
+        |part: &Ty| part.pointee().is_some() || part.adt().is_some_and(|id| world.def(id).has_lifetimes());
+    (world.is_users_type(ty) && !ty.has_params() && !ty.any(&mut |part| has_lifetime(part))).then_some(())?;
+    Some(rust!(
+        "{
+            impl __members::Carrier for () { type Owner = #ty; }
+            #[no_implicit_prelude] mod __members {
+                pub(super) trait Carrier { type Owner; }
+                struct NoSuchMemberOutsideTheUnit;
+                trait Probe { const #name: NoSuchMemberOutsideTheUnit = NoSuchMemberOutsideTheUnit; }
+                impl<T> Probe for T {}
+                #here const _: NoSuchMemberOutsideTheUnit = <<() as Carrier>::Owner>::#name;
+            }
+        }",
+        ty = namer.exactly(ty)?,
+        name = ident(member.name()),
+        here = at.here(),
+    ))
+}
+
 /// A constant that is named by way of a type, or of what a glob may hide, has the value of the one that we took.
 pub fn constants(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
     let (world, mut seen) = (context.world, BTreeSet::new());

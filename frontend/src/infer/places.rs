@@ -86,11 +86,30 @@ impl Inference<'_> {
         // rustc refuses a private field in a body, and a clause may name any.
         for must_be_visible in [true, false] {
             if let Some((index, ty)) = self.autoderef(base, |this, ty| this.field_of(ty, name, must_be_visible))? {
+                if self.clause.is_none() && self.field_may_give_way(&self.ty(base), index, name) {
+                    let (message, help) =
+                        ("more than one field of this name applies here", "make it `pub(crate)`, or rename one");
+                    return Err(self.fail("ambiguous", name.span, message, help));
+                }
                 return Ok(self.add(ExprKind::Field(base, index), ty, span));
             }
         }
         let ty = self.solver.table.peeled(&self.ty(base));
         Err(self.refuse_opaque(&ty, name.span).unwrap_or_else(|| self.unknown_field(&ty, 0, name)))
+    }
+
+    /// Whether Rust would take a field behind a `Deref`, if this one is private after all.
+    fn field_may_give_way(&mut self, ty: &Ty, index: usize, name: Ident) -> bool {
+        let Some(def) = ty.adt().map(|id| self.world.def(id)) else { return false };
+        let is_doubtful = self.world.may_be_private(&def.variants()[0].fields[index].visibility, def.scope, self.scope);
+        let (mut behind, mut steps) = (is_doubtful.then(|| ty.clone()), 0..);
+        while let Some(next) = behind.zip(steps.next()).and_then(|(ty, earlier)| self.deref_step(&ty, earlier)) {
+            if self.field_of(&next, name, true).is_some() {
+                return true;
+            }
+            behind = Some(next);
+        }
+        false
     }
 
     pub(super) fn unknown_field(&mut self, ty: &Ty, variant: usize, name: Ident) -> crate::log::Reported {

@@ -119,7 +119,7 @@ impl Probe {
     /// The member that fits a subject, with what that infers.
     pub fn pick(&mut self, solver: &mut Solver, subject: Subject) -> Result<Option<Pick>, Ambiguous> {
         if let Some(pick) = self.among(solver, &self.inherent, subject)? {
-            return Ok(Some(pick));
+            return if self.may_give_way(solver, &pick) { Err(Ambiguous) } else { Ok(Some(pick)) };
         }
         let (Subject::Receiver(ty) | Subject::Owner(ty)) = subject;
         if self.lacking.iter().any(|own| own == ty || ty.pointee().is_some_and(|(_, pointee)| pointee == own)) {
@@ -132,6 +132,23 @@ impl Probe {
             self.extensions = Some(traits.into_iter().map(|(_, member)| Candidate::Extension(member)).collect());
         }
         self.among(solver, self.extensions.as_deref().unwrap_or_default(), subject)
+    }
+
+    /// Whether Rust would take another member, if this one is private after all.
+    fn may_give_way(&self, solver: &mut Solver, pick: &Pick) -> bool {
+        let (world, def) = (solver.world, solver.world.def(pick.member));
+        let Some(block) = def.parent.filter(|_| world.may_be_private(&def.item.visibility, def.scope, self.scope))
+        else {
+            return false;
+        };
+        let ty = world.type_of(block).subst(&pick.args);
+        let traits =
+            world.traits_with(self.scope, self.name).into_iter().map(|(_, member)| Candidate::Extension(member));
+        let traits: Vec<Candidate> = traits.collect();
+        self.inherent
+            .iter()
+            .any(|other| world.def(other.member()).parent.is_some_and(|own| world.type_of(own).head != ty.head))
+            || solver.probe(|solver| !matches!(self.among(solver, &traits, Subject::Owner(&ty)), Ok(None)))
     }
 
     /// Makes the private members count. rustc refuses a body that needs one, but a clause may.

@@ -359,6 +359,14 @@ impl Names {
         }
     }
 
+    /// Whether we only take a member to be visible: it is for a module around its unit, and we do not know where units lie.
+    pub fn may_be_private(&self, written: &ast::Visibility, scope: ScopeId, from: ScopeId) -> bool {
+        let home = self.scope(scope).home;
+        matches!(written, ast::Visibility::Within(path) if path.last_name() != "crate")
+            && home != self.scope(from).home
+            && self.home(home).unit().is_some()
+    }
+
     pub fn visibility(&self, written: &ast::Visibility, scope: ScopeId) -> Visibility {
         let (module, home) = (self.module_of(scope), self.scope(scope).home);
         let within = match written {
