@@ -170,7 +170,7 @@ impl<'a> Calls<'a> {
             traits.iter().any(|(id, _)| !world.def(*id).is_library() || ty.peeled().adt().is_some() && is_users(ty))
         };
         let may_have_one = |ty: &&Ty| match ty.peeled().head {
-            _ if ty.is_unsized() => false,
+            _ if rivals::may_be_unsized(world, self.def.id, ty) => false,
             _ if world.is_open(scope) || may_gain_an_impl(ty) => true,
             head if Some(head) == owner => false,
             Head::Adt(id) if !world.def(id).is_library() => true,

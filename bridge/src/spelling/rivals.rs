@@ -46,6 +46,17 @@ pub fn unmet_bounds(world: &World, user: DefId, member: &Def, ty: &Ty) -> Vec<La
         .collect()
 }
 
+/// Whether no variable of `user` could have this type.
+pub fn may_be_unsized(world: &World, user: DefId, ty: &Ty) -> bool {
+    match ty.head {
+        Head::Param(owner, index) if world.params(owner)[index].is_const => false,
+        Head::Param(..) => !world.environment(user).contains(&Predicate::Sized(ty.clone())),
+        Head::Adt(id) if !world.is_lang(id, "Box") => ty.args.iter().any(|arg| may_be_unsized(world, user, arg)),
+        Head::Tuple => ty.args.last().is_some_and(|last| may_be_unsized(world, user, last)),
+        _ => ty.is_unsized(),
+    }
+}
+
 fn inherent_blocks(world: &World, namesake: &Def) -> impl Iterator<Item = DefId> {
     world.inherent(namesake.name()).into_iter().filter_map(|own| world.def(own).parent)
 }
@@ -94,7 +105,10 @@ pub fn inherent_members<'b>(context: Context, bodies: &'b [(BodyId, Rc<Body>)]) 
     for same in Vec::from_iter(wanted).chunk_by(|first, second| first.0 == second.0) {
         let def = world.def(same[0].0);
         let Header { declared, named, predicates } = Header::of(context, &def);
+        // In the witness's own module, `super` would be another.
+        let looks_up = |span: Span| world.tokens.with(span, |tokens| tokens.iter().any(|token| token.is("super")));
         if def.home == OWN
+            && !def.item.generics().is_some_and(|own| looks_up(own.span) || looks_up(own.where_span))
             && world.scope(def.scope).kind == ScopeKind::Module
             && (!def.is_trait() || declared.is_empty())
         {

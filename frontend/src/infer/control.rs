@@ -5,7 +5,7 @@ use super::locals::Role;
 use super::{Expect, Inference};
 use crate::log::Checked;
 use crate::solve::VarKind;
-use crate::tree::{Arm, Block, ExprId, ExprKind, LabelId, LocalId, Loop, LoopHead, PatId, PatKind, Stmt};
+use crate::tree::{Arm, Block, BodyId, ExprId, ExprKind, LabelId, LocalId, Loop, LoopHead, PatId, PatKind, Stmt};
 use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_syntax::Span;
 use stipula_syntax::ast::{self, ExprKind as Syntax, Ident};
@@ -39,6 +39,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn block(&mut self, block: &ast::Block, name: Option<Ident>, expect: &Expect) -> ExprId {
+        self.refuse_hidden_impls(block);
         let contents = |this: &mut Self| {
             this.scoped(|this| {
                 this.scope = this.world.block_scope(block, this.scope);
@@ -76,6 +77,16 @@ impl Inference<'_> {
         let id = self.add(ExprKind::Block(Box::new(Block { label, stmts, tail, is_unchecked: false })), ty, block.span);
         self.machine.extend(tail.and_then(|tail| self.machine.get(&tail).cloned()).map(|machine| (id, machine)));
         id
+    }
+
+    /// An `impl` counts everywhere, but a length or a discriminant is read only once something needs it.
+    fn refuse_hidden_impls(&mut self, block: &ast::Block) {
+        let is_in_a_unit = self.world.home(self.world.scope(self.scope).home).unit().is_some();
+        let blocks = block.items.iter().filter(|item| matches!(item.kind, ast::ItemKind::Impl(_)));
+        for item in blocks.filter(|_| is_in_a_unit && matches!(self.id, BodyId::Anonymous(_))).collect::<Vec<_>>() {
+            let message = "an `impl` inside a type or a discriminant is not supported in a unit";
+            self.fail("unsupported-item", item.ident.span, message, "move it out, beside the other items");
+        }
     }
 
     fn statement(&mut self, stmt: &ast::Stmt) -> Option<Stmt> {

@@ -99,8 +99,11 @@ impl<'w> Solver<'w> {
         self.pending.push(Obligation { predicate, span: self.span, root, depth });
     }
 
-    /// Requires an item's predicates of these arguments.
+    /// Requires an item's predicates of these arguments. rustc sees to sizes in a body, but not in an instance of ours.
     pub fn require_all(&mut self, predicates: &[Predicate], args: &[Ty]) {
+        if self.reveals {
+            self.require_sizes(predicates, args);
+        }
         for predicate in predicates.iter().filter(|predicate| !matches!(predicate, Predicate::Sized(_))) {
             let predicate = predicate.map(&mut |ty| self.normalize(&ty.subst(args)));
             self.require(predicate);

@@ -1,5 +1,5 @@
 //@ expect: runs
-// A trait's own `impl Trait`, const arguments that need a method, and what is expected of a boxed array.
+// A trait's own `impl Trait`, const arguments that need a method, types with no size, and what is expected of a boxed array.
 #[stipula::contracts]
 pub mod m {
     pub trait Items {
@@ -20,6 +20,24 @@ pub mod m {
         fn abs(&self) -> u8 { 2 }
     }
 
+    pub trait Width {
+        fn width(&self) -> u8;
+        fn by_value(self) -> u8 where Self: Sized { self.width() }
+    }
+    impl Width for str {
+        fn width(&self) -> u8 { 1 }
+    }
+    impl<T: Width + ?Sized> Width for &T {
+        fn width(&self) -> u8 { (**self).width() + 1 }
+    }
+    mod inner {
+        #[derive(Clone)]
+        pub struct Held<T: super::Width>(pub T);
+    }
+    pub fn widths() -> u8 {
+        inner::Held("a").clone().0.by_value()
+    }
+
     pub fn f() -> [u8; 5] {
         let boxed: Box<[Box<dyn Fn() -> u8>]> = Box::new([Box::new(|| 4)]);
         [1u16.total(), 1u8.total(), G::<127>.abs(), G::<3>.abs(), boxed[0]()]
@@ -27,5 +45,6 @@ pub mod m {
 }
 
 fn main() {
+    assert_eq!(m::widths(), 2);
     assert_eq!(m::f(), [6, 11, 1, 2, 4]);
 }
