@@ -108,8 +108,10 @@ impl<'a> Namer<'a> {
         let (world, own) = (self.world, self.world.home(OWN));
         let used = own.unit()?.used.borrow();
         let (link, _) = used.iter().find(|(_, home)| *home == def.home && def.home != OWN)?;
-        let inside =
-            world.reachable(def.home).remove(&def.id).filter(|_| world.is_visible(def.visibility, self.scope))?;
+        let inside = world
+            .reachable(def.home)
+            .remove(&def.id)
+            .filter(|path| !path.is_empty() && world.is_visible(def.visibility, self.scope))?;
         let top = world.unit_module(OWN).unwrap_or(own.root);
         let start = match link[0].as_str() {
             "super" => [self.up_to(top), link.clone()].concat(),

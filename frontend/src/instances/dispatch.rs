@@ -2,7 +2,7 @@
 
 use super::{Context, Program};
 use crate::log::Checked;
-use crate::names::{DefId, Visibility};
+use crate::names::DefId;
 use crate::solve::{Selection, Solver, Source};
 use crate::types::{Head, TraitRef, Ty};
 
@@ -113,13 +113,13 @@ impl<'w> Program<'w> {
 
     /// Rust lets code outside the unit implement a trait for `fn(&'static u8)`, beside an `impl` for `fn(&u8)`. We do not
     /// read lifetimes, so only Rust can choose.
-    fn may_have_a_rival(&self, block: DefId, goal: &TraitRef) -> bool {
+    fn may_have_a_rival(&mut self, block: DefId, goal: &TraitRef) -> bool {
         let world = self.world;
         let has_a_binder = |ty: &Ty| ty.any(&mut |part| matches!(part.head, Head::FnPtr | Head::Dyn(..)));
         world.home(world.def(block).home).unit().is_some()
-            && !matches!(world.def(goal.def).visibility, Visibility::Within(_))
             && goal.args.iter().any(|arg| self.may_bind_lifetimes(arg))
             && world.header(block).is_some_and(|header| header.args.iter().any(has_a_binder))
+            && self.is_nameable(&world.def(block))
     }
 
     /// Whether `Clone` or `PartialEq` does no more to a type than the same to each of its scalars.

@@ -53,6 +53,9 @@ impl Program<'_> {
             return known.clone();
         } else if let Some(reported) = self.types.failed.get(&key) {
             return self.failed_type(*reported);
+        } else if let Some(reported) = self.failure.filter(|reported| self.world.log.error(*reported).code == "limit") {
+            // Each field of a type that grows without end may start another such chain.
+            return self.failed_type(reported);
         }
         let earlier = self.failure.take();
         let made = self.new_type(&key, context);

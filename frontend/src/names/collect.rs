@@ -359,12 +359,15 @@ impl Names {
         }
     }
 
-    /// Whether we only take a member to be visible: it is for a module around its unit, and we do not know where units lie.
+    /// Whether we only take a member to be visible: it is for a module that we cannot place, as we do not know where in
+    /// their crate units lie.
     pub fn may_be_private(&self, written: &ast::Visibility, scope: ScopeId, from: ScopeId) -> bool {
-        let home = self.scope(scope).home;
-        matches!(written, ast::Visibility::Within(path) if path.last_name() != "crate")
-            && home != self.scope(from).home
-            && self.home(home).unit().is_some()
+        let (ast::Visibility::Within(path), home) = (written, self.scope(scope).home) else { return false };
+        let is_inside = self.ancestors(from).any(|around| around.id == self.module_of(scope));
+        let is_from_the_root = path.segments.first().is_none_or(|first| first.ident.name == "crate");
+        self.home(home).unit().is_some()
+            && path.last_name() != "crate"
+            && (home != self.scope(from).home || is_from_the_root && !is_inside)
     }
 
     pub fn visibility(&self, written: &ast::Visibility, scope: ScopeId) -> Visibility {
@@ -375,7 +378,8 @@ impl Names {
             ast::Visibility::Within(path) => {
                 path.segments.iter().try_fold(module, |module, segment| match segment.ident.name {
                     "self" => Some(module),
-                    "crate" => Some(self.home(home).root),
+                    // We do not know where in its crate a unit lies.
+                    "crate" => Some(self.home(home).root).filter(|_| self.home(home).unit().is_none()),
                     "super" => self.scope(module).parent.map(|parent| self.module_of(parent)),
                     // The path names a module around this one, which may not have been read to its end.
                     name => self

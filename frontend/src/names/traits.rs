@@ -223,10 +223,11 @@ impl Names {
         self.impls.dropping.borrow().iter().any(|home| *home != LIBRARY)
     }
 
-    /// The items that code outside a unit or crate can name, each with a path to it from the root.
+    /// The items that code outside a unit or crate can name, each with a path to it from the root. That is empty for a
+    /// unit's enum of which only variants can be named.
     pub fn reachable(&self, home: super::HomeId) -> FxHashMap<DefId, Vec<Name>> {
         let root = self.scope(self.home(home).root);
-        let (mut found, mut seen) = (FxHashMap::default(), FxHashSet::from_iter([root.id]));
+        let (mut found, mut seen, mut enums) = (FxHashMap::default(), FxHashSet::from_iter([root.id]), Vec::new());
         let mut waiting = std::collections::VecDeque::from([(root.id, Vec::new())]);
         while let Some((module, path)) = waiting.pop_front() {
             let scope = self.scope(module);
@@ -248,10 +249,12 @@ impl Names {
                         waiting.push_back((inner, path))
                     }
                     Res::Def(id) if !name.is_empty() => _ = found.entry(id).or_insert(path),
+                    Res::Def(id) | Res::Variant(id, _) if self.home(home).unit().is_some() => enums.push(id),
                     _ => {}
                 }
             }
         }
+        enums.into_iter().for_each(|id| _ = found.entry(id).or_default());
         found
     }
 }

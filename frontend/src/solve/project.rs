@@ -56,9 +56,9 @@ impl Solver<'_> {
         }
         let Head::Opaque(id, _) = opaque.head else { return None };
         let (def, world) = (self.world.def(id), self.world);
+        let of = def.parent.filter(|parent| world.def(*parent).is_trait())?;
         let (of_trait, own) = opaque.args.split_at(world.first_own(&def));
-        let Selection::Found(Source::Impl(block, args)) =
-            self.select(&TraitRef { def: def.parent?, args: of_trait.to_vec() })
+        let Selection::Found(Source::Impl(block, args)) = self.select(&TraitRef { def: of, args: of_trait.to_vec() })
         else {
             return None;
         };
