@@ -79,12 +79,15 @@ impl Inference<'_> {
         id
     }
 
-    /// An `impl` counts everywhere, but a length or a discriminant is read only once something needs it.
+    /// rustc gets the value of a discriminant in place of its text, and so would miss an `impl` in it.
     fn refuse_hidden_impls(&mut self, block: &ast::Block) {
-        let is_in_a_unit = self.world.home(self.world.scope(self.scope).home).unit().is_some();
-        let blocks = block.items.iter().filter(|item| matches!(item.kind, ast::ItemKind::Impl(_)));
-        for item in blocks.filter(|_| is_in_a_unit && matches!(self.id, BodyId::Anonymous(_))).collect::<Vec<_>>() {
-            let message = "an `impl` inside a type or a discriminant is not supported in a unit";
+        let (BodyId::Anonymous(span), Some(owner)) = (self.id, self.owner.map(|id| self.world.def(id))) else { return };
+        let mut discriminants = owner.variants().iter().flat_map(|variant| &variant.discriminant);
+        if let Some(item) = block.items.iter().find(|item| matches!(item.kind, ast::ItemKind::Impl(_)))
+            && self.world.home(owner.home).unit().is_some()
+            && discriminants.any(|own| own.span == span)
+        {
+            let message = "an `impl` inside a discriminant is not supported in a unit";
             self.fail("unsupported-item", item.ident.span, message, "move it out, beside the other items");
         }
     }
