@@ -5,7 +5,7 @@ use super::locals::Role;
 use super::{Expect, Inference};
 use crate::log::Checked;
 use crate::solve::VarKind;
-use crate::tree::{Arm, Block, ExprId, ExprKind, LabelId, LocalId, Loop, LoopHead, PatId, PatKind, Stmt};
+use crate::tree::{Arm, Block, BodyId, ExprId, ExprKind, LabelId, LocalId, Loop, LoopHead, PatId, PatKind, Stmt};
 use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_syntax::Span;
 use stipula_syntax::ast::{self, ExprKind as Syntax, Ident};
@@ -39,6 +39,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn block(&mut self, block: &ast::Block, name: Option<Ident>, expect: &Expect) -> ExprId {
+        self.refuse_hidden_impls(block);
         let contents = |this: &mut Self| {
             this.scoped(|this| {
                 this.scope = this.world.block_scope(block, this.scope);
@@ -76,6 +77,19 @@ impl Inference<'_> {
         let id = self.add(ExprKind::Block(Box::new(Block { label, stmts, tail, is_unchecked: false })), ty, block.span);
         self.machine.extend(tail.and_then(|tail| self.machine.get(&tail).cloned()).map(|machine| (id, machine)));
         id
+    }
+
+    /// rustc gets the value of a discriminant in place of its text, and so would miss an `impl` in it.
+    fn refuse_hidden_impls(&mut self, block: &ast::Block) {
+        let (BodyId::Anonymous(span), Some(owner)) = (self.id, self.owner.map(|id| self.world.def(id))) else { return };
+        let mut discriminants = owner.variants().iter().flat_map(|variant| &variant.discriminant);
+        if let Some(item) = block.items.iter().find(|item| matches!(item.kind, ast::ItemKind::Impl(_)))
+            && self.world.home(owner.home).unit().is_some()
+            && discriminants.any(|own| own.span == span)
+        {
+            let message = "an `impl` inside a discriminant is not supported in a unit";
+            self.fail("unsupported-item", item.ident.span, message, "move it out, beside the other items");
+        }
     }
 
     fn statement(&mut self, stmt: &ast::Stmt) -> Option<Stmt> {

@@ -81,9 +81,10 @@ impl Probe {
         let world = solver.world;
         let fitting = |solver: &Solver| -> Vec<DefId> {
             let is_for_it = |member: &DefId| {
-                let own = world.type_of(world.def(*member).parent.unwrap_or(*member));
+                let block = world.def(*member).parent.unwrap_or(*member);
+                let own = world.written_head(block).unwrap_or_else(|| world.type_of(block).head);
                 // The library has one `impl` for all integers, and one for both floats.
-                if let Head::Param(..) = own.head { solver.table.is_scalar(ty) } else { own.head == ty.head }
+                if let Head::Param(..) = own { solver.table.is_scalar(ty) } else { own == ty.head }
             };
             world.inherent(self.name).into_iter().filter(is_for_it).collect()
         };
@@ -118,7 +119,7 @@ impl Probe {
     /// The member that fits a subject, with what that infers.
     pub fn pick(&mut self, solver: &mut Solver, subject: Subject) -> Result<Option<Pick>, Ambiguous> {
         if let Some(pick) = self.among(solver, &self.inherent, subject)? {
-            return Ok(Some(pick));
+            return if self.may_give_way(solver, &pick) { Err(Ambiguous) } else { Ok(Some(pick)) };
         }
         let (Subject::Receiver(ty) | Subject::Owner(ty)) = subject;
         if self.lacking.iter().any(|own| own == ty || ty.pointee().is_some_and(|(_, pointee)| pointee == own)) {
@@ -131,6 +132,23 @@ impl Probe {
             self.extensions = Some(traits.into_iter().map(|(_, member)| Candidate::Extension(member)).collect());
         }
         self.among(solver, self.extensions.as_deref().unwrap_or_default(), subject)
+    }
+
+    /// Whether Rust would take another member, if this one is private after all.
+    fn may_give_way(&self, solver: &mut Solver, pick: &Pick) -> bool {
+        let (world, def) = (solver.world, solver.world.def(pick.member));
+        let Some(block) = def.parent.filter(|_| world.may_be_private(&def.item.visibility, def.scope, self.scope))
+        else {
+            return false;
+        };
+        let ty = world.type_of(block).subst(&pick.args);
+        let traits =
+            world.traits_with(self.scope, self.name).into_iter().map(|(_, member)| Candidate::Extension(member));
+        let traits: Vec<Candidate> = traits.collect();
+        self.inherent
+            .iter()
+            .any(|other| world.def(other.member()).parent.is_some_and(|own| world.type_of(own).head != ty.head))
+            || solver.probe(|solver| !matches!(self.among(solver, &traits, Subject::Owner(&ty)), Ok(None)))
     }
 
     /// Makes the private members count. rustc refuses a body that needs one, but a clause may.

@@ -44,7 +44,7 @@ impl Names {
         path.extend(name);
         let folder = around.map(|around| around.folder.clone()).unwrap_or_default();
         let id = ScopeId(self.scopes.borrow().len() as u32);
-        let (def, is_unit, contents, declared, imports, globs, unread, macros, traits) = Default::default();
+        let (def, is_unit, contents, declared, imports, globs, for_tests, unread, macros, traits) = Default::default();
         let scope = Scope {
             id,
             kind,
@@ -57,6 +57,7 @@ impl Names {
             declared,
             imports,
             globs,
+            for_tests,
             unread,
             folder,
             macros,
@@ -273,7 +274,9 @@ impl Names {
             is_resolving,
         };
         match name {
-            _ if item.is_for_tests && self.home(scope.home).unit().is_some() => {}
+            _ if item.is_for_tests && self.home(scope.home).unit().is_some() => {
+                scope.for_tests.borrow_mut().push(name.map(|name| name.name))
+            }
             Some(name) => scope.imports.borrow_mut().entry(name.name).or_default().push(Rc::new(leaf)),
             None => scope.globs.borrow_mut().push(Rc::new(leaf)),
         }
@@ -356,6 +359,17 @@ impl Names {
         }
     }
 
+    /// Whether we only take a member to be visible: it is for a module that we cannot place, as we do not know where in
+    /// their crate units lie.
+    pub fn may_be_private(&self, written: &ast::Visibility, scope: ScopeId, from: ScopeId) -> bool {
+        let (ast::Visibility::Within(path), home) = (written, self.scope(scope).home) else { return false };
+        let is_inside = self.ancestors(from).any(|around| around.id == self.module_of(scope));
+        let is_from_the_root = path.segments.first().is_none_or(|first| first.ident.name == "crate");
+        self.home(home).unit().is_some()
+            && path.last_name() != "crate"
+            && (home != self.scope(from).home || is_from_the_root && !is_inside)
+    }
+
     pub fn visibility(&self, written: &ast::Visibility, scope: ScopeId) -> Visibility {
         let (module, home) = (self.module_of(scope), self.scope(scope).home);
         let within = match written {
@@ -364,7 +378,8 @@ impl Names {
             ast::Visibility::Within(path) => {
                 path.segments.iter().try_fold(module, |module, segment| match segment.ident.name {
                     "self" => Some(module),
-                    "crate" => Some(self.home(home).root),
+                    // We do not know where in its crate a unit lies.
+                    "crate" => Some(self.home(home).root).filter(|_| self.home(home).unit().is_none()),
                     "super" => self.scope(module).parent.map(|parent| self.module_of(parent)),
                     // The path names a module around this one, which may not have been read to its end.
                     name => self
