@@ -120,15 +120,9 @@ impl Inference<'_> {
     pub(super) fn defer_measure(&mut self, attrs: &[Attribute], allows_old: bool) -> Option<ExprId> {
         let measures = ast::clauses(attrs, "decreases");
         if let Some(second) = measures.get(1) {
-            self.fail("duplicate", second.span, "there is a measure already", "combine them, as in `(a, b)`");
+            self.fail("duplicate", second.span, "there is a measure already", "combine them, as in `a * LIMIT + b`");
         }
-        let measure = measures.first()?;
-        let ty = if let Syntax::Tuple(parts) = &measure.bare().kind {
-            Ty::new(Head::Tuple, vec![exact(); parts.len()])
-        } else {
-            exact()
-        };
-        Some(self.defer(measure, allows_old, ty))
+        Some(self.defer(measures.first()?, allows_old, exact()))
     }
 
     /// It holds an `int`, unless its place says otherwise.

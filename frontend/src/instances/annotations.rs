@@ -108,6 +108,23 @@ impl Program<'_> {
         Ok(())
     }
 
+    /// Code must have no way to call it.
+    pub(super) fn refuse_unfit_spec(&self, def: &Def) -> Checked<()> {
+        let (world, Some(attribute)) = (self.world, def.item.attribute("spec").filter(|own| own.ours)) else {
+            return Ok(());
+        };
+        let of = def.parent.and_then(|block| world.header(block));
+        let declared = of.and_then(|of| world.member(of.def, def.name(), false)).map(|id| world.def(id));
+        let (message, help) = match declared {
+            _ if def.item.is("plain") || self.is_foreign(def.id) => {
+                ("is known by its body", "remove one of the attributes")
+            }
+            Some(own) if !own.item.is("spec") => ("cannot stand for a method that code may call", "remove `#[spec]`"),
+            _ => return Ok(()),
+        };
+        Err(world.fail("bad-annotation", attribute.meta, format!("a spec function {message}"), help))
+    }
+
     /// Leaving out its calls must change nothing.
     pub(super) fn refuse_unfit_lemma(&self, def: &Def) -> Checked<()> {
         let Some(attribute) = def.item.attribute("lemma").filter(|own| own.ours && def.function().is_some()) else {

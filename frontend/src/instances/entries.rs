@@ -83,6 +83,7 @@ impl Program<'_> {
     fn declare_data(&mut self, def: &Def, context: Context) -> Checked<Vec<Ty>> {
         self.world.refuse_item(def)?;
         self.refuse_unfit_lemma(def)?;
+        self.refuse_unfit_spec(def)?;
         let is_generic = !self.world.params(def.id).is_empty();
         self.escape_types_of(def, context);
         match &def.item.kind {
