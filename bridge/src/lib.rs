@@ -119,8 +119,8 @@ pub fn expand(program: &mut Program, settings: &Settings, outcome: Outcome) -> E
     let world = program.world;
     let top = world.unit_module(OWN).unwrap_or(world.home(OWN).root);
     let is_refused = matches!(outcome, Outcome::Refused);
-    spelling::remove_contracts(program, top, is_refused);
     let (as_written, nothing) = (is_refused || settings.is_only_read, Plan::default());
+    spelling::remove_contracts(program, top, is_refused, as_written);
     let built = if let (Outcome::Built(plan, c), false) = (outcome, as_written) { Some((plan, c)) } else { None };
     if !as_written {
         let (plan, c) = built.unwrap_or((&nothing, None));
@@ -168,7 +168,7 @@ pub fn spell_only(program: &Program, support: Span) {
     let (world, plan, settings) = (program.world, &Plan::default(), &Settings::default());
     let (unit, top) = (&program.unit, world.home(OWN).root);
     let crossing = &Crossing::of(unit, plan, &Vec::new());
-    spelling::remove_contracts(program, top, false);
+    spelling::remove_contracts(program, top, false, false);
     let (appended, starts) = Default::default();
     let context = Context {
         appended: &appended,

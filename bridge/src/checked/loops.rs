@@ -8,7 +8,7 @@ use stipula_frontend::lower::{FALLS, NOT_NEGATIVE};
 use stipula_frontend::tree::{Body, ExprId, ExprKind, Loop, LoopHead};
 use stipula_frontend::types::Head;
 use stipula_ir::{CheckKind, Ty};
-use stipula_syntax::Span;
+use stipula_syntax::{Kind, Span, Token};
 
 impl Checker<'_, '_> {
     pub(super) fn inner_clauses(&mut self, body: &Body) -> Result<(), Obstacle> {
@@ -84,18 +84,24 @@ impl Checker<'_, '_> {
                 world.tokens.with(Span { hi: end, ..whole }, |tokens| tokens.iter().rposition(|token| token.is(word)));
             at.map(|at| whole.lo + at as u32).ok_or("a loop of this form").map_err(self.obstacle(whole))
         };
+        let reads = spelling::Reads::new(world, body, false);
+        // A `$block` of a macro stands in a group.
+        let is_group = |token: &&Token| token.kind == Kind::Open && token.is_invisible();
+        let groups =
+            world.tokens.with(Span { hi: round.lo, ..whole }, |head| head.iter().rev().take_while(is_group).count());
+        let head_end = round.lo - groups as u32;
         let between = |after: u32, end: u32| Span { lo: after + 1, hi: end, ..whole };
         let text = match repeat.head {
-            LoopHead::Forever => format!("{} {{ {tests} {measure} {round} }}", Span { hi: round.lo, ..whole }),
+            LoopHead::Forever => format!("{} {{ {tests} {measure} {round} }}", Span { hi: head_end, ..whole }),
             LoopHead::While(condition) => {
                 let at = word_before("while", body[condition].span.lo)?;
                 format!(
                     "{} loop {{ {tests} if {} {{ {measure} {round} }} else {{ break }} }}",
                     Span { hi: at, ..whole },
-                    between(at, round.lo)
+                    between(at, head_end)
                 )
             }
-            LoopHead::For(..) if spelling::reads_what_is_lent(world, body, id) => {
+            LoopHead::For(..) if reads.reads_what_is_lent(id) => {
                 return Err(self.obstacle(whole)("a place that the loop's iterator borrows"));
             }
             LoopHead::For(pat, iterated) => {
@@ -120,7 +126,7 @@ impl Checker<'_, '_> {
                         }
                     }",
                     int = primitive("i128"),
-                    iterated = between(middle, round.lo),
+                    iterated = between(middle, head_end),
                     label = Span { hi: start, ..whole },
                     pat = between(start, middle),
                     step = if counting.is_empty() { "" } else { "__count += __step;" },
@@ -128,7 +134,7 @@ impl Checker<'_, '_> {
                 )
             }
         };
-        let reads = spelling::reads_before(world, body, id);
+        let reads = reads.before(id);
         self.out.edits.push((whole, format!("{{ {reads} #[allow(unused)] let mut __measure = ::core::option::Option::None::<{SUPPORT}::Wide>; {text} }}")));
         Ok(())
     }

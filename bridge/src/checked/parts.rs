@@ -4,6 +4,7 @@ use super::printer::{Printer, Then};
 use super::shapes::{Shape, peeled};
 use super::{SUPPORT, Written};
 use crate::text::{ident, primitive};
+use stipula_frontend::types::Head;
 use stipula_ir::*;
 
 /// A value with its type.
@@ -116,9 +117,11 @@ impl<'a, 'w> Printer<'a, 'w> {
         let is_visible = |field: &stipula_syntax::ast::Field| {
             world.is_visible(world.visibility(&field.visibility, def.scope), self.def.inner)
         };
+        let boxed = self.program.source_of(ty).filter(|_| world.is_lang(def.id, "Box")).map(|own| own.args[0].head);
         match fields.get(index) {
-            _ if world.is_lang(def.id, "String") => Ok(format!("(*(&{place}).as_bytes())")),
-            _ if world.is_lang(def.id, "Box") => Ok(format!("(*::core::slice::from_ref(&*{place}))")),
+            _ if world.is_lang(def.id, "String") || boxed == Some(Head::Str) => Ok(format!("(*(&{place}).as_bytes())")),
+            _ if boxed == Some(Head::Slice) => Ok(format!("(*::core::slice::Iter::as_slice(&<[_]>::iter(&{place})))")),
+            _ if boxed.is_some() => Ok(format!("(*::core::slice::from_ref(&*{place}))")),
             Some(field) if is_visible(field) => Ok(format!("({place} . {} )", ident(field.name))),
             _ => {
                 self.closed_struct = (!fields.iter().any(is_visible)).then_some(def.item.span);

@@ -109,7 +109,7 @@ fn may_be_a_variable(tokens: &[Token]) -> bool {
     name.kind == Kind::Lifetime || is_plain && !is_in_a_path && !before.is("fn")
 }
 
-fn new_name(body: &Body, local: LocalId, at: Span) -> String {
+pub(super) fn new_name(body: &Body, local: LocalId, at: Span) -> String {
     format!("{} __{}_{}", at.here(), body[local].name.trim_start_matches('_'), local.0)
 }
 
@@ -120,7 +120,7 @@ pub fn local_name(world: &World, body: &Body, local: LocalId) -> String {
 }
 
 /// Those that a macro declares, and those that would hide one that a macro names.
-fn renamed(world: &World, body: &Body) -> FxHashSet<LocalId> {
+pub(super) fn renamed(world: &World, body: &Body) -> FxHashSet<LocalId> {
     let (tokens, ids) = (&world.tokens, || (0..body.locals.len()).map(LocalId));
     let is_marked = |span: Span| tokens.token(span).is_some_and(|token| tokens.unmarked(token.mark).is_some());
     let is_used_outside = |local: LocalId| {
@@ -134,7 +134,7 @@ fn renamed(world: &World, body: &Body) -> FxHashSet<LocalId> {
     let mut renamed: FxHashSet<LocalId> = ids()
         .filter(|local| tokens.unmarked(body[*local].mark).is_some() && is_shared(local) && !is_used_outside(*local))
         .collect();
-    for expr in body.exprs.iter().filter(|expr| expr.span.run != 0 && !expr.in_clause) {
+    for expr in body.exprs.iter().filter(|expr| expr.span.run != 0) {
         if let ExprKind::Local(local) = expr.kind
             && !renamed.contains(&local)
             && is_marked(expr.span)

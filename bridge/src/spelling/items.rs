@@ -1,5 +1,6 @@
 //! The edits without which the text is no Rust, or rustc would warn of what only a contract uses.
 
+use super::Reads;
 use crate::text::{ident, quoted};
 use rustc_hash::FxHashSet;
 use stipula_frontend::World;
@@ -10,7 +11,7 @@ use stipula_frontend::types::Head;
 use stipula_syntax::ast::PatKind;
 use stipula_syntax::{Name, Purpose, Span};
 
-pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool) {
+pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool, as_written: bool) {
     let (world, defs) = (program.world, program.world.defs_of(OWN));
     let allow = |span: Span, lints: &str| world.log.edit(span, Purpose::Needed, format!("#[allow({lints})] {span}"));
     let named = names_in_clauses(world);
@@ -34,8 +35,13 @@ pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool) {
                 .into_iter()
                 .for_each(|_| world.log.edit(value.span, Purpose::Needed, "1".to_owned()));
         }
-        if def.constant().is_some_and(|own| own.value.is_some()) && !def.item.is("plain") {
-            world.checked(BodyId::Code(def.id)).into_iter().for_each(|tree| super::reads::spell(world, &tree));
+        let has_code = def.constant().is_some_and(|own| own.value.is_some())
+            || def.function().is_some_and(|own| own.body.is_some());
+        if has_code && !def.item.is("plain") {
+            world
+                .checked(BodyId::Code(def.id))
+                .into_iter()
+                .for_each(|tree| Reads::new(world, &tree, as_written).spell());
         }
         let mut members = def
             .variants()
@@ -128,7 +134,6 @@ fn function(world: &World, def: &Def, is_refused: bool) {
         );
         world.log.edit(body, Purpose::Needed, format!("{{ if false {body} }}"));
     }
-    checked.flatten().into_iter().for_each(|tree| super::reads::spell(world, &tree));
     let clauses: Vec<Span> =
         def.item.attrs.iter().filter(|attribute| attribute.clause.is_some()).map(|attribute| attribute.input).collect();
     let is_named = |name: Name| {

@@ -13,7 +13,7 @@ pub use bindings::local_name;
 pub use calls::{adjusted, owner};
 pub use items::remove_contracts;
 pub use names::Namer;
-pub use reads::{reads_before, reads_what_is_lent};
+pub use reads::Reads;
 
 use crate::Context;
 use crate::text::QUIET;

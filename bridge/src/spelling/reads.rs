@@ -1,41 +1,138 @@
 //! A clause in a body reads its variables as any expression does. These reads make the borrow checker say so, since the
 //! prover knows nothing of a value that is moved or borrowed mutably.
 
+use super::bindings::{new_name, renamed};
 use crate::text::ident;
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 use stipula_frontend::World;
 use stipula_frontend::tree::{Body, ExprId, ExprKind, LocalId, Loop, LoopHead, Place, Step};
 use stipula_frontend::types::{GHOST_IN_RUST, Head};
 use stipula_ir::Mutability;
 use stipula_syntax::{Purpose, Span};
 
-pub fn spell(world: &World, body: &Body) {
-    let edit = |span: Span, text: String| world.log.edit(span, Purpose::Needed, text);
-    for (id, expr) in body.exprs.iter().enumerate() {
-        match &expr.kind {
-            ExprKind::Claim(clause) => {
-                edit(expr.span, format!("{{ {} }}", statements(&places(world, body, &[*clause], expr.span), |_| true)))
-            }
-            ExprKind::Ghost(clause) => {
-                let reads = statements(&places(world, body, &[*clause], expr.span), |_| true);
-                edit(expr.span, format!("({{ {reads} {GHOST_IN_RUST} }})"))
-            }
-            ExprKind::Loop(repeat) if !repeat.invariants.is_empty() || repeat.decreases.is_some() => {
-                let inside = of_loop(world, body, ExprId(id), |is_lent| !is_lent);
-                let (round, counter) = (
-                    body[repeat.body].span,
-                    repeat.counter.map(|local| format!("let _ = &{};", body[local].span)).unwrap_or_default(),
-                );
-                if let LoopHead::While(test) = repeat.head
-                    && let Some(first) = first_value(body, test)
-                {
-                    edit(body[first].span, format!("({{ {inside} }}, {}).1", body[first].span));
+pub struct Reads<'a> {
+    world: &'a World,
+    body: &'a Body,
+    /// The variables that the text for rustc gives another name.
+    renamed: OnceCell<FxHashSet<LocalId>>,
+}
+
+impl<'a> Reads<'a> {
+    pub fn new(world: &'a World, body: &'a Body, as_written: bool) -> Reads<'a> {
+        Reads { world, body, renamed: if as_written { FxHashSet::default().into() } else { OnceCell::new() } }
+    }
+
+    pub fn spell(&self) {
+        for (id, expr) in self.body.exprs.iter().enumerate() {
+            let reads = |clause: &ExprId| statements(&self.places(&[*clause], expr.span), |_| true);
+            match &expr.kind {
+                ExprKind::Claim(clause) => self.edit(expr.span, format!("{{ {} }}", reads(clause))),
+                ExprKind::Ghost(clause) => self.edit(expr.span, format!("({{ {} {GHOST_IN_RUST} }})", reads(clause))),
+                ExprKind::Loop(repeat) if !repeat.invariants.is_empty() || repeat.decreases.is_some() => {
+                    self.spell_loop(ExprId(id), repeat)
                 }
-                edit(round, format!("{{ {inside} {counter} {round} }}"));
-                edit(expr.span, format!("{{ {} {} }}", reads_before(world, body, ExprId(id)), expr.span));
+                _ => {}
             }
-            _ => {}
         }
     }
+
+    fn edit(&self, span: Span, text: String) {
+        self.world.log.edit(span, Purpose::Needed, text);
+    }
+
+    /// The reads stand in a macro, so that no pattern of the loop's hides their variables.
+    fn spell_loop(&self, id: ExprId, repeat: &Loop) {
+        let (body, whole, round) = (self.body, self.body[id].span, self.body[repeat.body].span);
+        let counter = repeat.counter.map(|local| format!("let _ = &{};", body[local].span)).unwrap_or_default();
+        if let LoopHead::While(test) = repeat.head
+            && let Some(first) = first_value(body, test)
+        {
+            self.edit(body[first].span, format!("({{ __reads!(); }}, {}).1", body[first].span));
+        }
+        self.edit(round, format!("{{ __reads!(); {counter} {round} }}"));
+        // A round cannot read what the iterator may hold. A read where the loop ends needs it whole at each test.
+        let after = match self.of_loop(id, |place, is_lent| is_lent && !is_the_callers(body, place)) {
+            reads if reads.is_empty() => reads,
+            reads => format!("#[allow(clippy::empty_loop)] if false {{ {reads} loop {{}} }}"),
+        };
+        self.edit(whole, format!("{{ {} {whole} {after} }}", self.before(id)));
+    }
+
+    /// The statements that must stand before a loop with clauses.
+    pub fn before(&self, repeat: ExprId) -> String {
+        let (all, inside) = (self.of_loop(repeat, |_, _| true), self.of_loop(repeat, |_, is_lent| !is_lent));
+        format!("{all} macro_rules! __reads {{ () => {{ {inside} }} }}")
+    }
+
+    pub fn reads_what_is_lent(&self, repeat: ExprId) -> bool {
+        !self.of_loop(repeat, |_, is_lent| is_lent).is_empty()
+    }
+
+    /// Some reads of a loop's clauses. `is_read` is told whether its iterator may borrow the place.
+    fn of_loop(&self, id: ExprId, is_read: impl Fn(&Place, bool) -> bool) -> String {
+        let ExprKind::Loop(repeat) = &self.body[id].kind else { return String::new() };
+        let (clauses, lent): (Vec<ExprId>, _) =
+            (repeat.invariants.iter().copied().chain(repeat.decreases).collect(), lent(self.body, repeat));
+        let is_lent = |place: &Place| lent.iter().any(|whole| place.is_within(whole) || whole.is_within(place));
+        statements(&self.places(&clauses, self.body[id].span), |place| {
+            repeat.counter != Some(place.local) && is_read(place, is_lent(place))
+        })
+    }
+
+    /// The places that clauses name, other than their own variables, each with its text. What `old` names is a copy.
+    fn places(&self, clauses: &[ExprId], near: Span) -> Vec<(Place, String)> {
+        let body = self.body;
+        let (mut found, mut waiting): (Vec<(Place, String)>, _) = (Vec::new(), clauses.to_vec());
+        let is_outer = |local: LocalId| {
+            !clauses.iter().any(|clause| body[*clause].span.contains(body[local].span)) && body[local].span != near
+        };
+        while let Some(id) = waiting.pop() {
+            match (body.place(id), &body[id].kind) {
+                (Some(place), _)
+                    if is_outer(place.local)
+                        && let Some(text) = self.text(id) =>
+                {
+                    found.extend(found.iter().all(|(known, _)| *known != place).then_some((place, text)));
+                }
+                (_, ExprKind::Old(_)) => {}
+                _ => waiting.extend(body.operands(id)),
+            }
+        }
+        found
+    }
+
+    /// `None` for a field that is not the unit's own, which may be private.
+    fn text(&self, id: ExprId) -> Option<String> {
+        let (world, body) = (self.world, self.body);
+        Some(match body[id].kind {
+            ExprKind::Local(local) if self.renamed.get_or_init(|| renamed(world, body)).contains(&local) => {
+                new_name(body, local, body[id].span)
+            }
+            ExprKind::Local(local) => body[id].span.resolved_as(body[local].span),
+            ExprKind::Deref(base) if matches!(body[base].kind, ExprKind::Field(..)) && body[base].is_implicit => {
+                return None;
+            }
+            ExprKind::Deref(base) => format!("(*{})", self.text(base)?),
+            ExprKind::Field(base, index) => match body[base].ty.adt().map(|id| world.def(id)) {
+                Some(def) if world.is_lang(def.id, "Ghost") => self.text(base)?,
+                Some(def) => {
+                    let (field, scope) = (&def.variants()[0].fields[index], world.scope(def.scope));
+                    let is_near = scope.contents.get().contains(body[id].span)
+                        || matches!(field.visibility, stipula_syntax::ast::Visibility::Public);
+                    format!("{} . {}", is_near.then(|| self.text(base))??, ident(field.name))
+                }
+                None => format!("{} . {index} ", self.text(base)?),
+            },
+            _ => return None,
+        })
+    }
+}
+
+/// Whether all that a place leads to lasts for the whole call: it lies within a parameter that is a borrow.
+fn is_the_callers(body: &Body, place: &Place) -> bool {
+    let local = &body[place.local];
+    body.params.iter().any(|param| param.local == place.local) && local.ty.pointee().is_some() && !local.is_mutable
 }
 
 /// The first part of a loop's test that may give a moved variable a new value. The clauses are due before it.
@@ -49,70 +146,8 @@ fn first_value(body: &Body, test: ExprId) -> Option<ExprId> {
     }
 }
 
-pub fn reads_before(world: &World, body: &Body, repeat: ExprId) -> String {
-    of_loop(world, body, repeat, |_| true)
-}
-
-pub fn reads_what_is_lent(world: &World, body: &Body, repeat: ExprId) -> bool {
-    !of_loop(world, body, repeat, |is_lent| is_lent).is_empty()
-}
-
-/// The reads of a loop's clauses, chosen by whether its iterator borrows the place.
-fn of_loop(world: &World, body: &Body, id: ExprId, is_read: fn(bool) -> bool) -> String {
-    let ExprKind::Loop(repeat) = &body[id].kind else { return String::new() };
-    let (clauses, lent): (Vec<ExprId>, _) =
-        (repeat.invariants.iter().copied().chain(repeat.decreases).collect(), lent(body, repeat));
-    let is_lent = |place: &Place| lent.iter().any(|whole| place.is_within(whole) || whole.is_within(place));
-    statements(&places(world, body, &clauses, body[id].span), |place| {
-        repeat.counter != Some(place.local) && is_read(is_lent(place))
-    })
-}
-
 fn statements(places: &[(Place, String)], is_read: impl Fn(&Place) -> bool) -> String {
     places.iter().filter(|(place, _)| is_read(place)).map(|(_, text)| format!("let _ = &{text};")).collect()
-}
-
-/// The places that clauses name, other than their own variables, each with its text. What `old` names is a copy.
-fn places(world: &World, body: &Body, clauses: &[ExprId], near: Span) -> Vec<(Place, String)> {
-    let (mut found, mut waiting): (Vec<(Place, String)>, _) = (Vec::new(), clauses.to_vec());
-    let is_outer = |local: LocalId| {
-        !clauses.iter().any(|clause| body[*clause].span.contains(body[local].span)) && body[local].span != near
-    };
-    while let Some(id) = waiting.pop() {
-        match (body.place(id), &body[id].kind) {
-            (Some(place), _)
-                if is_outer(place.local)
-                    && let Some(text) = text(world, body, id) =>
-            {
-                found.extend(found.iter().all(|(known, _)| *known != place).then_some((place, text)));
-            }
-            (_, ExprKind::Old(_)) => {}
-            _ => waiting.extend(body.operands(id)),
-        }
-    }
-    found
-}
-
-/// `None` for a field that is not the unit's own, which may be private.
-fn text(world: &World, body: &Body, id: ExprId) -> Option<String> {
-    Some(match body[id].kind {
-        ExprKind::Local(local) => body[id].span.resolved_as(body[local].span),
-        ExprKind::Deref(base) if matches!(body[base].kind, ExprKind::Field(..)) && body[base].is_implicit => {
-            return None;
-        }
-        ExprKind::Deref(base) => format!("(*{})", text(world, body, base)?),
-        ExprKind::Field(base, index) => match body[base].ty.adt().map(|id| world.def(id)) {
-            Some(def) if world.is_lang(def.id, "Ghost") => text(world, body, base)?,
-            Some(def) => {
-                let (field, scope) = (&def.variants()[0].fields[index], world.scope(def.scope));
-                let is_near = scope.contents.get().contains(body[id].span)
-                    || matches!(field.visibility, stipula_syntax::ast::Visibility::Public);
-                format!("{} . {}", is_near.then(|| text(world, body, base))??, ident(field.name))
-            }
-            None => format!("{} . {index} ", text(world, body, base)?),
-        },
-        _ => return None,
-    })
 }
 
 /// The places that a `for` loop's iterator borrows mutably, and so holds for as long as the loop runs.

@@ -84,6 +84,7 @@ fn listed_instances_are_entries_and_others_are_not() {
             m::inside Internal
             m::same<Ring<2>> Internal
             m::Ring<2>::len Internal
+            m::Ring<N>::id Twin
             m::Ring<N>::unused Internal
             m::Self::twice Internal
             m::Self::id Internal

@@ -1,4 +1,4 @@
-//@ expect: runs
+//@ expect: agrees
 // A foreign function with an `ensures` takes a type that cannot cross.
 #[stipula::contracts]
 pub mod m {
