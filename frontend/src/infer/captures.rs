@@ -1,5 +1,6 @@
 //! What each closure captures, and how: the places that it uses, each as weakly as will do.
 
+use crate::names::Def;
 use crate::solve::Solver;
 use crate::tree::{Body, BodyId, Capture, Closure, ExprId, ExprKind, LocalId, PatId, PatKind, Place, Step, Stmt};
 use crate::types::{Head, Predicate, TraitRef, Ty};
@@ -156,7 +157,11 @@ impl Uses<'_, '_> {
                 fields.iter().for_each(|(_, value)| self.value(*value));
                 self.rest(*base, fields);
             }
-            ExprKind::Let(pat, value) => self.matched(*value, &[*pat]),
+            // Unlike a `match`, it borrows all of a place.
+            ExprKind::Let(pat, value) => {
+                self.path(*value).into_iter().for_each(|whole| self.note(whole, Access::Read));
+                self.matched(*value, &[*pat]);
+            }
             // A place is captured where a pattern first needs it, which may be after an earlier arm.
             ExprKind::Match(value, arms) if self.path(*value).is_some() => {
                 for arm in arms {
@@ -234,7 +239,9 @@ impl Uses<'_, '_> {
     fn pattern(&mut self, id: PatId, place: &Place) {
         let (body, pat) = (self.body, &self.body[id]);
         let step = |step: Step| place.then(step);
-        let is_enum = pat.ty.adt().is_some_and(|id| self.solver.world.def(id).variants().len() > 1);
+        let has_others = |def: &Def| def.variants().len() > 1 || def.item.attribute("non_exhaustive").is_some();
+        let is_enum =
+            pat.ty.adt().map(|id| self.solver.world.def(id)).is_some_and(|def| def.is_enum() && has_others(&def));
         match &pat.kind {
             PatKind::Wild => {}
             PatKind::Equal(_) | PatKind::Range { .. } => self.note(place.clone(), Access::Read),
@@ -259,7 +266,8 @@ impl Uses<'_, '_> {
                 let known = self.found.len();
                 body.parts(id).into_iter().for_each(|part| self.pattern(part, place));
                 self.found[known..].iter_mut().for_each(|(inner, _)| inner.steps.truncate(place.steps.len()));
-                if pat.ty.head != Head::Array {
+                let takes_any = matches!(&pat.kind, PatKind::Slice { front, rest: Some(_), back } if front.is_empty() && back.is_empty());
+                if pat.ty.head != Head::Array && !takes_any {
                     self.note(place.clone(), Access::Read);
                 }
             }
@@ -285,6 +293,9 @@ impl Uses<'_, '_> {
         let mut merged: Vec<(Place, Access, bool)> = Vec::new();
         for (mut place, mut access) in std::mem::take(&mut self.found) {
             let is_changed = access == Access::Write;
+            if access != Access::Move {
+                place.steps.truncate(self.aligned_len(&place));
+            }
             let by_value = is_move || access == Access::Move;
             let first_deref = place.steps.iter().position(|step| !matches!(step, Step::Field(_)));
             let last_deref = place.steps.iter().rposition(|step| matches!(step, Step::Deref(_)));
@@ -322,6 +333,18 @@ impl Uses<'_, '_> {
             Capture { ty: self.type_of(&place), place, by_ref, is_changed }
         };
         merged.into_iter().map(capture).collect()
+    }
+
+    /// A field of a packed struct cannot be borrowed, so the struct is.
+    fn aligned_len(&mut self, place: &Place) -> usize {
+        let (world, mut ty) = (self.solver.world, self.body[place.local].ty.clone());
+        for (len, step) in place.steps.iter().enumerate() {
+            if ty.adt().is_some_and(|id| world.repr(&world.def(id)).is_ok_and(|repr| repr.is_packed)) {
+                return len;
+            }
+            ty = self.type_after(ty, *step);
+        }
+        place.steps.len()
     }
 
     /// Nothing is moved out of a type that has a `Drop`, so that is captured whole.
