@@ -1,5 +1,6 @@
 //! Small expressions that several passes build or ask about.
 
+use crate::abi::{is_absent, parts};
 use crate::code::*;
 
 pub fn len(unit: &Unit, sequence: &Expr) -> Expr {
@@ -82,6 +83,22 @@ pub fn is_within(inner: IntTy, outer: IntTy) -> bool {
 
 pub fn holds_reference(unit: &Unit, ty: &Ty) -> bool {
     unit.holds(ty, &|part| part.pointee().is_some())
+}
+
+/// Whether a type is an `int`, or has one among the parts that C stores in it. A ghost's has no place there.
+pub fn holds_number(unit: &Unit, ty: &Ty) -> bool {
+    match ty {
+        Ty::Array(..) | Ty::Tuple(_) | Ty::Adt(_) if unit.holds(ty, &|part| *part == Ty::Exact) => {
+            !is_absent(unit, ty) && parts(unit, ty).into_iter().any(|part| holds_number(unit, part))
+        }
+        _ => *ty == Ty::Exact,
+    }
+}
+
+/// Whether a type is a record or an array with an `int` in it. Only a variable can free that, so a value that is no place
+/// stands only where it is stored or returned.
+pub fn wraps_number(unit: &Unit, ty: &Ty) -> bool {
+    *ty != Ty::Exact && holds_number(unit, ty)
 }
 
 pub fn holds_cell(unit: &Unit, ty: &Ty) -> bool {

@@ -3,6 +3,8 @@
 //! A move copies a value and then *forgets* its source, which leaves each `Vec` there empty. Freeing an empty `Vec`
 //! does nothing, and leaves it empty. So every variable is freed on every exit, with no flag for whether it was moved,
 //! and whatever a trap interrupts is still valid.
+//!
+//! A big number never moves. Each variable owns those in it, even a view, and so it is given copies.
 
 use super::types::size_type;
 use super::{Emitter, Runtime, Writer};
@@ -16,6 +18,14 @@ use crate::layout::Tag;
 enum Duty {
     Drop,
     Forget,
+    /// Frees the big numbers in a value of a clause, which owns nothing else.
+    DropNumbers,
+}
+
+impl Duty {
+    fn concerns(self, unit: &Unit, ty: &Ty) -> bool {
+        if self == Duty::DropNumbers { holds_number(unit, ty) } else { owns(unit, ty) }
+    }
 }
 
 fn owns(unit: &Unit, ty: &Ty) -> bool {
@@ -32,7 +42,7 @@ fn each_index(i: LocalId, first: c::Expr, end: c::Expr, body: c::Expr) -> c::Stm
 impl Emitter<'_> {
     /// The function that frees a value, given its address.
     pub(super) fn dropper(&mut self, ty: &Ty) -> String {
-        if *ty == Ty::Exact { "stp_int_drop".into() } else { self.helper(ty, Duty::Drop) }
+        self.helper(ty, if holds_number(self.unit, ty) { Duty::DropNumbers } else { Duty::Drop })
     }
 
     fn apply(&mut self, job: Duty, ty: &Ty, place: c::Expr) -> c::Expr {
@@ -41,11 +51,12 @@ impl Emitter<'_> {
 
     fn helper(&mut self, ty: &Ty, job: Duty) -> String {
         match (ty, job) {
+            (Ty::Exact, _) => return "stp_int_drop".into(),
             (Ty::Vec(_), Duty::Forget) => return self.vec_method(ty, "forget"),
             (Ty::Vec(item), Duty::Drop) if !owns(self.unit, item) => return self.vec_method(ty, "free"),
             _ => {}
         }
-        let name = self.names.helper(self.unit, ty, if job == Duty::Drop { "drop" } else { "forget" });
+        let name = self.names.helper(self.unit, ty, if job == Duty::Forget { "forget" } else { "drop" });
         if self.is_new(&name) {
             let locals = ["value", "i"].map(|name| c::Local { name: name.into(), from_source: true, optional: false });
             // A cleanup gets the address of an array, and other callers that of its first element.
@@ -119,7 +130,7 @@ impl Emitter<'_> {
 
     fn variant_job(&mut self, ty: &Ty, variant: usize, job: Duty, value: &c::Expr) -> c::Block {
         let unit = self.unit;
-        let owning = unit.fields(ty, variant).into_iter().enumerate().filter(|(_, field)| owns(unit, field));
+        let owning = unit.fields(ty, variant).into_iter().enumerate().filter(|(_, field)| job.concerns(unit, field));
         let call = |(index, field)| {
             let member = self.field_path(ty, variant, index).into_iter().fold(value.clone(), c::Expr::member);
             c::Stmt::Expr(self.apply(job, field, member))
@@ -165,7 +176,7 @@ impl Writer<'_, '_> {
         if !place.is_place() || place.root().is_some_and(is_copy) {
             return false;
         }
-        if place.ty == Ty::Exact {
+        if holds_number(self.unit, &place.ty) {
             return self.file.frees_numbers;
         }
         let is_view =
@@ -176,11 +187,29 @@ impl Writer<'_, '_> {
     /// The places that give up their heap when a value is stored, passed or returned.
     pub(super) fn moved_places(&self, value: &Expr) -> Vec<Expr> {
         match &value.kind {
-            _ if !self.unit.owns_heap(&value.ty) => Vec::new(),
+            _ if !self.unit.owns_heap(&value.ty) || holds_number(self.unit, &value.ty) => Vec::new(),
             ExprKind::Record(_, parts) | ExprKind::Array(parts) => {
                 parts.iter().flat_map(|part| self.moved_places(part)).collect()
             }
             _ => Vec::from_iter(self.is_owner(value).then(|| value.clone())),
+        }
+    }
+
+    /// A value to store or return. It names each big number that it takes from a place, as to read one copies it.
+    pub(super) fn with_own_numbers(&self, value: &Expr) -> Expr {
+        let unit = self.unit;
+        let own = |parts: Vec<Expr>| parts.iter().map(|part| self.with_own_numbers(part)).collect();
+        let record = |variant| value.with(ExprKind::Record(variant, own(fields(unit, value, variant))));
+        match (&value.kind, &value.ty) {
+            (_, ty) if !self.file.frees_numbers || !wraps_number(unit, ty) => value.clone(),
+            (ExprKind::Record(..) | ExprKind::Array(_), _) => value.map(&mut |part| self.with_own_numbers(part)),
+            _ if !value.is_place() => value.clone(),
+            (_, Ty::Array(_, count)) => {
+                let items = (0..*count).map(|at| element(value, &Expr::int(at, Ty::Int(unit.usize()))));
+                value.with(ExprKind::Array(own(items.collect())))
+            }
+            (_, ty) => (1..variant_count(unit, ty))
+                .fold(record(0), |others, variant| is_variant(unit, value, variant).choose(&record(variant), &others)),
         }
     }
 

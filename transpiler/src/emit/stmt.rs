@@ -47,10 +47,10 @@ impl Writer<'_, '_> {
     fn stmt(&mut self, kind: &StmtKind) {
         match kind {
             StmtKind::Let(var, Some(items)) if self.routine.vars[var.0].is_static => self.table(*var, items),
-            StmtKind::Let(var, value) => self.bind(*var, value.as_ref()),
+            StmtKind::Let(var, value) => self.bind(*var, value.as_ref().map(|it| self.with_own_numbers(it)).as_ref()),
             StmtKind::Find(find) => self.find(find),
             StmtKind::Comment(text) => self.out.push(c::Stmt::Comment(text)),
-            StmtKind::Assign(place, value) => self.assign(place, value),
+            StmtKind::Assign(place, value) => self.assign(place, &self.with_own_numbers(value)),
             StmtKind::Check(check) => self.check(check),
             StmtKind::Call { result, callee, args } => self.call(*result, callee, args),
             StmtKind::Memory(op) => self.memory(op),
@@ -64,7 +64,7 @@ impl Writer<'_, '_> {
             StmtKind::Block(label, block) => self.labelled(*label, block),
             StmtKind::Break(label) => self.jump(*label, false),
             StmtKind::Continue(label) => self.jump(*label, true),
-            StmtKind::Return(value) => self.leave(value),
+            StmtKind::Return(value) => self.leave(&self.with_own_numbers(value)),
             StmtKind::Unreachable => self.run(c::Expr::call(c::UNREACHABLE, [])),
         }
     }

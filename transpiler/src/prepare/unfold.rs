@@ -305,7 +305,7 @@ impl Unfolder<'_, '_> {
         let whole = expr.map(&mut |part| self.value(builder, part));
         let unit = builder.unit;
         if !whole.operands().into_iter().any(|part| is_copied_array(unit, part)) {
-            return whole;
+            return if wraps_number(unit, &expr.ty) { builder.bind_view("value", whole) } else { whole };
         }
         let blank = |part: &Expr| Expr::new(ExprKind::Array(Vec::new()), part.ty.clone());
         let rest = whole.map(&mut |part| if is_copied_array(unit, part) { blank(part) } else { part.clone() });

@@ -4,7 +4,7 @@
 use super::calls::{Calls, writes};
 use super::usage::Usage;
 use crate::code::*;
-use crate::exprs::{holds_reference, lends_access};
+use crate::exprs::{holds_number, holds_reference, lends_access, wraps_number};
 
 /// How many statements ahead a temporary's mentions are looked for. This keeps the pass linear.
 const REACH: usize = 48;
@@ -80,7 +80,8 @@ impl Inliner<'_> {
     fn drop_unread_result(&self, kind: &mut StmtKind) {
         if let StmtKind::Call { result, callee: Callee::Direct(_), .. } = kind {
             let is_unused = |var: &mut VarId| self.usage[*var].reads + self.usage[*var].assignments == 0;
-            let is_returned = |ty: &Ty| !(matches!(ty, Ty::Array(..) | Ty::Exact) || self.unit.owns_heap(ty));
+            let is_returned =
+                |ty: &Ty| !(matches!(ty, Ty::Array(..)) || holds_number(self.unit, ty) || self.unit.owns_heap(ty));
             result.take_if(|var| is_unused(var) && is_returned(&self.routine.vars[var.0].ty));
         }
     }
@@ -103,7 +104,9 @@ impl Inliner<'_> {
             return false;
         }
         if self.calls.has_effects(value) {
-            if let (ExprKind::Call(callee, args), false) = (&value.kind, is_assignment) {
+            if let (ExprKind::Call(callee, args), false) = (&value.kind, is_assignment)
+                && !holds_number(self.unit, &value.ty)
+            {
                 *kind = StmtKind::Call { result: None, callee: Callee::Direct(*callee), args: args.clone() };
             }
             return false;
@@ -138,7 +141,9 @@ impl Inliner<'_> {
             return false;
         }
         let Some(holders) = self.holders(*var, usage.reads, later) else { return false };
-        let is_allowed = if self.calls.has_effects(value) {
+        let is_allowed = if wraps_number(self.unit, &value.ty) {
+            false
+        } else if self.calls.has_effects(value) {
             matches!(holders, [next] if self.calls.may_enter(self.unit, &self.usage, *var, value, next))
         } else if self.unit.owns_heap(&value.ty) {
             usage.reads == 1 && matches!(holders, [next] if self.takes(next, *var))

@@ -127,6 +127,7 @@ fn compared(op: CompareOp, left: &Expr, right: &Expr) -> Option<Expr> {
 pub fn is_selectable(unit: &Unit, ty: &Ty) -> bool {
     !(is_absent(unit, ty)
         || is_slice_reference(ty)
+        || wraps_number(unit, ty)
         || unit.holds(ty, &|part| matches!(part, Ty::Array(..) | Ty::Vec(_))))
 }
 

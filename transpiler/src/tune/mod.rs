@@ -22,7 +22,7 @@ mod words;
 pub use machine::computes_floats;
 
 use crate::code::*;
-use crate::exprs::holds_reference;
+use crate::exprs::{holds_number, holds_reference};
 use crate::tidy::{self, Calls};
 use analysis::{is_loop, size};
 use flatten::Inliner;
@@ -77,7 +77,9 @@ fn is_tunable(unit: &Unit, routine: &Routine) -> bool {
             &|node| matches!(node.kind, ExprKind::Const(id) if unit.consts[id.0].is_static),
         )
         && !contains(&routine.body, &hides_reference)
-        && !contains(&routine.body, &|kind| kind.declared().is_some_and(|var| routine.vars[var.0].ty == Ty::Exact))
+        && !contains(&routine.body, &|kind| {
+            kind.declared().is_some_and(|var| holds_number(unit, &routine.vars[var.0].ty))
+        })
         && !analysis::has_node(&routine.body, &is_big)
 }
 
