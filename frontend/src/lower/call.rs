@@ -280,6 +280,7 @@ impl Lowerer<'_, '_> {
                 return self.nothing(&ty);
             } else if changes || self.unit().owns_heap(&ty) {
                 // It may change a variable of the function that a clause has called, or build a `Vec`.
+                self.require_in_clause(def, &args, &values);
                 return self.inline(BodyId::Code(def), args, values, false, &ty, Want::Value);
             }
             code = Code::Meaning(def);
@@ -294,7 +295,24 @@ impl Lowerer<'_, '_> {
             args.push(self.convert(value, &param));
         }
         let (returns, is_spec) = (self.lowered(&result), self.program.instances[id.0].is_spec(self.world));
-        if is_spec {
+        let is_chosen_later = matches!(code, Code::Supplied(_) | Code::Unknown(_))
+            || matches!(self.unit().functions[id.0].body, Body::Opaque(_));
+        if is_spec && is_chosen_later {
+            let message = "a spec function of a trait can be called only where its type is known";
+            self.error("impure-clause", message, "state the clause in each `impl`, or use an associated constant");
+            return self.nothing(&returns);
+        } else if is_spec
+            && !self.is_pure()
+            && self.program.instances[id.0].def().is_some_and(|def| !self.world.def(def).is_library())
+        {
+            let message = "this calls a spec function, which has no code";
+            self.error(
+                "bad-annotation",
+                message,
+                "mark the trait's method `#[spec]` too, or remove the mark from the `impl`",
+            );
+            return self.nothing(&returns);
+        } else if is_spec {
             let call = Expr::new(ExprKind::SpecCall(id, args), returns);
             self.recursive_calls.extend(self.cycle.contains(&id).then(|| (call.clone(), self.context.site)));
             // In a function that a clause calls, it must be defined even if nothing reads its value.
@@ -319,6 +337,22 @@ impl Lowerer<'_, '_> {
             .last()
             .map_or(String::new(), |last| format!("{}_result", last.name.trim_start_matches("stp_")));
         self.emit_call(&name, Callee::Direct(id), args, &result)
+    }
+
+    /// The `requires` of a function that is inlined in a clause, which is undefined where they fail.
+    fn require_in_clause(&mut self, def: DefId, args: &[types::Ty], values: &[Expr]) {
+        let id = BodyId::Contract(def);
+        // An `ensures` may call its own function. Past that, it is the `requires` that do.
+        if self.frames.iter().filter(|own| own.id == id).count() > 1 {
+            return self.refuse_effect();
+        }
+        let has_requires = self.world.def(def).item.is("requires");
+        let Some(frame) = has_requires.then(|| self.new_frame(id, args.into())).flatten() else { return };
+        let requires = self.within(frame, |this| {
+            this.name_params(values, false);
+            this.conjuncts(&this.body().requires)
+        });
+        requires.into_iter().for_each(|(condition, _)| self.require(CheckKind::Requires, condition, None));
     }
 
     fn require_at_call(&mut self, id: FnId, args: &[Expr]) {

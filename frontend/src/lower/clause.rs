@@ -10,6 +10,39 @@ pub(super) fn quantifier(all: bool, binders: Vec<Binder>, body: Expr) -> Expr {
     Expr::new(ExprKind::Quantifier(Quantifier { all, binders, body }), Ty::Bool)
 }
 
+/// Whether a clause needs a copy, made on entry, of a value in which mutable borrows go on to any depth.
+fn keeps_a_chain(unit: &Unit, expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Len(whole) | ExprKind::IsVariant(whole, _) if is_old_path(unit, whole) => false,
+        _ if is_old_path(unit, expr) => borrows_without_end(unit, &expr.ty, &mut Vec::new()),
+        _ => expr.operands().into_iter().any(|operand| keeps_a_chain(unit, operand)),
+    }
+}
+
+/// Whether a place is a part of an old parameter that exists whatever its value, and so is copied by itself.
+fn is_old_path(unit: &Unit, place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Field { base, .. } if matches!(base.ty, Ty::Adt(id) if unit.adts[id.0].tag.is_some()) => false,
+        ExprKind::Field { base, .. } | ExprKind::Deref(base) => is_old_path(unit, base),
+        kind => matches!(kind, ExprKind::Old(_)),
+    }
+}
+
+fn borrows_without_end<'a>(unit: &'a Unit, ty: &'a Ty, around: &mut Vec<&'a Ty>) -> bool {
+    if around.contains(&ty) || !unit.holds_mutable_borrow(ty) {
+        return around.contains(&ty);
+    }
+    let parts = match (ty, ty.pointee().or(ty.element())) {
+        (_, Some(part)) => vec![part],
+        (Ty::Adt(id), _) => (0..unit.adts[id.0].variants.len()).flat_map(|variant| unit.fields(ty, variant)).collect(),
+        _ => unit.fields(ty, 0),
+    };
+    around.push(ty);
+    let is_endless = parts.into_iter().any(|part| borrows_without_end(unit, part, around));
+    around.pop();
+    is_endless
+}
+
 impl Lowerer<'_, '_> {
     /// Clauses, split at each outermost `&&`: every conjunct is an obligation of its own.
     pub(super) fn conjuncts(&mut self, clauses: &[ExprId]) -> Clauses {
@@ -29,7 +62,13 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn whole_clause(&mut self, clause: ExprId) -> Expr {
         let value = self.guarded(|this| this.value(clause));
-        self.at(self.body()[clause].span, |this| this.without_built(value))
+        self.at(self.body()[clause].span, |this| {
+            if keeps_a_chain(this.unit(), &value) {
+                let message = "`old` cannot keep a value that contains its own type and a `&mut`";
+                this.error("bad-old", message, "keep the parts that you need in variables, and name those");
+            }
+            this.without_built(value)
+        })
     }
 
     /// A ghost is made where it stands, and only if its clause is proven to have a value.

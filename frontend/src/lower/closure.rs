@@ -192,7 +192,7 @@ impl Lowerer<'_, '_> {
             // A body may have a clause, whose `old` is that of the function around it.
             this.frames
                 .iter()
-                .rfind(|other| other.id == id)
+                .rfind(|other| other.id == id && *other.args == *args)
                 .into_iter()
                 .for_each(|home| frame.on_entry = home.on_entry.clone());
             this.run(frame, &closure.params, values, closure.value, &result, want)

@@ -18,6 +18,8 @@ pub(super) struct Frame {
     /// Each parameter as `old` sees it.
     pub on_entry: FxHashMap<LocalId, Expr>,
     pub in_old: bool,
+    /// It is an inlined function of the author's, whose `old` is about this call.
+    pub has_own_old: bool,
     pub labels: FxHashMap<LabelId, Jumps>,
     /// The temporaries that last as long as a `let`, each with the scope of that `let`.
     pub extended: FxHashMap<ExprId, usize>,
@@ -48,6 +50,7 @@ impl Frame {
             values,
             on_entry,
             in_old: false,
+            has_own_old: false,
             labels,
             extended,
             returns: None,

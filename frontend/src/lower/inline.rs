@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::drops::Holds;
 use super::expr::Want;
 use super::frame::Frame;
-use crate::tree::{BodyId, ExprId, Param};
+use crate::tree::{BodyId, ExprId, ExprKind as Source, Param};
 use crate::types::{self, Head};
 use std::mem;
 use stipula_ir::*;
@@ -27,12 +27,16 @@ impl Lowerer<'_, '_> {
         let only_reads = !runs_a_round && !values.iter().any(|value| self.may_disturb(&value.ty));
         let Some(frame) = self.new_frame(id, args.into()) else { return self.nothing(ty) };
         let (body, outer) = (frame.body.clone(), self.frozen);
-        let on_entry =
-            body.params.iter().map(|param| param.local).zip(values.iter().filter(|_| !frame.is_library).cloned());
-        let frame = Frame { on_entry: on_entry.collect(), ..frame };
         self.frozen = if only_reads { self.out.vars.len() } else { outer };
         let value = body.value.map_or_else(Expr::unit, |value| {
-            self.run(Frame { is_unchecked, ..frame }, &body.params, values, value, ty, want)
+            self.run(
+                Frame { is_unchecked, has_own_old: !frame.is_library, ..frame },
+                &body.params,
+                values,
+                value,
+                ty,
+                want,
+            )
         });
         self.frozen = outer;
         value
@@ -81,11 +85,38 @@ impl Lowerer<'_, '_> {
             this.frame_mut().returns = (want != Want::Return).then_some(label);
             this.owning(Holds::Both, |this| {
                 values.iter().for_each(|value| this.refuse_drop_in_clause(&value.ty));
+                this.keep_for_old(&values);
                 params.iter().zip(values).for_each(|(param, value)| this.bind_param(*param, value));
                 let value = this.flow(value, want);
                 this.convert(value, ty)
             })
         })
+    }
+
+    /// Notes the arguments of an inlined function as they are now. A closure's `old` is that of the function around it.
+    fn keep_for_old(&mut self, values: &[Expr]) {
+        let body = self.body();
+        let has_old = || body.exprs.iter().any(|expr| matches!(expr.kind, Source::Old(_)));
+        if self.frame().has_own_old && has_old() {
+            let kept: Vec<Expr> = values.iter().map(|value| self.snapshot(value)).collect();
+            self.name_params(&kept, true);
+        }
+    }
+
+    /// A value that later writes leave alone, even those through its mutable borrows. In a clause, a shared borrow is one.
+    fn snapshot(&mut self, value: &Expr) -> Expr {
+        if !self.unit().holds_mutable_borrow(&value.ty) {
+            self.store("old", value.borrow(Mutability::Shared)).pointee()
+        } else if value.ty.pointee().is_some() {
+            self.snapshot(&value.pointee()).borrow(Mutability::Mutable)
+        } else if let Some(count) = self.struct_fields(&value.ty) {
+            let fields: Vec<Expr> = (0..count).map(|nth| self.field(value, 0, nth)).collect();
+            super::record(&value.ty, 0, fields.iter().map(|field| self.snapshot(field)).collect::<Vec<_>>())
+        } else {
+            let message = "a clause cannot call a function that has `old`, and a `&mut` in an enum or a sequence";
+            self.error("impure-clause", message, "keep the values that it needs in variables, in place of `old`");
+            value.clone()
+        }
     }
 
     /// Lowers statements where a clause wants a value.

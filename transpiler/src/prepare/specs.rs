@@ -40,7 +40,7 @@ impl<'a> Specs<'a> {
             if cycle.len() > 1 || callees[cycle[0].0].contains(&cycle[0]) {
                 recursive.extend(&cycle);
             }
-            let mut values = cycle.iter().filter_map(|id| definition(&unit.functions[id.0]));
+            let mut values = cycle.iter().filter_map(|id| definition(unit, *id));
             let has_guard = values.any(|value| value.any(&mut |node| matches!(node.kind, ExprKind::Guard(..))));
             if has_guard || cycle.iter().any(|id| !callees[id.0].is_disjoint(&partial)) {
                 partial.extend(&cycle);
@@ -71,7 +71,7 @@ impl<'a> Specs<'a> {
         let function = &self.unit.functions[id.0];
         let mut routine = Routine::new(id, function, Role::Spec);
         function.params.iter().zip(&key.1).for_each(|(param, ty)| routine.vars[param.0].ty = ty.clone());
-        let value = definition(function).expect("only a spec function is called in a clause");
+        let value = definition(self.unit, id).expect("a clause with code calls only spec functions that can run");
         let mut builder = Builder::new(self.unit, &mut routine);
         let value = self.unit.rounds(id).map_or(value, |rounds| run_rounds(&mut builder, function, rounds));
         builder.push(StmtKind::Return(value));
@@ -125,6 +125,8 @@ fn run_rounds(builder: &mut Builder, function: &Function, rounds: Rounds) -> Exp
     }
 }
 
-fn definition(function: &Function) -> Option<Expr> {
-    if let Body::Spec { value, .. } = &function.body { Some(drop_implied(&import_expr(value))) } else { None }
+/// The body of a spec function, unless it is for proofs alone.
+fn definition(unit: &Unit, id: FnId) -> Option<Expr> {
+    let Body::Spec { value, .. } = &unit.functions[id.0].body else { return None };
+    unit.is_checkable(value).then(|| drop_implied(&import_expr(value)))
 }

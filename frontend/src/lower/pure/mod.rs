@@ -62,7 +62,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// How many fields a tuple or a struct has.
-    fn struct_fields(&self, ty: &Ty) -> Option<usize> {
+    pub(super) fn struct_fields(&self, ty: &Ty) -> Option<usize> {
         let is_struct = matches!(ty, Ty::Adt(id) if self.unit().adts[id.0].tag.is_none());
         (is_struct || matches!(ty, Ty::Tuple(_))).then(|| self.unit().fields(ty, 0).len())
     }
