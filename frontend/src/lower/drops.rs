@@ -229,9 +229,13 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// A clause runs no `Drop`, so a function that it calls may own none.
+    /// A clause runs no `Drop`, so a function that it calls may own none, nor have the library own one of the author's.
     pub(super) fn refuse_drop_in_clause(&mut self, ty: &Ty) {
-        if self.is_for_clause && !self.in_clause() && !self.in_library() && self.program.needs_drop(ty) {
+        let is_authors = |part: &Ty| {
+            self.program.has_own_drop(part) && self.program.def_of(part).is_none_or(|def| !def.is_library())
+        };
+        let counts = || !self.in_library() || self.is_in_code && self.unit().holds(ty, &is_authors);
+        if self.is_for_clause && !self.in_clause() && self.program.needs_drop(ty) && counts() {
             self.error(
                 "impure-clause",
                 "a clause calls this, and cannot run the `Drop` of a value",

@@ -99,7 +99,7 @@ impl Reader<'_, '_, '_> {
         let at = self.lowerer.temporary("at", low.ty.clone());
         let (position, stmt) = (self.lowerer.var(at), |kind: StmtKind| self.lowerer.stmt(kind));
         let mut stmts = [&[stmt(StmtKind::Let(range.var, Some(value_at(&position))))], &repeat.body[..]].concat();
-        let whole = if leaves(&repeat.body, repeat.label) {
+        let whole = if low.ty == Ty::Exact || leaves(&repeat.body, repeat.label) {
             let test = position.compare(CompareOp::Ge, &high);
             let next = position.binary(BinaryOp::Add, Overflow::Never, &literal(1, &position));
             stmts.insert(0, stmt(StmtKind::If(test, vec![stmt(StmtKind::Break(repeat.label))], Vec::new())));
@@ -259,10 +259,10 @@ fn leaves(body: &[Stmt], own: Label) -> bool {
     found
 }
 
-/// A range as positions that rise by one in a machine type: when they fit that, their ends, and the value at each.
+/// A range as positions that rise by one: when they fit their type, their ends, and the value at each.
 fn counted(range: &Range, values: &Values) -> (Expr, [Expr; 2], impl Fn(&Expr) -> Expr + use<>) {
     use BinaryOp::{Add, Div, Max, Mul, Sub};
-    let (ty, reverse, wide) = (range.low.ty.clone(), range.reverse, IntTy::new(true, 128));
+    let (ty, reverse) = (range.low.ty.clone(), range.reverse);
     let [low, high, step] = [&range.low, &range.high, &range.step].map(|end| read(end, values));
     let [zero, one] = [0, 1].map(|number| Expr::int(number, Ty::Exact));
     let is_plain = ty != Ty::Exact && !range.inclusive && !reverse && step.as_int() == one.as_int();
@@ -271,13 +271,25 @@ fn counted(range: &Range, values: &Values) -> (Expr, [Expr; 2], impl Fn(&Expr) -
     let count = exact(&exact(&exact(&exact(&last, Sub, &low), Add, &step), Max, &zero), Div, &step);
     let (guard, ends) = match is_plain {
         true => (Expr::bool(true), [low.clone(), high]),
-        false => (fits(&count, wide), [zero, count].map(|end| cast(Overflow::Never, &end, &Ty::Int(wide)))),
+        false => {
+            let wide = position_type(range, &low, &high);
+            let guard = wide.int().map_or(Expr::bool(true), |int| fits(&count, int));
+            (guard, [zero, count].map(|end| cast(Overflow::Never, &end, &wide)))
+        }
     };
     let value_at = move |at: &Expr| match (is_plain, exact(at, Mul, &step)) {
         (true, _) => at.clone(),
         (_, by) => cast(Overflow::Never, &if reverse { exact(&last, Sub, &by) } else { exact(&low, Add, &by) }, &ty),
     };
     (guard, ends, value_at)
+}
+
+/// It can count the rounds of any loop in code, as a function's meaning must be defined wherever the function returns.
+fn position_type(range: &Range, low: &Expr, high: &Expr) -> Ty {
+    let Some(int) = range.low.ty.int().filter(|int| int.bits == 128) else { return Ty::Int(IntTy::new(true, 128)) };
+    let may_be = |end: &Expr, limit: BigInt| end.as_int().is_none_or(|known| *known == limit);
+    let may_be_full = range.inclusive && may_be(low, int.min_value()) && may_be(high, int.max_value());
+    if may_be_full { Ty::Exact } else { Ty::Int(IntTy::new(false, 128)) }
 }
 
 /// The gap between the two sides of the first comparison by which a loop is left.
