@@ -61,7 +61,10 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn whole_clause(&mut self, clause: ExprId) -> Expr {
+        // It means the same in a function that a clause calls as in the real one.
+        let was_in_code = mem::replace(&mut self.is_in_code, false);
         let value = self.guarded(|this| this.value(clause));
+        self.is_in_code = was_in_code;
         self.at(self.body()[clause].span, |this| {
             if keeps_a_chain(this.unit(), &value) {
                 let message = "`old` cannot keep a value that contains its own type and a `&mut`";
