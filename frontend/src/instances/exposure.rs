@@ -368,7 +368,7 @@ fn may_lack_c(world: &World, def: &Def) -> bool {
         |body: Rc<Body>| body.exprs.iter().any(|expr| !expr.in_clause && expr.ty.any(&mut |part| is_outside(part)));
     def.item.is("plain")
         || world.signature(def.id).params.iter().any(is_foreign)
-        || names(&super::leeway::is_sifting)
+        || names(&super::leeway::sifts)
         || def.function().is_some_and(|own| own.body.is_some())
             && names(&may_lead_out)
             && world.checked(BodyId::Code(def.id)).is_ok_and(holds_one)

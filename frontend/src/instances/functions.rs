@@ -225,7 +225,7 @@ impl Program<'_> {
     }
 
     /// The method of a trait that a method of an `impl` is, with its generic arguments.
-    pub(super) fn declaration(&mut self, id: DefId, args: &[Ty], context: Context) -> Option<(DefId, Rc<[Ty]>)> {
+    pub(crate) fn declaration(&mut self, id: DefId, args: &[Ty], context: Context) -> Option<(DefId, Rc<[Ty]>)> {
         let (world, def) = (self.world, self.world.def(id));
         let of = world.header(def.parent.filter(|parent| !world.def(*parent).is_trait())?)?;
         let declared = world

@@ -91,7 +91,7 @@ impl Program<'_> {
         let named = match def.name() {
             "drain" | "clone_from" | "clone_into" | "nth_back" => return Leeway::Results,
             "extend" | "from_iter" | "repeat" | "repeat_with" => Leeway::Panics,
-            name if sifts(def) || name.starts_with("sort") || name.starts_with("select_nth") => Leeway::Panics,
+            name if sifts(name) || name.starts_with("sort") || name.starts_with("select_nth") => Leeway::Panics,
             _ => Leeway::None,
         };
         named.max(self.leeway_of_parts(def, args, context))
@@ -188,10 +188,6 @@ pub(crate) fn is_callers(ty: &Ty) -> bool {
 }
 
 /// Whether a function of the library takes elements out of a sequence as it asks about them.
-pub(crate) fn sifts(def: &Def) -> bool {
-    is_sifting(def.name())
-}
-
-pub(super) fn is_sifting(name: &'static str) -> bool {
+pub(crate) fn sifts(name: &'static str) -> bool {
     name.starts_with("retain") || name.starts_with("dedup")
 }

@@ -216,7 +216,7 @@ impl Instance {
 
     pub fn is_spec(&self, world: &World) -> bool {
         matches!(self.code, Code::Meaning(_) | Code::Loop(_))
-            || matches!(self.code, Code::Item(id) if world.def(id).item.is("spec"))
+            || self.def().is_some_and(|id| world.def(id).item.is("spec"))
     }
 
     pub fn is_open(&self) -> bool {

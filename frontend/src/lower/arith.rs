@@ -161,9 +161,7 @@ impl Lowerer<'_, '_> {
         match (left.pointee(), right.pointee()) {
             (Some((_, left)), Some((_, right))) => self.may_have_own_comparison(left, right),
             (None, None) => false,
-            _ => {
-                left.peeled().adt().is_some_and(|id| !self.world.def(id).is_library() || self.world.is_lang(id, "Box"))
-            }
+            _ => self.world.is_users_type(left.peeled()) || self.is_lang(left.peeled(), "Box"),
         }
     }
 

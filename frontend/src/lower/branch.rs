@@ -192,6 +192,7 @@ impl Lowerer<'_, '_> {
                         of_the_guard = this.owned_here();
                     }
                     this.bind_given(arm.pat, chosen, &value);
+                    this.drop_sooner(of_the_guard.len());
                     this.arm_body(Some(arm.body), want)
                 };
                 lowered.push(self.arm(&ty, |this, steps| this.owning(Holds::Both, |this| lower(this, steps))));

@@ -137,7 +137,7 @@ impl Lowerer<'_, '_> {
             if def.is_marked("allocates_in_rust") {
                 self.out.annotations.allocates_in_rust = Some(self.pos());
             }
-            self.program.instances[self.id.0].sifts |= sifts(&def);
+            self.program.instances[self.id.0].sifts |= sifts(def.name());
             match (def.name(), &args[..]) {
                 ("unwrap" | "expect", [_, shown]) | ("unwrap_err" | "expect_err", [shown, _]) => self.show(shown, true),
                 (name @ ("clone_from" | "clone_into"), [own, ..])
@@ -280,7 +280,10 @@ impl Lowerer<'_, '_> {
                 return self.nothing(&ty);
             } else if changes || self.unit().owns_heap(&ty) {
                 // It may change a variable of the function that a clause has called, or build a `Vec`.
-                self.require_in_clause(def, &args, &values);
+                let declared = self.program.declaration(def, &args, self.context);
+                for (def, args) in declared.into_iter().chain([(def, args.clone().into())]) {
+                    self.require_in_clause(def, &args, &values);
+                }
                 return self.inline(BodyId::Code(def), args, values, false, &ty, Want::Value);
             }
             code = Code::Meaning(def);
@@ -295,22 +298,9 @@ impl Lowerer<'_, '_> {
             args.push(self.convert(value, &param));
         }
         let (returns, is_spec) = (self.lowered(&result), self.program.instances[id.0].is_spec(self.world));
-        let is_chosen_later = matches!(code, Code::Supplied(_) | Code::Unknown(_))
-            || matches!(self.unit().functions[id.0].body, Body::Opaque(_));
-        if is_spec && is_chosen_later {
+        if is_spec && matches!(code, Code::Supplied(_) | Code::Unknown(_)) {
             let message = "a spec function of a trait can be called only where its type is known";
             self.error("impure-clause", message, "state the clause in each `impl`, or use an associated constant");
-            return self.nothing(&returns);
-        } else if is_spec
-            && !self.is_pure()
-            && self.program.instances[id.0].def().is_some_and(|def| !self.world.def(def).is_library())
-        {
-            let message = "this calls a spec function, which has no code";
-            self.error(
-                "bad-annotation",
-                message,
-                "mark the trait's method `#[spec]` too, or remove the mark from the `impl`",
-            );
             return self.nothing(&returns);
         } else if is_spec {
             let call = Expr::new(ExprKind::SpecCall(id, args), returns);

@@ -122,6 +122,11 @@ impl Lowerer<'_, '_> {
         self.owners.scopes.last().map(|(_, vars)| vars.clone()).unwrap_or_default()
     }
 
+    /// Has the first variables of the innermost scope dropped before its others.
+    pub(super) fn drop_sooner(&mut self, count: usize) {
+        self.owners.scopes.last_mut().into_iter().for_each(|(_, vars)| vars.rotate_left(count));
+    }
+
     /// What the innermost scope of variables owns so far.
     pub(super) fn owned_by_the_block(&self) -> &[VarId] {
         self.owners.innermost(Holds::Locals).map_or(&[], |scope| &self.owners.scopes[scope].1)

@@ -12,7 +12,7 @@ pub mod m {
 
     fn index() -> usize {
         let mut at = 0;
-        std::iter::once(&mut at).map(Reset).count();
+        std::iter::once(&mut at).map(Reset).count(); //~ ERROR
         at
     }
 

@@ -7,7 +7,7 @@ pub mod m {
         pub next: Option<&'a mut Link<'a>>,
     }
 
-    #[ensures(match old(&link.next) { Some(next) => next.value == 0, None => true })]
+    #[ensures(match old(&link.next) { Some(next) => next.value == 0, None => true })] //~ ERROR
     pub fn clear(link: &mut Link) {
         if let Some(next) = &mut link.next {
             next.value = 0;

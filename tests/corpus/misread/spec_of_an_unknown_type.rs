@@ -8,7 +8,7 @@ pub mod m {
             4
         }
 
-        #[ensures(result < self.size())]
+        #[ensures(result < self.size())] //~ ERROR
         fn pick(&self) -> usize;
     }
 
