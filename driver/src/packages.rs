@@ -3,7 +3,7 @@
 
 use crate::frontend::{Package, Packages};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use stipula_ir::{Cfg, Edition};
@@ -53,27 +53,64 @@ impl Crates {
         })
     }
 
-    /// The file in which rustc listed a crate's sources. Those of other crates' dependencies lie beside our own.
-    fn list_of_sources(&self, user: &Package, name: &str) -> Option<PathBuf> {
-        let beside = |library: &PathBuf| list_beside(&self.working_folder.join(library));
-        if *user == self.current {
-            return beside(self.externs.get(name)?);
-        }
+    /// Where rustc has listed the sources of the crates that it is given. Those of their dependencies lie there too.
+    fn folders(&self) -> BTreeSet<PathBuf> {
+        self.externs
+            .values()
+            .filter_map(|library| Some(self.working_folder.join(library).parent()?.to_owned()))
+            .collect()
+    }
+
+    /// A dependency of a dependency, unless there are several versions of it.
+    fn only(&self, name: &str, cfg: &Cfg) -> Option<Package> {
         let is_it = |path: &PathBuf| {
             path.file_name()
                 .and_then(|own| own.to_str()?.strip_suffix(".d")?.rsplit_once('-'))
                 .is_some_and(|(own, _)| own == name)
         };
-        let all = fs::read_dir(beside(self.externs.values().next()?)?.parent()?).ok()?;
-        all.filter_map(|entry| Some(entry.ok()?.path()))
-            .filter(is_it)
-            .max_by_key(|path| path.metadata().and_then(|own| own.modified()).ok())
+        let all =
+            self.folders().into_iter().flat_map(fs::read_dir).flatten().filter_map(|entry| Some(entry.ok()?.path()));
+        let mut lists: Vec<PathBuf> = all.filter(is_it).collect();
+        lists.sort_by_cached_key(|path| path.metadata().and_then(|own| own.modified()).ok());
+        let mut found: Vec<Package> = lists.iter().filter_map(|list| self.listed_in(list, name, cfg)).collect();
+        found.pop().filter(|last| found.iter().all(|other| other.folder == last.folder))
+    }
+
+    /// Its features are not known, and its other options are taken to be those of the crate that uses it.
+    fn listed_in(&self, path: &Path, name: &str, cfg: &Cfg) -> Option<Package> {
+        let list = fs::read_to_string(path).ok()?;
+        let root = self.working_folder.join(listed(&list).next()?);
+        let (folder, manifest) =
+            root.ancestors().find_map(|folder| Some((folder, fs::read_to_string(folder.join("Cargo.toml")).ok()?)))?;
+        let edition = match manifest.lines().find(|line| line.starts_with("edition")) {
+            Some(line) => line.split('"').nth(1).and_then(Edition::parse).unwrap_or(self.current.edition),
+            None => Edition::E2015,
+        };
+        Some(Package {
+            name: name.to_owned(),
+            folder: folder.to_owned(),
+            root: root.strip_prefix(folder).ok()?.to_string_lossy().replace('\\', "/"),
+            edition,
+            cfg: cfg.iter().filter(|(name, _)| name != "feature" && name != "test").cloned().collect(),
+            library: path.file_stem()?.to_string_lossy().into_owned(),
+            variables: variables(&list).collect(),
+        })
     }
 }
 
 /// The file in which rustc lists the sources of a library.
 fn list_beside(library: &Path) -> Option<PathBuf> {
     Some(library.with_file_name(format!("{}.d", library.file_stem()?.to_str()?.strip_prefix("lib")?)))
+}
+
+/// That list ends with what each `env!` has found.
+fn variables(list: &str) -> impl Iterator<Item = (String, String)> {
+    let unescaped = |text: &str| {
+        let parts = text.split("\\\\").map(|part| part.replace("\\n", "\n").replace("\\r", "\r"));
+        parts.collect::<Vec<_>>().join("\\")
+    };
+    let pairs = list.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
+    pairs.map(move |(name, value)| (name.to_owned(), unescaped(value)))
 }
 
 /// Each source has a rule of its own in that list, and the crate's root comes first.
@@ -87,16 +124,16 @@ impl Packages for Crates {
     }
 
     fn dependency(&self, user: &Package, name: &str) -> Option<Package> {
-        let list = fs::read_to_string(self.list_of_sources(user, name)?).ok()?;
-        let root = self.working_folder.join(listed(&list).next()?);
-        let (folder, manifest) =
-            root.ancestors().find_map(|folder| Some((folder, fs::read_to_string(folder.join("Cargo.toml")).ok()?)))?;
-        let edition = match manifest.lines().find(|line| line.starts_with("edition")) {
-            Some(line) => line.split('"').nth(1).and_then(Edition::parse).unwrap_or(self.current.edition),
-            None => Edition::E2015,
-        };
-        let cfg = self.current.cfg.iter().filter(|(name, _)| name != "feature" && name != "test").cloned().collect();
-        let root = root.strip_prefix(folder).ok()?.to_string_lossy().replace('\\', "/");
-        Some(Package { name: name.to_owned(), folder: folder.to_owned(), root, edition, cfg, ..Package::default() })
+        if *user != self.current {
+            return self.only(name, &user.cfg);
+        }
+        self.listed_in(&list_beside(&self.working_folder.join(self.externs.get(name)?))?, name, &user.cfg)
+    }
+
+    fn library(&self, name: &str) -> Option<Package> {
+        let own = name.rsplit_once('-').map_or(name, |(own, _)| own);
+        self.folders()
+            .iter()
+            .find_map(|folder| self.listed_in(&folder.join(format!("{name}.d")), own, &self.current.cfg))
     }
 }

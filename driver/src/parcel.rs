@@ -15,6 +15,7 @@ pub fn write(unit: &Import) -> Value {
     json!({
         "hash": unit.hash,
         "crate": unit.crate_hash,
+        "library": unit.library,
         "cfg": cfg_text(&unit.cfg),
         "edition": tokens.first().map(|token| token.edition).unwrap_or_default().0,
         "file": file,
@@ -43,6 +44,7 @@ pub fn read(mut json: Value) -> Option<Import> {
         input,
         hash: text("hash")?.to_owned(),
         crate_hash: text("crate")?.to_owned(),
+        library: text("library")?.to_owned(),
         cfg: parse_cfg(text("cfg")?),
         ..Import::default()
     })

@@ -52,6 +52,8 @@ pub struct Import {
     pub hash: String,
     /// Tells its crate from every other.
     pub crate_hash: String,
+    /// That crate's `Package::library`.
+    pub library: String,
     /// What its own crate is compiled under, which may have other features than the importer's.
     pub cfg: Cfg,
     /// The units that it uses in turn.
@@ -88,8 +90,18 @@ pub struct Package {
     pub root: String,
     pub edition: Edition,
     pub cfg: Cfg,
-    /// What `env!` finds, over the variables of this process.
+    /// For one that rustc has compiled already, the name of its output, as in `dep-1a2b`. No other crate has that.
+    pub library: String,
+    /// What `env!` finds. For a crate with no `library`, the variables of this process count too.
     pub variables: BTreeMap<String, String>,
+}
+
+impl Package {
+    /// A build has each dependency once, though other builds may have left more of its libraries.
+    pub(crate) fn is(&self, other: &Package) -> bool {
+        let are_compiled = !self.library.is_empty() && !other.library.is_empty();
+        self == other || are_compiled && (&self.folder, &self.root) == (&other.folder, &other.root)
+    }
 }
 
 /// The crates of a build.
@@ -98,4 +110,8 @@ pub trait Packages: Send + Sync {
     fn current(&self) -> Option<Package>;
     /// The one that `user` knows by this name.
     fn dependency(&self, user: &Package, name: &str) -> Option<Package>;
+    /// The one with this `Package::library`.
+    fn library(&self, _name: &str) -> Option<Package> {
+        None
+    }
 }

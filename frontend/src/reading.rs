@@ -68,6 +68,7 @@ impl World {
             input: input.clone(),
             hash,
             crate_hash,
+            library: String::new(),
             cfg,
             imports: std::mem::take(&mut settings.imports),
         };

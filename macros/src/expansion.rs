@@ -61,7 +61,14 @@ pub fn expand(input: TokenStream) -> Option<TokenStream> {
         None => match facts.cfg() {
             Ok(cfg) => begin(
                 &facts,
-                Import { hash: symbol_hash(&input.file), crate_hash: crate_hash(), input, cfg, ..Import::default() },
+                Import {
+                    hash: symbol_hash(&input.file),
+                    crate_hash: crate_hash(),
+                    library: Compilation::current().library(),
+                    input,
+                    cfg,
+                    ..Import::default()
+                },
                 &given.tokens,
             ),
             Err(problem) => return Some(error(&format!("{}: {problem}", probe::FAILED), body)),

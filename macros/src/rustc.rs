@@ -24,6 +24,8 @@ pub struct Compilation {
     pub edition: Edition,
     /// Tells the crate from other versions of it, and from its tests.
     pub metadata: Vec<String>,
+    /// What follows the crate's name in those of its outputs.
+    extra_filename: String,
     /// Each `--cfg`, and those that the program sets by itself.
     pub cfg: Vec<String>,
     /// The arguments with which another rustc would make the same kind of code.
@@ -91,6 +93,7 @@ impl Compilation {
             root: arguments.iter().find(|argument| argument.ends_with(".rs")).map(PathBuf::from).unwrap_or_default(),
             edition: edition.and_then(Edition::parse).unwrap_or_default(),
             metadata: all("metadata").into_iter().map(str::to_owned).collect(),
+            extra_filename: all("extra-filename").pop().unwrap_or_default().to_owned(),
             code_options: code_options(arguments, &codegen),
             own_core: own_core(arguments),
             crate_types: values(arguments, "--crate-type").into_iter().map(str::to_owned).collect(),
@@ -108,6 +111,10 @@ impl Compilation {
             cfg,
             reads_only,
         }
+    }
+
+    pub fn library(&self) -> String {
+        format!("{}{}", self.crate_name, self.extra_filename)
     }
 
     /// An editor shows no arguments, so there the crate is taken to be the package's usual one.

@@ -5,6 +5,7 @@ mod bindings;
 mod calls;
 mod items;
 mod names;
+mod outside;
 mod reads;
 mod rivals;
 mod witnesses;
@@ -31,7 +32,7 @@ pub fn spell(context: Context) {
     let has_open_blocks =
         world.scopes_of(OWN).iter().any(|own| own.kind == ScopeKind::Block && world.may_be_shadowed(own.id));
     for (id, body) in &bodies {
-        witnesses::outside_constants(context, body);
+        outside::constants(context, body);
         match id {
             BodyId::Code(def)
                 if let def = world.def(*def)
@@ -56,6 +57,7 @@ pub fn spell(context: Context) {
         rivals::constants(context, &bodies);
         rivals::assumed_bounds(context);
         witnesses::editions(context);
+        outside::declarations(context, &bodies);
     }
     witnesses::names(context);
     witnesses::conditions(context);

@@ -8,9 +8,7 @@ use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use stipula_frontend::names::{Def, DefId, OWN, Res, ScopeId, ScopeKind};
-use stipula_frontend::tree::{Body, ExprKind};
-use stipula_frontend::types::Head;
-use stipula_ir::{Edition, Value};
+use stipula_ir::Edition;
 use stipula_syntax::ast::Ident;
 use stipula_syntax::{Builtin, Found, Mark, Span};
 
@@ -168,30 +166,6 @@ fn has_edition(token: Span, edition: Edition) -> String {
         is_2021 = edition >= Edition::E2021,
         message = quoted("a macro that writes a unit's code must have the edition of the crate that calls it"),
     )
-}
-
-/// A constant that we read from the crate's files has the value that we found there.
-pub fn outside_constants(context: Context, body: &Body) {
-    for expr in &body.exprs {
-        let ExprKind::Const(id, _, used) = &expr.kind else { continue };
-        let is_outside =
-            context.world.home(context.world.def(*id).home).is_outside() && context.world.scope(used.scope).home == OWN;
-        let (written, ty) = (expr.span.unedited(), context.world.show(&expr.ty));
-        let test = match context.world.known_value(*id).filter(|_| is_outside).as_deref() {
-            Some(Value::Bool(value)) => format!("{written} == {value}"),
-            Some(Value::Int(value)) if expr.ty.head == Head::Char => format!("{written} as u32 == {value}"),
-            Some(Value::Int(value)) => format!("{written} == {value}{ty}"),
-            Some(Value::Float(value)) => format!("({written} as f64).to_bits() == {}", value.to_bits()),
-            _ => continue,
-        };
-        witness(
-            context,
-            used.scope,
-            "VALUE",
-            expr.span,
-            &format!("::core::assert!({test}, \"Stipula read another value for this constant\");"),
-        );
-    }
 }
 
 /// A struct or enum has no `Drop` but the one that we have read.

@@ -162,6 +162,7 @@ impl Invocation {
         target.correct(&mut cfg);
         let (folder, root) = (PathBuf::from(self.variable("CARGO_MANIFEST_DIR")), self.folder.join(self.value("")?));
         printed.status.success().then_some(Package {
+            library: String::new(),
             name: self.crate_name().to_owned(),
             root: root.strip_prefix(&folder).map_or_else(|_| root.to_string_lossy().into_owned(), super::slashed),
             folder,

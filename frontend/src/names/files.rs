@@ -1,7 +1,7 @@
 //! Where tokens come from: a unit's input, the files of modules, and the library's text.
 
 use super::{Home, HomeId, HomeKind, Names, OWN, Res, Scope, ScopeId, ScopeKind};
-use crate::input::{Import, Input};
+use crate::input::{Import, Input, Package};
 use std::path::{Component, Path};
 use std::rc::Rc;
 use stipula_ir::{Diagnostic, Edition};
@@ -72,6 +72,7 @@ impl Names {
             HomeKind::Unit(Box::new(super::UnitHome {
                 hash: unit.hash.clone(),
                 crate_hash: unit.crate_hash.clone(),
+                library: unit.library.clone(),
                 file: number,
                 runs_as_rust: options.windows(3).any(|option| option[0].is("run") && option[2].text == "\"rust\""),
                 used: Default::default(),
@@ -95,11 +96,12 @@ impl Names {
     }
 
     /// Adds a crate, unless it is known. `is_read` says whether its code is, or only its declarations.
-    pub fn add_package(&self, package: crate::input::Package, is_read: bool) -> HomeId {
-        let is_known = |home: &&Rc<Home>| matches!(&home.kind, HomeKind::Package(own, _) if *own == package);
+    pub fn add_package(&self, package: Package, is_read: bool) -> HomeId {
+        let is_known = |home: &&Rc<Home>| matches!(&home.kind, HomeKind::Package(own, _) if own.is(&package));
         if let Some(known) = self.homes().iter().find(is_known) {
             return known.id;
         }
+        let package = self.as_compiled(&package).unwrap_or(package);
         let (cfg, root) = (package.cfg.clone(), package.root.clone());
         let home = self.add_home(HomeKind::Package(package, is_read), cfg);
         self.scope(home.root).unread.replace(Some(Unread::Root(root)));
@@ -107,6 +109,15 @@ impl Names {
             self.read_all(home.id);
         }
         home.id
+    }
+
+    /// A unit of a dependency tells how that was compiled, which we could otherwise only guess.
+    fn as_compiled(&self, package: &Package) -> Option<Package> {
+        self.homes().into_iter().find_map(|home| {
+            let unit = home.unit().filter(|unit| unit.crate_hash != self.settings.crate_hash)?;
+            let own = self.settings.packages.as_ref()?.library(&unit.library).filter(|own| own.is(package))?;
+            Some(Package { cfg: home.cfg.clone(), edition: self.edition(home.id), ..own })
+        })
     }
 
     /// Parses a module, if that has not begun.
@@ -286,7 +297,11 @@ impl Host for Place<'_> {
                 .ok()
                 .inspect(|value| _ = unit.links.borrow_mut().variables.insert(name.to_owned(), value.clone())),
             HomeKind::Unit(unit) => unit.links.borrow().variables.get(name).cloned(),
-            HomeKind::Package(package, _) => package.variables.get(name).cloned().or_else(|| std::env::var(name).ok()),
+            HomeKind::Package(package, _) => package
+                .variables
+                .get(name)
+                .cloned()
+                .or_else(|| std::env::var(name).ok().filter(|_| package.library.is_empty())),
             HomeKind::Library => None,
         }
     }

@@ -235,9 +235,8 @@ impl Finder<'_> {
             }
             _ => return,
         };
-        let (unit, current) =
-            (names.scope(unit), names.settings.packages.as_ref().and_then(|packages| packages.current()));
-        let is_current = names.package_name(unit.home) == current.map(|package| package.name);
+        let unit = names.scope(unit);
+        let is_current = names.twin(OWN).is_some_and(|around| names.scope(around).home == unit.home);
         let start = if is_current { vec!["crate"] } else { vec!["", unit.path[0]] };
         let module = [&start, &unit.path[1..]].concat();
         // A block that waited for one of its own modules would never be expanded.

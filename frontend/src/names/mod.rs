@@ -20,6 +20,7 @@ use crate::input::{Links, OuterPath, Package, Settings};
 use crate::log::{Log, Reported};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Cfg, Diagnostic, Pos};
 use stipula_syntax::ast::{self, Item, ItemKind};
@@ -155,6 +156,8 @@ pub enum HomeKind {
 pub struct UnitHome {
     pub hash: String,
     pub crate_hash: String,
+    /// As in `Import`.
+    pub library: String,
     /// Its number as a source.
     pub file: u32,
     /// Its options say so, and then it may have no C.
@@ -183,6 +186,8 @@ pub struct Names {
     pub conditions: RefCell<Vec<(Span, bool)>>,
     /// Each name in the unit that we took from Rust's prelude: where, and the path that we took it to mean.
     pub assumed: RefCell<Vec<(ScopeId, ast::Ident, Res)>>,
+    /// The aliases and enums outside the unit that it names, by their paths from its top.
+    pub outside_types: RefCell<BTreeMap<Vec<Name>, DefId>>,
     /// Each macro that we took to be `std`'s, in an item that we do not read. Only inferred invariants rest on that.
     pub unread_macros: RefCell<Vec<(ScopeId, Name, Span)>>,
     /// The own unit's calls of macros that a path has led to, each by the place before its `!`.
@@ -218,6 +223,7 @@ impl Names {
             impls,
             conditions,
             assumed,
+            outside_types: Default::default(),
             unread_macros,
             known_calls,
             macro_items,

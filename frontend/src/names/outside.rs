@@ -1,9 +1,9 @@
 //! Paths that leave a unit. They lead to another unit, or into the crate's own files, whose declarations can be read.
 
 use super::files::{Unread, folder_of, joined};
-use super::{HomeId, HomeKind, LIBRARY, Names, Namespace, OWN, Res, Scope, ScopeId, ScopeKind};
+use super::{DefId, HomeId, HomeKind, LIBRARY, Names, Namespace, OWN, Res, Scope, ScopeId, ScopeKind};
 use stipula_ir::Pos;
-use stipula_syntax::ast::{Ident, Path, Root};
+use stipula_syntax::ast::{Ident, ItemKind, Path, Root};
 use stipula_syntax::{Found, Kind, Name, Span, Token, intern};
 
 /// The inline modules around a position in a file, outermost first.
@@ -147,7 +147,17 @@ impl Names {
             Res::Macro(found) => matches!(found, Found::Builtin(_)),
             other => self.unit_around(other).is_none(),
         });
+        if let (Res::Outside(OWN, path), Some(Res::Def(id))) = (&res, &found) {
+            self.note_type(path, *id);
+        }
         found.unwrap_or(res)
+    }
+
+    fn note_type(&self, path: &[Name], id: DefId) {
+        let def = self.def(id);
+        if self.home(def.home).is_outside() && (def.is_enum() || matches!(def.item.kind, ItemKind::Type { .. })) {
+            self.outside_types.borrow_mut().insert(path.to_vec(), id);
+        }
     }
 
     pub(super) fn settled_type(&self, res: Res) -> Res {
@@ -180,7 +190,7 @@ impl Names {
     }
 
     /// The module of the crate's files in which a unit stands.
-    fn twin(&self, home: HomeId) -> Option<ScopeId> {
+    pub(super) fn twin(&self, home: HomeId) -> Option<ScopeId> {
         let owner = self.home(home);
         let unit = owner.unit()?;
         let find = || {
@@ -188,7 +198,7 @@ impl Names {
             let current = packages.current()?;
             let package = match unit.crate_hash == self.settings.crate_hash {
                 true => current,
-                false => packages.dependency(&current, &self.crate_path(home)?)?,
+                false => packages.library(&unit.library)?,
             };
             let (mut module, whole) = self.module_in_file(self.home(self.add_package(package, false)).root, &name)?;
             for name in self.tokens.with(whole, |tokens| enclosing_modules(tokens, self.pos(span.first()))) {
