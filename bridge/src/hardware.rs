@@ -7,12 +7,22 @@ use crate::text::quoted;
 use stipula_frontend::instances::Program;
 use stipula_ir::runtime::{CRITICAL_ENTER, is_register_access};
 use stipula_ir::{Diagnostic, FnId, Function, Ty};
-use stipula_transpiler::abi::{HARDWARE_HOOKS, hook_symbol, static_symbol};
+use stipula_transpiler::abi::{HARDWARE_HOOKS, hook_symbol, reachable, static_symbol};
 
 /// An error for each static whose value the C would see with another layout.
-pub fn refusals(program: &Program) -> Vec<Diagnostic> {
+pub fn refusals(program: &mut Program) -> Vec<Diagnostic> {
+    let types = program.statics().iter().map(|(id, _)| &program.unit.consts[id.0].ty);
+    let mut as_rust_likes: Vec<Ty> = reachable(&program.unit, types).into_iter().cloned().collect();
+    as_rust_likes.retain(|ty| {
+        let source = program.source_of(ty).filter(|own| program.world.is_users_type(own)).cloned();
+        source.is_some_and(|own| !program.has_c_type(&own, Default::default()))
+    });
     let unit = &program.unit;
-    let is_doubtful = |part: &Ty| part.pointee().is_some() || matches!(part, Ty::Tuple(fields) if fields.len() > 1);
+    let is_doubtful = |part: &Ty| {
+        part.pointee().is_some()
+            || matches!(part, Ty::Tuple(fields) if fields.len() > 1)
+            || as_rust_likes.contains(part)
+    };
     let differs =
         |part: &Ty| matches!(part, Ty::Cell(content) if !is_direct(unit, content) || unit.holds(content, &is_doubtful));
     let statics = program.statics().iter().map(|(id, _)| &unit.consts[id.0]).filter(|it| unit.holds(&it.ty, &differs));

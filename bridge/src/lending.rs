@@ -81,22 +81,23 @@ fn reaches_into(unit: &Unit, ty: &Ty, params: &[&Ty]) -> bool {
 /// `names_lifetimes`: a `fn` type of the program may have a lifetime that is not its own.
 pub fn lends_a_copy(unit: &Unit, params: &[&Ty], result: &Ty, lifetimes: &Lifetimes, names_lifetimes: bool) -> bool {
     let given = reachable(unit, params.iter().copied());
-    let is_risky = |ty: &Ty| match ty {
-        // What a callback is given lasts for that call, unless a lifetime says otherwise. That of text always may.
-        Ty::FnPtr(passed, result) => {
-            let (is_kept, unknown) = (names_lifetimes || holds_reference(unit, result), Lifetimes::default());
-            let has_text = passed.iter().any(|ty| unit.reaches(ty, &|part| *part == Ty::Str));
-            lends_a_copy(unit, &passed.iter().collect::<Vec<_>>(), result, &unknown, names_lifetimes)
-                || has_text && points_into(unit, &Ty::Str.borrowed(Mutability::Shared), &lifetimes.lasting(params, 0))
-                || is_kept && passed.iter().any(|ty| reaches_into(unit, ty, params))
-        }
-        _ => false,
-    };
+    let is_risky = |ty: &Ty| is_a_keeper(unit, ty, params, lifetimes, names_lifetimes);
     let mut changed =
         given.iter().filter(|ty| matches!(ty, Ty::Ref(Mutability::Mutable, _))).filter_map(|ty| ty.pointee());
     changed.any(|ty| reaches_into(unit, ty, &lifetimes.lasting(params, 0)))
         || reaches_into(unit, result, &lifetimes.lasting(params, lifetimes.first_untied))
         || given.into_iter().chain(reachable(unit, [result])).any(is_risky)
+}
+
+/// Whether a type is that of a callback through which a reference could outlive a copy, of these parameters or of its
+/// own. What it is given lasts for that call, unless a lifetime says otherwise. That of text always may.
+pub fn is_a_keeper(unit: &Unit, ty: &Ty, params: &[&Ty], lifetimes: &Lifetimes, names_lifetimes: bool) -> bool {
+    let Ty::FnPtr(passed, result) = ty else { return false };
+    let is_kept = names_lifetimes || holds_reference(unit, result);
+    let has_text = passed.iter().any(|ty| unit.reaches(ty, &|part| *part == Ty::Str));
+    lends_a_copy(unit, &passed.iter().collect::<Vec<_>>(), result, &Lifetimes::default(), names_lifetimes)
+        || has_text && points_into(unit, &Ty::Str.borrowed(Mutability::Shared), &lifetimes.lasting(params, 0))
+        || is_kept && passed.iter().any(|ty| reaches_into(unit, ty, params))
 }
 
 /// Whether a plain function could keep a reference into a copy of its own parameters, or of those of an entry.

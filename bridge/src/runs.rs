@@ -224,13 +224,22 @@ impl Planner<'_, '_> {
             let result = unit.functions[id.0].return_type();
             lending::lends_a_copy(unit, &params(id), result, &lifetimes(id), names_lifetimes)
         };
-        let keeps = |plain: FnId| lending::keeps_a_copy(unit, &params(plain), &lifetimes(plain), &params(id));
+        let gives_a_keeper = |other: FnId| {
+            let mut given = reachable(unit, signature(&unit.functions[other.0])).into_iter();
+            given.any(|ty| lending::is_a_keeper(unit, ty, &params(id), &lifetimes(id), names_lifetimes))
+        };
+        let keeps = |plain: FnId| {
+            lending::keeps_a_copy(unit, &params(plain), &lifetimes(plain), &params(id)) || gives_a_keeper(plain)
+        };
         let c_keeps = |other: FnId| {
             lending::c_keeps_a_copy(unit, (&params(other), &lifetimes(other)), (&params(id), &lifetimes(id)))
         };
         lends(id)
             || self.supplied(id).into_iter().any(|plain| lends(plain) || keeps(plain))
-            || self.callees(id, is_other_c).into_iter().any(|other| other != id && c_keeps(other))
+            || self
+                .callees(id, is_other_c)
+                .into_iter()
+                .any(|other| other != id && (c_keeps(other) || gives_a_keeper(other)))
     }
 
     /// Why the Rust would serve better.
@@ -248,8 +257,8 @@ impl Planner<'_, '_> {
         match run {
             _ if matches!(function.body, Body::Foreign(_)) => None,
             _ if settings.needs_rust => Some(Reason::Tool),
-            Run::Rust => Some(Reason::Asked),
             _ if settings.unwinds && self.may_skip_drops(id, proof) => Some(Reason::Drops),
+            Run::Rust => Some(Reason::Asked),
             Run::C => None,
             Run::Auto if self.supplied(id).into_iter().chain([id]).any(is_bulky) => Some(Reason::Bulky),
             Run::Auto => (settings.optimises

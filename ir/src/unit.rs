@@ -164,6 +164,8 @@ pub struct Annotations {
     pub is_opaque: bool,
     /// It is a written `Drop`, which a panic may call with any state.
     pub is_drop: bool,
+    /// It is generic, and an instance of it also checks the written invariants of its generic arguments.
+    pub may_owe_more: bool,
     /// It is a spec function that the source does not have.
     pub is_derived: bool,
     /// It is the library's, and known by its contract alone. It ends, no check in it can fail, and no report lists it.

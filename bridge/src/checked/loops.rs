@@ -8,7 +8,7 @@ use stipula_frontend::lower::{FALLS, NOT_NEGATIVE};
 use stipula_frontend::tree::{Body, ExprId, ExprKind, Loop, LoopHead};
 use stipula_frontend::types::Head;
 use stipula_ir::{CheckKind, Ty};
-use stipula_syntax::{Kind, Span, Token};
+use stipula_syntax::Span;
 
 impl Checker<'_, '_> {
     pub(super) fn inner_clauses(&mut self, body: &Body) -> Result<(), Obstacle> {
@@ -78,35 +78,20 @@ impl Checker<'_, '_> {
         if tests.is_empty() && measure.is_empty() {
             return Ok(());
         }
-        let (world, whole, round) = (self.program.world, body[id].span, body[repeat.body].span);
-        let word_before = |word: &str, end: u32| {
-            let at =
-                world.tokens.with(Span { hi: end, ..whole }, |tokens| tokens.iter().rposition(|token| token.is(word)));
-            at.map(|at| whole.lo + at as u32).ok_or("a loop of this form").map_err(self.obstacle(whole))
-        };
-        let reads = spelling::Reads::new(world, body, false);
-        // A `$block` of a macro stands in a group.
-        let is_group = |token: &&Token| token.kind == Kind::Open && token.is_invisible();
-        let groups =
-            world.tokens.with(Span { hi: round.lo, ..whole }, |head| head.iter().rev().take_while(is_group).count());
-        let head_end = round.lo - groups as u32;
-        let between = |after: u32, end: u32| Span { lo: after + 1, hi: end, ..whole };
+        let (whole, round) = (body[id].span, body[repeat.body].span);
+        let (reads, obstacle) = (spelling::Reads::new(self.program.world, body, false), self.obstacle(whole));
+        let around = |keyword: &str| reads.around(keyword, id).ok_or_else(|| obstacle("a loop of this form"));
         let text = match repeat.head {
-            LoopHead::Forever => format!("{} {{ {tests} {measure} {round} }}", Span { hi: head_end, ..whole }),
-            LoopHead::While(condition) => {
-                let at = word_before("while", body[condition].span.lo)?;
-                format!(
-                    "{} loop {{ {tests} if {} {{ {measure} {round} }} else {{ break }} }}",
-                    Span { hi: at, ..whole },
-                    between(at, head_end)
-                )
+            LoopHead::Forever => format!("{} loop {{ {tests} {measure} {round} }}", around("loop")?.0),
+            LoopHead::While(_) => {
+                let (label, test) = around("while")?;
+                format!("{label} loop {{ __reads!(); {tests} if {test} {{ {measure} {round} }} else {{ break }} }}")
             }
             LoopHead::For(..) if reads.reads_what_is_lent(id) => {
                 return Err(self.obstacle(whole)("a place that the loop's iterator borrows"));
             }
-            LoopHead::For(pat, iterated) => {
-                let (start, middle) =
-                    (word_before("for", body[pat].span.lo)?, word_before("in", body[iterated].span.lo)?);
+            LoopHead::For(_, iterated) => {
+                let ((label, _), (start, source)) = (around("for")?, around("in")?);
                 let counting = if self.printer.has_counted {
                     self.counting(body, iterated).map_err(self.obstacle(body[iterated].span))?
                 } else {
@@ -126,9 +111,9 @@ impl Checker<'_, '_> {
                         }
                     }",
                     int = primitive("i128"),
-                    iterated = between(middle, head_end),
-                    label = Span { hi: start, ..whole },
-                    pat = between(start, middle),
+                    iterated = source,
+                    pat = Span { lo: label.hi + 1, ..start },
+                    label,
                     step = if counting.is_empty() { "" } else { "__count += __step;" },
                     counting, tests, measure, round,
                 )

@@ -59,7 +59,7 @@ fn has_variants(context: Context, path: &str, def: &Def, is_cast: bool) -> Strin
     format!("let _ = |these_variants_are_all: {path}| match these_variants_are_all {{ {arms} }}; {numbers}")
 }
 
-/// Two globs that give one name make it ambiguous, unless it is one item.
+/// A name that a glob gives is ambiguous beside another item of that name further out.
 fn is_one_item(path: &[String], target: &[String]) -> String {
     let from_below = |path: &[String]| match path[0].as_str() {
         "self" => format!("super::{}", written(&path[1..])),
@@ -70,7 +70,8 @@ fn is_one_item(path: &[String], target: &[String]) -> String {
         "{
             mod __written { use super::*; pub(super) use #path as ReexportThatStipulaFollowed; }
             mod __followed { pub(super) use #target as ReexportThatStipulaFollowed; }
-            use {__followed::*, __written::*, ReexportThatStipulaFollowed as _};
+            use __written::*;
+            { use __followed::*; use ReexportThatStipulaFollowed as _; }
         }",
         path = from_below(path),
         target = from_below(target),

@@ -9,7 +9,7 @@ use stipula_frontend::World;
 use stipula_frontend::tree::{Body, ExprId, ExprKind, LocalId, Loop, LoopHead, Place, Step};
 use stipula_frontend::types::{GHOST_IN_RUST, Head};
 use stipula_ir::Mutability;
-use stipula_syntax::{Purpose, Span};
+use stipula_syntax::{Kind, Purpose, Span, Token};
 
 pub struct Reads<'a> {
     world: &'a World,
@@ -41,22 +41,38 @@ impl<'a> Reads<'a> {
         self.world.log.edit(span, Purpose::Needed, text);
     }
 
-    /// The reads stand in a macro, so that no pattern of the loop's hides their variables.
+    /// The clauses are due before a loop's test, so a `while` becomes a `loop`. The reads stand in a macro, so that no
+    /// pattern of a `for` hides their variables.
     fn spell_loop(&self, id: ExprId, repeat: &Loop) {
         let (body, whole, round) = (self.body, self.body[id].span, self.body[repeat.body].span);
-        let counter = repeat.counter.map(|local| format!("let _ = &{};", body[local].span)).unwrap_or_default();
-        if let LoopHead::While(test) = repeat.head
-            && let Some(first) = first_value(body, test)
+        let text = if let LoopHead::While(_) = repeat.head
+            && let Some((label, test)) = self.around("while", id)
         {
-            self.edit(body[first].span, format!("({{ __reads!(); }}, {}).1", body[first].span));
-        }
-        self.edit(round, format!("{{ __reads!(); {counter} {round} }}"));
+            format!("{label} loop {{ __reads!(); if {test} {round} else {{ break }} }}")
+        } else {
+            let counter = repeat.counter.map(|local| format!("let _ = &{};", body[local].span)).unwrap_or_default();
+            self.edit(round, format!("{{ __reads!(); {counter} {round} }}"));
+            whole.to_string()
+        };
         // A round cannot read what the iterator may hold. A read where the loop ends needs it whole at each test.
         let after = match self.of_loop(id, |place, is_lent| is_lent && !is_the_callers(body, place)) {
             reads if reads.is_empty() => reads,
             reads => format!("#[allow(clippy::empty_loop)] if false {{ {reads} loop {{}} }}"),
         };
-        self.edit(whole, format!("{{ {} {whole} {after} }}", self.before(id)));
+        self.edit(whole, format!("{{ {} {text} {after} }}", self.before(id)));
+    }
+
+    /// The tokens of a loop before one of its keywords, and those from there to its body.
+    pub fn around(&self, keyword: &str, id: ExprId) -> Option<(Span, Span)> {
+        let ExprKind::Loop(repeat) = &self.body[id].kind else { return None };
+        let head = Span { hi: self.body[repeat.body].span.lo, ..self.body[id].span };
+        self.world.tokens.with(head, |tokens| {
+            // A `$block` of a macro stands in a group.
+            let is_group = |token: &&Token| token.kind == Kind::Open && token.is_invisible();
+            let groups = tokens.iter().rev().take_while(is_group).count() as u32;
+            let at = head.lo + tokens.iter().position(|token| token.is(keyword))? as u32;
+            Some((Span { hi: at, ..head }, Span { lo: at + 1, hi: head.hi - groups, ..head }))
+        })
     }
 
     /// The statements that must stand before a loop with clauses.
@@ -102,7 +118,7 @@ impl<'a> Reads<'a> {
         found
     }
 
-    /// `None` for a field that is not the unit's own, which may be private.
+    /// `None` for a field that may be private, or cannot be borrowed.
     fn text(&self, id: ExprId) -> Option<String> {
         let (world, body) = (self.world, self.body);
         Some(match body[id].kind {
@@ -116,6 +132,7 @@ impl<'a> Reads<'a> {
             ExprKind::Deref(base) => format!("(*{})", self.text(base)?),
             ExprKind::Field(base, index) => match body[base].ty.adt().map(|id| world.def(id)) {
                 Some(def) if world.is_lang(def.id, "Ghost") => self.text(base)?,
+                Some(def) if world.repr(&def).is_ok_and(|repr| repr.is_packed) => return None,
                 Some(def) => {
                     let (field, scope) = (&def.variants()[0].fields[index], world.scope(def.scope));
                     let is_near = scope.contents.get().contains(body[id].span)
@@ -131,19 +148,7 @@ impl<'a> Reads<'a> {
 
 /// Whether all that a place leads to lasts for the whole call: it lies within a parameter that is a borrow.
 fn is_the_callers(body: &Body, place: &Place) -> bool {
-    let local = &body[place.local];
-    body.params.iter().any(|param| param.local == place.local) && local.ty.pointee().is_some() && !local.is_mutable
-}
-
-/// The first part of a loop's test that may give a moved variable a new value. The clauses are due before it.
-fn first_value(body: &Body, test: ExprId) -> Option<ExprId> {
-    match body[test].kind {
-        ExprKind::And(left, right) => first_value(body, left).or_else(|| first_value(body, right)),
-        ExprKind::Let(_, value) => first_value(body, value),
-        _ => Some(test).filter(|_| {
-            !body.is_place(test) && body.any(test, &mut |id| matches!(body[id].kind, ExprKind::Assign(..)))
-        }),
-    }
+    body.params.iter().any(|param| param.local == place.local) && body[place.local].ty.pointee().is_some()
 }
 
 fn statements(places: &[(Place, String)], is_read: impl Fn(&Place) -> bool) -> String {

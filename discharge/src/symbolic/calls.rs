@@ -51,6 +51,7 @@ impl<'a> Executor<'a> {
                 this.run.calls.push((callee, this.state.path, args));
             }
             this.pass_to_gate();
+            this.may_fail_in_an_instance();
             match body {
                 Some(body) => this.see_through(body, debts),
                 None => {
@@ -75,6 +76,7 @@ impl<'a> Executor<'a> {
                 this.is_given = false;
                 this.forget_hidden_loans(&lent, stmt);
                 this.assume_kept_by_callee(true);
+                this.may_fail_in_an_instance();
             }
             this.state.cells.remove(this.cell(function.result))
         });

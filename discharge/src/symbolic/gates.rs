@@ -70,6 +70,13 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// In the frame of a callee. Another unit's instance of it checks the written invariants of its generic arguments.
+    pub(super) fn may_fail_in_an_instance(&mut self) {
+        if self.function().annotations.may_owe_more {
+            self.may_panic();
+        }
+    }
+
     pub(super) fn may_panic(&mut self) {
         let never = self.terms.bool(false);
         self.may_panic_unless(never);

@@ -1,6 +1,6 @@
 //! Finds the function or constant that a name means for a type, in the order in which rustc looks.
 
-use crate::names::{DefId, Names, ScopeId};
+use crate::names::{DefId, Names, OWN, ScopeId};
 use crate::solve::{Answer, Solver};
 use crate::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::Edition;
@@ -134,20 +134,30 @@ impl Probe {
         self.among(solver, self.extensions.as_deref().unwrap_or_default(), subject)
     }
 
-    /// Whether Rust would take another member, if this one is private after all.
+    /// Whether Rust would take another member, if this one is private after all, or a bound that we assume does not hold.
     fn may_give_way(&self, solver: &mut Solver, pick: &Pick) -> bool {
         let (world, def) = (solver.world, solver.world.def(pick.member));
-        let Some(block) = def.parent.filter(|_| world.may_be_private(&def.item.visibility, def.scope, self.scope))
-        else {
-            return false;
+        let Some(block) = def.parent else { return false };
+        let may_be_private = world.may_be_private(&def.item.visibility, def.scope, self.scope);
+        let is_assumed = |bound: &Predicate| {
+            solver.probe(|solver| {
+                let bound = bound.map(&mut |ty| solver.normalize_now(&solver.table.resolve(&ty.subst(&pick.args))));
+                solver.evaluate(&bound) == Answer::Assumed
+            })
         };
+        let is_inherent = !def.is_library() && !world.def(block).is_trait() && world.home(OWN).unit().is_some();
+        if !(may_be_private || is_inherent && world.predicates(block).iter().any(is_assumed)) {
+            return false;
+        }
         let ty = world.type_of(block).subst(&pick.args);
         let traits =
             world.traits_with(self.scope, self.name).into_iter().map(|(_, member)| Candidate::Extension(member));
         let traits: Vec<Candidate> = traits.collect();
-        self.inherent
-            .iter()
-            .any(|other| world.def(other.member()).parent.is_some_and(|own| world.type_of(own).head != ty.head))
+        may_be_private
+            && self
+                .inherent
+                .iter()
+                .any(|other| world.def(other.member()).parent.is_some_and(|own| world.type_of(own).head != ty.head))
             || solver.probe(|solver| !matches!(self.among(solver, &traits, Subject::Owner(&ty)), Ok(None)))
     }
 
@@ -218,9 +228,11 @@ impl Probe {
             Subject::Receiver(receiver) => {
                 def.function().filter(|function| function.has_receiver)?;
                 let own = solver.normalize(&world.signature(member).params[0].subst(&args));
-                // Before 2021, `array.into_iter()` went by the array's reference.
-                let is_skipped = self.edition < Edition::E2021
-                    && receiver.head == Head::Array
+                // Before 2021, `array.into_iter()` went by the array's reference. Before 2024, so did a boxed slice's.
+                let is_boxed_slice = receiver.adt().is_some_and(|id| world.is_lang(id, "Box"))
+                    && solver.table.shallow(&receiver.args[0]).head == Head::Slice;
+                let is_skipped = (self.edition < Edition::E2021 && receiver.head == Head::Array
+                    || self.edition < Edition::E2024 && is_boxed_slice)
                     && world.is_lang(parent, "IntoIterator");
                 (!is_skipped && solver.table.unify(&own, receiver)).then_some(())?;
             }

@@ -5,7 +5,7 @@
 
 use super::{Code, Context, Program};
 use crate::names::{Def, DefId, HomeId, Namespace, OWN, Res, Visibility};
-use crate::tree::{Body, BodyId};
+use crate::tree::{Body, BodyId, Expr, ExprKind};
 use crate::types::{Head, Predicate, Ty};
 use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +28,7 @@ pub(super) struct Exposure {
     seen: FxHashSet<Ty>,
     pub searched: super::within::Searched,
     crossing: FxHashMap<Ty, bool>,
+    /// Whether a unit is sure to have C for all its functions, if those that it uses have.
     has_c: FxHashMap<HomeId, bool>,
 }
 
@@ -123,26 +124,25 @@ impl Program<'_> {
 
     /// Whether all the functions of another unit are sure to have C. If not, its users compile what they call of it.
     fn has_only_c(&mut self, home: HomeId) -> bool {
-        if let Some(known) = self.exposure.has_c.get(&home) {
-            return *known;
+        let world = self.world;
+        let is_sure = |id: HomeId| {
+            world.home(id).unit().is_some_and(|unit| !unit.runs_as_rust)
+                // Its user must see where a failed check would skip a `Drop`.
+                && !world.declares_drop(id)
+                && !world.defs_of(id).iter().any(|def| !def.is_aside.get() && may_lack_c(world, def))
+        };
+        let (mut reached, mut next) = (vec![home], 0);
+        while let Some(id) = reached.get(next).copied() {
+            world.read_all(id);
+            if !*self.exposure.has_c.entry(id).or_insert_with(|| is_sure(id)) {
+                return false;
+            }
+            for (_, used) in world.home(id).unit().map(|unit| unit.used.borrow().clone()).unwrap_or_default() {
+                reached.extend((!reached.contains(&used)).then_some(used));
+            }
+            next += 1;
         }
-        self.exposure.has_c.insert(home, true);
-        let (world, own) = (self.world, self.world.home(home));
-        let used: Vec<HomeId> = own
-            .unit()
-            .into_iter()
-            .flat_map(|unit| unit.used.borrow().iter().map(|(_, used)| *used).collect::<Vec<_>>())
-            .collect();
-        let is_sure = own.unit().is_some_and(|unit| !unit.runs_as_rust)
-            // Its user must see where a failed check would skip a `Drop`.
-            && !world.declares_drop(home)
-            && !world.defs_of(home).iter().any(|def| !def.is_aside.get() && may_lack_c(world, def))
-            && used.into_iter().all(|used| {
-                world.read_all(used);
-                self.has_only_c(used)
-            });
-        self.exposure.has_c.insert(home, is_sure);
-        is_sure
+        true
     }
 
     /// Whether values of a type can cross between Rust and C, if those of its generic parameters can.
@@ -364,8 +364,13 @@ fn may_lack_c(world: &World, def: &Def) -> bool {
         ["std", "core", "alloc", "crate", "super"].contains(&name)
             || matches!(world.in_scope(def.inner, name, Namespace::Type), Some(Res::Outside(..)))
     };
-    let holds_one =
-        |body: Rc<Body>| body.exprs.iter().any(|expr| !expr.in_clause && expr.ty.any(&mut |part| is_outside(part)));
+    let is_of_outside = |id: DefId| world.def(id).parent.is_some_and(|of| world.home(world.def(of).home).is_outside());
+    let leads_out = |expr: &Expr| match (&expr.kind, expr.ty.head) {
+        (ExprKind::Const(id, ..), _) if is_of_outside(*id) => true,
+        (_, Head::FnItem(id)) if is_of_outside(id) => true,
+        _ => expr.ty.any(&mut |part| is_outside(part)),
+    };
+    let holds_one = |body: Rc<Body>| body.exprs.iter().any(|expr| !expr.in_clause && leads_out(expr));
     def.item.is("plain")
         || world.signature(def.id).params.iter().any(is_foreign)
         || names(&super::leeway::sifts)

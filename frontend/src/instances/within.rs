@@ -76,7 +76,7 @@ impl Program<'_> {
         match (def, way) {
             (Some(def), _) if self.world.is_opaque(def) => true,
             (Some(def), Way::Derive(name)) => {
-                !self.world.derives(def, name) && !(def.home == OWN && UNREAD_TRAITS.contains(&name))
+                !(self.world.derives(def, name) || def.home == OWN && UNREAD_TRAITS.contains(&name))
             }
             (Some(def), _) => self.world.has_drop(def) && (ty.has_params() || def.home != OWN),
             (None, _) => matches!(ty.head, Head::Outside(_)) || matches!(ty.head, Head::Dyn(..)) && way != Way::Own,

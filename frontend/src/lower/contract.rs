@@ -4,7 +4,7 @@ use super::drops::Holds;
 use super::expr::Want;
 use super::frame::Frame;
 use super::{Lowerer, record};
-use crate::instances::Code;
+use crate::instances::{Code, is_callers};
 use crate::names::{Def, DefId, Visibility};
 use crate::tree::{self, BodyId};
 use crate::types::{self, Head};
@@ -36,6 +36,9 @@ impl Lowerer<'_, '_> {
         let (code, args, result) = (instance.code, instance.args.clone(), instance.result.clone());
         self.out.annotations = self.program.annotations(self.id);
         let values = self.signature();
+        let instance = &self.program.instances[self.id.0];
+        self.out.annotations.may_owe_more = self.is_public(self.id)
+            && instance.params.iter().chain([&result]).any(|ty| ty.any(&mut |part| is_callers(part)));
         if let Code::Meaning(def) = code {
             return self.out.body = self.meaning(def, args, values);
         }

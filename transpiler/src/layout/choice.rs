@@ -82,7 +82,11 @@ impl<'a> Layouts<'a> {
         };
         let is_shared = |ty: &Ty| unit.holds(ty, &Ty::is_sealed);
         let constants = unit.consts.iter().filter(|it| it.public || is_shared(&it.ty)).map(|constant| &constant.ty);
-        let seen = abi::reachable(unit, those(|adt| adt.public).chain(constants).chain(abi::crossing_types(unit)));
+        // A compact type has one arrangement in every unit, whether it crosses there or not.
+        let seen = abi::reachable(
+            unit,
+            those(|adt| adt.public || adt.is_compact).chain(constants).chain(abi::crossing_types(unit)),
+        );
 
         // A compiler takes apart what only variables hold, and the documented form reads better.
         let vars = unit.functions.iter().flat_map(|function| &function.vars).map(|var| &var.ty);
