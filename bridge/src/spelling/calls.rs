@@ -262,13 +262,12 @@ pub fn owner(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> Opt
     }
 }
 
-/// Those that the arguments do not show. The library need not have the others as Rust's has them.
+/// Of a function of the library only one that the arguments do not show, as Rust's need not have the others as ours has.
 fn own_args(namer: &Namer, context: Context, def: &Def, generics: &[Ty]) -> String {
     let (world, signature) = (context.world, context.world.signature(def.id));
     let (first, params) = (world.first_own(def), world.params(def.id));
     let is_shown = |ty: &Ty| signature.params.iter().any(|param| param.any(&mut |part| part == ty));
-    let is_result = |ty: &Ty| !is_shown(ty) && (!def.is_library() || params.len() == first + 1);
-    let is_needed = params[first..].iter().any(|param| is_result(&param.ty))
+    let is_needed = (!def.is_library() || matches!(&params[first..], [only] if !is_shown(&only.ty)))
         && params[first..].iter().all(|param| param.anonymous.is_none());
     if is_needed { namer.args(def.id, generics, first, "::") } else { String::new() }
 }

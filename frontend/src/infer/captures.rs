@@ -57,7 +57,7 @@ fn of(mutability: Mutability) -> Access {
 
 impl Uses<'_, '_> {
     fn is_copy(&mut self, ty: &Ty) -> bool {
-        ty.is_scalar() || self.solver.implements(ty, "marker::Copy")
+        ty.is_scalar() || self.solver.is_confirmed_copy(ty)
     }
 
     fn consuming(&mut self, ty: &Ty) -> Access {

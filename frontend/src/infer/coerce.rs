@@ -15,6 +15,15 @@ type Adjustment = (fn(ExprId) -> ExprKind, Ty);
 pub(super) struct Meeting {
     pub ty: Ty,
     branches: Vec<ExprId>,
+    /// What that type was after the first of them.
+    first: Option<Ty>,
+}
+
+impl Meeting {
+    /// Unlike the arms of a `match`, a later element or `break` is expected to have the type of the first.
+    pub fn expectation(&self, passed: &Expect) -> Expect {
+        self.first.clone().map_or_else(|| passed.clone(), Expect::Type)
+    }
 }
 
 impl Inference<'_> {
@@ -184,7 +193,7 @@ impl Inference<'_> {
             (None, Expect::Hint(ty)) if self.solver.table.shallow(ty).is_unsized() => expect.clone(),
             _ => Expect::Nothing,
         };
-        (Meeting { ty: given.unwrap_or_else(|| self.fresh()), branches: Vec::new() }, passed)
+        (Meeting { ty: given.unwrap_or_else(|| self.fresh()), branches: Vec::new(), first: None }, passed)
     }
 
     /// Coerces one more branch to the type of those before it, or those to its type.
@@ -213,6 +222,9 @@ impl Inference<'_> {
             }
         }
         meeting.branches.push(id);
+        if meeting.first.is_none() && self.clause.is_none() {
+            meeting.first = Some(meeting.ty.clone());
+        }
     }
 
     /// The type of the whole. If there are no branches, it is `!`.

@@ -44,7 +44,11 @@ impl Inference<'_> {
             this.scoped(|this| {
                 this.scope = this.world.block_scope(block, this.scope);
                 let stmts: Vec<Stmt> = block.stmts.iter().filter_map(|stmt| this.statement(stmt)).collect();
-                (stmts, block.tail.as_ref().map(|tail| this.expr(tail, expect)))
+                // A `break` may have told what the expected type is.
+                let own = this.targets.last().filter(|_| name.is_some() && matches!(expect, Expect::Type(_)));
+                let expect =
+                    own.and_then(|own| own.values.as_ref()).map_or(expect.clone(), |own| own.0.expectation(expect));
+                (stmts, block.tail.as_ref().map(|tail| this.expr(tail, &expect)))
             })
         };
         let values = name.map(|_| self.meeting(expect));
@@ -282,8 +286,10 @@ impl Inference<'_> {
 
     fn leave(&mut self, target: usize, value: Option<&ast::Expr>, span: Span) -> Option<ExprId> {
         self.targets[target].is_left = true;
-        let expect =
-            self.targets[target].values.as_ref().map_or(Expect::Type(Ty::unit()), |(_, expect)| expect.clone());
+        let expect = self.targets[target]
+            .values
+            .as_ref()
+            .map_or(Expect::Type(Ty::unit()), |(meeting, passed)| meeting.expectation(passed));
         let value = value.map(|value| self.expr(value, &expect));
         let mut values = self.targets[target].values.take();
         match (&mut values, value) {

@@ -135,7 +135,7 @@ impl Inference<'_> {
             meeting.ty = element;
         }
         let mut element = |this: &mut Self, value: &ast::Expr| {
-            let id = this.expr(value, &passed);
+            let id = this.expr(value, &meeting.expectation(&passed));
             if this.clause.is_some()
                 && this.solver.table.is_integer(&this.ty(id))
                 && this.solver.table.is_integer(&meeting.ty)

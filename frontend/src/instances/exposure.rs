@@ -177,6 +177,7 @@ impl Program<'_> {
                 {
                     return false;
                 }
+                def if def.home != OWN && !ty.args.is_empty() && self.is_described_for_its_unit(&def) => return false,
                 def if self.world.repr(&def).is_ok_and(|repr| repr.is_packed) => return false,
                 def => (0..def.variants().len())
                     .flat_map(|variant| self.field_types(ty, variant, context))
@@ -190,6 +191,13 @@ impl Program<'_> {
         let crosses = ty.size < crate::types::MAX_TYPE_SIZE && parts.iter().all(|part| self.crosses(part, context));
         self.exposure.crossing.insert(ty.clone(), crosses);
         crosses
+    }
+
+    /// Whether only its own unit's instances of a generic type can be converted.
+    fn is_described_for_its_unit(&self, def: &Def) -> bool {
+        let mut fields = (0..def.variants().len()).flat_map(|variant| self.world.fields(def.id, variant).to_vec());
+        def.item.generics().is_some_and(|own| own.lifetimes >= 2)
+            || fields.any(|field| field.any(&mut |part| part.head == Head::FnPtr))
     }
 
     fn may_be_unsized(&self, def: &Def) -> bool {
@@ -364,6 +372,10 @@ fn may_lack_c(world: &World, def: &Def) -> bool {
         ["std", "core", "alloc", "crate", "super"].contains(&name)
             || matches!(world.in_scope(def.inner, name, Namespace::Type), Some(Res::Outside(..)))
     };
+    let imports_from_outside = || {
+        let mut uses = world.ancestors(def.inner).flat_map(|scope| scope.uses());
+        uses.any(|leaf| matches!(world.imported(&leaf, Namespace::Type), Some(Res::Outside(..))))
+    };
     let is_of_outside = |id: DefId| world.def(id).parent.is_some_and(|of| world.home(world.def(of).home).is_outside());
     let leads_out = |expr: &Expr| match (&expr.kind, expr.ty.head) {
         (ExprKind::Const(id, ..), _) if is_of_outside(*id) => true,
@@ -375,6 +387,6 @@ fn may_lack_c(world: &World, def: &Def) -> bool {
         || world.signature(def.id).params.iter().any(is_foreign)
         || names(&super::leeway::sifts)
         || def.function().is_some_and(|own| own.body.is_some())
-            && names(&may_lead_out)
+            && (names(&may_lead_out) || imports_from_outside())
             && world.checked(BodyId::Code(def.id)).is_ok_and(holds_one)
 }

@@ -124,6 +124,9 @@ impl Program<'_> {
             self.unit.function_ids().map(|id| !graph.callers(id).is_empty() && self.can_be_supplied(id)).collect();
         let unit = &self.unit;
         let is_unknown = |ty: &Ty| unit.reaches(ty, &|part| matches!(part, Ty::Opaque(_) | Ty::GenericArray(..)));
+        // Our C does not pack it, as foreign code would.
+        let is_packed =
+            |ty: &Ty| self.def_of(ty).is_some_and(|def| self.world.repr(&def).is_ok_and(|repr| repr.is_packed));
         let hidden: Vec<bool> =
             (0..unit.adts.len()).map(|id| unit.adts[id].public && is_unknown(&Ty::Adt(AdtId(id)))).collect();
         let lacks_c = |id: FnId| {
@@ -131,6 +134,8 @@ impl Program<'_> {
             let mut found =
                 self.instances[id.0].is_open() || matches!(function.body, Body::Opaque(_)) && !supplied[id.0];
             found |= function.vars.iter().any(|var| is_unknown(&var.ty));
+            found |= matches!(function.body, Body::Foreign(_))
+                && function.vars.iter().any(|var| unit.reaches(&var.ty, &is_packed));
             function.visit_exprs(&mut |expr| match expr.kind {
                 ExprKind::Const(id) => found |= unit.consts[id.0].value == Value::Missing,
                 ExprKind::Record(..) | ExprKind::Array(_) => found = found || is_unknown(&expr.ty),

@@ -110,6 +110,26 @@ impl Solver<'_> {
         !Written::of(world, &def).has_unknown_bounds()
     }
 
+    /// Whether a type is `Copy`. If that rests on a bound of a written `impl` that we only assume, rustc is to confirm it.
+    pub fn is_confirmed_copy(&mut self, ty: &Ty) -> bool {
+        let (world, of) = (self.world, TraitRef { def: self.world.lang("marker::Copy"), args: vec![ty.clone()] });
+        let answer = self.evaluate(&Predicate::Implements(of.clone()));
+        let is_unseen = |part: &Ty| {
+            matches!(part.head, Head::Outside(_) | Head::Param(..) | Head::Projection(_) | Head::Var(_))
+                || part
+                    .adt()
+                    .map(|id| world.def(id))
+                    .is_some_and(|def| world.is_opaque(&def) || world.home(def.home).is_outside())
+        };
+        if answer == Answer::Assumed
+            && ty.any(&mut |part| world.is_users_type(part))
+            && !ty.any(&mut |part| is_unseen(part))
+        {
+            world.assumed_bounds.borrow_mut().insert(of);
+        }
+        answer >= Answer::Assumed
+    }
+
     /// Keeps the candidates whose own needs may be met. Of several for one and the same goal, the surest will do. But
     /// Rust lets no two written `impl`s overlap, so if two are equally sure they differ in something that we do not see.
     fn winnow(&mut self, candidates: Vec<Candidate>, goal: &TraitRef) -> Vec<Candidate> {
