@@ -243,7 +243,10 @@ impl<'a, 'w> Follower<'a, 'w> {
         reached.iter().for_each(|id| self.check(*id));
         let has_no_place =
             reached.iter().any(|id| checked::has_unchecked_clause(self.program, self.proof, &mut self.scratch, *id));
-        let obstacle = reached.iter().find_map(|id| self.obstacle(plan, *id));
+        let obstacles: Vec<_> = reached.iter().filter_map(|id| Some((*id, self.obstacle(plan, *id)?))).collect();
+        // Another unit has answered for its functions, whose Rust may well go to its C.
+        let obstacle =
+            obstacles.iter().find(|(id, _)| !is_of_another_unit(self.program, *id)).map(|(_, own)| own.clone());
         let (program, checks_here) = (self.program, self.settings.checks_overflow);
         let open = reached.iter().flat_map(|id| checked::open_overflows(program, &self.verdicts, *id));
         let lacking: Vec<_> = open.filter(|open| !self.checked(reached).any(|own| own.covers(open))).collect();
@@ -251,7 +254,7 @@ impl<'a, 'w> Follower<'a, 'w> {
         Gap {
             leeway: reached.iter().map(|id| self.leeway(plan, *id)).fold(of_refusals, Leeway::max),
             is_incomplete: has_no_place
-                || obstacle.is_some()
+                || !obstacles.is_empty()
                 || reached.iter().filter_map(|id| self.checks_of(plan, *id)).any(|own| own.is_incomplete),
             obstacle,
             // The library's checks follow the profile of whichever crate compiles its generic or inlined code.

@@ -175,6 +175,26 @@ fn checked_rust_ends_temporaries_as_its_edition_does() {
 }
 
 #[test]
+fn a_boxed_slice_iterates_as_its_edition_says() {
+    let project = Project::new("crates-boxed");
+    let source = project.write(
+        "boxed.rs",
+        r#"#[stipula::contracts]
+           pub mod m {
+               trait Kind { fn kind(self) -> u8; }
+               impl Kind for u8 { fn kind(self) -> u8 { 1 } }
+               impl Kind for &u8 { fn kind(self) -> u8 { 2 } }
+               pub fn f() -> Option<u8> { let all: Box<[u8]> = Box::new([7]); all.into_iter().next().map(Kind::kind) }
+           }
+           fn main() { print!("{}", m::f().unwrap()) }"#,
+    );
+    for (edition, kind) in [("--edition=2021", "2"), ("--edition=2024", "1")] {
+        project.compiler("rustc", "stipula", &source).arg(edition).succeeds();
+        assert_eq!(project.run("boxed").succeeds().stdout, kind);
+    }
+}
+
+#[test]
 fn a_contract_is_known_in_another_crate() {
     let project = Project::new("crates-two");
     let library = |bound: u8| {

@@ -4,6 +4,7 @@ mod boundary;
 mod cargo;
 mod corpus;
 mod crates;
+mod dependencies;
 mod examples;
 mod faults;
 mod files;

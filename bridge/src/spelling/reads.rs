@@ -51,7 +51,7 @@ impl<'a> Reads<'a> {
             format!("{label} loop {{ __reads!(); if {test} {round} else {{ break }} }}")
         } else {
             let counter = repeat.counter.map(|local| format!("let _ = &{};", body[local].span)).unwrap_or_default();
-            self.edit(round, format!("{{ __reads!(); {counter} {round} }}"));
+            self.edit(round, format!("{{ __reads!(); {counter} #[allow(unused_braces)] {round} }}"));
             whole.to_string()
         };
         // A round cannot read what the iterator may hold. A read where the loop ends needs it whole at each test.

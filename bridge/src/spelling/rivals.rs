@@ -13,7 +13,7 @@ use stipula_frontend::World;
 use stipula_frontend::infer::{arithmetic_traits, comparison_trait};
 use stipula_frontend::names::{Def, DefId, OWN, ScopeId, ScopeKind};
 use stipula_frontend::solve::{Answer, Solver};
-use stipula_frontend::tree::{Body, BodyId, Expr, ExprId, ExprKind, Use, UseForm};
+use stipula_frontend::tree::{Body, BodyId, Closure, Expr, ExprId, ExprKind, Use, UseForm};
 use stipula_frontend::types::{Head, Predicate, TraitRef, Ty};
 use stipula_ir::{FloatTy, IntTy};
 use stipula_syntax::{Name, Span};
@@ -227,6 +227,7 @@ pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
         ExprKind::Binary(op, left, right) => operator(arithmetic_traits(*op)[0].0, *left, *right),
         ExprKind::Update(op, left, right) => operator(arithmetic_traits(*op)[1].0, *left, *right),
         ExprKind::Compare(op, left, right) => operator(comparison_trait(*op).0, *left, *right),
+        ExprKind::Closure(index) => moved_into(world, body, &body.closures[*index]),
         ExprKind::Index(base, index) => {
             let may_gain = |ty: &&Ty| match ty.peeled().adt() {
                 Some(id) if !world.def(id).is_library() => true,
@@ -253,6 +254,24 @@ pub fn lacks(world: &World, body: &Body, id: ExprId) -> Vec<Lack> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The types that a closure takes because they are not `Copy`. It would otherwise borrow them.
+fn moved_into(world: &World, body: &Body, closure: &Closure) -> Vec<Lack> {
+    let (copy, mut found) = (world.lang("marker::Copy"), Vec::<Ty>::new());
+    if closure.is_once && !closure.is_move {
+        body.any(closure.value, &mut |id| {
+            found.extend((body.is_place(id) && !found.contains(&body[id].ty)).then(|| body[id].ty.clone()));
+            false
+        });
+    }
+    let is_moved = |ty: &Ty| {
+        let goal = Predicate::Implements(TraitRef { def: copy, args: vec![ty.clone()] });
+        ty.any(&mut |part| world.is_users_type(part))
+            && !ty.has_params()
+            && Solver::new(world, Rc::default(), false).evaluate(&goal) == Answer::No
+    };
+    found.into_iter().filter(is_moved).map(|ty| Lack { ty, of: copy, arguments: Some(Vec::new()) }).collect()
 }
 
 /// The type that a number has if nothing decides it, unless an `impl` in sight takes that too.

@@ -52,6 +52,10 @@ fn what_the_c_cannot_share_is_refused() {
         "static C: Shared<Option<u8>> = Shared::new(None); pub fn f() { C.with(|_| ()) } //~ another layout",
     );
     check_with_hardware(
+        "#[repr(C, packed)] struct P(u8, u64);
+        static C: Shared<P> = Shared::new(P(0, 0)); pub fn f() { C.with(|_| ()) } //~ another layout",
+    );
+    check_with_hardware(
         "const R: ReadOnly<f32> = unsafe { ReadOnly::at(8) }; pub fn f() -> f32 { R.read() } //~ cannot hold",
     );
     check_with_hardware("pub fn f() -> u8 { unsafe { let r = ReadOnly::at(8); r }.read() } //~ `unsafe` code");

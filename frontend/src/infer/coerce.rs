@@ -153,12 +153,9 @@ impl Inference<'_> {
                 let in_place = |ty: &Ty| if *ty == to { from.clone() } else { ty.clone() };
                 let bounds: Vec<Predicate> =
                     self.world.declared_bounds(&to).iter().map(|bound| bound.map(&mut |ty| in_place(ty))).collect();
-                // A `&Box<dyn Trait>` is a `&dyn Trait` only if the box has the trait.
-                let holds = bounds.first().is_none_or(|main| self.solver.evaluate(main) > crate::solve::Answer::No);
-                if holds {
-                    self.solver.require_all(&bounds, &[]);
-                }
-                holds
+                // Even a `&Box<dyn Trait>` needs the trait for the box. Rust never dereferences it instead.
+                self.solver.require_all(&bounds, &[]);
+                true
             }
             _ => false,
         }
