@@ -16,11 +16,12 @@ const GET: &str = "
 
 const BIG: &str = "--cfg=feature=\"big\"";
 
-/// Builds a package of its own as Cargo would, into `libFOLDER-1.rlib`.
-fn library(project: &Project, folder: &str, text: &str, arguments: &[&str]) {
+/// Builds a package of its own as Cargo would, into `libNAME-1.rlib`.
+fn library(project: &Project, name: &str, text: &str, arguments: &[&str]) {
+    let folder = format!("{name}-source");
     project.write(&format!("{folder}/Cargo.toml"), "edition = \"2024\"");
     let mut rustc = project.rustc(&project.write(&format!("{folder}/lib.rs"), text));
-    rustc.env("CARGO_MANIFEST_DIR", project.path(folder)).args(["--crate-name", folder, "--crate-type=rlib"]);
+    rustc.env("CARGO_MANIFEST_DIR", project.path(&folder)).args(["--crate-name", name, "--crate-type=rlib"]);
     rustc.args(["-Cmetadata=1", "-Cextra-filename=-1", "--emit=dep-info,link"]).args(arguments).succeeds();
 }
 
@@ -98,4 +99,40 @@ fn a_reexport_under_a_feature_is_not_misread() {
         #[cfg(feature = \"big\")] pub use u::K;
         #[cfg(not(feature = \"big\"))] pub use v::K;";
     with_a_feature("dependencies-reexport", units, "pub fn k() -> u8 { dep::K }").says("ReexportThatStipulaFollowed");
+}
+
+#[test]
+fn an_item_of_the_library_under_a_feature_is_not_misread() {
+    let constants = "
+        #[cfg(feature = \"big\")] pub use core::cmp::max as pick;
+        #[cfg(not(feature = \"big\"))] pub use core::cmp::min as pick;";
+    let items = "pub fn f(x: u8) -> u8 { let chosen = dep::pick; chosen(x, 3) }";
+    with_a_feature("dependencies-library", constants, items).says("ReexportThatStipulaFollowed");
+}
+
+#[test]
+fn a_users_impl_changes_no_call_in_a_dependency() {
+    let project = Project::new("dependencies-impl");
+    let unit = "
+        #[stipula::contracts]
+        pub mod u {
+            pub trait Place<T> { fn at(&self) -> usize; }
+            pub struct Inner;
+            impl Inner { pub fn at(&self) -> usize { 1 } }
+            pub struct Outer(Inner);
+            impl core::ops::Deref for Outer { type Target = Inner; fn deref(&self) -> &Inner { &self.0 } }
+            pub fn at<T>() -> usize { Outer(Inner).at() }
+        }";
+    library(&project, "dep", unit, &[]);
+    let text = "
+        #[stipula::contracts]
+        mod m {
+            use dep::u;
+            pub struct Local;
+            impl u::Place<Local> for u::Outer { fn at(&self) -> usize { 100 } }
+            pub fn at() -> usize { u::at::<u8>() }
+        }
+        fn main() { assert_eq!(m::at(), 1) }";
+    user(&project, "dep", text).succeeds();
+    project.run("main").succeeds();
 }

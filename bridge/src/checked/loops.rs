@@ -79,7 +79,7 @@ impl Checker<'_, '_> {
             return Ok(());
         }
         let (whole, round) = (body[id].span, body[repeat.body].span);
-        let (reads, obstacle) = (spelling::Reads::new(self.program.world, body, false), self.obstacle(whole));
+        let (reads, obstacle) = (spelling::Reads::new(self.program.world, self.def, body, false), self.obstacle(whole));
         let around = |keyword: &str| reads.around(keyword, id).ok_or_else(|| obstacle("a loop of this form"));
         let text = match repeat.head {
             LoopHead::Forever => format!("{} loop {{ {tests} {measure} {round} }}", around("loop")?.0),

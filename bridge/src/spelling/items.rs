@@ -41,7 +41,7 @@ pub fn remove_contracts(program: &Program, top: ScopeId, is_refused: bool, as_wr
             world
                 .checked(BodyId::Code(def.id))
                 .into_iter()
-                .for_each(|tree| Reads::new(world, &tree, as_written).spell());
+                .for_each(|tree| Reads::new(world, def, &tree, as_written).spell());
         }
         let mut members = def
             .variants()

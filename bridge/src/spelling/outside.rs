@@ -4,14 +4,15 @@
 use super::Namer;
 use super::witnesses::witness;
 use crate::Context;
-use crate::text::{ident, list};
+use crate::text::{ident, list, primitive};
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use stipula_frontend::names::{Def, DefId, OWN};
+use stipula_frontend::names::{Def, DefId, HomeKind, OWN, Res};
 use stipula_frontend::tree::{Body, BodyId, ExprKind};
-use stipula_frontend::types::{Head, Ty};
+use stipula_frontend::types::Head;
 use stipula_ir::Value;
 use stipula_syntax::Span;
+use stipula_syntax::ast::ItemKind;
 
 pub fn declarations(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
     let (world, namer) = (context.world, Namer::new(context, context.top));
@@ -21,19 +22,23 @@ pub fn declarations(context: Context, bodies: &[(BodyId, Rc<Body>)]) {
         operands.filter_map(|operand| body[operand].ty.adt())
     });
     let (cast, mut statements): (BTreeSet<DefId>, BTreeSet<String>) = (cast.collect(), BTreeSet::new());
-    for (path, id) in world.outside_types.borrow().clone() {
-        let (path, ty) = (written(&path), world.type_of(id));
-        if world.params(id).is_empty() && ty.failure().is_none() {
-            statements.insert(is_of_type(&namer, &path, &ty));
-            let of = ty
-                .adt()
-                .map(|id| world.def(id))
-                .filter(|def| world.home(def.home).is_outside() && !world.is_opaque(def));
-            statements.extend(of.map(|def| has_variants(context, &path, &def, cast.contains(&def.id))));
+    let has_dependency =
+        world.homes().iter().any(|home| matches!(&home.kind, HomeKind::Package(own, _) if !own.library.is_empty()));
+    for ((path, _), found) in world.outside_items.borrow().clone() {
+        match found {
+            Res::Def(id) if world.home(world.def(id).home).is_outside() => {
+                statements.extend(of_a_type(context, &namer, &written(&path), &world.def(id), &cast))
+            }
+            _ if has_dependency => statements.extend(
+                in_the_library(context, &namer, &found)
+                    .map(|target| is_one_item(&from_below(&path), &target, &namer.preamble())),
+            ),
+            _ => {}
         }
     }
     let links = world.home(OWN).unit().map(|unit| unit.links.borrow().aliases.clone());
-    statements.extend(links.iter().flatten().map(|(path, target)| is_one_item(path, target)));
+    statements
+        .extend(links.iter().flatten().map(|(path, target)| is_one_item(&from_below(path), &from_below(target), "")));
     if !statements.is_empty() {
         witness(context, context.top, "OUTSIDE", Span::default(), &(namer.preamble() + &String::from_iter(statements)));
     }
@@ -43,8 +48,28 @@ fn written(path: &[impl AsRef<str>]) -> String {
     path.iter().map(|name| ident(name.as_ref())).collect::<Vec<_>>().join("::")
 }
 
-fn is_of_type(namer: &Namer, path: &str, ty: &Ty) -> String {
-    format!("let _: ::core::marker::PhantomData<{}> = ::core::marker::PhantomData::<{path}>;", namer.ty(ty))
+/// An alias stands for the type that we took it for, and an enum has the variants. Those that are `cast` have the numbers.
+fn of_a_type(context: Context, namer: &Namer, path: &str, def: &Def, cast: &BTreeSet<DefId>) -> Option<String> {
+    let world = context.world;
+    let is_wanted =
+        (def.is_enum() || matches!(def.item.kind, ItemKind::Type { .. })) && world.params(def.id).is_empty();
+    let ty = is_wanted.then(|| world.type_of(def.id)).filter(|ty| ty.failure().is_none())?;
+    let of = ty.adt().map(|id| world.def(id)).filter(|own| world.home(own.home).is_outside() && !world.is_opaque(own));
+    let variants = of.map(|own| has_variants(context, path, &own, cast.contains(&own.id))).unwrap_or_default();
+    let marker = "::core::marker::PhantomData";
+    Some(format!("let _: {marker}<{}> = {marker}::<{path}>; {variants}", namer.ty(&ty)))
+}
+
+/// The path of what a dependency may have re-exported.
+fn in_the_library(context: Context, namer: &Namer, found: &Res) -> Option<String> {
+    match found {
+        Res::Def(id) if context.world.def(*id).is_library() => namer.path(*id),
+        Res::Variant(id, index) if context.world.def(*id).is_library() => {
+            Some(format!("{}::{}", namer.path(*id)?, context.world.def(*id).variants()[*index].ident.name))
+        }
+        Res::Primitive(name) => Some(primitive(name)),
+        _ => None,
+    }
 }
 
 fn has_variants(context: Context, path: &str, def: &Def, is_cast: bool) -> String {
@@ -59,22 +84,27 @@ fn has_variants(context: Context, path: &str, def: &Def, is_cast: bool) -> Strin
     format!("let _ = |these_variants_are_all: {path}| match these_variants_are_all {{ {arms} }}; {numbers}")
 }
 
-/// A name that a glob gives is ambiguous beside another item of that name further out.
-fn is_one_item(path: &[String], target: &[String]) -> String {
-    let from_below = |path: &[String]| match path[0].as_str() {
+/// A path, as a module that a witness declares must write it.
+fn from_below(path: &[impl AsRef<str>]) -> String {
+    match path[0].as_ref() {
         "self" => format!("super::{}", written(&path[1..])),
         "super" => format!("super::{}", written(path)),
         _ => written(path),
-    };
+    }
+}
+
+/// A name that a glob gives is ambiguous beside another item of that name further out.
+fn is_one_item(path: &str, target: &str, preamble: &str) -> String {
     rust!(
         "{
             mod __written { use super::*; pub(super) use #path as ReexportThatStipulaFollowed; }
-            mod __followed { pub(super) use #target as ReexportThatStipulaFollowed; }
+            mod __followed { #preamble pub(super) use #target as ReexportThatStipulaFollowed; }
             use __written::*;
             { use __followed::*; use ReexportThatStipulaFollowed as _; }
         }",
-        path = from_below(path),
-        target = from_below(target),
+        path,
+        target,
+        preamble,
     )
 }
 

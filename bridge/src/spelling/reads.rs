@@ -6,6 +6,7 @@ use crate::text::ident;
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 use stipula_frontend::World;
+use stipula_frontend::names::{Def, ScopeId};
 use stipula_frontend::tree::{Body, ExprId, ExprKind, LocalId, Loop, LoopHead, Place, Step};
 use stipula_frontend::types::{GHOST_IN_RUST, Head};
 use stipula_ir::Mutability;
@@ -14,13 +15,19 @@ use stipula_syntax::{Kind, Purpose, Span, Token};
 pub struct Reads<'a> {
     world: &'a World,
     body: &'a Body,
+    scope: ScopeId,
     /// The variables that the text for rustc gives another name.
     renamed: OnceCell<FxHashSet<LocalId>>,
 }
 
 impl<'a> Reads<'a> {
-    pub fn new(world: &'a World, body: &'a Body, as_written: bool) -> Reads<'a> {
-        Reads { world, body, renamed: if as_written { FxHashSet::default().into() } else { OnceCell::new() } }
+    pub fn new(world: &'a World, def: &Def, body: &'a Body, as_written: bool) -> Reads<'a> {
+        Reads {
+            world,
+            body,
+            scope: def.inner,
+            renamed: if as_written { FxHashSet::default().into() } else { OnceCell::new() },
+        }
     }
 
     pub fn spell(&self) {
@@ -134,10 +141,9 @@ impl<'a> Reads<'a> {
                 Some(def) if world.is_lang(def.id, "Ghost") => self.text(base)?,
                 Some(def) if world.repr(&def).is_ok_and(|repr| repr.is_packed) => return None,
                 Some(def) => {
-                    let (field, scope) = (&def.variants()[0].fields[index], world.scope(def.scope));
-                    let is_near = scope.contents.get().contains(body[id].span)
-                        || matches!(field.visibility, stipula_syntax::ast::Visibility::Public);
-                    format!("{} . {}", is_near.then(|| self.text(base))??, ident(field.name))
+                    let field = &def.variants()[0].fields[index];
+                    let is_visible = world.is_visible(world.visibility(&field.visibility, def.scope), self.scope);
+                    format!("{} . {}", is_visible.then(|| self.text(base))??, ident(field.name))
                 }
                 None => format!("{} . {index} ", self.text(base)?),
             },

@@ -121,15 +121,20 @@ impl Uses<'_, '_> {
         }
     }
 
+    /// An expression whose value is used, and not its address.
+    fn used(&mut self, id: ExprId, access: Access) {
+        match self.path(id) {
+            Some(place) => self.take(place, &self.body[id].ty, access),
+            None => self.place(id, access),
+        }
+    }
+
     fn value(&mut self, id: ExprId) {
         let (body, expr) = (self.body, &self.body[id]);
         match &expr.kind {
             ExprKind::Local(_) | ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
                 let access = if expr.in_clause { Access::Read } else { self.consuming(&expr.ty) };
-                match self.path(id) {
-                    Some(place) => self.take(place, &expr.ty, access),
-                    None => self.place(id, access),
-                }
+                self.used(id, access)
             }
             ExprKind::Borrow(place) => {
                 self.place(*place, expr.ty.pointee().map_or(Access::Read, |(access, _)| of(access)))
@@ -140,11 +145,11 @@ impl Uses<'_, '_> {
                 self.value(*value);
             }
             ExprKind::Compare(_, left, right) => {
-                [left, right].into_iter().for_each(|side| self.place(*side, Access::Read))
+                [left, right].into_iter().for_each(|side| self.used(*side, Access::Read))
             }
             ExprKind::Call(callee, args) => {
                 let access = self.calling(&body[*callee].ty);
-                self.place(*callee, access);
+                self.used(*callee, access);
                 args.iter().for_each(|arg| self.value(*arg));
             }
             ExprKind::Closure(index) => {

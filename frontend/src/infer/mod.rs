@@ -26,7 +26,7 @@ pub use operators::{arithmetic_traits, comparison_trait};
 pub(crate) use probe::type_key;
 
 use crate::log::{Checked, Reported};
-use crate::names::{Def, DefId, ScopeId};
+use crate::names::{Def, DefId, LIBRARY, OWN, ScopeId};
 use crate::solve::Solver;
 use crate::tree::{Body, BodyId, Expr, ExprId, ExprKind, Param};
 use crate::types::{Head, Predicate, Ty, Written};
@@ -164,6 +164,10 @@ impl Expect {
 impl<'w> Inference<'w> {
     fn new(world: &'w World, id: BodyId, scope: ScopeId, owner: Option<DefId>) -> Inference<'w> {
         let mut solver = Solver::new(world, owner.map(|owner| world.environment(owner)).unwrap_or_default(), false);
+        let home = world.scope(scope).home;
+        if home != OWN && world.home(home).unit().is_some() {
+            solver.in_sight = Some([world.units_reached(home), vec![LIBRARY]].concat());
+        }
         if owner.is_some_and(|owner| world.def(owner).is_library()) {
             solver.table.numeric =
                 ["Integer", "Float", "Scalar"].map(|kind| numeric_params(world, &solver.environment, kind));

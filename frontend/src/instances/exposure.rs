@@ -126,23 +126,13 @@ impl Program<'_> {
     fn has_only_c(&mut self, home: HomeId) -> bool {
         let world = self.world;
         let is_sure = |id: HomeId| {
+            world.read_all(id);
             world.home(id).unit().is_some_and(|unit| !unit.runs_as_rust)
                 // Its user must see where a failed check would skip a `Drop`.
                 && !world.declares_drop(id)
                 && !world.defs_of(id).iter().any(|def| !def.is_aside.get() && may_lack_c(world, def))
         };
-        let (mut reached, mut next) = (vec![home], 0);
-        while let Some(id) = reached.get(next).copied() {
-            world.read_all(id);
-            if !*self.exposure.has_c.entry(id).or_insert_with(|| is_sure(id)) {
-                return false;
-            }
-            for (_, used) in world.home(id).unit().map(|unit| unit.used.borrow().clone()).unwrap_or_default() {
-                reached.extend((!reached.contains(&used)).then_some(used));
-            }
-            next += 1;
-        }
-        true
+        world.units_reached(home).into_iter().all(|id| *self.exposure.has_c.entry(id).or_insert_with(|| is_sure(id)))
     }
 
     /// Whether values of a type can cross between Rust and C, if those of its generic parameters can.

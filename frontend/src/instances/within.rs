@@ -52,20 +52,25 @@ impl Program<'_> {
             searched.has_failed = true;
             return self.fail(self.world.too_large(context.site));
         }
-        let def = ty.adt().map(|id| self.world.def(id)).filter(|def| !def.is_library());
-        if self.is_used_unseen(ty, def.as_deref(), way) {
+        let def = ty.adt().map(|id| self.world.def(id));
+        if self.is_used_unseen(ty, def.as_deref().filter(|def| !def.is_library()), way) {
             self.escape(ty, context);
         }
         ty.args.iter().for_each(|arg| self.search(arg, way, context));
         let goes_on = |def: &Rc<Def>| {
-            !self.world.is_opaque(def) && !matches!(way, Way::Derive(name) if !self.world.derives(def, name))
+            !self.world.is_opaque(def)
+                && (def.is_library() || !matches!(way, Way::Derive(name) if !self.world.derives(def, name)))
         };
         let Some(def) = def.filter(goes_on) else { return };
         let is_shared = def.home != OWN || def.item.attribute("derive").is_some();
         for variant in 0..def.variants().len() {
             let declared = self.world.fields(def.id, variant);
             for (declared, own) in declared.iter().zip(self.field_types(ty, variant, context)) {
-                let way = if way == Way::Own && (is_shared || declared.has_params()) { Way::Shared } else { way };
+                let way = if way == Way::Own && !def.is_library() && (is_shared || declared.has_params()) {
+                    Way::Shared
+                } else {
+                    way
+                };
                 self.search(&own, way, context);
             }
         }

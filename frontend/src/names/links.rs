@@ -140,9 +140,10 @@ impl Finder<'_> {
                 && !(before.is(".") && start > 1 && !tokens[start - 2].is("."))
                 && !before.is("$")
                 || tokens[start].is("crate")
+                || matches!(tokens[start].kind, Kind::Crate(_))
             {
                 let ident = |at: usize| Ident {
-                    name: tokens[at].text,
+                    name: if matches!(tokens[at].kind, Kind::Crate(_)) { "crate" } else { tokens[at].text },
                     mark: tokens[at].mark,
                     span: Span { lo: at as u32, hi: at as u32 + 1, ..span },
                 };

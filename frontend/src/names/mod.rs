@@ -20,7 +20,6 @@ use crate::input::{Links, OuterPath, Package, Settings};
 use crate::log::{Log, Reported};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use stipula_ir::{Cfg, Diagnostic, Pos};
 use stipula_syntax::ast::{self, Item, ItemKind};
@@ -186,8 +185,8 @@ pub struct Names {
     pub conditions: RefCell<Vec<(Span, bool)>>,
     /// Each name in the unit that we took from Rust's prelude: where, and the path that we took it to mean.
     pub assumed: RefCell<Vec<(ScopeId, ast::Ident, Res)>>,
-    /// The aliases and enums outside the unit that it names, by their paths from its top.
-    pub outside_types: RefCell<BTreeMap<Vec<Name>, DefId>>,
+    /// What the paths that leave the unit have led to, each as it is written at the unit's top.
+    pub outside_items: RefCell<FxHashMap<(Vec<Name>, Namespace), Res>>,
     /// Each macro that we took to be `std`'s, in an item that we do not read. Only inferred invariants rest on that.
     pub unread_macros: RefCell<Vec<(ScopeId, Name, Span)>>,
     /// The own unit's calls of macros that a path has led to, each by the place before its `!`.
@@ -223,7 +222,7 @@ impl Names {
             impls,
             conditions,
             assumed,
-            outside_types: Default::default(),
+            outside_items: Default::default(),
             unread_macros,
             known_calls,
             macro_items,

@@ -1,9 +1,9 @@
 //! Paths that leave a unit. They lead to another unit, or into the crate's own files, whose declarations can be read.
 
 use super::files::{Unread, folder_of, joined};
-use super::{DefId, HomeId, HomeKind, LIBRARY, Names, Namespace, OWN, Res, Scope, ScopeId, ScopeKind};
+use super::{HomeId, HomeKind, LIBRARY, Names, Namespace, OWN, Res, Scope, ScopeId, ScopeKind};
 use stipula_ir::Pos;
-use stipula_syntax::ast::{Ident, ItemKind, Path, Root};
+use stipula_syntax::ast::{Ident, Path, Root};
 use stipula_syntax::{Found, Kind, Name, Span, Token, intern};
 
 /// The inline modules around a position in a file, outermost first.
@@ -46,6 +46,18 @@ impl Names {
             unit.module.set(if let Some((Res::Module(module), _)) = found { Some(module) } else { None });
         }
         unit.module.get()
+    }
+
+    /// A unit, and those that it uses at any remove.
+    pub fn units_reached(&self, home: HomeId) -> Vec<HomeId> {
+        let (mut reached, mut next) = (vec![home], 0);
+        while let Some(own) = reached.get(next).map(|id| self.home(*id)) {
+            for (_, used) in own.unit().map(|unit| unit.used.borrow().clone()).unwrap_or_default() {
+                reached.extend((!reached.contains(&used)).then_some(used));
+            }
+            next += 1;
+        }
+        reached
     }
 
     /// What an outside path means, as far as the unit's links tell.
@@ -147,17 +159,10 @@ impl Names {
             Res::Macro(found) => matches!(found, Found::Builtin(_)),
             other => self.unit_around(other).is_none(),
         });
-        if let (Res::Outside(OWN, path), Some(Res::Def(id))) = (&res, &found) {
-            self.note_type(path, *id);
+        if let (Res::Outside(OWN, path), Some(found)) = (&res, &found) {
+            self.outside_items.borrow_mut().insert((path.to_vec(), namespace), found.clone());
         }
         found.unwrap_or(res)
-    }
-
-    fn note_type(&self, path: &[Name], id: DefId) {
-        let def = self.def(id);
-        if self.home(def.home).is_outside() && (def.is_enum() || matches!(def.item.kind, ItemKind::Type { .. })) {
-            self.outside_types.borrow_mut().insert(path.to_vec(), id);
-        }
     }
 
     pub(super) fn settled_type(&self, res: Res) -> Res {

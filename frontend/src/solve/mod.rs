@@ -8,6 +8,7 @@ mod table;
 pub use select::{Selection, Source};
 pub use table::{Snapshot, Table, VarKind};
 
+use crate::names::HomeId;
 use crate::tree::BodyId;
 use crate::types::{Head, Predicate, Ty};
 use crate::world::World;
@@ -45,6 +46,8 @@ pub struct Solver<'w> {
     pub environment: Rc<[Predicate]>,
     pub pending: Vec<Obligation>,
     pub failed: Vec<Obligation>,
+    /// For the body of another unit, the homes whose `impl`s that unit saw.
+    pub in_sight: Option<Vec<HomeId>>,
     /// The type behind an `impl Trait` result is looked up.
     reveals: bool,
     /// The source that new obligations are for.
@@ -84,6 +87,7 @@ impl<'w> Solver<'w> {
             environment,
             pending,
             failed,
+            in_sight: None,
             reveals,
             span,
             current,

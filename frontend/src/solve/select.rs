@@ -43,8 +43,12 @@ impl Solver<'_> {
         if candidates.is_empty() {
             candidates.extend(self.builtin(&def, &goal).map(Candidate::Builtin));
             goal.args.iter().for_each(|arg| self.read_impls(arg, goal.args.len() > 1));
-            let impls = self.world.impls_of(goal.def).into_iter();
-            candidates.extend(impls.filter(|id| self.may_match(*id, &goal)).map(Candidate::Impl).collect::<Vec<_>>());
+            let is_seen =
+                |id: &DefId| self.in_sight.as_ref().is_none_or(|homes| homes.contains(&self.world.def(*id).home));
+            let impls: Vec<DefId> = self.world.impls_of(goal.def).into_iter().filter(is_seen).collect();
+            candidates.extend(
+                impls.into_iter().filter(|id| self.may_match(*id, &goal)).map(Candidate::Impl).collect::<Vec<_>>(),
+            );
         }
         // What may be implemented out of sight is so where nothing in sight applies.
         // Only a reference to a slice reads or writes.

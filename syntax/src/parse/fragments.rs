@@ -27,8 +27,8 @@ pub(crate) fn fragment_len(tokens: &[Token], kind: &str, edition: Edition) -> Op
     let is_new_expr = next.is("_") || next.is("const");
     let is_wrapped = |kinds: &[&str]| next.kind == Kind::Open && kinds.contains(&next.text);
     let parsed: Parsed<()> = match kind {
-        "vis" => parser.visibility().map(drop),
         _ if tokens.is_empty() => return None,
+        "vis" => parser.visibility().map(drop),
         _ if next.kind == Kind::Open && next.is_invisible() && !may_begin(kind, next.text) => return None,
         "path" if next.is("<") => return None,
         "tt" => return Some(tree_len(tokens)),
@@ -68,9 +68,10 @@ fn may_begin(wanted: &str, matched: &str) -> bool {
 }
 
 fn literal_len(tokens: &[Token]) -> Option<usize> {
+    let is_literal = |token: &Token| token.kind == Kind::Literal || token.is("true") || token.is("false");
     match tokens {
-        [first, ..] if first.kind == Kind::Literal || first.is("true") || first.is("false") => Some(1),
-        [first, second, ..] if first.is("-") && second.kind == Kind::Literal => Some(2),
+        [first, ..] if is_literal(first) => Some(1),
+        [first, second, ..] if first.is("-") && is_literal(second) => Some(2),
         [first, rest @ ..] if first.kind == Kind::Open && first.is_invisible() => {
             (literal_len(rest)? + 1 == first.width as usize).then(|| tree_len(tokens))
         }

@@ -1,4 +1,4 @@
-//@ expect: refused
+//@ expect: agrees
 // A loop's clause may not read a variable that is moved, and gets its new value in the index of the test.
 #[stipula::contracts]
 pub mod m {
