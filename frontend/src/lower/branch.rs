@@ -168,8 +168,11 @@ impl Lowerer<'_, '_> {
         let (mut lowered, mut of_the_guard) = (Vec::new(), Vec::new());
         for (nth, arm) in arms.iter().enumerate() {
             // Rust tries a guard once for each alternative that matches.
-            let alternatives =
-                if arm.guard.is_some() { self.alternatives(arm.pat, has_effects[nth]) } else { vec![Vec::new()] };
+            let alternatives = if arm.guard.is_some() {
+                self.guarded_alternatives(arm.pat, has_effects[nth])
+            } else {
+                vec![Vec::new()]
+            };
             for chosen in &alternatives {
                 let test = if nth + 1 < arms.len() || arm.guard.is_some() {
                     Some(self.test_given(arm.pat, chosen, &value))

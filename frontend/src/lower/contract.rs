@@ -170,7 +170,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn name_params(&mut self, values: &[Expr], on_entry: bool) {
         for (param, value) in self.body().params.iter().zip(values) {
             let mut named = param.pat.map_or_else(Vec::new, |pat| {
-                let alternatives = self.alternatives(pat, false);
+                let alternatives = self.alternatives(pat);
                 self.selected_bindings(pat, &alternatives, value)
             });
             named.push((param.local, value.clone()));

@@ -36,7 +36,8 @@ impl Lowerer<'_, '_> {
             this.admit(id);
             let is_dropped = want == Want::Discard && this.world.has_written_drops() && {
                 let ty = this.type_of(id);
-                this.program.needs_drop(&ty)
+                // A `ManuallyDrop` must still take its content.
+                this.unit().holds(&ty, &|part| this.program.needs_drop(part))
             };
             let want = if is_dropped { Want::Value } else { want };
             let value = match &body[id].kind {

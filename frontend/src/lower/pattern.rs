@@ -85,6 +85,18 @@ fn alternatives(body: &tree::Body, pat: PatId, given: &[(PatId, PatId)], all: bo
     Some(rows)
 }
 
+/// Whether a guard could tell in which order the combinations of several `|`s are tried. rustc goes from left to right
+/// only among the fields of one tuple or struct.
+fn has_unsure_order(body: &tree::Body, pat: PatId, all: bool) -> bool {
+    let is_choice = |pat: &PatId| matches!(body[*pat].kind, PatKind::Or(_));
+    let mut several = if is_choice(&pat) { Vec::new() } else { body.parts(pat) };
+    several.retain(|part| alternatives(body, *part, &[], all).is_none_or(|found| found.len() > 1));
+    several.len() > 1
+        && several.iter().any(|part| !locals(body, *part).is_empty())
+        && (matches!(body[pat].kind, PatKind::Slice { .. }) || !several.iter().all(is_choice))
+        || body.parts(pat).into_iter().any(|part| has_unsure_order(body, part, all))
+}
+
 impl Lowerer<'_, '_> {
     /// What patterns are matched against. With `disturbed`, a guard may change variables between two tests.
     pub(super) fn scrutinee(&mut self, source: ExprId, pats: &[PatId], disturbed: bool) -> Expr {
@@ -150,6 +162,11 @@ impl Lowerer<'_, '_> {
                 };
                 let front = front.iter().enumerate().map(|(at, part)| (*part, index(value, &literal(at, &len))));
                 let tail = back.iter().enumerate().map(|(at, part)| (*part, index(value, &from_end(back.len() - at))));
+                let mut tail: Vec<(PatId, Expr)> = tail.collect();
+                // rustc declares these from the last, and so drops them from the first.
+                if self.program.needs_drop(&value.ty) {
+                    tail.reverse();
+                }
                 front.chain(rest.map(|rest| (rest, middle))).chain(tail).collect()
             }
             _ => parts(body, pat, chosen).into_iter().map(|part| (part, value.clone())).collect(),
@@ -234,7 +251,16 @@ impl Lowerer<'_, '_> {
         found
     }
 
-    pub(super) fn alternatives(&mut self, pat: PatId, all: bool) -> Vec<Chosen> {
+    pub(super) fn alternatives(&mut self, pat: PatId) -> Vec<Chosen> {
+        self.alternatives_given(pat, &[], false)
+    }
+
+    /// Those for which a guard is tried. One with effects runs for `all`.
+    pub(super) fn guarded_alternatives(&mut self, pat: PatId, all: bool) -> Vec<Chosen> {
+        if has_unsure_order(&self.frame().body, pat, all) {
+            let message = "Rust does not say in which order a guard sees the alternatives of these `|`s";
+            self.error("unsupported-expression", message, "write each combination as an arm of its own");
+        }
         self.alternatives_given(pat, &[], all)
     }
 
@@ -258,9 +284,13 @@ impl Lowerer<'_, '_> {
             self.declare_bindings(pat);
             return self.assign_bindings(pat, &alternatives, value);
         }
-        for (local, part) in self.selected_bindings(pat, &alternatives, value) {
-            self.bind_local(local, part);
+        let mut bindings = self.selected_bindings(pat, &alternatives, value);
+        // They are dropped as the first alternative has them.
+        if !given.is_empty() {
+            let order = locals(&self.body(), pat);
+            bindings.sort_by_key(|(local, _)| order.iter().position(|own| own == local));
         }
+        bindings.into_iter().for_each(|(local, part)| self.bind_local(local, part));
     }
 
     /// The value of each name, from the first of the alternatives that matches. Premise: one does.

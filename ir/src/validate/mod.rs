@@ -16,7 +16,8 @@ impl Unit {
             }
             let lends_a_cell =
                 |part: &Ty| part.pointee().is_some() && self.reaches(part, &|it| matches!(it, Ty::Cell(_)));
-            if !is_parameter && self.holds(&constant.ty, &lends_a_cell) {
+            // A value is promoted only if it has no cell, whatever its type may have.
+            if !is_parameter && !constant.path.is_empty() && self.holds(&constant.ty, &lends_a_cell) {
                 faults.push(format!("the constant `{}` points to a cell", self.path_name(&constant.path)));
             }
         }

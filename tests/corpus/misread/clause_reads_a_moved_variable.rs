@@ -1,4 +1,4 @@
-//@ expect: agrees
+//@ expect: error
 // A loop's clause may not read a variable that is moved, and gets its new value in the index of the test.
 #[stipula::contracts]
 pub mod m {
@@ -9,7 +9,7 @@ pub mod m {
     pub fn f(n: u8) {
         let (mut v, go, mut i) = (vec![1u8], [true, false], 0);
         #[invariant(v.len() == 1 && v[0] == 1)]
-        while go[{
+        while go[{ //~ ERROR
             v = vec![n];
             i
         }] {
